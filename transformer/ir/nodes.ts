@@ -1,0 +1,193 @@
+// The core language. Everything is an expression, and everything is JSON. A node means what the
+// JavaScript construct of the same name means in strict mode, operands evaluated in the order listed.
+import type { DataType, TupleType } from "../../runtime/data-type.js";
+
+/** A place in a source file. `file` uses forward slashes and is never absolute; `line` and `column` start at 1. */
+export interface Span {
+  file: string;
+  start: number;
+  length: number;
+  line: number;
+  column: number;
+}
+
+/** Names a variable or a label. Unique within one global or entry, and does not depend on what else was lowered. */
+export type LocalId = number;
+
+/** Names a top-level declaration, or a field that is treated as one. The same from any checkout path. */
+export type GlobalId = string;
+
+export interface Local {
+  id: LocalId;
+  /** As written; empty for a temporary. */
+  name: string;
+  /** Whether some `assign` targets it. */
+  mutable: boolean;
+}
+
+export type UnaryOperator = "!" | "-" | "+" | "~" | "typeof";
+// prettier-ignore
+export type BinaryOperator =
+  | "+" | "-" | "*" | "/" | "%" | "**" | "&" | "|" | "^" | "<<" | ">>" | ">>>"
+  | "===" | "==" | "<" | "<=" | ">" | ">=" | "in" | "instanceof";
+
+export type Argument = Expr | { kind: "spread"; value: Expr; span: Span };
+
+export type Expr =
+  // ---- Constants and names
+  /** `undefined` when there is no `value`. A number is finite and not -0. */
+  | { kind: "literal"; value?: string | number | boolean | null }
+  | { kind: "bigint"; digits: string }
+  | { kind: "regexp"; pattern: string; flags: string }
+  /** A `#name`, used as the key of a `get`, `set`, `invoke`, `in` or member. `id` tells classes apart. */
+  | { kind: "private"; id: string }
+  /** Throws if the variable has not been through its `initialize`. */
+  | { kind: "local"; id: LocalId }
+  | { kind: "global"; id: GlobalId; span: Span }
+  /** A global of the platform, such as `Math`, `NaN` or `fetch`; or an import, such as `node:timers/promises.setTimeout`. */
+  | { kind: "builtin"; name: string; span: Span }
+  /** A function exported by `ts-surety`. `trusted` says whether a trusted layer is what mentions it. */
+  | { kind: "api"; name: string; trusted: boolean; span: Span }
+  /** Anything imported from `effectFree` code. `source` is the entry of that option which matched. */
+  | { kind: "unread"; source: string; span: Span }
+  /** A primitive of the evaluator. Only its own prelude can name one. */
+  | { kind: "intrinsic"; name: string }
+  /** Fails the proof if it is reached. `construct` is a noun phrase; `instead` is a sentence that gives the way out. */
+  | { kind: "unsupported"; construct: string; instead: string; span: Span }
+
+  // ---- Variables
+  /** Makes fresh, uninitialised `locals` each time that it runs. Its value is that of the last of `body`. */
+  | { kind: "block"; locals: Local[]; body: Expr[] }
+  | { kind: "initialize"; id: LocalId; value: Expr }
+  /** The value of an assignment, of any kind, is `value`. */
+  | { kind: "assign"; id: LocalId; value: Expr; span: Span }
+  | { kind: "assignGlobal"; id: GlobalId; value: Expr; span: Span }
+
+  // ---- Operators. `!==` and `!=` are `!` of their opposites.
+  | { kind: "unary"; operator: UnaryOperator; operand: Expr; span: Span }
+  | { kind: "binary"; operator: BinaryOperator; left: Expr; right: Expr; span: Span }
+  | { kind: "logical"; operator: "&&" | "||" | "??"; left: Expr; right: Expr }
+  /** ToNumeric of `operand`, plus `by`: the arithmetic of `++` and `--`. A `by` of 0 only converts. */
+  | { kind: "step"; operand: Expr; by: -1 | 0 | 1; span: Span }
+  /** Joins the ToString of each part. */
+  | { kind: "template"; parts: Expr[]; span: Span }
+
+  // ---- Objects
+  | { kind: "array"; items: (Argument | { kind: "hole" })[] }
+  | { kind: "object"; members: (Member | { kind: "spread"; value: Expr })[]; span: Span }
+  | { kind: "get"; object: Expr; key: Expr; span: Span }
+  | { kind: "set"; object: Expr; key: Expr; value: Expr; span: Span }
+  /** Creates an own data property, as a class field does, without running setters. */
+  | { kind: "define"; object: Expr; key: Expr; value: Expr; span: Span }
+  | { kind: "delete"; object: Expr; key: Expr; span: Span }
+  /** The `...rest` of an object pattern. */
+  | { kind: "omit"; object: Expr; keys: Expr[]; span: Span }
+  /** For an array pattern: a new array of the first `count` items of an iterable, or of all without `count`. */
+  | { kind: "take"; iterable: Expr; count?: number; span: Span }
+  /** An array of the keys that `for...in` visits. */
+  | { kind: "keysIn"; object: Expr; span: Span }
+
+  // ---- Functions and classes
+  | { kind: "function"; fn: Fn }
+  | ClassExpr
+  | { kind: "call"; callee: Expr; receiver?: Expr; args: Argument[]; span: Span }
+  /** `object[key](...args)`. */
+  | { kind: "invoke"; object: Expr; key: Expr; args: Argument[]; span: Span }
+  | { kind: "new"; callee: Expr; args: Argument[]; span: Span }
+  /** Runs the constructor of the parent of `home`, a class, on `self`; then the `fields` of `home`. */
+  | { kind: "superCall"; home: Expr; self: Expr; args: Argument[]; span: Span }
+  /** Looks `key` up from the parent of `home`, a class. */
+  | { kind: "superGet"; home: Expr; isStatic: boolean; self: Expr; key: Expr; span: Span }
+  | OutsideInstance
+  | EffectExpr
+
+  // ---- Control
+  | { kind: "if"; test: Expr; then: Expr; otherwise: Expr }
+  /** Its value is `undefined`. `continue` is a `break` of a label around the loop's body. */
+  | { kind: "label"; id: LocalId; body: Expr }
+  | { kind: "break"; label: LocalId }
+  /** Repeats until something jumps out. */
+  | { kind: "loop"; body: Expr; span: Span }
+  /** `for (const item of iterable)`, with a fresh `item` each time. */
+  | { kind: "each"; iterable: Expr; item: Local; body: Expr; awaits: boolean; span: Span }
+  | { kind: "return"; value: Expr }
+  | { kind: "throw"; value: Expr; span: Span }
+  | { kind: "catch"; body: Expr; error: Local; handler: Expr }
+  | { kind: "finally"; body: Expr; cleanup: Expr }
+  | { kind: "await"; value: Expr; span: Span }
+  /** Its value is `undefined`, since only loops and spreads drive generators. `yield*` is an `each` around one. */
+  | { kind: "yield"; value: Expr; span: Span };
+
+export interface Member {
+  /** For `getter` and `setter`, `value` is a `function`. */
+  kind: "value" | "getter" | "setter";
+  key: Expr;
+  value: Expr;
+}
+
+export interface Fn {
+  name: string;
+  /** Bound to the arguments in order. Defaults and patterns are ordinary code at the start of `body`. */
+  params: Local[];
+  rest?: Local;
+  /** Bound to `this`. Arrow functions have none, and capture that of the enclosing function. */
+  self?: Local;
+  /** The variables of enclosing functions that this one, or one nested in it, mentions. */
+  captures: LocalId[];
+  /** Its value is dropped: only a `return` gives a result. */
+  body: Expr;
+  async: boolean;
+  generator: boolean;
+  /** A method under `@guarantee`, which the runtime may refuse to start. */
+  guarded?: boolean;
+  span: Span;
+}
+
+export interface ClassExpr {
+  kind: "class";
+  name: string;
+  parent?: Expr;
+  /** Absent for the default constructor. */
+  construct?: Fn;
+  /** Defines the instance's fields on its `self`. Parameter properties are assigned in `construct`. */
+  fields?: Fn;
+  members: Member[];
+  statics: Member[];
+  /** The static fields of a top-level class, which outlive a run. Those of a local class are `define`d after it. */
+  staticFields: OutsideField[];
+  span: Span;
+}
+
+/** A property that reads and writes as a global does. `key` is a `literal` or a `private`. */
+export interface OutsideField {
+  key: Expr;
+  global: GlobalId;
+}
+
+/** An object that was made before the run: the `this` of an entry, or a top-level instance with state of its own. */
+export interface OutsideInstance {
+  kind: "outsideInstance";
+  of: Expr;
+  /** True for the `this` of a static method: `of` itself, or a subclass. */
+  isStatic: boolean;
+  fields: OutsideField[];
+  /** Methods and accessors that a subclass or an assignment may have replaced. */
+  overridden: { key: Expr; by: Span }[];
+  span: Span;
+}
+
+/** A direct call of `effect(name, body, spec)`. The body is never lowered. */
+export interface EffectExpr {
+  kind: "effect";
+  name: Expr;
+  spec: Expr;
+  params: TupleType;
+  /** What it returns, or what its promise resolves to. */
+  result: DataType;
+  /** Whether it returns a promise. `maybe` when its type allows both. */
+  async: "yes" | "no" | "maybe";
+  trusted: boolean;
+  /** A global whose `init` is an array of the top-level `policyFor(...)` calls of this file. */
+  policies: GlobalId;
+  span: Span;
+}

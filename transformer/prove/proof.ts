@@ -1,0 +1,103 @@
+// What the prover says of one entry. JSON-serialisable, so that it can be cached.
+import type { TupleType } from "../../runtime/data-type.js";
+import type { GlobalId, Span } from "../ir/nodes.js";
+
+/** From worst to best: an entry gets the first that applies. */
+export const VERDICTS = ["malformed", "unsupported", "vacuous", "refuted", "unknown", "proved"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** Data as JSON. What JSON cannot hold is `{ $: "NaN" }`, `{ $: "undefined" }`, `{ $: "Set", items }` and so on. */
+export type Datum = null | boolean | number | string | Datum[] | { [key: string]: Datum };
+
+export interface Proof {
+  verdict: Verdict;
+  /** Why it is malformed, unsupported or vacuous; or unknown for a reason that is no one obligation's. */
+  problems: Problem[];
+  obligations: Obligation[];
+  warnings: Warning[];
+  /** The stated guarantees in source order, as the receipt records them. Empty if one is malformed. */
+  contracts: ContractUse[];
+  /** The policies that layers require of this entry. */
+  policies: ContractUse[];
+  /** Sorted by name. */
+  effects: ReachedEffect[];
+  /** Constant identifiers to resolve when a run opens. `word` is the key in the effect's `identifiers`. */
+  preflight: { effect: string; word: string; id: string }[];
+  assumptions: string[];
+  /** Every global that the proof read, sorted. */
+  globals: GlobalId[];
+}
+
+export interface Problem {
+  verdict: "malformed" | "unsupported" | "vacuous" | "unknown";
+  /** Whole sentences: what is wrong, then the way out. */
+  message: string;
+  span: Span;
+  related?: { message: string; span: Span };
+}
+
+export interface ContractUse {
+  /** The registered name; `unconstrained` and `onlyEffects` for those two. */
+  name: string;
+  /** An effect is `{ $: "effect", name }`. */
+  args: Datum[];
+}
+
+export interface ReachedEffect {
+  name: string;
+  params: TupleType;
+  coverage: "full" | "partial" | "none";
+  benign: boolean;
+  sites: Span[];
+}
+
+export interface Obligation {
+  kind: "guarantee" | "requires" | "policy";
+  /** As written, such as `bank.maxSpend(500)`; for a precondition, `requires of bank.transfer`. */
+  text: string;
+  /** The layer author's words, or else `derived`. */
+  says: string;
+  /** A sentence made from the claim itself. */
+  derived: string;
+  /** `unknown` too when the entry is malformed or unsupported, and so was not judged. */
+  verdict: "proved" | "refuted" | "unknown";
+  /** Where it is stated. */
+  span: Span;
+  /** The names of the effects that it selects. */
+  effects: string[];
+  /** The reachable calls that it ranged over. */
+  sites: Span[];
+  /** The layers' reasons, if it compares an identifier whose misses are tolerated. */
+  intentOnly: string[];
+  /** The call at fault, if it is not proved and there is one. */
+  at?: Span;
+  /** For `unknown`: which limit or gap, and what would help. Whole sentences. */
+  reason?: string;
+  counterexample?: Counterexample;
+}
+
+export interface Counterexample {
+  /** By parameter name. */
+  inputs: Record<string, Datum>;
+  /** The run's calls in the order in which they start, up to the one at fault. */
+  trace: TracedCall[];
+  /** How the entry ended, when that is what breaks the claim. */
+  ending?: "returns" | "throws";
+  /** What is wrong at the last call or at the ending, such as `total 501`. */
+  note?: string;
+}
+
+export interface TracedCall {
+  effect: string;
+  args: Datum[];
+  /** `throws` is synchronous. The call at fault is `refused`. */
+  outcome: "returns" | "throws" | "rejects" | "refused";
+  result?: Datum;
+  span: Span;
+}
+
+export interface Warning {
+  kind: "idle" | "unconstrained" | "recommended" | "trivial";
+  message: string;
+  span: Span;
+}
