@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+console.error("surety: no commands yet");
+process.exitCode = 2;

@@ -1,0 +1,75 @@
+// Builds dist/. `--no-types` keeps the declarations of the last build, which are the slow part.
+import fs from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+
+process.chdir(path.join(import.meta.dirname, ".."));
+const { values: flags } = parseArgs({ options: { "no-types": { type: "boolean" } } });
+const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
+
+const sourcesIn = (folder) =>
+  fs
+    .readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(".ts") && !name.endsWith(".d.ts"))
+    .map((name) => path.join(folder, name));
+const runtimeSources = sourcesIn("runtime");
+
+/** The programs that run at build time, each one CommonJS file: ts-patch loads a plugin with `require`. */
+const tools = {
+  cli: "cli/main.ts",
+  transformer: "transformer/hosts/tspc.ts",
+  "z3-worker": "transformer/smt/worker.ts",
+};
+
+const common = { bundle: true, platform: "node", target: "node20", packages: "external", logLevel: "warning" };
+const commonJs = {
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.url": "__fileUrl", "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+  inject: ["scripts/file-url.mjs"],
+};
+
+/** Leaves each module a file of its own, so that the runtime, its layers and its test helpers share one state. */
+function keepImports(extension) {
+  const setup = (bundler) =>
+    bundler.onResolve({ filter: /^\..*\.js$/ }, (use) => ({
+      path: use.path.replace(/\.js$/, extension),
+      external: true,
+    }));
+  return { name: "keep-imports", setup };
+}
+
+function buildRuntime() {
+  const runtime = { ...common, entryPoints: runtimeSources, outbase: "runtime", outdir: "dist/runtime" };
+  return Promise.all([
+    build({ ...runtime, format: "esm", plugins: [keepImports(".js")] }),
+    build({ ...runtime, ...commonJs, plugins: [keepImports(".cjs")] }),
+  ]);
+}
+
+async function buildTools() {
+  const entryPoints = Object.fromEntries(Object.entries(tools).filter(([, file]) => fs.existsSync(file)));
+  await build({ ...common, ...commonJs, entryPoints, outdir: "dist" });
+  fs.chmodSync(manifest.bin.surety, 0o755);
+}
+
+/** The `.d.ts` files only re-export the `.d.cts` ones, so ESM and CommonJS code agree on the opaque types. */
+async function buildDeclarations() {
+  const { default: ts } = await import("typescript");
+  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
+  const output = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
+  const program = ts.createProgram(runtimeSources, { ...options, ...output, rootDir: ".", outDir: "dist" });
+  const { diagnostics } = program.emit(undefined, (file, text) => {
+    const stem = file.replace(/\.d\.ts$/, "");
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(`${stem}.d.cts`, text.replace(/((?:from |import ?\(?)"\.[^"]*)\.js"/g, '$1.cjs"'));
+    fs.writeFileSync(file, `export * from "./${path.basename(stem)}.cjs";\n`);
+  });
+  if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost(options)));
+}
+
+const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");
+if (withTypes) fs.rmSync("dist", { recursive: true, force: true });
+await Promise.all([buildRuntime(), buildTools(), withTypes && buildDeclarations()]);

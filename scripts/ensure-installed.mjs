@@ -1,0 +1,7 @@
+// Lets `npm start` and `npm test` work in a fresh clone.
+import { execSync } from "node:child_process";
+import fs from "node:fs";
+
+if (!fs.existsSync("node_modules/.package-lock.json")) {
+  execSync("npm ci --no-audit --no-fund --ignore-scripts", { stdio: "inherit" });
+}
