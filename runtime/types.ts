@@ -1,0 +1,126 @@
+// The public types. Effects, claims, contracts and writes are opaque: only this package makes or reads them.
+
+declare const kind: unique symbol;
+
+/** Compared as a `Set` compares its members. */
+export type Key = string | number | boolean;
+
+/** Any effect, whatever its signature. */
+export interface AnyEffect {
+  readonly [kind]: "effect";
+}
+
+/** A side effect that a trusted layer declared. It can be called only inside a run whose receipt lists it. */
+export interface Effect<A extends unknown[], R, N extends string = string> extends AnyEffect {
+  (...args: A): R;
+  readonly effectName: N;
+}
+
+/** A statement about one run. */
+export interface Claim {
+  readonly [kind]: "claim";
+}
+
+/** A named claim with its arguments, ready to be guaranteed. */
+export interface Contract {
+  readonly [kind]: "contract";
+}
+
+/** A change to one key of a state. */
+export interface StateWrite {
+  readonly [kind]: "write";
+}
+
+/** What a layer says about an effect. Each function must be pure, and must not change its arguments. */
+export interface EffectSpec<A extends unknown[], R> {
+  /** Proved at every call site, and checked again before the body runs. */
+  requires?: (...args: A) => boolean;
+  /** Assumed by the prover, and checked when the body returns. */
+  ensures?: (result: Awaited<R>, ...args: A) => boolean;
+  /** What the call changes in the world's state. */
+  sets?: (...args: A) => StateWrite | readonly StateWrite[];
+  /** The arguments that name something outside the program, keyed by the word for that thing. */
+  identifiers?: Record<string, Identifier<A>>;
+  /** A harmless read: no `unconstrained` warning when nothing is promised about it. */
+  benign?: boolean;
+}
+
+/** How to tell whether an argument names something that exists. */
+export type Identifier<A extends unknown[]> = { of: (...args: A) => string } & (
+  | {
+      /** Every name there is. Asked at each call, and when a run opens for the constants in its receipt. */
+      known: () => Iterable<string> | Promise<Iterable<string>>;
+    }
+  | {
+      /** Asked only at the call, since a run may create the thing. */
+      exists: (id: string) => boolean | Promise<boolean>;
+    }
+  | {
+      /** Why a miss is tolerated. Guarantees over the argument are labelled intent-only. */
+      quiet: string;
+    }
+);
+
+/**
+ * The calls that one run makes, in the order in which they start. A call counts even if it throws.
+ *
+ * Safety claims hold at every step of every run, however it ends. Completion claims hold whenever the entry returns
+ * normally, and count only the calls that had done so too. A callback that throws breaks the claim.
+ */
+export interface Calls<A extends unknown[]> {
+  /** The calls that pass `test`. */
+  where(test: (...args: A) => boolean): Calls<A>;
+  /** One value for each call. */
+  map<V>(select: (...args: A) => V): Calls<[V]>;
+  /** Any number of values for each call. `select` must return an array. */
+  flatMap<V>(select: (...args: A) => readonly V[]): Calls<[V]>;
+  /** The calls of both, still in the order in which they start. */
+  concat(other: Calls<A>): Calls<A>;
+
+  /** Safety: each call passes `test`. */
+  every(test: (...args: A) => boolean): Claim;
+  /** Safety: there is no such call. */
+  none(): Claim;
+  /** Safety: no two calls have the same key. */
+  distinct(key: (...args: A) => Key): Claim;
+  /** Safety: each call starts after a matching call of `earlier` has returned (or resolved) normally. */
+  after<B extends unknown[], R>(
+    earlier: Effect<B, R>,
+    match?: (args: A, earlier: { args: B; result: Awaited<R> }) => boolean,
+  ): Claim;
+  /** Safety: no call starts once a matching call of `earlier` has started. */
+  notAfter<B extends unknown[], R>(earlier: Effect<B, R>, match?: (args: A, earlier: { args: B }) => boolean): Claim;
+
+  /** Completion: some call passes `test`. */
+  some(test: (...args: A) => boolean): Claim;
+  /** Completion: one of these calls has the same key as one of `other`. */
+  sharesValue(other: Calls<A>, key: (...args: A) => Key): Claim;
+
+  /** How many calls there are. */
+  count(): Total;
+  /** JavaScript's `+`, from 0, in call order. */
+  sum(select: (...args: A) => number): Total;
+  /** A separate total for each key. */
+  groupBy(key: (...args: A) => Key): {
+    count(): Pick<Total, "atMost">;
+    sum(select: (...args: A) => number): Pick<Total, "atMost">;
+  };
+}
+
+/** A running total over calls. */
+export interface Total {
+  /** Safety: `total <= limit` after every call. */
+  atMost(limit: number): Claim;
+  /** Completion: `total >= limit`. */
+  atLeast(limit: number): Claim;
+}
+
+/** A keyed piece of the world's state. */
+export interface State<V extends Key> {
+  /** A write whose effect threw or has not settled may or may not have happened; overlapping writes land in any order. */
+  set(key: string, value: V): StateWrite;
+  /** Holds for every key when the entry returns normally. */
+  onReturn(test: (value: V, key: string) => boolean): Claim;
+  /** As `onReturn`, and when the entry throws too, except for keys whose latest write threw. */
+  onExit(test: (value: V, key: string) => boolean): Claim;
+}
