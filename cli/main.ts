@@ -1,3 +1,57 @@
 #!/usr/bin/env node
-console.error("surety: no commands yet");
-process.exitCode = 2;
+// The `surety` command. A command's code, and with it TypeScript, is loaded only when it runs.
+import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
+import { VERSION } from "../transformer/version.js";
+import { UsageError, type Command } from "./command.js";
+
+const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]>([
+  ["check", ["Prove every entry of a project, without emitting", () => import("./check.js")]],
+  ["test", ["Hold entries to the verdicts in their // expect comments", () => import("./test.js")]],
+]);
+
+const HELP = `Usage: surety COMMAND [options]
+
+${[...COMMANDS].map(([name, [summary]]) => `  ${name.padEnd(9)}${summary}`).join("\n")}
+
+  -h, --help     Show this, or a command's options
+  -v, --version  Show the version`;
+
+async function main([name, ...args]: string[]): Promise<number> {
+  if (name === "--help" || name === "-h") return print(HELP);
+  if (name === "--version" || name === "-v") return print(VERSION);
+  const load = COMMANDS.get(name ?? "")?.[1];
+  if (!load) return complain(name === undefined ? "Name a command." : `There is no command "${name}".`, HELP);
+  const command = await load();
+  if (args.includes("--help") || args.includes("-h")) return print(command.usage);
+  try {
+    return await command.run(args);
+  } catch (error) {
+    if (error instanceof ConfigurationError) return complain(error.message);
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (error instanceof UsageError || code?.startsWith("ERR_PARSE_ARGS")) return complain(message, command.usage);
+    throw error;
+  }
+}
+
+function print(text: string): number {
+  console.log(text);
+  return 0;
+}
+
+function complain(message: string, usage?: string): number {
+  console.error(`surety: ${printable(message)}${usage ? `\n\n${usage}` : ""}`);
+  return 2;
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+main(process.argv.slice(2)).then(
+  (code) => (process.exitCode = code),
+  (error: unknown) => {
+    console.error("surety failed:", error);
+    process.exitCode = 1;
+  },
+);

@@ -1,3 +1,3 @@
 // What `import.meta.url` becomes in a CommonJS build.
-/* global require, __filename */
+// eslint-disable-next-line @typescript-eslint/no-require-imports
 export const __fileUrl = /* @__PURE__ */ (() => require("node:url").pathToFileURL(__filename).href)();

@@ -1,0 +1,71 @@
+// Makes the receipt of each accepted entry.
+import { sign, type KeyObject } from "node:crypto";
+import type * as TS from "typescript";
+import type { DataType, ObjectType } from "../../runtime/data-type.js";
+import { RECEIPT_VERSION, signedBytes, type Receipt, type ReceiptContract } from "../../runtime/receipt.js";
+import type { Analysis, Result } from "../engine/index.js";
+import type { Program } from "../ir/program.js";
+import type { ContractUse, Obligation } from "../prove/proof.js";
+import { statedObligations } from "../report/contracts.js";
+import { VERSION } from "../version.js";
+import { digester } from "./digests.js";
+
+export interface Issued {
+  receipt: Receipt;
+  sourceFile: TS.SourceFile;
+  /** The call that takes the receipt as its last argument. */
+  call: TS.CallExpression;
+}
+
+export function issueReceipts(analysis: Analysis, key?: KeyObject): Issued[] {
+  const digestsOf = digester(analysis);
+  return analysis.results
+    .filter((result) => result.accepted)
+    .map((result) => {
+      const receipt = receiptOf(result, analysis.lowered.program, digestsOf(result));
+      if (key) receipt.signature = sign(null, signedBytes(receipt), key).toString("base64");
+      return { receipt, sourceFile: result.sourceFile, call: result.calls[0]! };
+    });
+}
+
+function receiptOf(result: Result, program: Program, digests: Receipt["digests"]): Receipt {
+  const { entry, proof } = result;
+  const obligations = statedObligations(entry, proof);
+  const record = (use: ContractUse): ReceiptContract => described(use, obligations.get(use));
+  return {
+    version: RECEIPT_VERSION,
+    prover: VERSION,
+    entry: { file: entry.span.file, name: entry.name },
+    contracts: proof.contracts.map(record),
+    policies: proof.policies.map(record),
+    effects: proof.effects.map(({ name, params }) => ({ name, params })),
+    preflight: proof.preflight,
+    injected: injectedEffects(result, program),
+    digests,
+    assumptions: proof.assumptions,
+    warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),
+  };
+}
+
+function described({ name, args }: ContractUse, obligation?: Obligation): ReceiptContract {
+  const intentOnly = obligation?.intentOnly.length ? obligation.intentOnly : undefined;
+  return { name, args, says: obligation?.says, intentOnly };
+}
+
+/** The parameters and fields whose types say that they are effects. The runtime holds them to that. */
+function injectedEffects({ entry, proof }: Result, program: Program): Receipt["injected"] {
+  const fields = entry.receiver?.kind === "outsideInstance" ? entry.receiver.fields : [];
+  const properties = fields.flatMap(({ key, global }): ObjectType["properties"] => {
+    if (key.kind !== "literal" || !proof.globals.includes(global)) return [];
+    const { type } = program.global(global);
+    return holdsEffect(type) ? [{ name: String(key.value), type, optional: false }] : [];
+  });
+  const params = holdsEffect(entry.params) ? entry.params : undefined;
+  const self = properties.length > 0 ? ({ kind: "object", properties } as const) : undefined;
+  return params || self ? { params, self } : undefined;
+}
+
+function holdsEffect(type: DataType): boolean {
+  // Quotes inside a string are escaped, so only a type's own tag can match.
+  return JSON.stringify(type).includes('"kind":"effect"');
+}

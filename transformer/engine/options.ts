@@ -1,0 +1,51 @@
+import * as v from "valibot";
+import { ConfigurationError, NEEDS_TRANSFORM_PROGRAM, PLUGIN_EXAMPLE } from "../report/catalogue.js";
+
+export interface Options {
+  /** Folders, files or packages whose effects and contracts are believed. */
+  trusted: string[];
+  /** Folders, files or packages that are not read, and are assumed to make no effects. */
+  effectFree: string[];
+  /** Warnings fail the build. */
+  strict: boolean;
+}
+
+const TRANSFORM = "ts-surety/transformer";
+
+function places(option: string): v.GenericSchema<string[] | undefined, string[]> {
+  const message = `The ts-surety option "${option}" must be a list of paths or package names, such as ["./src/${option}"].`;
+  return v.optional(v.array(v.pipe(v.string(message), v.nonEmpty(message)), message), []);
+}
+
+const PluginEntry = v.strictObject(
+  {
+    transform: v.optional(v.string()),
+    transformProgram: v.optional(v.unknown()),
+    name: v.optional(v.string()),
+    trusted: places("trusted"),
+    effectFree: places("effectFree"),
+    strict: v.optional(v.boolean('The ts-surety option "strict" must be true or false.'), false),
+  },
+  (issue) => `ts-surety has no option ${issue.received}. Its options are "trusted", "effectFree" and "strict".`,
+);
+
+/** Reads ts-surety's entry of a tsconfig's `plugins`. */
+export function parseOptions(entry: unknown): Options {
+  const parsed = v.safeParse(PluginEntry, entry);
+  if (!parsed.success) throw new ConfigurationError("option", parsed.issues[0].message);
+  const { transformProgram, trusted, effectFree, strict } = parsed.output;
+  if (transformProgram !== true) throw new ConfigurationError("setup", NEEDS_TRANSFORM_PROGRAM);
+  return { trusted, effectFree, strict };
+}
+
+/** Finds ts-surety among a tsconfig's `plugins`. */
+export function findPluginEntry(plugins: unknown): unknown {
+  const entries = (Array.isArray(plugins) ? plugins : []).filter((entry) => entry?.transform === TRANSFORM);
+  if (entries.length <= 1) return entries[0];
+  throw new ConfigurationError("setup", `"plugins" lists ${TRANSFORM} ${entries.length} times. Merge them into one.`);
+}
+
+export function missingPlugin(configFile: string): ConfigurationError {
+  const fix = `Add ${PLUGIN_EXAMPLE} to "compilerOptions"."plugins".`;
+  return new ConfigurationError("setup", `${configFile} does not use ts-surety. ${fix}`);
+}

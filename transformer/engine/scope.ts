@@ -1,0 +1,80 @@
+// Resolves the options `trusted` and `effectFree`. Each item becomes a real file or folder, and a file matches by
+// whole segments of its own real path, so neither a look-alike name nor a link can borrow trust.
+import fs from "node:fs";
+import path from "node:path";
+import type * as TS from "typescript";
+import { installedPackage, isWithin, realPath, relativePath } from "../files.js";
+import { referencedSource } from "../internals.js";
+import type { LowerOptions } from "../lower/index.js";
+import { ConfigurationError } from "../report/catalogue.js";
+import { PACKAGE_ROOT } from "../version.js";
+import type { Options } from "./options.js";
+
+interface Item {
+  /** As written in the option. */
+  text: string;
+  places: string[];
+}
+
+const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
+
+export function resolveScope(program: TS.Program, root: string, options: Options): LowerOptions {
+  const known = new Map<string, string[]>();
+  /** A referenced project's declarations also stand for its source, which is what a path would name. */
+  const identities = (fileName: string): string[] => {
+    if (!known.has(fileName)) {
+      const file = program.getSourceFile(fileName);
+      const source = file && referencedSource(program, file);
+      known.set(fileName, (source ? [fileName, source] : [fileName]).map(realPath));
+    }
+    return known.get(fileName)!;
+  };
+  const covers = ({ places }: Item, fileName: string): boolean =>
+    identities(fileName).some((file) => places.some((place) => isWithin(place, file)));
+  const fileNames = program
+    .getSourceFiles()
+    .filter((file) => !program.isSourceFileDefaultLibrary(file))
+    .map((file) => file.fileName);
+
+  const resolve = (option: "trusted" | "effectFree"): Item[] =>
+    options[option].map((text) => {
+      const fail = (why: string): never => {
+        throw new ConfigurationError("unmatched", `The "${option}" item ${JSON.stringify(text)} matches nothing: ${why}`);
+      };
+      if (!text.startsWith(".") && !path.isAbsolute(text)) return { text, places: packageFolders(text, root, fail) };
+      const item = { text, places: [realPath(path.resolve(root, text))] };
+      if (!fs.existsSync(item.places[0]!)) fail("there is no such file or folder. Paths are relative to the tsconfig, and are not globs.");
+      if (!fileNames.some((name) => covers(item, name))) fail('the project has no file there. Add it to "include", or remove the item.');
+      return item;
+    });
+
+  const trusted = [bundledLayers(root), ...resolve("trusted")];
+  const effectFree = resolve("effectFree");
+  const scope: LowerOptions = {
+    root,
+    trusted: (fileName) => trusted.some((item) => covers(item, fileName)),
+    effectFree: (fileName) => effectFree.find((item) => covers(item, fileName))?.text,
+  };
+  const both = fileNames.find((name) => scope.effectFree(name) && scope.trusted(name));
+  if (both) {
+    const why = "Its effects would go unseen. Narrow one of the two options.";
+    throw new ConfigurationError("option", `${relativePath(root, both)} is both "trusted" and "effectFree". ${why}`);
+  }
+  return scope;
+}
+
+/** A package, and the `@types` package that describes it. */
+function packageFolders(name: string, root: string, fail: (why: string) => never): string[] {
+  const folder = PACKAGE_NAME.test(name) ? installedPackage(name, root) : undefined;
+  if (!folder) {
+    if (fs.existsSync(path.resolve(root, name))) fail(`it reads as a package name. For a path, write "./${name}".`);
+    fail(PACKAGE_NAME.test(name) ? "no such package is installed." : 'name a whole package, or a path that starts with "./".');
+  }
+  const types = installedPackage(`@types/${name.replace(/^@(.*)\//, "$1__")}`, root);
+  return types ? [folder, types] : [folder];
+}
+
+function bundledLayers(root: string): Item {
+  const copies = [realPath(PACKAGE_ROOT), installedPackage("ts-surety", root)].filter((copy) => copy !== undefined);
+  return { text: "ts-surety/layers", places: copies.map((copy) => path.join(copy, "dist/runtime/layers")) };
+}

@@ -1,0 +1,45 @@
+// The parts of TypeScript that the hosts use and that its declarations leave out. All are in 5.9 and 6, and
+// the tests drive both.
+import type * as TS from "typescript";
+import { ts } from "./typescript.js";
+
+interface InternalProgram {
+  getRedirectFromOutput(path: string): { source?: string } | undefined;
+  isSourceOfProjectReferenceRedirect(fileName: string): boolean;
+}
+
+interface InternalApi {
+  getSourceFilesToEmit(program: TS.Program): TS.SourceFile[];
+  getOutputPathsFor(file: TS.SourceFile, program: TS.Program, forceDts: boolean): OutputPaths;
+}
+
+export interface OutputPaths {
+  jsFilePath?: string;
+  sourceMapFilePath?: string;
+  declarationFilePath?: string;
+  declarationMapPath?: string;
+}
+
+/** If `file` is a declaration file that a referenced project emitted, the path of its source. */
+export function referencedSource(program: TS.Program, file: TS.SourceFile): string | undefined {
+  const { resolvedPath } = file as unknown as { resolvedPath: string };
+  return (program as unknown as InternalProgram).getRedirectFromOutput(resolvedPath)?.source;
+}
+
+/** Whether `file` is a source of a referenced project, loaded in place of its declarations. */
+export function isReferencedSource(program: TS.Program, file: TS.SourceFile): boolean {
+  return (program as unknown as InternalProgram).isSourceOfProjectReferenceRedirect(file.fileName);
+}
+
+/** Makes a host load the sources of referenced projects, as an editor does, so that they need not be built. */
+export function preferringSources(host: TS.CompilerHost): TS.CompilerHost {
+  return Object.assign(host, { useSourceOfProjectReferenceRedirect: () => true });
+}
+
+export function emittedSources(program: TS.Program): TS.SourceFile[] {
+  return (ts as unknown as InternalApi).getSourceFilesToEmit(program);
+}
+
+export function outputPaths(program: TS.Program, file: TS.SourceFile): OutputPaths {
+  return (ts as unknown as InternalApi).getOutputPathsFor(file, program, false);
+}
