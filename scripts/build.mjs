@@ -1,4 +1,5 @@
 // Builds dist/. `--no-types` keeps the declarations of the last build, which are the slow part.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -48,9 +49,15 @@ function buildRuntime() {
   ]);
 }
 
+/** Part of the proof cache's key, so that a changed prover never reuses a proof. */
+function sourceDigest() {
+  const files = [...runtimeSources, ...sourcesIn("transformer")].sort();
+  return files.reduce((hash, file) => hash.update(fs.readFileSync(file)), createHash("sha256")).digest("hex");
+}
+
 async function buildTools() {
-  const entryPoints = Object.fromEntries(Object.entries(tools).filter(([, file]) => fs.existsSync(file)));
-  await build({ ...common, ...commonJs, entryPoints, outdir: "dist" });
+  const define = { ...commonJs.define, SOURCE_DIGEST: JSON.stringify(sourceDigest()) };
+  await build({ ...common, ...commonJs, define, entryPoints: tools, outdir: "dist" });
   fs.chmodSync(manifest.bin.surety, 0o755);
 }
 

@@ -47,7 +47,9 @@ export function digester({ program, scope, lowered }: Analysis): (result: Result
 export function importedFiles(program: TS.Program, file: TS.SourceFile): TS.SourceFile[] {
   const checker = program.getTypeChecker();
   const { imports } = file as unknown as { imports: TS.StringLiteralLike[] };
-  return imports.flatMap((specifier) => checker.getSymbolAtLocation(specifier)?.declarations?.filter(ts.isSourceFile) ?? []);
+  return imports.flatMap(
+    (specifier) => checker.getSymbolAtLocation(specifier)?.declarations?.filter(ts.isSourceFile) ?? [],
+  );
 }
 
 function memoised<K, V>(compute: (key: K) => V): (key: K) => V {

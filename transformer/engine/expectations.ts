@@ -23,7 +23,8 @@ const SYNTAX = `Write "// expect VERDICT [KIND] [CONTRACT][, warns KIND][, no wa
 
 export function verdictCases({ program, scope, results }: Analysis, base: string): VerdictCase[] {
   const files = program.getSourceFiles().filter((file) => {
-    const isOwn = !file.isDeclarationFile && !program.isSourceFileFromExternalLibrary(file) && !isReferencedSource(program, file);
+    const isOwn =
+      !file.isDeclarationFile && !program.isSourceFileFromExternalLibrary(file) && !isReferencedSource(program, file);
     return isOwn && /\/\/\s*expect\b/.test(file.text);
   });
   return files.flatMap((file) =>
@@ -32,10 +33,13 @@ export function verdictCases({ program, scope, results }: Analysis, base: string
       const place = { file: relativePath(base, file.fileName), line, expected: text };
       const result = results.find((candidate) => candidate.sourceFile === file && isAbove(position, candidate));
       const expectation = parse(text);
-      if (!result) return expectation ? [{ ...place, name: "(no entry)", failure: "the comment is not above an entry" }] : [];
+      if (!result)
+        return expectation ? [{ ...place, name: "(no entry)", failure: "the comment is not above an entry" }] : [];
       const entry = entryReport(result, scope.root, base);
       const crash = result.findings.find(({ kind }) => kind === "crash");
-      const failure = expectation ? (crash?.message ?? shortfall(expectation, entry)) : `the comment cannot be read. ${SYNTAX}`;
+      const failure = expectation
+        ? (crash?.message ?? shortfall(expectation, entry))
+        : `the comment cannot be read. ${SYNTAX}`;
       return [{ ...place, name: entry.name, verdict: entry.verdict, failure }];
     }),
   );
@@ -58,7 +62,10 @@ function expectComments(file: TS.SourceFile): { position: number; text: string }
 
 /** Between the start of the entry's statement, member or property, and its name or first guarantee. */
 function isAbove(position: number, { calls, entry }: Result): boolean {
-  const holder = ts.findAncestor(calls[0], (node) => ts.isStatement(node) || ts.isClassElement(node) || ts.isPropertyAssignment(node));
+  const holder = ts.findAncestor(
+    calls[0],
+    (node) => ts.isStatement(node) || ts.isClassElement(node) || ts.isPropertyAssignment(node),
+  );
   return holder !== undefined && holder.pos <= position && position < Math.max(entry.span.start, calls[0]!.getStart());
 }
 
@@ -86,7 +93,9 @@ function shortfall(expected: Expectation, entry: EntryReport): string | undefine
   if (kind || contract) {
     // An unsupported entry was never judged, so none of its obligations is at fault.
     const failed = entry.obligations.filter(({ verdict }) => verdict === entry.verdict);
-    if (!failed.some((obligation) => (!kind || obligation.kind === kind) && (!contract || isNamed(obligation, contract)))) {
+    if (
+      !failed.some((obligation) => (!kind || obligation.kind === kind) && (!contract || isNamed(obligation, contract)))
+    ) {
       const culprits = failed.map(({ text }) => text).join(", ");
       return `it is ${entry.verdict}, but not for ${contract ?? `a ${kind}`}${culprits && `. What fails is ${culprits}`}`;
     }

@@ -39,12 +39,17 @@ export function resolveScope(program: TS.Program, root: string, options: Options
   const resolve = (option: "trusted" | "effectFree"): Item[] =>
     options[option].map((text) => {
       const fail = (why: string): never => {
-        throw new ConfigurationError("unmatched", `The "${option}" item ${JSON.stringify(text)} matches nothing: ${why}`);
+        throw new ConfigurationError(
+          "unmatched",
+          `The "${option}" item ${JSON.stringify(text)} matches nothing: ${why}`,
+        );
       };
       if (!text.startsWith(".") && !path.isAbsolute(text)) return { text, places: packageFolders(text, root, fail) };
       const item = { text, places: [realPath(path.resolve(root, text))] };
-      if (!fs.existsSync(item.places[0]!)) fail("there is no such file or folder. Paths are relative to the tsconfig, and are not globs.");
-      if (!fileNames.some((name) => covers(item, name))) fail('the project has no file there. Add it to "include", or remove the item.');
+      if (!fs.existsSync(item.places[0]!))
+        fail("there is no such file or folder. Paths are relative to the tsconfig, and are not globs.");
+      if (!fileNames.some((name) => covers(item, name)))
+        fail('the project has no file there. Add it to "include", or remove the item.');
       return item;
     });
 
@@ -68,7 +73,11 @@ function packageFolders(name: string, root: string, fail: (why: string) => never
   const folder = PACKAGE_NAME.test(name) ? installedPackage(name, root) : undefined;
   if (!folder) {
     if (fs.existsSync(path.resolve(root, name))) fail(`it reads as a package name. For a path, write "./${name}".`);
-    fail(PACKAGE_NAME.test(name) ? "no such package is installed." : 'name a whole package, or a path that starts with "./".');
+    fail(
+      PACKAGE_NAME.test(name)
+        ? "no such package is installed."
+        : 'name a whole package, or a path that starts with "./".',
+    );
   }
   const types = installedPackage(`@types/${name.replace(/^@(.*)\//, "$1__")}`, root);
   return types ? [folder, types] : [folder];

@@ -13,7 +13,9 @@ export function signingKey(): KeyObject | undefined {
 /** One or more public keys. `source` says where the text came from. */
 export function publicKeys(text: string, source: string): KeyObject[] {
   const blocks = text.match(/-----BEGIN PUBLIC KEY-----[^-]*-----END PUBLIC KEY-----/g) ?? [""];
-  return blocks.map((pem) => ed25519(() => createPublicKey(pem), `${source} is not the PEM text of an Ed25519 public key.`));
+  return blocks.map((pem) =>
+    ed25519(() => createPublicKey(pem), `${source} is not the PEM text of an Ed25519 public key.`),
+  );
 }
 
 function ed25519(read: () => KeyObject, complaint: string): KeyObject {
@@ -36,5 +38,7 @@ export function keyId(key: KeyObject): string {
 
 /** A secret for sealing cached proofs, from which the key cannot be recovered. */
 export function cacheSecret(key: KeyObject): Uint8Array {
-  return new Uint8Array(hkdfSync("sha256", key.export({ type: "pkcs8", format: "der" }), "", "ts-surety proof cache", 32));
+  return new Uint8Array(
+    hkdfSync("sha256", key.export({ type: "pkcs8", format: "der" }), "", "ts-surety proof cache", 32),
+  );
 }

@@ -21,14 +21,18 @@ export interface Build {
 
 export function planBuild(program: TS.Program, config: unknown, showsRelated: boolean): Build {
   const { configFilePath, plugins } = program.getCompilerOptions();
-  const root = path.resolve(typeof configFilePath === "string" ? path.dirname(configFilePath) : program.getCurrentDirectory());
+  const root = path.resolve(
+    typeof configFilePath === "string" ? path.dirname(configFilePath) : program.getCurrentDirectory(),
+  );
   try {
     const options = parseOptions(findPluginEntry(plugins) ?? config);
     const key = signingKey();
     const analysis = analyse({ program, root, options, cacheSecret: key && cacheSecret(key) });
     // What the prover made of ill-typed code would only distract from the type errors.
     const diagnostics = analysis.results.flatMap(({ typeErrors, findings }) =>
-      typeErrors.length > 0 ? typeErrors : findings.map((finding) => toDiagnostic(finding, { program, root, showsRelated })),
+      typeErrors.length > 0
+        ? typeErrors
+        : findings.map((finding) => toDiagnostic(finding, { program, root, showsRelated })),
     );
     const isWarning = ({ category }: TS.Diagnostic): boolean => category === ts.DiagnosticCategory.Warning;
     const errors = diagnostics.filter((diagnostic) => !isWarning(diagnostic));

@@ -24,7 +24,8 @@ export function findConfig(project?: string): string {
   }
   const isFolder = fs.statSync(project, { throwIfNoEntry: false })?.isDirectory();
   const file = isFolder ? path.join(project, "tsconfig.json") : project;
-  if (!fs.existsSync(file)) throw new ConfigurationError("setup", `There is no ${file}. Give -p a tsconfig or its folder.`);
+  if (!fs.existsSync(file))
+    throw new ConfigurationError("setup", `There is no ${file}. Give -p a tsconfig or its folder.`);
   return path.resolve(file);
 }
 
@@ -32,14 +33,18 @@ export function findConfig(project?: string): string {
 export function* checkProjects(configFile: string): Generator<CheckedProject> {
   useTypeScript(typescript);
   if (!ts.createProgram) {
-    throw new ConfigurationError("setup", `ts-surety needs TypeScript 5.9 or 6, and this is ${ts.version}. Install typescript@6.`);
+    throw new ConfigurationError(
+      "setup",
+      `ts-surety needs TypeScript 5.9 or 6, and this is ${ts.version}. Install typescript@6.`,
+    );
   }
   const seen = new Set<string>();
   function* visit(file: string): Generator<CheckedProject> {
     if (seen.has(file)) return;
     seen.add(file);
     const config = readConfig(file);
-    for (const reference of config.projectReferences ?? []) yield* visit(path.resolve(ts.resolveProjectReferencePath(reference)));
+    for (const reference of config.projectReferences ?? [])
+      yield* visit(path.resolve(ts.resolveProjectReferencePath(reference)));
     if (config.fileNames.length > 0) yield checkProject(file, config, file === configFile);
   }
   yield* visit(configFile);
@@ -49,7 +54,10 @@ function readConfig(file: string): TS.ParsedCommandLine {
   const fail = ({ messageText }: TS.Diagnostic): never => {
     throw new ConfigurationError("setup", `${shown(file)}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`);
   };
-  const config = ts.getParsedCommandLineOfConfigFile(file, undefined, { ...ts.sys, onUnRecoverableConfigFileDiagnostic: fail })!;
+  const config = ts.getParsedCommandLineOfConfigFile(file, undefined, {
+    ...ts.sys,
+    onUnRecoverableConfigFileDiagnostic: fail,
+  })!;
   ts.getConfigFileParsingDiagnostics(config).forEach(fail);
   return config;
 }
@@ -72,7 +80,10 @@ function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolea
   const typeErrors = ts.sortAndDeduplicateDiagnostics([
     ...program.getOptionsDiagnostics(),
     ...program.getGlobalDiagnostics(),
-    ...ownFiles.flatMap((source) => [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)]),
+    ...ownFiles.flatMap((source) => [
+      ...program.getSyntacticDiagnostics(source),
+      ...program.getSemanticDiagnostics(source),
+    ]),
     ...analysis.results.flatMap((result) => result.typeErrors),
   ]);
   return { ...analysis, typeErrors: [...typeErrors] };

@@ -45,7 +45,8 @@ export class ConfigurationError extends Error {
   }
 }
 
-export const PLUGIN_EXAMPLE = '{ "transform": "ts-surety/transformer", "transformProgram": true, "trusted": ["./src/trusted"] }';
+export const PLUGIN_EXAMPLE =
+  '{ "transform": "ts-surety/transformer", "transformProgram": true, "trusted": ["./src/trusted"] }';
 
 export const NEEDS_TRANSFORM_PROGRAM =
   'ts-surety must run as a program transformer. Add "transformProgram": true to its entry in the tsconfig\'s "plugins".';

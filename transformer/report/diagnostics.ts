@@ -28,7 +28,13 @@ export function toDiagnostic(finding: Finding, { program, root, showsRelated }: 
   const relatedInformation: TS.DiagnosticRelatedInformation[] = [];
   for (const { message, span } of finding.related) {
     const at = locate(span);
-    if (at) relatedInformation.push({ ...at, category: ts.DiagnosticCategory.Message, code, messageText: printable(message) });
+    if (at)
+      relatedInformation.push({
+        ...at,
+        category: ts.DiagnosticCategory.Message,
+        code,
+        messageText: printable(message),
+      });
     if (!at || !showsRelated) lines.push(`${showSpan(span)} - ${message}`);
   }
   const category = finding.severity === "error" ? ts.DiagnosticCategory.Error : ts.DiagnosticCategory.Warning;

@@ -4,7 +4,15 @@ import type * as TS from "typescript";
 import type { Analysis, Result } from "../engine/index.js";
 import { relativePath } from "../files.js";
 import type { Span } from "../ir/nodes.js";
-import type { Counterexample, Obligation, Problem, ReachedEffect, TracedCall, Verdict, Warning } from "../prove/proof.js";
+import type {
+  Counterexample,
+  Obligation,
+  Problem,
+  ReachedEffect,
+  TracedCall,
+  Verdict,
+  Warning,
+} from "../prove/proof.js";
 import { ts } from "../typescript.js";
 import { CATALOGUE, type Finding } from "./catalogue.js";
 import { statedObligations } from "./contracts.js";
@@ -33,7 +41,10 @@ export interface EntryReport extends Location {
   diagnostics: DiagnosticReport[];
 }
 
-export interface ObligationReport extends Pick<Obligation, "kind" | "text" | "says" | "derived" | "verdict" | "effects" | "reason"> {
+export interface ObligationReport extends Pick<
+  Obligation,
+  "kind" | "text" | "says" | "derived" | "verdict" | "effects" | "reason"
+> {
   /** The registered name of its contract. */
   contract?: string;
   sites: number;
@@ -74,8 +85,15 @@ export function passes({ entries, errors }: Report): boolean {
 }
 
 export function entryReport({ entry, proof, typeErrors, findings }: Result, root: string, base: string): EntryReport {
-  const at = ({ file, line, column }: Span): Location => ({ file: relativePath(base, path.resolve(root, file)), line, column });
-  const located = <T extends { span: Span }>({ span, ...rest }: T): Omit<T, "span"> & Location => ({ ...rest, ...at(span) });
+  const at = ({ file, line, column }: Span): Location => ({
+    file: relativePath(base, path.resolve(root, file)),
+    line,
+    column,
+  });
+  const located = <T extends { span: Span }>({ span, ...rest }: T): Omit<T, "span"> & Location => ({
+    ...rest,
+    ...at(span),
+  });
   const run = (found?: Counterexample): RunReport | undefined => found && { ...found, trace: found.trace.map(located) };
   const contracts = new Map([...statedObligations(entry, proof)].map(([use, obligation]) => [obligation, use.name]));
 
@@ -101,7 +119,12 @@ export function entryReport({ entry, proof, typeErrors, findings }: Result, root
     })),
     problems: proof.problems.map(({ verdict, message, span }) => ({ verdict, message, ...at(span) })),
     warnings: proof.warnings.map(located),
-    effects: proof.effects.map(({ name, coverage, benign, sites }) => ({ name, coverage, benign, callSites: sites.map(at) })),
+    effects: proof.effects.map(({ name, coverage, benign, sites }) => ({
+      name,
+      coverage,
+      benign,
+      callSites: sites.map(at),
+    })),
     assumptions: proof.assumptions,
     diagnostics: findings.map((finding) => ({
       code: CATALOGUE[finding.kind].code,

@@ -16,7 +16,8 @@ type Paint = ReturnType<typeof picocolors.createColors>;
 const SHOWN_SITES = 4;
 const MARKS = { proved: "✓", refuted: "✗", unknown: "?" };
 
-export const NO_ENTRIES = "No entry was found, so nothing is proved. State guarantees with @guarantee(...) or guaranteed([...], fn).";
+export const NO_ENTRIES =
+  "No entry was found, so nothing is proved. State guarantees with @guarantee(...) or guaranteed([...], fn).";
 
 export function renderText(report: Report, { colour, verbose }: TextStyle): string {
   const paint = picocolors.createColors(colour);
@@ -52,7 +53,9 @@ function obligationLines(obligation: ObligationReport, paint: Paint, verbose: bo
   const range = `${plural(callSites.length, "call site")}${shown.length > 0 ? `: ${shown.join(", ")}` : ""}`;
   const notes = [
     ...(verbose ? [`the claim itself: ${derived}`] : []),
-    ...(effects.length > 0 || callSites.length > 0 ? [`${effects.length > 0 ? `${effects.join(", ")} at ` : ""}${range}`] : []),
+    ...(effects.length > 0 || callSites.length > 0
+      ? [`${effects.length > 0 ? `${effects.join(", ")} at ` : ""}${range}`]
+      : []),
     ...intentOnlyReasons.map((reason) => `intent only: ${reason}`),
   ];
   const label = printable(`${kind === "policy" ? "policy " : ""}${text}: ${says}`);
