@@ -1,0 +1,160 @@
+// The gate that every call of an effect passes. In order: an open run, the receipt, a snapshot of the arguments,
+// `requires` and the monitors. From there the call counts, and whatever fails is a call that threw: argument types,
+// identifiers, the body and `ensures`.
+import { conform } from "./arguments.js";
+import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
+import { resolveIdentifiers } from "./identifiers.js";
+import type { Args, Call, Callback, EffectRecord, Run } from "./model.js";
+import { routeOf } from "./plan.js";
+import { registry, reserveName, seal } from "./registry.js";
+import { settleCall, startCall } from "./run.js";
+import type { Effect, EffectSpec } from "./types.js";
+import { clone, holds, isAsyncFunction, isScalar, isThenable } from "./values.js";
+
+const { currentRun } = registry;
+
+/**
+ * Declares a side effect. The prover never reads `body`; the runtime refuses it without a receipt. Arguments and
+ * results are plain data. A generic API is an ordinary helper over an effect.
+ *
+ * If `body` is an async function, a refusal is a rejection. Otherwise it is thrown.
+ *
+ * @example
+ * export const transfer = effect("bank.transfer", async (payee: string, amount: number) => client.pay(payee, amount), {
+ *   requires: (_payee, amount) => amount >= 0,
+ * });
+ */
+export function effect<A extends unknown[], R, const N extends string = string>(
+  name: N,
+  body: (...args: A) => R,
+  spec?: NoInfer<EffectSpec<A, R>>,
+): Effect<A, R, N> {
+  const own = { ...spec } as EffectRecord["spec"];
+  const identifiers = Object.entries(own.identifiers ?? {});
+  for (const [word, identifier] of identifiers) {
+    if (["known", "exists", "quiet"].filter((way) => way in identifier).length !== 1) {
+      throw new TypeError(`The ${word} identifier of ${name} needs exactly one of known, exists and quiet.`);
+    }
+  }
+  reserveName("effect", name);
+  const isAsync = isAsyncFunction(body);
+  const record: EffectRecord = {
+    name,
+    isAsync,
+    body: body as Callback,
+    spec: own,
+    identifiers,
+    required: [],
+    revision: 0,
+  };
+  registry.effects.set(name, record);
+
+  const gate = (...args: Args): unknown => {
+    try {
+      return admit(record, args);
+    } catch (error) {
+      if (isAsync) return Promise.reject(error);
+      throw error;
+    }
+  };
+  Object.defineProperties(gate, { name: { value: name }, length: { value: body.length }, effectName: { value: name } });
+  return seal("effect", record, gate);
+}
+
+function admit(effect: EffectRecord, given: Args): unknown {
+  const innermost = currentRun.getStore();
+  if (!innermost) {
+    throw new SuretyError(
+      "no-receipt",
+      `${effect.name} was called outside any run. Call it from a proved entry (@guarantee or guaranteed), and never from another effect's body.`,
+    );
+  }
+  // Getters run here, and may make calls of their own, so the runs are inspected afterwards.
+  const args = given.every(isScalar) ? given : snapshot(effect, given);
+  let keepsResult = false;
+  for (let run: Run | undefined = innermost; run; run = run.parent) {
+    if (run.closed) {
+      throw new SuretyError(
+        "run-ended",
+        `${effect.name} was called after ${run.plan.name} had ended. Await the work before the entry returns.`,
+      );
+    }
+    if (run.failure) throw run.failure;
+    keepsResult = routeOf(run.plan, effect).keepsResult || keepsResult;
+  }
+  const call: Call = { effect, args, outcome: "pending", result: undefined };
+  return currentRun.run(undefined, perform, innermost, call, keepsResult);
+}
+
+function snapshot(effect: EffectRecord, args: Args): Args {
+  try {
+    return structuredClone(args);
+  } catch (cause) {
+    throw new SuretyError("argument", `${effect.name} takes only plain data, which structuredClone can copy.`, {
+      cause,
+    });
+  }
+}
+
+/** Runs outside the run, so that no code of a layer can call an effect. */
+function perform(run: Run, call: Call, keepsResult: boolean): unknown {
+  const { effect, args } = call;
+  const { requires } = effect.spec;
+  if (requires && !holds(requires, args)) throw refusal("requires", call, `its arguments fail ${String(requires)}`);
+  startCall(run, call);
+
+  try {
+    const own = argumentsForBody(run, call);
+    const { body } = effect;
+    const resolving = resolveIdentifiers(effect, own);
+    const result = resolving ? resolving.then(() => body(...own)) : body(...own);
+    if (isThenable(result) || effect.isAsync) {
+      return Promise.resolve(result).then(
+        (value) => finish(run, call, value, keepsResult),
+        (error: unknown) => abort(run, call, error),
+      );
+    }
+    return finish(run, call, result, keepsResult);
+  } catch (error) {
+    return abort(run, call, error);
+  }
+}
+
+function argumentsForBody(run: Run, call: Call): Args {
+  const { params } = run.plan.routes.get(call.effect)!;
+  try {
+    return params ? conform(params, call.args) : structuredClone(call.args);
+  } catch (error) {
+    throw refusal(
+      "argument",
+      call,
+      error instanceof RangeError ? "an argument contains itself or nests too deeply" : messageOf(error),
+    );
+  }
+}
+
+function finish(run: Run, call: Call, value: unknown, keepsResult: boolean): unknown {
+  const { ensures } = call.effect.spec;
+  let result: unknown;
+  try {
+    result = clone(value);
+  } catch {
+    abort(run, call, refusal("ensures", call, "its body ran, but the result is not plain data"));
+  }
+  if (ensures && !holds(ensures, [result, ...call.args])) {
+    abort(run, call, refusal("ensures", call, `its body ran, but the result fails ${String(ensures)}`));
+  }
+  if (keepsResult) call.result = clone(result);
+  settleCall(run, call, "returned");
+  return result;
+}
+
+function abort(run: Run, call: Call, error: unknown): never {
+  if (call.outcome === "pending") settleCall(run, call, "threw");
+  throw error;
+}
+
+function refusal(code: SuretyErrorCode, { effect, args }: Call, why: string): SuretyError {
+  // A copy, since monitors may still hold the arguments.
+  return new SuretyError(code, `${effect.name} failed: ${why}`, { call: { effect: effect.name, args: clone(args) } });
+}

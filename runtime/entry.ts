@@ -1,0 +1,118 @@
+// Entries: the functions and methods whose calls are runs. receipt.ts says how the compiler hands them a receipt.
+import { SuretyError } from "./error.js";
+import { impostorIn } from "./injected.js";
+import type { Args, Callback, ContractRecord, Plan } from "./model.js";
+import { planFromReceipt } from "./plan.js";
+import { registry, unseal } from "./registry.js";
+import { inRun } from "./run.js";
+import { publicKeysSetting } from "./signature.js";
+import type { Contract } from "./types.js";
+import { isAsyncFunction } from "./values.js";
+
+/**
+ * Makes a function an entry: the build proves that every call of it keeps all of `contracts`.
+ *
+ * @example
+ * export const remind = guaranteed([email.atMost(1)], async (to: string) => {
+ *   await email.send(to, "Your invoice is due.");
+ * });
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- `never[]` would type unannotated parameters as never
+export function guaranteed<F extends (...args: any[]) => unknown>(
+  contracts: readonly [Contract, ...Contract[]],
+  entry: F,
+): F;
+export function guaranteed(contracts: readonly Contract[], entry: Callback, receipt?: string): Callback {
+  if (typeof entry !== "function") throw new TypeError("guaranteed takes an array of contracts, then a function.");
+  return wrap(entry, recordsOf(contracts), receipt);
+}
+
+/**
+ * Makes a method an entry, under standard decorators or `experimentalDecorators`. Stackable; all contracts must hold.
+ *
+ * @example
+ * class Billing {
+ *   \@guarantee(bank.maxSpend(500))
+ *   static async payOverdue() {}
+ * }
+ */
+export function guarantee(
+  ...contracts: [Contract, ...Contract[]]
+): (target: unknown, context: unknown, descriptor?: unknown) => void;
+export function guarantee(...args: unknown[]): (target: unknown, context: unknown, descriptor?: unknown) => unknown {
+  const receipt = typeof args.at(-1) === "string" ? (args.pop() as string) : undefined;
+  const stated = recordsOf(args);
+  const decorate = (method: unknown): Callback => {
+    if (typeof method !== "function")
+      throw new TypeError("@guarantee goes on a method. For a function, use guaranteed.");
+    const below = registry.stacked.get(method as Callback);
+    const body = below?.body ?? (method as Callback);
+    const contracts = [...stated, ...(below?.contracts ?? [])];
+    const entry = wrap(body, contracts, receipt, method as Callback);
+    if (receipt === undefined) registry.stacked.set(entry, { body, contracts });
+    return entry;
+  };
+  return (target, context, descriptor) => {
+    if (typeof context === "object") return decorate((context as DecoratorContext).kind === "method" && target);
+    const property = descriptor as PropertyDescriptor | undefined;
+    const entry = decorate(property?.value);
+    property!.value = entry;
+    return property;
+  };
+}
+
+function recordsOf(contracts: readonly unknown[]): ContractRecord[] {
+  if (!Array.isArray(contracts) || contracts.length === 0) throw new TypeError("An entry needs a list of contracts.");
+  return contracts.map((contract) => unseal("contract", contract));
+}
+
+/** The receipt is read at the first call, so that one unproved entry does not stop its module from loading. */
+function wrap(body: Callback, contracts: ContractRecord[], receipt: string | undefined, original = body): Callback {
+  const isAsync = isAsyncFunction(body);
+  let plan: Plan | undefined;
+  let checkedAgainst: string | undefined;
+
+  function entry(this: unknown, ...args: Args): unknown {
+    const publicKeys = publicKeysSetting();
+    if (plan?.revision !== registry.revision || publicKeys !== checkedAgainst) {
+      plan = planFromReceipt(body.name || "an anonymous entry", contracts, receipt, publicKeys);
+      checkedAgainst = publicKeys;
+    }
+    const { name, receipt: { injected } = {} } = plan;
+    const start = (): unknown => {
+      const impostor = injected && (impostorIn(injected.params, args) ?? impostorIn(injected.self, this));
+      if (impostor) {
+        throw new SuretyError(
+          "argument",
+          `${name} was proved for the effect ${impostor}, but was given something else in its place. In a test, use stub from ts-surety/testing.`,
+        );
+      }
+      return body.apply(this, args);
+    };
+    return inRun(plan, start, isAsync);
+  }
+  async function asyncEntry(this: unknown, ...args: Args): Promise<unknown> {
+    return await entry.apply(this, args);
+  }
+  return disguise(isAsync ? asyncEntry : entry, original);
+}
+
+/** The part of the reflect-metadata polyfill that frameworks use to mark methods. */
+interface Metadata {
+  getOwnMetadataKeys?(target: object): unknown[];
+  getOwnMetadata(key: unknown, target: object): unknown;
+  defineMetadata(key: unknown, value: unknown, target: object): void;
+}
+
+/** Gives the wrapper the name, length, properties and metadata that other decorators gave the original. */
+function disguise(wrapper: Callback, original: Callback): Callback {
+  for (const key of Reflect.ownKeys(original)) {
+    if (key === "prototype" || key === "arguments" || key === "caller") continue;
+    Object.defineProperty(wrapper, key, Object.getOwnPropertyDescriptor(original, key)!);
+  }
+  const metadata = Reflect as unknown as Metadata;
+  for (const key of metadata.getOwnMetadataKeys?.(original) ?? []) {
+    metadata.defineMetadata(key, metadata.getOwnMetadata(key, original), wrapper);
+  }
+  return wrapper;
+}

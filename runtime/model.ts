@@ -1,0 +1,87 @@
+// What the opaque public types stand for. Copies of the runtime in one process exchange these, so a change here
+// needs a new PROTOCOL in registry.ts.
+import type { TupleType } from "./data-type.js";
+import type { SuretyError } from "./error.js";
+import type { Receipt } from "./receipt.js";
+import type { EffectSpec, Identifier, Key } from "./types.js";
+
+export type Args = unknown[];
+export type Callback = (...args: Args) => unknown;
+
+export interface EffectRecord {
+  name: string;
+  /** Whether a refusal is a rejection. A stub does not change it. */
+  isAsync: boolean;
+  body: Callback;
+  spec: EffectSpec<Args, unknown>;
+  identifiers: [word: string, identifier: Identifier<Args>][];
+  required: ContractRecord[];
+  /** The registry's revision when `required` last grew. */
+  revision: number;
+}
+
+export interface ContractRecord {
+  /** The name and arguments as canonical JSON. None if an argument is not data, so that no receipt matches. */
+  key: string | undefined;
+  /** As a reader would write it, with the layer's words if it has any. */
+  describe(): string;
+  rules: Rule[];
+}
+
+export interface Write {
+  state: object;
+  key: string;
+  value: Key;
+}
+
+/** One call of an effect. Monitors own `args` and `result`: neither the caller nor the body can reach them. */
+export interface Call {
+  effect: EffectRecord;
+  args: Args;
+  outcome: "pending" | "returned" | "threw";
+  result: unknown;
+}
+
+/** A claim is a list of rules. */
+export interface Rule {
+  watches(effect: EffectRecord): boolean;
+  /** The effect whose results its monitor keeps. */
+  keeps?: EffectRecord;
+  open(): Monitor;
+}
+
+/** Follows one rule through one run. A hook that throws, for whatever reason, says that the rule is broken. */
+export interface Monitor {
+  start?(call: Call): void;
+  /** Must not throw. */
+  settle?(call: Call): void;
+  end?(entryThrew: boolean): void;
+}
+
+/** What every run of one entry needs, worked out once from its receipt. */
+export interface Plan {
+  name: string;
+  /** None for a test's run, which may call any effect. */
+  receipt?: Receipt;
+  rules: { rule: Rule; contract: ContractRecord }[];
+  /** Filled at the first call of each effect. */
+  routes: Map<EffectRecord, Route>;
+  revision: number;
+}
+
+/** How the calls of one effect pass through a plan. */
+export interface Route {
+  params: TupleType | undefined;
+  /** Indices into the plan's rules. */
+  watchers: number[];
+  keepsResult: boolean;
+}
+
+export interface Run {
+  plan: Plan;
+  parent: Run | undefined;
+  /** One for each of the plan's rules. */
+  monitors: Monitor[];
+  closed: boolean;
+  failure: SuretyError | undefined;
+}

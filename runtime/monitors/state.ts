@@ -1,0 +1,57 @@
+// Tracks every value that each written key may hold. A value is ruled out only by a write that started after the
+// value's own write had settled, and that returned.
+import type { Call, Rule, Write } from "../model.js";
+import type { Key } from "../types.js";
+import { holds, show } from "../values.js";
+import { broken } from "./items.js";
+
+interface Cell {
+  /** For each value that may have landed, when its latest write settled. */
+  settled: Map<Key, number>;
+  /** The call whose write started last. */
+  latest: Call;
+}
+
+export function finalState(
+  state: { name: string; initial: Key },
+  test: (value: Key, key: string) => unknown,
+  evenIfEntryThrows: boolean,
+): Rule {
+  return {
+    watches: (effect) => effect.spec.sets !== undefined,
+    open() {
+      const cells = new Map<string, Cell>();
+      const pending = new Map<Call, { started: number; writes: Write[] }>();
+      let clock = 0;
+      return {
+        start(call) {
+          const writes = ([call.effect.spec.sets!(...call.args)].flat() as unknown as Write[]).filter(
+            (write) => (write.state ?? broken("its `sets` did not give a write")) === state,
+          );
+          pending.set(call, { started: ++clock, writes });
+          for (const { key } of writes) {
+            cells.set(key, { settled: cells.get(key)?.settled ?? new Map([[state.initial, 0]]), latest: call });
+          }
+        },
+        settle(call) {
+          const { started, writes } = pending.get(call)!;
+          pending.delete(call);
+          for (const { key, value } of writes) {
+            const { settled } = cells.get(key)!;
+            if (call.outcome === "returned") for (const [old, time] of settled) if (time < started) settled.delete(old);
+            settled.set(value, ++clock);
+          }
+        },
+        end(entryThrew) {
+          if (entryThrew && !evenIfEntryThrows) return;
+          const check = (key: string, value: Key): void => {
+            if (entryThrew && cells.get(key)!.latest.outcome === "threw") return;
+            if (!holds(test, [value, key])) broken(`${state.name} may be ${show(value)} for ${show(key)}`);
+          };
+          for (const [key, { settled }] of cells) for (const value of settled.keys()) check(key, value);
+          for (const { writes } of pending.values()) for (const { key, value } of writes) check(key, value);
+        },
+      };
+    },
+  };
+}

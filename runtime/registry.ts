@@ -1,0 +1,72 @@
+// The runtime's only mutable state. Every copy of the runtime in a process (ESM beside CommonJS, or two installs)
+// shares it, or else an effect of one copy would escape the runs of the other.
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Args, Callback, ContractRecord, EffectRecord, Rule, Run } from "./model.js";
+
+const PROTOCOL = 1;
+
+/** The items that a `Calls` takes from each call of one effect. */
+export interface Source {
+  effect: EffectRecord;
+  each(args: Args, visit: (item: Args) => void): void;
+}
+
+interface Sealed {
+  effect: EffectRecord;
+  contract: ContractRecord;
+  claim: Rule[];
+  calls: Source[];
+}
+
+interface Registry {
+  protocol: number;
+  currentRun: AsyncLocalStorage<Run | undefined>;
+  names: Set<string>;
+  effects: Map<string, EffectRecord>;
+  sealed: WeakMap<object, [keyof Sealed, unknown]>;
+  /** What `@guarantee` made without a receipt, for the `@guarantee` above it to take over. */
+  stacked: WeakMap<Callback, { body: Callback; contracts: ContractRecord[] }>;
+  /** Counts the policies declared, so that a plan can tell that it is out of date. */
+  revision: number;
+}
+
+export const registry = ((globalThis as Record<symbol, Registry>)[Symbol.for("ts-surety.registry")] ??= {
+  protocol: PROTOCOL,
+  currentRun: new AsyncLocalStorage(),
+  names: new Set(['contract "unconstrained"', 'contract "onlyEffects"']),
+  effects: new Map(),
+  sealed: new WeakMap(),
+  stacked: new WeakMap(),
+  revision: 0,
+});
+
+if (registry.protocol !== PROTOCOL) {
+  throw new Error("Two incompatible versions of ts-surety are loaded. Find them with `npm ls ts-surety` and keep one.");
+}
+
+export function reserveName(kind: "effect" | "contract" | "state", name: string): void {
+  if (typeof name !== "string" || !name) throw new TypeError(`The name of each ${kind} must be a non-empty string.`);
+  const key = `${kind} ${JSON.stringify(name)}`;
+  if (registry.names.has(key)) {
+    throw new Error(`The ${key} is declared twice. Rename one, or load its layer only once (as ESM or as CommonJS).`);
+  }
+  registry.names.add(key);
+}
+
+/** Makes `handle` the public face of `value`. */
+export function seal<T, K extends keyof Sealed = keyof Sealed>(kind: K, value: Sealed[K], handle: object = {}): T {
+  registry.sealed.set(handle, [kind, value]);
+  return Object.freeze(handle) as T;
+}
+
+export function peek<K extends keyof Sealed>(kind: K, handle: unknown): Sealed[K] | undefined {
+  const found = registry.sealed.get(handle as object);
+  return found?.[0] === kind ? (found[1] as Sealed[K]) : undefined;
+}
+
+export function unseal<K extends keyof Sealed>(kind: K, handle: unknown): Sealed[K] {
+  const value = peek(kind, handle);
+  if (value) return value;
+  const hint = kind === "contract" && typeof handle === "function" ? " Call it with its arguments." : "";
+  throw new TypeError(`Expected a value of ts-surety's kind "${kind}", got ${typeof handle}.${hint}`);
+}

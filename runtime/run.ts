@@ -1,0 +1,83 @@
+// A run is one call of an entry. It is open until the entry settles.
+import { messageOf, SuretyError } from "./error.js";
+import { preflight } from "./identifiers.js";
+import type { Call, Plan, Run } from "./model.js";
+import { routeOf } from "./plan.js";
+import { registry } from "./registry.js";
+import { isThenable } from "./values.js";
+
+const { currentRun } = registry;
+
+/** Calls `body` inside a new run. `isAsync` says that the caller expects a promise, so the preflight may wait. */
+export function inRun(plan: Plan, body: () => unknown, isAsync: boolean): unknown {
+  const ready = plan.receipt?.preflight.length ? currentRun.run(undefined, preflight, plan, isAsync) : undefined;
+  const monitors = plan.rules.map(({ rule }) => rule.open());
+  const run: Run = { plan, parent: currentRun.getStore(), monitors, closed: false, failure: undefined };
+  const returned = (value: unknown): unknown => {
+    close(run, undefined);
+    return value;
+  };
+  const threw = (error: unknown): never => {
+    close(run, { cause: error });
+    throw error;
+  };
+  const start = (): unknown =>
+    currentRun.run(run, () => {
+      let result: unknown;
+      try {
+        result = body();
+        if (isThenable(result)) return Promise.resolve(result).then(returned, threw);
+      } catch (error) {
+        threw(error);
+      }
+      return returned(result);
+    });
+  return ready ? ready.then(start) : start();
+}
+
+/** Throws if the run has failed, or fails now by how it ends. */
+function close(run: Run, thrown: { cause: unknown } | undefined): void {
+  run.closed = true;
+  for (let index = 0; !run.failure && index < run.monitors.length; index++) {
+    try {
+      run.monitors[index]!.end?.(thrown !== undefined);
+    } catch (error) {
+      const contract = run.plan.rules[index]!.contract.describe();
+      const message = `${run.plan.name} broke ${contract}. When it ${thrown ? "threw" : "returned"}, ${messageOf(error)}.`;
+      fail(run, new SuretyError("guarantee", message, thrown));
+    }
+  }
+  // A timer or a socket made during the run can keep it alive, so let go of what the monitors hold.
+  run.monitors = [];
+  if (run.failure) throw run.failure;
+}
+
+/** A broken guarantee means that a proof was wrong, so no enclosing run can rely on its own either. */
+function fail(innermost: Run, failure: SuretyError): SuretyError {
+  for (let run: Run | undefined = innermost; run; run = run.parent) run.failure ??= failure;
+  return failure;
+}
+
+/** Shows a call to the monitors of a run and of all that enclose it. Throws if one refuses. */
+export function startCall(innermost: Run, call: Call): void {
+  for (let run: Run | undefined = innermost; run; run = run.parent) {
+    for (const index of routeOf(run.plan, call.effect).watchers) {
+      try {
+        run.monitors[index]!.start?.(call);
+      } catch (error) {
+        const effect = call.effect.name;
+        const contract = run.plan.rules[index]!.contract.describe();
+        const message = `${run.plan.name} would break ${contract}. ${effect} was refused: ${messageOf(error)}.`;
+        throw fail(innermost, new SuretyError("guarantee", message, { call: { effect, args: call.args } }));
+      }
+    }
+  }
+}
+
+export function settleCall(innermost: Run, call: Call, outcome: "returned" | "threw"): void {
+  call.outcome = outcome;
+  for (let run: Run | undefined = innermost; run; run = run.parent) {
+    if (run.closed) continue;
+    for (const index of run.plan.routes.get(call.effect)!.watchers) run.monitors[index]!.settle?.(call);
+  }
+}
