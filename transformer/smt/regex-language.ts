@@ -18,6 +18,8 @@ export const UNKNOWN = between(NONE, ALL);
 
 /** A longer expression is given up, since a pattern can double its size at every group. */
 const MAX_LENGTH = 200_000;
+/** Z3 stalls on a class of hundreds of ranges, such as `\p{Lu}`. Those past this many are blurred into one. */
+const MAX_RANGES = 24;
 
 export function between(least: Language, most: Language): Language {
   return { upper: most.upper, lower: least.lower };
@@ -32,6 +34,11 @@ export function text(value: string): Language {
 }
 
 export function oneOf(units: Units): Language {
+  if (units.length > MAX_RANGES) {
+    const sharp = oneOf(units.slice(0, MAX_RANGES));
+    const lowest = Math.min(...units.slice(MAX_RANGES).map(([from]) => from));
+    return between(sharp, union([sharp, oneOf([[lowest, 0xffff]])]));
+  }
   const literal = (unit: number): string => stringLiteral(String.fromCharCode(unit));
   return union(
     units.map(([from, to]) => {

@@ -99,7 +99,12 @@ function ask({ port, replied }: Thread, request: Request, timeoutMs: number): Re
 
 const shared = new Z3Solver();
 
-/** The process's solver. Z3 starts at the first `run`, and never keeps the process alive. */
+/**
+ * The process's solver. Z3 starts at the first `run`, and never keeps the process alive.
+ *
+ * Limit a check with `(set-option :rlimit N)(check-sat)(set-option :rlimit 0)`. A limit that is in force at a `push`
+ * also caps all the work up to the matching `pop`, and once that is spent further pushes are errors.
+ */
 export function z3(): Solver {
   return shared;
 }
