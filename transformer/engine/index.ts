@@ -42,11 +42,8 @@ export interface Result extends FoundEntry {
   accepted: boolean;
 }
 
-/** One for the process, so that the projects of one build share a worker. */
-let sharedSolver: Solver | undefined;
-
 /** Throws a `ConfigurationError` if the options do not fit the program. */
-export function analyse({ program, root, options, cacheSecret = new Uint8Array(), solver }: Request): Analysis {
+export function analyse({ program, root, options, cacheSecret = new Uint8Array(), solver = z3() }: Request): Analysis {
   const scope = resolveScope(program, root, options);
   const lowered = lowerProgram(program, scope);
   const entries = lowered.entries.filter(({ sourceFile }) => !isReferencedSource(program, sourceFile));
@@ -55,7 +52,7 @@ export function analyse({ program, root, options, cacheSecret = new Uint8Array()
 
   const judge = (found: FoundEntry): Result => {
     const { entry } = found;
-    const proof = proveCached(entry, lowered.program, solver ?? (sharedSolver ??= z3()), cache);
+    const proof = proveCached(entry, lowered.program, solver, cache);
     const typeErrors = typeErrorsIn(program, readsOf(found, proof));
     const judged = typeErrors.length > 0 && proof.verdict === "proved" ? undecided(entry, ILL_TYPED, proof) : proof;
     const findings = findingsOf(entry, judged, options.strict);

@@ -10,7 +10,7 @@ export interface Read {
 
 /** The errors in the files that were read, less those inside top-level code that was not. */
 export function typeErrorsIn(program: TS.Program, reads: Read[]): TS.Diagnostic[] {
-  return [...new Set(reads.map((read) => read.file))].flatMap((file) => {
+  return [...new Set(reads.map((read) => read.file))].flatMap((file): readonly TS.Diagnostic[] => {
     const syntactic = program.getSyntacticDiagnostics(file);
     if (syntactic.length > 0) return syntactic;
     return semanticErrors(program, file).filter(({ start = 0 }) => {

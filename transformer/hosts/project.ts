@@ -31,7 +31,7 @@ export function findConfig(project?: string): string {
 
 /** Referenced projects come first. One at a time, so that a large workspace is never in memory at once. */
 export function* checkProjects(configFile: string): Generator<CheckedProject> {
-  useTypeScript(typescript);
+  useTypeScript(typescript as typeof TS);
   if (!ts.createProgram) {
     throw new ConfigurationError(
       "setup",

@@ -1,0 +1,3 @@
+import { alertTeam } from "./alerts.js";
+
+await alertTeam("storage", "Disk 90% full", true);

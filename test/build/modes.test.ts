@@ -1,0 +1,144 @@
+import { describe, expect, test } from "vitest";
+import { CLEAN, codes, fee, JOB, Project, receiptsIn, tsconfig } from "./project.js";
+
+const REFUTED = 'src/job.ts(6,3): error TS990001: payFee can break bank.maxSpend(500): "Spends at most 500 in total".';
+
+describe.each([
+  ["plain", []],
+  ["--noEmitOnError", ["--noEmitOnError"]],
+  ["--noCheck", ["--noCheck"]],
+  ["--incremental", ["--incremental"]],
+  ["-b", ["-b"]],
+  ["-b --noCheck", ["-b", "--noCheck"]],
+])("tspc %s", (mode, flags) => {
+  test("fails on a refuted entry, which cannot run; then builds and runs the fix", async () => {
+    const project = Project.bank({ "src/fee.ts": fee(501) });
+    const attempts = /-b|incremental/.test(mode) ? 2 : 1;
+    for (let attempt = 0; attempt < attempts; attempt++) {
+      const failed = await project.tspc(...flags);
+      expect(failed.output).toContain(REFUTED);
+      expect(codes(failed)).toEqual(["error 990001"]);
+      expect(failed.status).not.toBe(0);
+    }
+    if (mode === "--noEmitOnError") expect(project.has("out")).toBe(false);
+    else expect((await project.node("out/main.js")).output).toContain("no-receipt");
+
+    expect(await project.write({ "src/fee.ts": fee(400) }).tspc(...flags)).toMatchObject(CLEAN);
+    expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
+  });
+});
+
+test("--noEmit gives the verdict and writes nothing", async () => {
+  const project = Project.bank();
+  expect(await project.tspc("--noEmit")).toMatchObject(CLEAN);
+  const failed = await project.write({ "src/fee.ts": fee(501) }).tspc("--noEmit");
+  expect(failed.output).toContain(REFUTED);
+  expect(failed.status).not.toBe(0);
+  expect(project.has("out")).toBe(false);
+});
+
+test("a failure shows the run and where the guarantee is stated, pretty or not", async () => {
+  const project = Project.bank({ "src/fee.ts": fee(501) });
+  const plain = await project.tspc("--noEmit");
+  expect(plain.output).toMatch(
+    /\n {2}bank\.pay\(501\) +total 501\n {2}src\/job\.ts:5:35 - the guarantee is stated here\n/,
+  );
+  const pretty = await project.tspc("--noEmit", "--pretty");
+  expect(pretty.output.match(/the guarantee is stated here/g)).toHaveLength(1);
+  expect(pretty.output).toContain("~".repeat("bank.maxSpend(500)".length));
+});
+
+const DECORATED = `import { guarantee } from "ts-surety";
+import * as bank from "./trusted/bank.js";
+
+export class Billing {
+  @guarantee(bank.maxSpend(500))
+  @guarantee(bank.maxSpend(100))
+  static monthly() {
+    bank.pay(70);
+  }
+
+  @guarantee(bank.maxSpend(10))
+  daily() {
+    bank.pay(7);
+  }
+}
+Billing.monthly();
+new Billing().daily();
+`;
+
+test.each([
+  ["module", false],
+  ["module", true],
+  ["commonjs", false],
+  ["commonjs", true],
+])("runs as %s, with experimentalDecorators %s", async (type, experimentalDecorators) => {
+  const project = Project.bank({
+    "package.json": JSON.stringify({ type }),
+    "tsconfig.json": tsconfig({ experimentalDecorators, skipLibCheck: false }),
+    "src/billing.ts": DECORATED,
+  });
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  expect(project.read("out/job.js").includes('require("ts-surety")')).toBe(type === "commonjs");
+  expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
+  expect(await project.node("out/billing.js")).toMatchObject({ status: 0, output: "paid 70\npaid 7\n" });
+});
+
+test("output of stock tsc refuses to run, and names the fix", async () => {
+  const project = Project.bank();
+  expect(await project.tsc()).toMatchObject(CLEAN);
+  const run = await project.node("out/main.js");
+  expect(run.output).toMatch(/SuretyError: .*tspc/);
+  expect(run.output).toContain("code: 'no-receipt'");
+  expect(run.stdout).toBe("");
+});
+
+test("the monitor stops an amount raised in emitted code before the body runs", async () => {
+  const project = Project.bank();
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  const run = await project.edit("out/fee.js", "400", "4000").node("out/main.js");
+  expect(run.output).toContain("code: 'guarantee'");
+  expect(run.stdout).toBe("");
+});
+
+test("source maps lead to the right line and column, on and after a receipt's line", async () => {
+  const line = 'export const idle = guaranteed([bank.maxSpend(0)], () => {}); throw new Error("here");';
+  const project = Project.bank({ "tsconfig.json": tsconfig({ sourceMap: true }), "src/job.ts": `${JOB}${line}\n` });
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  expect(receiptsIn(project.read("out/job.js"))).toHaveLength(2);
+  const run = await project.node("--enable-source-maps", "out/job.js");
+  expect(run.output).toContain(`job.ts:8:${line.indexOf("new Error") + 1}`);
+});
+
+describe("type errors", () => {
+  const OTHER = "export const other = guaranteed([bank.maxSpend(5)], () => { const n: string = 1; bank.pay(1); });\n";
+
+  test.each([[[]], [["--noCheck"]]])("cost only the ill-typed entry its receipt %j", async (flags) => {
+    const project = Project.bank({ "src/job.ts": JOB + OTHER });
+    expect(codes(await project.tspc(...flags))).toEqual(["error 2322"]);
+    expect(receiptsIn(project.read("out/job.js")).map(({ entry }) => entry.name)).toEqual(["payFee"]);
+  });
+
+  test("in a helper cost its callers theirs", async () => {
+    const project = Project.bank({ "src/fee.ts": "export function fee(): string {\n  return 400;\n}\n" });
+    project.edit("src/job.ts", "fee())", "fee() as never)");
+    expect(codes(await project.tspc())).toEqual(["error 2322"]);
+    expect(receiptsIn(project.read("out/job.js"))).toEqual([]);
+  });
+
+  test("are not hidden by a failed proof", async () => {
+    const project = Project.bank({ "src/fee.ts": fee(501), "src/else.ts": "export const n: string = 1;\n" });
+    expect(codes(await project.tspc("--noEmit"))).toEqual(["error 2322", "error 990001"]);
+  });
+});
+
+test("a warning is printed and builds; under strict it fails and costs the receipt", async () => {
+  const project = Project.bank().edit("src/job.ts", "bank.pay(fee());", "bank.pay(fee());\n  bank.close();");
+  const lenient = await project.tspc();
+  expect([lenient.status, codes(lenient)]).toEqual([0, ["warning 990011"]]);
+  expect(receiptsIn(project.read("out/job.js"))[0].warnings).toMatchObject([{ kind: "unconstrained" }]);
+
+  const strict = await project.write({ "tsconfig.json": tsconfig({}, { strict: true }) }).tspc();
+  expect([strict.status, codes(strict)]).toEqual([2, ["error 990011"]]);
+  expect(receiptsIn(project.read("out/job.js"))).toEqual([]);
+});

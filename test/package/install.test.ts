@@ -1,0 +1,53 @@
+// Installs the package as a user would, from the registry's real compilers. Needs the network or npm's cache.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, expect, test } from "vitest";
+import { link } from "../../scripts/scratch-project.mjs";
+import { CLEAN, codes, Project, ROOT } from "../build/project.js";
+
+const sources = {};
+
+// Packing rebuilds dist/, which other tests are using, so it is done in a copy of the checkout.
+beforeAll(async () => {
+  const copy = new Project("checkout");
+  const listed = execFileSync("git", ["ls-files", "-zco", "--exclude-standard"], { cwd: ROOT, encoding: "utf8" });
+  for (const file of listed.split("\0").filter((name) => name && fs.existsSync(path.join(ROOT, name)))) {
+    fs.cpSync(path.join(ROOT, file), copy.path(file));
+  }
+  const author = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+  for (const args of [["init"], ["add", "."], [...author, "commit", "-m", "Copy"]]) {
+    expect(await copy.exec("git", ...args)).toMatchObject({ status: 0 });
+  }
+  link(path.join(ROOT, "node_modules"), copy.path("node_modules"));
+  expect(await copy.exec("npm", "pack")).toMatchObject({ status: 0 });
+  sources.tarball = copy.path(fs.readdirSync(copy.dir).find((name) => name.endsWith(".tgz")));
+  sources.git = `git+${pathToFileURL(copy.dir)}`;
+});
+
+test.each([
+  ["tarball", "6", "4"],
+  ["tarball", "5.9", "3"],
+  ["git", "6", "4"],
+  ["git", "5.9", "3"],
+])("from %s, on TypeScript %s with ts-patch %s", async (source, typescript, tsPatch) => {
+  const project = Project.example("bank", { linked: false }).write({ "package.json": '{ "type": "module" }' });
+  const packages = [sources[source], `typescript@${typescript}`, `ts-patch@${tsPatch}`, "@types/node@20"];
+  const install = await project.exec("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...packages);
+  expect(install.status, install.output).toBe(0);
+  const bin = (name, ...args) => project.exec(project.path(`node_modules/.bin/${name}`), ...args);
+
+  expect((await bin("tspc", "--version")).output).toContain(`Version ${typescript}.`);
+  expect(codes(await bin("tspc", "-p", "tsconfig.failing.json"))).toEqual(["error 990001"]);
+  expect(await bin("tspc", "-b")).toMatchObject(CLEAN);
+  expect(await project.node("out/src/main.js")).toMatchObject({
+    status: 0,
+    output: expect.stringContaining("spent 430 of 500"),
+  });
+  expect(await bin("surety", "check")).toMatchObject({
+    status: 0,
+    output: expect.stringContaining("1 entry: 1 proved."),
+  });
+  expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
+});
