@@ -23,6 +23,8 @@ export interface Local {
   name: string;
   /** Whether some `assign` targets it. */
   mutable: boolean;
+  /** For the whole-program index only: the id under which a nested entry sees this variable. */
+  global?: GlobalId;
 }
 
 export type UnaryOperator = "!" | "-" | "+" | "~" | "typeof";
@@ -140,6 +142,8 @@ export interface Fn {
   generator: boolean;
   /** A method under `@guarantee`, which the runtime may refuse to start. */
   guarded?: boolean;
+  /** For the whole-program index only: it does nothing but initialise a static field of its `self`. */
+  initializes?: boolean;
   span: Span;
 }
 

@@ -1,23 +1,13 @@
+// The front end: TypeScript's syntax tree and checker in, IR out.
 import type * as TS from "typescript";
-import type { GlobalId } from "../ir/nodes.js";
-import type { Entry, Program } from "../ir/program.js";
+import type { Expr, GlobalId } from "../ir/nodes.js";
+import type { Global, Program } from "../ir/program.js";
+import { define, namespaceMembers } from "./definitions.js";
+import { type FoundEntry, findEntries } from "./entries.js";
+import type { LowerOptions } from "./options.js";
+import { Project } from "./project.js";
 
-export interface LowerOptions {
-  /** The tsconfig's folder, which spans and ids are relative to. */
-  root: string;
-  trusted(fileName: string): boolean;
-  /** The entry of the `effectFree` option that matches the file, if one does. */
-  effectFree(fileName: string): string | undefined;
-  /** Lowers whatever `intrinsics.d.ts` declares to an `intrinsic`. For the evaluator's prelude only. */
-  intrinsics?: boolean;
-}
-
-export interface FoundEntry {
-  entry: Entry;
-  sourceFile: TS.SourceFile;
-  /** The `guaranteed(...)` call, or the `guarantee(...)` decorator calls. */
-  calls: TS.CallExpression[];
-}
+export type { FoundEntry, LowerOptions };
 
 export interface Lowered {
   program: Program;
@@ -26,6 +16,24 @@ export interface Lowered {
   globalsOf(sourceFile: TS.SourceFile): Map<string, GlobalId>;
 }
 
-export function lowerProgram(_program: TS.Program, _options: LowerOptions): Lowered {
-  throw new Error("The front end is not available in this build.");
+export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered {
+  const project = new Project(source, options);
+  const globals = new Map<GlobalId, Global>();
+  const program: Program = {
+    global(id) {
+      if (!globals.has(id)) globals.set(id, { ...define(project, id, project.origins.get(id)!), inert: false });
+      return globals.get(id)!;
+    },
+  };
+  return {
+    program,
+    entries: findEntries(project, (): Expr | undefined => undefined),
+    globalsOf: (file) =>
+      new Map(
+        namespaceMembers(project, file).flatMap(([name, target]) => {
+          const value = project.valueOf(target, file, project.files.span(file));
+          return value.kind === "global" ? [[name, value.id]] : [];
+        }),
+      ),
+  };
 }

@@ -1,0 +1,183 @@
+// Assignments and destructuring. A target's object and key are evaluated once, and before the value.
+import type * as TS from "typescript";
+import type { BinaryOperator, Expr, Span } from "../ir/nodes.js";
+import { ts } from "../typescript.js";
+import { UNDEFINED, block, get, initialize, number, literal, read, sequence, when } from "./build.js";
+import { accessedKey, lowerKey } from "./keys.js";
+import { isAccess, isVar, unwrap, wrapped } from "./syntax.js";
+import type { Unit } from "./unit.js";
+
+/** Stores a value, which it evaluates exactly once. */
+type Sink = (value: Expr) => Expr;
+
+interface Part {
+  /** Absent in an array pattern, and for a rest. */
+  key?: TS.PropertyName;
+  isRest: boolean;
+  /** Absent for a hole. */
+  sink?: Sink;
+}
+
+/** Gives the variables of a declaration or a parameter their first values. */
+export function bind(unit: Unit, name: TS.BindingName, value: Expr): Expr {
+  if (ts.isIdentifier(name)) {
+    const local = unit.variable(name);
+    if (local && !isVar(name.parent)) return initialize(local, value);
+    const target = unit.project.names.resolve(name);
+    return target ? unit.store(target, value, name) : value;
+  }
+  const parts = name.elements.map((element): Part => {
+    if (ts.isOmittedExpression(element)) return { isRest: false };
+    return {
+      key: element.propertyName ?? (ts.isIdentifier(element.name) ? element.name : undefined),
+      isRest: element.dotDotDotToken !== undefined,
+      sink: (item) => bind(unit, element.name, orDefault(unit, item, element.initializer)),
+    };
+  });
+  const destructure = ts.isArrayBindingPattern(name) ? destructureArray : destructureObject;
+  return unit.nested(name, () => destructure(unit, parts, value, unit.span(name)));
+}
+
+export function orDefault(unit: Unit, value: Expr, initializer: TS.Expression | undefined): Expr {
+  if (!initializer) return value;
+  const span = unit.span(initializer);
+  return unit.hold(value, (held) =>
+    when({ kind: "binary", operator: "===", left: held, right: UNDEFINED, span }, unit.expr(initializer), held),
+  );
+}
+
+/** `target = value`, where `target` may be a pattern. */
+export function assign(unit: Unit, target: TS.Expression, value: Expr): Expr {
+  const node = unwrap(target);
+  const span = unit.span(node);
+  if (ts.isArrayLiteralExpression(node) || ts.isObjectLiteralExpression(node)) {
+    const destructure = (held: Expr): Expr =>
+      ts.isArrayLiteralExpression(node)
+        ? destructureArray(unit, arrayParts(unit, node), held, span)
+        : destructureObject(unit, objectParts(unit, node), held, span);
+    return unit.hold(value, (held) => sequence([unit.nested(node, () => destructure(held)), held]));
+  }
+  const variable = unit.project.names.resolve(node);
+  if (variable) return unit.store(variable, value, node);
+  if (!isProperty(node)) return sequence([refuseTarget(unit, node), value]);
+  return { kind: "set", object: unit.expr(node.expression), key: accessedKey(unit, node), value, span };
+}
+
+/** `target op= value`. */
+export function compoundAssign(unit: Unit, node: TS.BinaryExpression, operator: string): Expr {
+  return update(unit, node.left, (left, store) => {
+    const right = unit.expr(node.right);
+    if (operator === "&&" || operator === "||" || operator === "??") {
+      return { kind: "logical", operator, left, right: store(right) };
+    }
+    return store({ kind: "binary", operator: operator as BinaryOperator, left, right, span: unit.span(node) });
+  });
+}
+
+/** `++` and `--`. */
+export function increment(unit: Unit, node: TS.PrefixUnaryExpression | TS.PostfixUnaryExpression): Expr {
+  const by = node.operator === ts.SyntaxKind.PlusPlusToken ? 1 : -1;
+  const span = unit.span(node);
+  return update(unit, node.operand, (operand, store) => {
+    if (ts.isPrefixUnaryExpression(node) || isDiscarded(node)) return store({ kind: "step", operand, by, span });
+    return unit.hold({ kind: "step", operand, by: 0, span }, (old) =>
+      sequence([store({ kind: "step", operand: old, by, span }), old]),
+    );
+  });
+}
+
+export function isDiscarded(node: TS.Node): boolean {
+  const outer = wrapped(node);
+  return (
+    ts.isExpressionStatement(outer.parent) || (ts.isForStatement(outer.parent) && outer.parent.incrementor === outer)
+  );
+}
+
+function update(unit: Unit, target: TS.Expression, change: (current: Expr, store: Sink) => Expr): Expr {
+  const node = unwrap(target);
+  const variable = unit.project.names.resolve(node);
+  if (variable) return change(unit.load(variable, node), (value) => unit.store(variable, value, node));
+  if (!isProperty(node)) return change(refuseTarget(unit, node), (value) => value);
+  const span = unit.span(node);
+  return unit.hold(unit.expr(node.expression), (object) =>
+    unit.hold(accessedKey(unit, node), (key) =>
+      change(get(object, key, span), (value) => ({ kind: "set", object, key, value, span })),
+    ),
+  );
+}
+
+function isProperty(node: TS.Expression): node is TS.AccessExpression {
+  return isAccess(node) && node.expression.kind !== ts.SyntaxKind.SuperKeyword;
+}
+
+function refuseTarget(unit: Unit, node: TS.Expression): Expr {
+  return unit.refuse(
+    node.parent,
+    "an assignment to this target",
+    "Assign to a variable, or to a property of an object.",
+  );
+}
+
+/** An element of an assignment pattern, where `target = fallback` gives a default. */
+function sinkOf(unit: Unit, element: TS.Expression): Sink {
+  if (ts.isBinaryExpression(element) && element.operatorToken.kind === ts.SyntaxKind.EqualsToken) {
+    return (value) => assign(unit, element.left, orDefault(unit, value, element.right));
+  }
+  return (value) => assign(unit, element, value);
+}
+
+function arrayParts(unit: Unit, node: TS.ArrayLiteralExpression): Part[] {
+  return node.elements.map((element) => {
+    if (ts.isOmittedExpression(element)) return { isRest: false };
+    const isRest = ts.isSpreadElement(element);
+    return { isRest, sink: sinkOf(unit, isRest ? element.expression : element) };
+  });
+}
+
+function objectParts(unit: Unit, node: TS.ObjectLiteralExpression): Part[] {
+  return node.properties.map((property) => {
+    if (ts.isSpreadAssignment(property)) return { isRest: true, sink: sinkOf(unit, property.expression) };
+    const key = property.name;
+    if (ts.isPropertyAssignment(property)) return { key, isRest: false, sink: sinkOf(unit, property.initializer) };
+    if (!ts.isShorthandPropertyAssignment(property)) return { key, isRest: false };
+    const fallback = property.objectAssignmentInitializer;
+    return { key, isRest: false, sink: (value) => assign(unit, property.name, orDefault(unit, value, fallback)) };
+  });
+}
+
+function destructureArray(unit: Unit, parts: Part[], iterable: Expr, span: Span): Expr {
+  const count = parts.some((part) => part.isRest) ? {} : { count: parts.length };
+  return unit.hold({ kind: "take", iterable, ...count, span }, (items) =>
+    sequence(
+      parts.flatMap(({ isRest, sink }, position) => {
+        const index = number(position, span);
+        const rest: Expr = { kind: "invoke", object: items, key: literal("slice"), args: [index], span };
+        return sink ? [sink(isRest ? rest : get(items, index, span))] : [];
+      }),
+    ),
+  );
+}
+
+function destructureObject(unit: Unit, parts: Part[], value: Expr, span: Span): Expr {
+  return unit.hold(value, (object) => {
+    // Even an empty pattern throws on null and undefined.
+    if (parts.length === 0) return get(object, literal("constructor"), span);
+    const keys: Expr[] = [];
+    const locals = [];
+    const body: Expr[] = [];
+    for (const { key: name, isRest, sink } of parts) {
+      if (isRest && sink) body.push(sink({ kind: "omit", object, keys, span }));
+      if (isRest || !name || !sink) continue;
+      let key = lowerKey(unit, name);
+      if (key.kind !== "literal") {
+        const held = unit.fresh();
+        locals.push(held);
+        body.push(initialize(held, key));
+        key = read(held);
+      }
+      keys.push(key);
+      body.push(sink(get(object, key, unit.span(name))));
+    }
+    return block(locals, body);
+  });
+}

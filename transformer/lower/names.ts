@@ -1,0 +1,248 @@
+// What a name refers to. Sound because it follows the checker's symbols, one alias at a time, and
+// never a spelling: a name that it cannot follow to source code or to a known outside is unsupported.
+import { isBuiltin } from "node:module";
+import path from "node:path";
+import type * as TS from "typescript";
+import { ts } from "../typescript.js";
+import type { Files } from "./files.js";
+import type { LowerOptions } from "./options.js";
+import { hasBody, isAccess, isAmbient, isConstant, isVariable, unwrap } from "./syntax.js";
+
+export type Target =
+  /** A variable, function, class, enum or namespace in source code. */
+  | { kind: "declared"; symbol: TS.Symbol; declaration: TS.Declaration }
+  | { kind: "module"; symbol: TS.Symbol; file: TS.SourceFile }
+  | { kind: "json"; file: TS.SourceFile; property?: string }
+  /** Declared in the .d.ts of a package or of another project. */
+  | { kind: "library"; symbol: TS.Symbol; file: TS.SourceFile }
+  | { kind: "builtin" | "api" | "intrinsic"; name: string }
+  | { kind: "unread"; source: string }
+  | { kind: "unsupported"; construct: string; instead: string };
+
+const MAX_QUALIFIERS = 16;
+
+export class Names {
+  private readonly targets = new Map<TS.Symbol, Target>();
+
+  constructor(
+    private readonly checker: TS.TypeChecker,
+    private readonly files: Files,
+    private readonly options: LowerOptions,
+  ) {}
+
+  /** Resolves `name` or `namespace.name`. Nothing if `node` is anything else, such as a property of a value. */
+  resolve(node: TS.Expression, depth = 0): Target | undefined {
+    node = unwrap(node);
+    if (ts.isIdentifier(node)) return this.identifier(node);
+    if (!isAccess(node) || depth > MAX_QUALIFIERS) return undefined;
+    const key = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
+    if (!(ts.isPropertyAccessExpression(node) ? ts.isIdentifier(key) : ts.isStringLiteralLike(key))) return undefined;
+    const owner = this.resolve(node.expression, depth + 1);
+    return owner && this.member(owner, (key as TS.Identifier).text);
+  }
+
+  isApi(node: TS.Expression, name: string): boolean {
+    const target = this.resolve(node);
+    return target?.kind === "api" && target.name === name;
+  }
+
+  /** The call in `@guarantee(...)`, if that is what the decorator is. */
+  guaranteeCall(decorator: TS.Decorator): TS.CallExpression | undefined {
+    const call = unwrap(decorator.expression);
+    return ts.isCallExpression(call) && this.isApi(call.expression, "guarantee") ? call : undefined;
+  }
+
+  /** The node that stands for a variable, whichever of its declarations `name` belongs to. */
+  declarationOf(name: TS.Identifier): TS.Node {
+    const symbol = this.checker.getSymbolAtLocation(name);
+    return (symbol && mainDeclaration(this.checker.getExportSymbolOfSymbol(symbol))) ?? name.parent;
+  }
+
+  /** The values that a module or a namespace exports, in the order of a module namespace object. */
+  exportsOf(symbol: TS.Symbol): [string, Target][] {
+    const isMember = (member: TS.Symbol): boolean =>
+      member.flags & ts.SymbolFlags.Alias
+        ? !member.declarations?.some(ts.isTypeOnlyImportOrExportDeclaration) &&
+          (this.checker.getAliasedSymbol(member).flags & (ts.SymbolFlags.Value | ts.SymbolFlags.Transient)) !== 0
+        : isExportedValue(member);
+    const members = this.checker.getExportsOfModule(symbol).filter(isMember);
+    if (symbol.declarations?.some(ts.isSourceFile)) members.sort((a, b) => (a.name < b.name ? -1 : 1));
+    return members.map((member) => [member.name, this.symbol(member)]);
+  }
+
+  module(specifier: TS.Expression): Target {
+    const text = ts.isStringLiteralLike(specifier) ? specifier.text : "";
+    const symbol = this.checker.getSymbolAtLocation(specifier);
+    const file = symbol?.declarations?.find(ts.isSourceFile);
+    if (isBuiltin(text) && (!file || file.isDeclarationFile)) {
+      return { kind: "builtin", name: text.startsWith("node:") ? text : `node:${text}` };
+    }
+    if (symbol && file) return this.moduleTarget(symbol, file);
+    const source =
+      symbol?.declarations?.[0] && this.options.effectFree(symbol.declarations[0].getSourceFile().fileName);
+    return source ? { kind: "unread", source } : noSource(`the module "${text}"`);
+  }
+
+  symbol(symbol: TS.Symbol): Target {
+    let target = this.targets.get(symbol);
+    if (!target) {
+      this.targets.set(symbol, noSource(`\`${symbol.name}\``)); // Ends a cycle of aliases.
+      target = symbol.flags & ts.SymbolFlags.Alias && !isExportedValue(symbol) ? this.alias(symbol) : this.own(symbol);
+      this.targets.set(symbol, target);
+    }
+    return target;
+  }
+
+  private identifier(node: TS.Identifier): Target {
+    const isShorthand = ts.isShorthandPropertyAssignment(node.parent) && node.parent.name === node;
+    const symbol = isShorthand
+      ? this.checker.getShorthandAssignmentValueSymbol(node.parent)
+      : this.checker.getSymbolAtLocation(node);
+    if (symbol?.declarations?.length) return this.symbol(this.checker.getExportSymbolOfSymbol(symbol));
+    if (["undefined", "globalThis", "require"].includes(node.text)) return { kind: "builtin", name: node.text };
+    if (node.text === "arguments") return refuse("`arguments`", "Use a rest parameter.");
+    return refuse(`\`${node.text}\`, which is not declared`, "Declare or import it.");
+  }
+
+  private member(owner: Target, name: string): Target | undefined {
+    if (owner.kind === "builtin" && /^node:[^.]*$/.test(owner.name)) {
+      return name === "default" ? owner : { kind: "builtin", name: `${owner.name}.${name}` };
+    }
+    if (owner.kind === "module" && isJson(owner.file)) {
+      return { kind: "json", file: owner.file, ...(name === "default" ? {} : { property: name }) };
+    }
+    if (owner.kind !== "module" && owner.kind !== "declared") return undefined;
+    if (!(owner.symbol.flags & ts.SymbolFlags.Module)) return undefined;
+    const member = this.checker.tryGetMemberInModuleExports(name, owner.symbol);
+    if (member && (member.flags & ts.SymbolFlags.Alias || isExportedValue(member))) return this.symbol(member);
+    return undefined;
+  }
+
+  private alias(symbol: TS.Symbol): Target {
+    const declaration = symbol.declarations?.[0];
+    if (!declaration) return this.symbol(this.checker.getAliasedSymbol(symbol));
+    const file = declaration.getSourceFile();
+    if (this.files.role(file) === "testing") return TESTING;
+    if (isCommonJs(file) && !isVariable(declaration)) return COMMON_JS;
+    const target = this.aliased(symbol, declaration);
+    if (target.kind === "api" && this.files.role(file) === "api") return { kind: "api", name: symbol.name };
+    // What an effect-free package takes from its own dependencies is as unread as the rest of it.
+    const source = file.isDeclarationFile && target.kind === "unsupported" && this.options.effectFree(file.fileName);
+    return source && target !== TESTING ? { kind: "unread", source } : target;
+  }
+
+  private aliased(symbol: TS.Symbol, declaration: TS.Declaration): Target {
+    const specifier = specifierOf(declaration);
+    const from = specifier && this.module(specifier);
+    const isNamed = ts.isImportSpecifier(declaration) || ts.isExportSpecifier(declaration);
+    const name = isNamed || ts.isBindingElement(declaration) ? importedName(declaration) : undefined;
+    if (from?.kind === "builtin") return (name && this.member(from, name)) || from;
+    if (from && from.kind !== "module") return from;
+    if (from && isJson(from.file)) {
+      const isNamespace = ts.isNamespaceImport(declaration) || ts.isNamespaceExport(declaration);
+      return isNamespace ? from : (this.member(from, name ?? "default") ?? from);
+    }
+    const next = this.checker.getImmediateAliasedSymbol(symbol);
+    if (!next?.declarations?.length) return noSource(`\`${symbol.name}\``);
+    const target = this.symbol(next);
+    // `export default x` takes a copy of the variable, which only a constant cannot tell from the variable.
+    const copies = ts.isExportAssignment(declaration) && target.kind === "declared" && isVariable(target.declaration);
+    if (copies && !isConstant(target.declaration)) return { kind: "declared", symbol, declaration };
+    // So does `export default object.property`.
+    const isProperty = ts.isExportAssignment(declaration) && !this.resolve(declaration.expression);
+    return isProperty && !isAmbient(declaration) ? { kind: "declared", symbol, declaration } : target;
+  }
+
+  private moduleTarget(symbol: TS.Symbol, file: TS.SourceFile): Target {
+    if (this.files.role(file) === "testing") return TESTING;
+    if (!isCommonJs(file)) return { kind: "module", symbol, file };
+    const source = this.options.effectFree(file.fileName);
+    return source ? { kind: "unread", source } : COMMON_JS;
+  }
+
+  private own(symbol: TS.Symbol): Target {
+    const declaration = mainDeclaration(symbol);
+    if (!declaration) return noSource(`\`${symbol.name}\``);
+    const file = declaration.getSourceFile();
+    if (ts.isSourceFile(declaration))
+      return this.moduleTarget(file.isDeclarationFile ? symbol : this.moduleOf(file, symbol), file);
+    const role = this.files.role(file);
+    if (role === "testing") return TESTING;
+    if (role === "api") return { kind: "api", name: symbol.name };
+    if (!isAmbient(declaration)) return { kind: "declared", symbol, declaration };
+    if (this.options.intrinsics && path.basename(file.fileName) === "intrinsics.d.ts") {
+      return { kind: "intrinsic", name: symbol.name };
+    }
+    if (symbol.declarations?.some((each) => this.files.role(each.getSourceFile()) === "platform")) {
+      return { kind: "builtin", name: symbol.name };
+    }
+    if (file.isDeclarationFile) return { kind: "library", symbol, file };
+    return refuse(
+      `\`${symbol.name}\`, which is declared without a body`,
+      "Give it a body, or wrap it in an effect of a trusted layer.",
+    );
+  }
+
+  /** `import * as ns` may yield a copy of the module's symbol. */
+  private moduleOf(file: TS.SourceFile, fallback: TS.Symbol): TS.Symbol {
+    return this.checker.getSymbolAtLocation(file) ?? fallback;
+  }
+}
+
+function refuse(construct: string, instead: string): Target {
+  return { kind: "unsupported", construct, instead };
+}
+
+function noSource(what: string): Target {
+  return refuse(
+    `${what}, whose code cannot be read`,
+    "Wrap it in an effect of a trusted layer, or list it under `effectFree` if it makes no effects.",
+  );
+}
+
+const TESTING = refuse("`ts-surety/testing`", "Use it in tests only, outside any entry.");
+const COMMON_JS = refuse(
+  "an export of a CommonJS file",
+  "Write the file with `export`, or list it under `effectFree`.",
+);
+
+export function isJson(file: TS.SourceFile): boolean {
+  return (file.flags & ts.NodeFlags.JsonFile) !== 0;
+}
+
+function isCommonJs(file: TS.SourceFile): boolean {
+  return (file.flags & ts.NodeFlags.JavaScriptFile) !== 0 && !isJson(file) && !ts.isExternalModule(file);
+}
+
+/** Of several overloads or merged declarations, the one that makes the value. */
+function mainDeclaration(symbol: TS.Symbol): TS.Declaration | undefined {
+  const implementation = symbol.flags & ts.SymbolFlags.Function ? symbol.declarations?.find(hasBody) : undefined;
+  return implementation ?? symbol.valueDeclaration ?? symbol.declarations?.[0];
+}
+
+/** Excludes types, and the static and enum members that share a table with a merged namespace's exports. */
+function isExportedValue(symbol: TS.Symbol): boolean {
+  const { Variable, Function, Class, Enum, ValueModule } = ts.SymbolFlags;
+  const declaration = symbol.valueDeclaration;
+  if (declaration && ts.isExportAssignment(declaration)) return true;
+  return (symbol.flags & (Variable | Function | Class | Enum | ValueModule)) !== 0;
+}
+
+function importedName(node: TS.ImportSpecifier | TS.ExportSpecifier | TS.BindingElement): string | undefined {
+  const name = node.propertyName ?? node.name;
+  return "text" in name ? name.text : undefined;
+}
+
+function specifierOf(declaration: TS.Node): TS.Expression | undefined {
+  for (let node = declaration; !ts.isSourceFile(node); node = node.parent) {
+    if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return node.moduleSpecifier;
+    if (ts.isImportEqualsDeclaration(node)) {
+      return ts.isExternalModuleReference(node.moduleReference) ? node.moduleReference.expression : undefined;
+    }
+    // In JavaScript, `const x = require("x")` is an alias too.
+    if (ts.isVariableDeclaration(node) && node.initializer && ts.isCallExpression(node.initializer)) {
+      return node.initializer.arguments[0];
+    }
+  }
+  return undefined;
+}

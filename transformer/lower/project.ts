@@ -1,0 +1,116 @@
+// What every part of the front end shares: the checker, names, and the ids given out so far.
+import type * as TS from "typescript";
+import type { Expr, GlobalId, Span } from "../ir/nodes.js";
+import { ts } from "../typescript.js";
+import { UNDEFINED, builtin, get, literal, unsupported } from "./build.js";
+import { Files } from "./files.js";
+import { Names, type Target } from "./names.js";
+import type { LowerOptions } from "./options.js";
+import { assignedName, isTopLevel, unwrap, wrapped } from "./syntax.js";
+
+/** The syntax that a global is lowered from. */
+export type Origin =
+  | { kind: "declared"; declaration: TS.Node }
+  /** The variables of a destructuring declaration, as one object. */
+  | { kind: "pattern"; declaration: TS.VariableDeclaration }
+  | { kind: "field"; declaration: TS.PropertyDeclaration | TS.ParameterDeclaration }
+  | { kind: "module" | "json" | "policies"; declaration: TS.SourceFile };
+
+/** Finds what a .d.ts declares in the summary beside it. */
+export type LibraryLookup = (symbol: TS.Symbol, file: TS.SourceFile, span: Span) => Expr;
+
+export class Project {
+  readonly checker: TS.TypeChecker;
+  readonly files: Files;
+  readonly names: Names;
+  readonly origins = new Map<GlobalId, Origin>();
+  library: LibraryLookup = (symbol, _file, span) =>
+    unsupported(`\`${symbol.name}\`, whose code cannot be read`, "Wrap it in an effect of a trusted layer.", span);
+
+  constructor(
+    readonly program: TS.Program,
+    readonly options: LowerOptions,
+  ) {
+    this.checker = program.getTypeChecker();
+    this.files = new Files(program, options.root);
+    this.names = new Names(this.checker, this.files, options);
+  }
+
+  /** A class expression that is the whole initialiser of a variable has that variable's id. */
+  idOf(declaration: TS.Node): GlobalId {
+    const holder = ts.isClassExpression(declaration) && wrapped(declaration).parent;
+    if (holder && ts.isVariableDeclaration(holder) && ts.isIdentifier(holder.name)) return this.idOf(holder);
+    const id = `${this.files.key(declaration.getSourceFile())}#${qualifiedName(declaration)}`;
+    return this.register(id, { kind: "declared", declaration });
+  }
+
+  fileGlobal(kind: "module" | "json" | "policies", file: TS.SourceFile): GlobalId {
+    return this.register(`${this.files.key(file)}#@${kind}`, { kind, declaration: file });
+  }
+
+  register(id: GlobalId, origin: Origin): GlobalId {
+    if (!this.origins.has(id)) this.origins.set(id, origin);
+    return id;
+  }
+
+  /** The value of anything but a local variable, as seen from `from`. */
+  valueOf(target: Target, from: TS.SourceFile, span: Span): Expr {
+    switch (target.kind) {
+      case "declared":
+      case "library": {
+        const file = target.kind === "library" ? target.file : target.declaration.getSourceFile();
+        const source = file === from ? undefined : this.options.effectFree(file.fileName);
+        if (source !== undefined) return { kind: "unread", source, span };
+        if (target.kind === "library") return this.library(target.symbol, file, span);
+        return { kind: "global", id: this.idOf(target.declaration), span };
+      }
+      case "module": {
+        const source = target.file.isDeclarationFile ? this.options.effectFree(target.file.fileName) : undefined;
+        if (source !== undefined) return { kind: "unread", source, span };
+        return { kind: "global", id: this.fileGlobal("module", target.file), span };
+      }
+      case "json": {
+        const value: Expr = { kind: "global", id: this.fileGlobal("json", target.file), span };
+        return target.property === undefined ? value : get(value, literal(target.property), span);
+      }
+      case "builtin":
+        return target.name === "undefined" ? UNDEFINED : builtin(target.name, span);
+      case "api":
+        return { kind: "api", name: target.name, trusted: this.options.trusted(from.fileName), span };
+      case "intrinsic":
+        return { kind: "intrinsic", name: target.name };
+      case "unread":
+      case "unsupported":
+        return { ...target, span };
+    }
+  }
+
+  /** The key of a `#name`, which belongs to the nearest class that declares it. */
+  privateKey(name: TS.PrivateIdentifier): Expr {
+    const declares = (node: TS.Node): boolean =>
+      ts.isClassLike(node) && node.members.some((member) => member.name && member.name.getText() === name.text);
+    return this.privateKeyIn(ts.findAncestor(name, declares) ?? name, name.text);
+  }
+
+  privateKeyIn(owner: TS.Node, name: string): Expr {
+    return { kind: "private", id: `${name} ${this.files.key(owner.getSourceFile())}#${qualifiedName(owner)}` };
+  }
+}
+
+/** The class that a declaration makes, if that is all it does. */
+export function classOf(declaration: TS.Node): TS.ClassLikeDeclaration | undefined {
+  if (ts.isClassLike(declaration)) return declaration;
+  const value = ts.isVariableDeclaration(declaration) && declaration.initializer && unwrap(declaration.initializer);
+  return value && ts.isClassExpression(value) ? value : undefined;
+}
+
+function qualifiedName(declaration: TS.Node): string {
+  const name = assignedName(declaration) || "default";
+  if (!isTopLevel(declaration)) return `${name}@${declaration.getStart()}`;
+  const namespace = ts.findAncestor(declaration.parent, ts.isModuleDeclaration);
+  if (!namespace) return name;
+  // Two bodies of one namespace may each keep a private variable of the same name.
+  const isExported = ts.getCombinedModifierFlags(declaration as TS.Declaration) & ts.ModifierFlags.Export;
+  const suffix = isExported || ts.isModuleDeclaration(declaration.parent) ? "" : `@${namespace.getStart()}`;
+  return `${qualifiedName(namespace)}.${name}${suffix}`;
+}

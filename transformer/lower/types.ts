@@ -1,0 +1,236 @@
+// Boundary types. Sound because every case admits at least the values of the TypeScript type, and
+// whatever is not understood, or is too large, is `unknown`.
+import type * as TS from "typescript";
+import type { DataType, ObjectType, TupleType } from "../../runtime/data-type.js";
+import type { EffectExpr } from "../ir/nodes.js";
+import { ts } from "../typescript.js";
+import type { Project } from "./project.js";
+
+const MAX_TYPE_NODES = 2000;
+const MAX_TYPE_DEPTH = 16;
+
+const UNKNOWN: DataType = { kind: "unknown" };
+const CLONED =
+  /^(Date|RegExp|(Eval|Range|Reference|Syntax|Type|URI)?Error|ArrayBuffer|DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
+const NOT_DATA = /^(Promise|PromiseLike|Function|WeakMap|WeakSet|WeakRef)$/;
+
+export const ANY_ARGUMENTS: TupleType = { kind: "tuple", elements: [], required: 0, rest: UNKNOWN };
+
+export function dataType(project: Project, type: TS.Type): DataType {
+  return new Reducer(project).reduce(type);
+}
+
+export function parametersOf(project: Project, signature: TS.Signature): { params: TupleType; paramNames: string[] } {
+  const { checker } = project;
+  const params: TupleType = { kind: "tuple", elements: [], required: 0 };
+  const paramNames: string[] = [];
+  for (const symbol of signature.getParameters()) {
+    const node =
+      symbol.valueDeclaration && ts.isParameter(symbol.valueDeclaration) ? symbol.valueDeclaration : undefined;
+    const name = node && !ts.isIdentifier(node.name) ? `argument ${paramNames.length + 1}` : symbol.name;
+    const type = checker.getTypeOfSymbol(symbol);
+    if (node?.dotDotDotToken) {
+      const tail = asTuple(new Reducer(project).reduceNonNull(type));
+      if (tail.required > 0) params.required = params.elements.length + tail.required;
+      params.elements.push(...tail.elements);
+      paramNames.push(...tail.elements.map((_, index) => `${name}[${index}]`));
+      if (tail.rest) params.rest = tail.rest;
+      if (tail.rest) paramNames.push(name);
+      break;
+    }
+    const reduced = dataType(project, type);
+    const mayBeMissing = node && (node.initializer !== undefined || checker.isOptionalParameter(node));
+    params.elements.push(mayBeMissing ? union([reduced, { kind: "undefined" }]) : reduced);
+    if (!mayBeMissing) params.required = params.elements.length;
+    paramNames.push(name);
+  }
+  return { params, paramNames };
+}
+
+/** The types of the effect that a call of `effect` makes. */
+export function effectSignature(
+  project: Project,
+  call: TS.CallExpression,
+): Pick<EffectExpr, "params" | "result" | "async"> {
+  const { checker } = project;
+  const [signature] = checker.getTypeAtLocation(call).getCallSignatures();
+  if (!signature) return { params: ANY_ARGUMENTS, result: UNKNOWN, async: "maybe" };
+  const returned = signature.getReturnType();
+  const answers = new Set(
+    (returned.isUnion() ? returned.types : [returned]).map((type): EffectExpr["async"] => {
+      if (type.getProperty("then")) return "yes";
+      const { Any, Unknown, NonPrimitive, Instantiable, Object } = ts.TypeFlags;
+      const isVague = type.flags & Object ? dataType(project, type).kind === "unknown" : false;
+      return isVague || type.flags & (Any | Unknown | NonPrimitive | (Instantiable & ~ts.TypeFlags.StringLike))
+        ? "maybe"
+        : "no";
+    }),
+  );
+  const awaited = checker.getAwaitedType(returned);
+  return {
+    params: parametersOf(project, signature).params,
+    result: awaited ? dataType(project, awaited) : UNKNOWN,
+    async: answers.size === 1 ? [...answers][0]! : "maybe",
+  };
+}
+
+class Reducer {
+  private readonly checker: TS.TypeChecker;
+  private readonly nullable: boolean;
+  private readonly open = new Map<TS.Type, { id?: number }>();
+  private budget = MAX_TYPE_NODES;
+  private nextId = 0;
+
+  constructor(private readonly project: Project) {
+    this.checker = project.checker;
+    const { strictNullChecks, strict } = project.program.getCompilerOptions();
+    // `strict` is the default from TypeScript 6 on.
+    this.nullable = !(strictNullChecks ?? strict ?? Number.parseInt(ts.versionMajorMinor) >= 6);
+  }
+
+  reduce(type: TS.Type): DataType {
+    const reduced = this.reduceNonNull(type);
+    return this.nullable ? union([reduced, { kind: "null" }, { kind: "undefined" }]) : reduced;
+  }
+
+  reduceNonNull(type: TS.Type): DataType {
+    const simple = primitive(this.checker, type);
+    if (simple) return simple;
+    const enclosing = this.open.get(type);
+    if (enclosing) return { kind: "back", id: (enclosing.id ??= this.nextId++) };
+    if (this.open.size >= MAX_TYPE_DEPTH || this.budget <= 0) return UNKNOWN;
+    const binder: { id?: number } = {};
+    this.open.set(type, binder);
+    const body = this.compound(type);
+    this.open.delete(type);
+    return binder.id === undefined ? body : { kind: "recursive", id: binder.id, body };
+  }
+
+  private compound(type: TS.Type): DataType {
+    this.budget--;
+    if (type.isUnion()) {
+      if (type.types.length > MAX_TYPE_NODES) return this.widened(type);
+      this.budget -= type.types.length >> 3;
+      return union(type.types.map((member) => this.reduceNonNull(member)));
+    }
+    if (type.flags & ts.TypeFlags.Instantiable) {
+      const bound = this.checker.getBaseConstraintOfType(type);
+      return bound && bound !== type ? this.reduceNonNull(bound) : UNKNOWN;
+    }
+    if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) return UNKNOWN;
+    // A value of an intersection is a value of each part, so a brand can be dropped.
+    for (const part of type.isIntersection() ? type.types : [type]) {
+      const known = primitive(this.checker, part) ?? this.special(part);
+      if (known) return known;
+    }
+    return this.object(type);
+  }
+
+  private widened(type: TS.UnionType): DataType {
+    const bases = new Set(type.types.map((member) => this.checker.getBaseTypeOfLiteralType(member)));
+    return bases.size > MAX_TYPE_DEPTH
+      ? UNKNOWN
+      : union([...bases].map((base) => primitive(this.checker, base) ?? UNKNOWN));
+  }
+
+  private special(type: TS.Type): DataType | undefined {
+    const { checker, project } = this;
+    if (!(type.flags & ts.TypeFlags.Object)) return undefined;
+    const argument = (index: number): DataType => {
+      const found = checker.getTypeArguments(type as TS.TypeReference)[index];
+      return found ? this.reduce(found) : UNKNOWN;
+    };
+    if (checker.isTupleType(type)) return this.tuple(type as TS.TupleTypeReference);
+    if (checker.isArrayType(type)) return { kind: "array", element: argument(0) };
+
+    const roles = type.getSymbol()?.declarations?.map((node) => project.files.role(node.getSourceFile())) ?? [];
+    const name = roles.includes("platform") ? type.symbol.name : "";
+    if (name === "Set" || name === "ReadonlySet") return { kind: "set", element: argument(0) };
+    if (name === "Map" || name === "ReadonlyMap") return { kind: "map", key: argument(0), value: argument(1) };
+    if (name === "Buffer") return { kind: "instance", name: "Uint8Array" };
+    if (CLONED.test(name)) return { kind: "instance", name };
+    if (/^(Object|String|Number|Boolean|ArrayLike|Iterable)$/.test(name)) return UNKNOWN;
+
+    const effectName = roles.includes("api") && type.getProperty("effectName");
+    const named = effectName && checker.getTypeOfSymbol(effectName);
+    if (named && named.isStringLiteral()) return { kind: "effect", name: named.value };
+    const isCallable = type.getCallSignatures().length + type.getConstructSignatures().length > 0;
+    if (isCallable || NOT_DATA.test(name) || roles.includes("api")) return opaque(checker, type);
+    const element = checker.isArrayLikeType(type) && type.getNumberIndexType();
+    return element ? { kind: "array", element: this.reduce(element) } : undefined;
+  }
+
+  private tuple(type: TS.TupleTypeReference): DataType {
+    const { elementFlags, fixedLength } = type.target;
+    const types = this.checker.getTypeArguments(type).slice(0, elementFlags.length);
+    const reduced = types.map((each, index) => {
+      if (elementFlags[index]! & ts.ElementFlags.Variadic) return UNKNOWN;
+      const isOptional = elementFlags[index]! & ts.ElementFlags.Optional;
+      return isOptional ? union([this.reduce(each), { kind: "undefined" }]) : this.reduce(each);
+    });
+    const required = elementFlags.slice(0, fixedLength).filter((flags) => flags & ts.ElementFlags.Required).length;
+    const tail = reduced.slice(fixedLength);
+    return {
+      kind: "tuple",
+      elements: reduced.slice(0, fixedLength),
+      required,
+      ...(tail.length > 0 && { rest: union(tail) }),
+    };
+  }
+
+  private object(type: TS.Type): DataType {
+    const symbols = this.checker
+      .getPropertiesOfType(type)
+      .filter(({ escapedName }) => !/^__[@#]/.test(escapedName as string));
+    const index = type.getStringIndexType();
+    // Strings and arrays are of such types too.
+    if (!index && symbols.every(({ name }) => name === "length")) return UNKNOWN;
+    if (symbols.length > MAX_TYPE_NODES) return UNKNOWN;
+    this.budget -= symbols.length;
+    const properties = symbols.map((symbol): ObjectType["properties"][number] => {
+      const optional = (symbol.flags & ts.SymbolFlags.Optional) !== 0;
+      return { name: symbol.name, type: this.reduce(this.checker.getTypeOfSymbol(symbol)), optional };
+    });
+    return { kind: "object", properties, ...(index && { index: this.reduce(index) }) };
+  }
+}
+
+function primitive(checker: TS.TypeChecker, type: TS.Type): DataType | undefined {
+  const { flags } = type;
+  const is = ts.TypeFlags;
+  if (type.isStringLiteral()) return { kind: "literal", value: type.value };
+  if (type.isNumberLiteral() && Number.isFinite(type.value)) return { kind: "literal", value: type.value };
+  if (flags & is.BooleanLiteral) return { kind: "literal", value: checker.typeToString(type) === "true" };
+  if (flags & is.Boolean) return { kind: "boolean" };
+  if (flags & is.Union) return undefined;
+  if (flags & is.StringLike) return { kind: "string" };
+  if (flags & is.NumberLike) return { kind: "number" };
+  if (flags & is.BigIntLike) return { kind: "bigint" };
+  if (flags & is.Undefined) return { kind: "undefined" };
+  if (flags & is.Null) return { kind: "null" };
+  return flags & is.ESSymbolLike ? opaque(checker, type) : undefined;
+}
+
+function opaque(checker: TS.TypeChecker, type: TS.Type): DataType {
+  // The checker spells a type that is not in scope with its absolute path.
+  return { kind: "opaque", text: checker.typeToString(type).replace(/import\("[^"]*"[^)]*\)\.?/g, "") };
+}
+
+/** Members are sorted, because the checker's order depends on what else it has looked at. */
+function union(types: DataType[]): DataType {
+  const flat = types.flatMap((type) => (type.kind === "union" ? type.of : [type]));
+  if (flat.some((type) => type.kind === "unknown")) return UNKNOWN;
+  const members = new Map(flat.map((type) => [JSON.stringify(type), type]));
+  const booleans = [true, false].map((value) => JSON.stringify({ kind: "literal", value }));
+  if (booleans.every((key) => members.has(key))) {
+    for (const key of booleans) members.delete(key);
+    members.set(JSON.stringify({ kind: "boolean" }), { kind: "boolean" });
+  }
+  const of = [...members.keys()].sort().map((key) => members.get(key)!);
+  return of.length === 1 ? of[0]! : { kind: "union", of };
+}
+
+function asTuple(type: DataType): TupleType {
+  if (type.kind === "tuple") return type;
+  return type.kind === "array" ? { ...ANY_ARGUMENTS, rest: type.element } : ANY_ARGUMENTS;
+}
