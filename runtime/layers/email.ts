@@ -1,0 +1,136 @@
+// Email over SMTP. Each recipient is one bare lower-case address, so comparing the text compares the mailboxes.
+import { calls, contract, effect } from "../index.js";
+import { selectRows, type Row } from "./db.js";
+import { peer } from "./internal/peer.js";
+
+export interface Settings {
+  /** The server and its credentials, as nodemailer reads them: `smtps://user:password@mail.example.com`. */
+  url: string;
+  /** The sender, which entries cannot choose. */
+  from: string;
+}
+
+let settings: Settings | undefined;
+
+/** Call at start-up. */
+export function configure(next: Settings): void {
+  settings = next;
+}
+
+export interface Message {
+  to: readonly string[];
+  cc?: readonly string[];
+  bcc?: readonly string[];
+  subject: string;
+  text: string;
+  html?: string;
+}
+
+/** If the server refuses every recipient, the call fails instead. */
+export interface Delivery {
+  accepted: string[];
+  rejected: string[];
+}
+
+// No `%`, `!` or quotes, with which some servers route mail on to another domain.
+const ADDRESS = /^[a-z0-9_+'-]+(?:\.[a-z0-9_+'-]+)*@[a-z0-9-]+(?:\.[a-z0-9-]+)*$/;
+
+/** Whether a value is one lower-case address, with no display name. */
+export function isAddress(address: unknown): address is string {
+  return typeof address === "string" && ADDRESS.test(address);
+}
+
+/** Whether a value is text with no line break. */
+export function isSubject(subject: unknown): subject is string {
+  return typeof subject === "string" && /^[^\r\n]*$/.test(subject);
+}
+
+function areAddresses(addresses: readonly string[]): boolean {
+  return addresses.every((address) => isAddress(address));
+}
+
+/** Sends one message. */
+export const send = effect(
+  "email.send",
+  async ({ to, cc = [], bcc = [], subject, text, html }: Message): Promise<Delivery> => {
+    if (!settings?.url)
+      throw new Error("The email layer has no server. Call its configure({ url, from }) at start-up.");
+    const { url, from } = settings;
+    const { createTransport } = await peer("nodemailer", import("nodemailer"));
+    const transport = createTransport(url);
+    try {
+      const recipients = { to: [...to], cc: [...cc], bcc: [...bcc] };
+      const onlyText = { disableFileAccess: true, disableUrlAccess: true };
+      const { accepted, rejected } = await transport.sendMail({
+        from,
+        ...recipients,
+        subject,
+        text,
+        html,
+        ...onlyText,
+      });
+      return { accepted: accepted.map(String), rejected: rejected.map(String) };
+    } finally {
+      transport.close();
+    }
+  },
+  {
+    requires: ({ to, cc, bcc, subject }) =>
+      areAddresses(to) && areAddresses(cc ?? []) && areAddresses(bcc ?? []) && isSubject(subject),
+    identifiers: {
+      recipient: { of: ({ to }) => to.join(", "), quiet: "A mail server may accept an address and bounce it later." },
+    },
+  },
+);
+
+const messages = calls(send);
+const recipients = messages
+  .flatMap(({ to }) => to)
+  .concat(messages.flatMap(({ cc }) => cc ?? []))
+  .concat(messages.flatMap(({ bcc }) => bcc ?? []));
+
+export const only = contract(
+  "email.only",
+  (addresses: readonly string[]) => recipients.every((address) => addresses.includes(address)),
+  { says: (addresses) => `Emails nobody but ${addresses.join(", ")}` },
+);
+
+/** Subdomains are not included. */
+export const onlyDomains = contract(
+  "email.onlyDomains",
+  (domains: readonly string[]) =>
+    recipients.every((address) => domains.some((domain) => address.endsWith(`@${domain}`))),
+  { says: (domains) => `Emails only addresses at ${domains.join(", ")}` },
+);
+
+export const atMost = contract("email.atMost", (n: number) => messages.count().atMost(n), {
+  says: (n) => `Sends at most ${n} messages`,
+});
+
+export const recipientsAtMost = contract("email.recipientsAtMost", (n: number) => recipients.count().atMost(n), {
+  says: (n) => `Emails at most ${n} recipients in total`,
+});
+
+export const uniqueRecipients = contract("email.uniqueRecipients", () => recipients.distinct((address) => address), {
+  says: () => "Emails no address twice",
+});
+
+/** Each recipient is in `column` of a row that this run selected from `table`, with a filter that includes `where`. */
+export const recipientsFrom = contract(
+  "email.recipientsFrom",
+  (table: string, column: string, where: Row) =>
+    recipients.after(
+      selectRows,
+      ([address], { args: [selection], result }) =>
+        selection.table === table &&
+        Object.keys(where).every((name) => selection.where?.[name] === where[name]) &&
+        result.some((row) => row[column] === address),
+    ),
+  {
+    says: (table, column, where) =>
+      `Emails only addresses read from ${table}.${column}` +
+      Object.keys(where)
+        .map((name, index) => ` ${index === 0 ? "where" : "and"} ${name} is ${where[name]}`)
+        .join(""),
+  },
+);
