@@ -7,6 +7,9 @@ import { UsageError, type Command } from "./command.js";
 const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]>([
   ["check", ["Prove every entry of a project, without emitting", () => import("./check.js")]],
   ["test", ["Hold entries to the verdicts in their // expect comments", () => import("./test.js")]],
+  ["verify", ["Check a build against its attestation before deploying it", () => import("./verify.js")]],
+  ["diff", ["Show how the guarantees of two builds differ", () => import("./diff.js")]],
+  ["keygen", ["Make a key pair for signing builds", () => import("./keygen.js")]],
 ]);
 
 const HELP = `Usage: surety COMMAND [options]

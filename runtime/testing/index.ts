@@ -2,3 +2,4 @@
 export { smokeTest, type SmokeArguments } from "./smoke.js";
 export { recordCalls, stub, type Recording, type StubOptions } from "./stub.js";
 export { runUnproved } from "./unproved.js";
+export { assertVerdicts, verdictCases, type VerdictCase } from "./verdicts.js";

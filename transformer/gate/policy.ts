@@ -1,0 +1,97 @@
+// A platform team's demands of a build. A rule that could not be understood is an error, never skipped.
+import * as v from "valibot";
+import { canonicalJson, showDatum, type Datum } from "../../runtime/datum.js";
+import { readJson } from "../files.js";
+import { ConfigurationError } from "../report/catalogue.js";
+import type { AttestedReceipt } from "./attestation.js";
+
+const Guarantee = v.strictObject({ name: v.string(), args: v.array(v.custom<Datum>(() => true)) });
+type Guarantee = v.InferOutput<typeof Guarantee>;
+
+const Names = v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []);
+const Guarantees = v.array(Guarantee);
+
+const Policy = v.strictObject({
+  version: v.literal(1),
+  /** Each named entry must exist, and must state these. Without `file`, every entry of that name must. */
+  entries: v.optional(
+    v.array(v.strictObject({ name: v.string(), file: v.optional(v.string()), guarantees: Guarantees })),
+    [],
+  ),
+  /** Every entry that can reach the effect must state these. */
+  effects: v.optional(v.array(v.strictObject({ name: v.string(), guarantees: Guarantees })), []),
+  /** The digests that trusted files must have, so that a contract cannot be loosened at its source. */
+  layers: v.optional(v.record(v.string(), v.string()), {}),
+  forbidEffects: Names,
+  refuseWarnings: v.optional(
+    v.union([v.boolean(), v.array(v.picklist(["idle", "unconstrained", "recommended", "trivial"]))]),
+    false,
+  ),
+  /** An assumption is refused if it contains one of these. */
+  refuseAssumptions: Names,
+});
+export type Policy = v.InferOutput<typeof Policy>;
+
+export function readPolicy(file: string): Policy {
+  try {
+    return v.parse(Policy, readJson(file));
+  } catch (error) {
+    const field = v.isValiError(error) && v.getDotPath(error.issues[0]);
+    throw new ConfigurationError(
+      "option",
+      `The policy ${file} cannot be read${field ? ` at "${field}"` : ""}: ${(error as Error).message}`,
+    );
+  }
+}
+
+export function breaches(policy: Policy, receipts: AttestedReceipt[]): string[] {
+  const absent = policy.entries
+    .filter((rule) => !receipts.some((receipt) => names(rule, receipt)))
+    .map(({ name, file }) => `The policy demands an entry ${name}${file ? ` in ${file}` : ""}, and none is proved.`);
+  const layers = Object.entries(policy.layers).flatMap(([file, pinned]) => {
+    const digests = receipts.flatMap((receipt) => receipt.digests[file] ?? []);
+    if (digests.length === 0) return [`The policy pins the layer ${file}, which no proof read.`];
+    const other = digests.find((digest) => digest !== pinned);
+    return other ? [`The layer ${file} is not the one that the policy pins. Its digest is ${other}.`] : [];
+  });
+  const ofEntries = receipts.flatMap((receipt) =>
+    breachesOf(policy, receipt).map((breach) => `${receipt.entry.name} (${receipt.entry.file}) ${breach}`),
+  );
+  return [...absent, ...layers, ...ofEntries];
+}
+
+function names(rule: Policy["entries"][number], { entry }: AttestedReceipt): boolean {
+  return rule.name === entry.name && (rule.file ?? entry.file) === entry.file;
+}
+
+function breachesOf(policy: Policy, receipt: AttestedReceipt): string[] {
+  const { refuseWarnings, refuseAssumptions, forbidEffects } = policy;
+  const reaches = (name: string): boolean => receipt.effects.some((effect) => effect.name === name);
+  const rules = [
+    ...policy.entries.filter((rule) => names(rule, receipt)),
+    ...policy.effects.filter(({ name }) => reaches(name)),
+  ];
+  const proved = [...receipt.contracts, ...receipt.policies];
+  const isRefused = (kind: string): boolean =>
+    Array.isArray(refuseWarnings) ? refuseWarnings.some((one) => one === kind) : refuseWarnings;
+  return [
+    ...rules
+      .flatMap((rule) => rule.guarantees)
+      .filter(
+        (demand) =>
+          !proved.some(({ name, args }) => name === demand.name && canonicalJson(args) === canonicalJson(demand.args)),
+      )
+      .map((demand) => `does not guarantee ${showGuarantee(demand)}, which the policy demands.`),
+    ...forbidEffects.filter(reaches).map((name) => `can reach ${name}, which the policy forbids.`),
+    ...receipt.warnings
+      .filter(({ kind }) => isRefused(kind))
+      .map(({ message }) => `has a warning that the policy refuses: ${message}`),
+    ...receipt.assumptions
+      .filter((assumption) => refuseAssumptions.some((text) => assumption.includes(text)))
+      .map((assumption) => `rests on an assumption that the policy refuses: ${assumption}`),
+  ];
+}
+
+export function showGuarantee({ name, args }: Guarantee): string {
+  return `${name}(${args.map(showDatum).join(", ")})`;
+}
