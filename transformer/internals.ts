@@ -9,6 +9,7 @@ interface InternalProgram {
 }
 
 interface InternalApi {
+  getAllProjectOutputs(project: TS.ParsedCommandLine, ignoreCase: boolean): readonly string[];
   getSourceFilesToEmit(program: TS.Program): TS.SourceFile[];
   getOutputPathsFor(file: TS.SourceFile, program: TS.Program, forceDts: boolean): OutputPaths;
 }
@@ -42,4 +43,23 @@ export function emittedSources(program: TS.Program): TS.SourceFile[] {
 
 export function outputPaths(program: TS.Program, file: TS.SourceFile): OutputPaths {
   return (ts as unknown as InternalApi).getOutputPathsFor(file, program, false);
+}
+
+/** Where `emit` writes when it is given no callback. */
+export function defaultWriter(program: TS.Program): TS.WriteFileCallback {
+  return (program as unknown as { writeFile: TS.WriteFileCallback }).writeFile;
+}
+
+/** The files that `file` imports or re-exports from. */
+export function importedFiles(program: TS.Program, file: TS.SourceFile): TS.SourceFile[] {
+  const checker = program.getTypeChecker();
+  const { imports } = file as unknown as { imports: TS.StringLiteralLike[] };
+  return imports.flatMap(
+    (specifier) => checker.getSymbolAtLocation(specifier)?.declarations?.filter(ts.isSourceFile) ?? [],
+  );
+}
+
+/** All the files that a build of a project writes. */
+export function projectOutputs(project: TS.ParsedCommandLine): readonly string[] {
+  return (ts as unknown as InternalApi).getAllProjectOutputs(project, !ts.sys.useCaseSensitiveFileNames);
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import type * as TS from "typescript";
 import type { Analysis, Result } from "../engine/index.js";
 import { relativePath, sha256 } from "../files.js";
+import { importedFiles } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 
@@ -42,14 +43,6 @@ export function digester({ program, scope, lowered }: Analysis): (result: Result
     const named = [...layers].map((file) => [relativePath(scope.root, file.fileName), sourceDigest(file)]);
     return { code, ...Object.fromEntries(named) };
   };
-}
-
-export function importedFiles(program: TS.Program, file: TS.SourceFile): TS.SourceFile[] {
-  const checker = program.getTypeChecker();
-  const { imports } = file as unknown as { imports: TS.StringLiteralLike[] };
-  return imports.flatMap(
-    (specifier) => checker.getSymbolAtLocation(specifier)?.declarations?.filter(ts.isSourceFile) ?? [],
-  );
 }
 
 function memoised<K, V>(compute: (key: K) => V): (key: K) => V {

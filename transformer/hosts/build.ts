@@ -2,7 +2,11 @@
 import type { KeyObject } from "node:crypto";
 import path from "node:path";
 import type * as TS from "typescript";
+import { attestedFolder, type Predicate } from "../emit/attester.js";
+import { dependenciesOf } from "../emit/dependencies.js";
+import { digestSource } from "../emit/digests.js";
 import { issueReceipts, type Issued } from "../emit/receipts.js";
+import { logicOf, stampsOf } from "../emit/stamps.js";
 import { analyse, type Analysis } from "../engine/index.js";
 import { findPluginEntry, parseOptions } from "../engine/options.js";
 import { cacheSecret, signingKey } from "../gate/keys.js";
@@ -11,10 +15,12 @@ import { projectDiagnostic, toDiagnostic } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
 
 export interface Build {
-  /** Absent if the set-up is wrong. */
-  analysis?: Analysis;
   key?: KeyObject;
   issued: Issued[];
+  /** For the declaration file of each source. Empty if the project emits none. */
+  stamps: Map<TS.SourceFile, string>;
+  /** What to attest, if the build succeeds and has an output folder. */
+  predicate?: Predicate;
   errors: TS.Diagnostic[];
   warnings: TS.Diagnostic[];
 }
@@ -36,12 +42,24 @@ export function planBuild(program: TS.Program, config: unknown, showsRelated: bo
     );
     const isWarning = ({ category }: TS.Diagnostic): boolean => category === ts.DiagnosticCategory.Warning;
     const errors = diagnostics.filter((diagnostic) => !isWarning(diagnostic));
-    return { analysis, key, issued: issueReceipts(analysis, key), errors, warnings: diagnostics.filter(isWarning) };
+    return { ...planOutput(analysis, key), errors, warnings: diagnostics.filter(isWarning) };
   } catch (error) {
     const diagnostic =
       error instanceof ConfigurationError
         ? projectDiagnostic(error.kind, error.message)
         : projectDiagnostic("crash", crashMessage("this project", error));
-    return { issued: [], errors: [diagnostic], warnings: [] };
+    return { issued: [], stamps: new Map(), errors: [diagnostic], warnings: [] };
   }
+}
+
+function planOutput(analysis: Analysis, key?: KeyObject): Omit<Build, "errors" | "warnings"> {
+  const { program } = analysis;
+  const options = program.getCompilerOptions();
+  const issued = issueReceipts(analysis, key);
+  const stamps = options.declaration || options.composite ? stampsOf(program, digestSource) : new Map();
+  const folder = attestedFolder(options);
+  if (!folder) return { key, issued, stamps };
+  const receipts = issued.map(({ receipt }) => receipt);
+  const predicate = { receipts, logic: logicOf(stamps.values()), dependencies: dependenciesOf(analysis, folder) };
+  return { key, issued, stamps, predicate };
 }

@@ -1,23 +1,14 @@
 // Hooks a build into a program, so that the compiler's own driver reports it and emits it in every mode.
-import fs from "node:fs";
 import type * as TS from "typescript";
-import { encodeReceipt } from "../../runtime/receipt.js";
-import { embedReceipts } from "../emit/embed.js";
-import { emittedSources } from "../internals.js";
 import { ts } from "../typescript.js";
-import { planBuild, type Build } from "./build.js";
+import { planBuild } from "./build.js";
 import { reviseVersions } from "./incremental.js";
-
-/** With the trailing parameters and the method that only the builder uses. */
-interface DrivenProgram {
-  emit(...args: [...Parameters<TS.Program["emit"]>, ...unknown[]]): TS.EmitResult;
-  emitBuildInfo(...args: unknown[]): TS.EmitResult;
-}
+import { hookEmit } from "./output.js";
 
 /** Another program transformer can make ts-patch offer the same program twice. */
 const attached = new WeakSet<TS.Program>();
 
-export function attachTo(program: TS.Program, config: unknown, _host?: TS.CompilerHost): void {
+export function attachTo(program: TS.Program, config: unknown): void {
   if (attached.has(program)) return;
   attached.add(program);
   const options = program.getCompilerOptions();
@@ -26,20 +17,8 @@ export function attachTo(program: TS.Program, config: unknown, _host?: TS.Compil
 
   printWarnings(build.warnings, pretty);
   reportErrors(program, build.errors);
-  reviseVersions(emittedSources(program), additionsOf(build));
-
-  const driven = program as unknown as DrivenProgram;
-  const { emit, emitBuildInfo } = driven;
-  const embed = embedReceipts(build.issued);
-  driven.emit = (file, write, token, onlyDts, transformers, ...rest) =>
-    emit(file, write, token, onlyDts, { ...transformers, before: [embed, ...(transformers?.before ?? [])] }, ...rest);
-  driven.emitBuildInfo = (...args) => {
-    const result = emitBuildInfo(...args);
-    // Under `--noCheck`, `-b` ignores recorded errors and would call the failed project up to date.
-    const buildInfo = options.noCheck && build.errors.length > 0 && ts.getTsBuildInfoEmitOutputFilePath(options);
-    if (buildInfo) fs.rmSync(buildInfo, { force: true });
-    return result;
-  };
+  reviseVersions(program, build);
+  hookEmit(program, build);
 }
 
 /** Global diagnostics are the one kind that the driver asks for in every mode and never caches. */
@@ -63,12 +42,4 @@ function printWarnings(warnings: TS.Diagnostic[], pretty: boolean): void {
     getNewLine: () => ts.sys.newLine,
   };
   for (const warning of warnings) ts.sys.write(format([warning], host) + (pretty ? ts.sys.newLine : ""));
-}
-
-function additionsOf({ issued }: Build): Map<TS.SourceFile, string> {
-  const additions = new Map<TS.SourceFile, string>();
-  for (const { sourceFile, call, receipt } of issued) {
-    additions.set(sourceFile, `${additions.get(sourceFile) ?? ""}${call.pos}${encodeReceipt(receipt)}`);
-  }
-  return additions;
 }

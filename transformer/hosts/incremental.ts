@@ -2,15 +2,25 @@
 // changes. Our output also depends on the bodies of other files, so we mix what we add to a file into its version.
 // The builder then does the rest: it remembers pending emits across `--noEmit` and failed builds.
 import type * as TS from "typescript";
+import { encodeReceipt } from "../../runtime/receipt.js";
 import { sha256 } from "../files.js";
+import { keyId } from "../gate/keys.js";
+import { emittedSources } from "../internals.js";
+import type { Build } from "./build.js";
 
 type Versioned = TS.SourceFile & { version?: string };
 
 /** A watching builder hands the same file object to one program after another. */
 const textVersions = new WeakMap<TS.SourceFile, string>();
 
-/** `additions` has the text that we add to each file's output. */
-export function reviseVersions(files: Versioned[], additions: Map<TS.SourceFile, string>): void {
+export function reviseVersions(program: TS.Program, { issued, stamps, predicate, key }: Build): void {
+  const files: Versioned[] = emittedSources(program);
+  const additions = new Map(stamps);
+  const add = (file: TS.SourceFile, text: string): unknown => additions.set(file, (additions.get(file) ?? "") + text);
+  for (const { sourceFile, call, receipt } of issued) add(sourceFile, call.pos + encodeReceipt(receipt));
+  // The attestation belongs to no file, and is rewritten whenever one is.
+  if (files[0]) add(files[0], JSON.stringify([predicate?.dependencies, key && keyId(key)]));
+
   for (const file of files) {
     const version = textVersions.get(file) ?? file.version;
     // Other hosts count edits instead of hashing, and compare the count with their own.

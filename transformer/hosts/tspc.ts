@@ -13,13 +13,13 @@ interface SourceExtras {
 
 export default function surety(
   program: TS.Program,
-  host: TS.CompilerHost | undefined,
+  _host: TS.CompilerHost | undefined,
   config: unknown,
   extras?: { ts: typeof TS },
 ): TS.Program | TS.TransformerFactory<TS.SourceFile> {
   if (!extras) return refuseSourceMode(config as Partial<SourceExtras> | undefined);
   useTypeScript(extras.ts);
-  attachTo(program, config, host);
+  attachTo(program, config);
   return program;
 }
 
