@@ -238,10 +238,16 @@ function equals(name, value) {
   return value === 0 || Number.isNaN(value) ? `Object.is(${name}, ${literal(value)})` : `${name} === ${literal(value)}`;
 }
 
-/** Goes through the table in order, from a place that depends on the seed. One in four has literal operands. */
+function shuffled(seed) {
+  const d = dice(seed);
+  const rest = [...EXPRESSIONS];
+  return EXPRESSIONS.map(() => rest.splice(d.below(rest.length), 1)[0]);
+}
+
+/** Goes through the whole table before it repeats an expression. One in four has literal operands. */
 export async function generateBuiltinCheck(seed, index) {
   const d = dice(seed, "builtin", index);
-  const expression = EXPRESSIONS[(dice(seed).below(EXPRESSIONS.length) + index * 7) % EXPRESSIONS.length];
+  const expression = shuffled(seed)[index % EXPRESSIONS.length];
   const names = Object.keys(OPERANDS).filter((name) => new RegExp(`(?<![\\w\\\\/])${name}\\b`).test(expression));
   const operands = Object.fromEntries(names.map((name) => [name, d.pick(OPERANDS[name][1])]));
   const typed = names.map((name) => `${name}: ${OPERANDS[name][0]}`);

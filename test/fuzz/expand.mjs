@@ -116,6 +116,7 @@ export function expandProgram(d) {
     "<binding>",
     "<binding>",
     "<idiom>",
+    "<protocol>",
     "<stmt> <act>",
     "<act> <stmt>",
     "<stmt> <stmt>",

@@ -251,7 +251,8 @@ export const STATEMENTS = table({
     const $f = async ($d: number): Promise<void> => { if ($d <lt> 0) return; <act async $d:num> await $f($d - 1); }; await $f(<limit>);
     const $f = ($d: number): number => ($d > 0 && $d < 6 ? $f($d - 1) + <num sync> : <num sync>); <spend>(<str>, $f(<num>));
     const $t: Record<string, () => void> = { a: () => { <act sync> }, b: () => { <step sync> } }; $t[<str>]?.();
-    24x <idiom>`,
+    20x <idiom>
+    8x <protocol>`,
   binding: `
     5x let $v: number = <num>; <step $v:var> <block $v:var> <spend>(<str>, $v);
     2x const $v: number = <num>; <block $v:num>
@@ -272,6 +273,18 @@ export const STATEMENTS = table({
   slip: `
     5x ;
     <step>`,
+  protocol: `
+    2x const $k: string = <str>; if (await fx.approve($k)) { <slip $k:str> <spend>($k, <num>); }
+    for (const $k of <strs>) { const $ok = await fx.approve($k).catch(() => <bool sync>); if ($ok) <spend>($k, <num>); }
+    const $k: string = <str>; await Promise.<combinator>([fx.approve($k), fx.approve(<str>)]); <spend>($k, <num>);
+    2x for (const $r of <rows>) { <slip loop $r:row> <spend>($r.id, $r.amount); }
+    const $k: string = <str>; const $j: string = <str>; await fx.revoke($k); if ($j !== $k || <bool>) <spend>($j, <num>);
+    const $k: string = <str>; <spend>($k, <num>); <slip> await fx.mail([$k, <str>]);
+    for (const $k of <strs>) { if (<bool $k:str>) await fx.revoke($k); else <spend>($k, 1); }
+    2x const $k: string = <str>; try { await fx.open($k); <block $k:str> } finally { await fx.close($k); }
+    const $k: string = <str>; await fx.open($k); <step $k:str> await fx.close(<str $k:str>);
+    const $k: string = <str>; await Promise.<combinator>([fx.open($k), fx.approve($k)]); await fx.close($k);
+    for (const $k of <strs>) { fx.latch($k, false); try { <act $k:str> } finally { fx.latch($k, true); } <slip loop $k:str> }`,
   idiom: `
     2x const $x: number = <num>; if ($x >= 0 && $x <lt> <limit>) { <slip> <spend>(<str>, $x); }
     const $x: number = <num>; if ($x < 0 || $x <gt> <limit>) <exit> <spend>(<str>, $x);
@@ -291,17 +304,6 @@ export const STATEMENTS = table({
     let $prev: number = 0; let $cur: number = 0; for (const $x of <nums>) { <spend>(<str>, $prev); $prev = $cur; $cur = <num $x:num $cur:num>; }
     const $all: number[] = <nums>; if ($all.every(($x) => $x <lt> <limit>)) { <slip $all:list> for (const $y of $all) <spend>(<str>, $y); }
     for (let $i = 0; $i <lt> <limit>; $i++) { try { <spend>(<str>, <num>); break; } catch { <slip loop> } }
-    2x const $k: string = <str>; if (await fx.approve($k)) { <slip $k:str> <spend>($k, <num>); }
-    for (const $k of <strs>) { const $ok = await fx.approve($k).catch(() => <bool sync>); if ($ok) <spend>($k, <num>); }
-    const $k: string = <str>; await Promise.<combinator>([fx.approve($k), fx.approve(<str>)]); <spend>($k, <num>);
-    for (const $r of await fx.rows()) { <slip loop $r:row> <spend>($r.id, $r.amount); }
-    const $k: string = <str>; const $j: string = <str>; await fx.revoke($k); if ($j !== $k || <bool>) <spend>($j, <num>);
-    const $k: string = <str>; <spend>($k, <num>); <slip> await fx.mail([$k, <str>]);
-    for (const $k of <strs>) { if (<bool $k:str>) await fx.revoke($k); else <spend>($k, 1); }
-    2x const $k: string = <str>; try { await fx.open($k); <block $k:str> } finally { await fx.close($k); }
-    const $k: string = <str>; await fx.open($k); <step $k:str> await fx.close(<str $k:str>);
-    const $k: string = <str>; await Promise.<combinator>([fx.open($k), fx.approve($k)]); await fx.close($k);
-    for (const $k of <strs>) { fx.latch($k, false); try { <act $k:str> } finally { fx.latch($k, true); } <slip loop $k:str> }
     let $n: number = 0; await Promise.<combinator>(<strs>.map(async ($k) => { if ($n <gt> <limit>) return; <slip async $n:var> $n++; await fx.pay($k, 1); }));
     let $n: number = 0; const $f = async (): Promise<void> => { if ($n >= 1) return; await fx.approve("a"); $n++; <act async> }; await Promise.<combinator>([$f(), $f()]);
     let $v: number = 1; await Promise.<combinator>([(async () => { await fx.ledger(); $v = <num async>; })(), (async () => { <step async> fx.note(<str async>, $v); })()]); <spend>(<str>, $v);`,

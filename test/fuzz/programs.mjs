@@ -72,7 +72,7 @@ function families(body, runs, d) {
       : single("silent")),
     // These are listed several times, to weigh as much as the many above.
     ...d
-      .list(4, () => [
+      .list(10, () => [
         ...(uses(/fx\.approve/) ? single("approved", "asked") : []),
         ...(uses(/fx\.rows/) ? single("fromRows") : []),
         ...(uses(/fx\.revoke/) ? single("notRevoked", "notAfterRevoke") : []),
