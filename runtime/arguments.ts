@@ -1,54 +1,36 @@
 // Checks values against the types in a receipt, and makes the copy of the arguments that an effect's body gets.
 import type { DataType, ObjectType, TupleType } from "./data-type.js";
+import { tagOf } from "./datum.js";
 import type { Args } from "./model.js";
-import { clone, isScalar, show, tagOf } from "./values.js";
+import { clone, collect, isScalar, show } from "./values.js";
 
 type Fields = Record<string, unknown>;
 
-/** Ties recursive types into cycles, so that nothing below has to know of them. */
-export function link<T extends DataType>(type: T): T {
-  const visit = (node: unknown, bound: Record<number, DataType>): unknown => {
-    if (typeof node !== "object" || node === null) return node;
-    if (Array.isArray(node)) return node.map((child) => visit(child, bound));
-    const inner = node as DataType;
-    if (inner.kind === "back") return bound[inner.id];
-    if (inner.kind !== "recursive") {
-      return Object.fromEntries(Object.entries(node).map(([key, child]) => [key, visit(child, bound)]));
-    }
-    const knot: DataType = { kind: "union", of: [] };
-    knot.of.push(visit(inner.body, { ...bound, [inner.id]: knot }) as DataType);
-    return knot;
-  };
-  return visit(type, {}) as T;
+/** Copies JSON with its recursive types tied into cycles, so that nothing below has to know of them. */
+export function link<T>(node: T, bound: Record<number, DataType> = {}): T {
+  if (Array.isArray(node)) return node.map((child) => link(child, bound)) as T;
+  if (isScalar(node)) return node;
+  const type = node as DataType;
+  if (type.kind === "back") return bound[type.id] as T;
+  if (type.kind !== "recursive") return Object.fromEntries(link(Object.entries(type), bound)) as T;
+  const knot: DataType = { kind: "union", of: [] };
+  knot.of.push(link(type.body, { ...bound, [type.id]: knot }));
+  return knot as T;
 }
 
 /** The body's own copy of the arguments, without anything that their types do not declare. Throws if they differ. */
 export function conform(params: TupleType, args: Args): Args {
-  let asIs = params.rest !== undefined || args.length <= params.elements.length;
-  for (let index = 0; index < args.length || index < params.required; index++) {
-    const type = elementType(params, index);
-    const value = args[index];
-    if (!type) break;
-    const fault = value === undefined && isOptional(params, index) ? undefined : faultIn(type, value);
-    if (fault) throw new TypeError(`argument ${index + 1}${fault}`);
-    asIs &&= isScalar(value);
-  }
-  return asIs ? args : (copy([params], params.rest ? args : args.slice(0, params.elements.length)) as Args);
-}
-
-function elementType(type: TupleType, index: number): DataType | undefined {
-  return type.elements[index] ?? type.rest;
-}
-
-function isOptional(type: TupleType, index: number): boolean {
-  return index >= type.required && index < type.elements.length;
+  const declared = params.rest || args.length <= params.elements.length ? args : args.slice(0, params.elements.length);
+  const fault = faultInItems(params, declared);
+  if (fault) throw new TypeError(`arguments${fault}`);
+  return declared.every(isScalar) ? declared : (copy([params], declared) as Args);
 }
 
 export function propertyType(type: ObjectType, key: string): DataType | undefined {
   return type.properties.find(({ name }) => name === key)?.type ?? type.index;
 }
 
-/** Where a value departs from a type and how, such as `.env has type array, but must be string`. Names no value. */
+/** Where a value departs from a type and how, such as `.env has type Array, but must be string`. Names no value. */
 function faultIn(type: DataType, value: unknown): string | undefined {
   if (type.kind === typeof value && type.kind !== "object") return undefined;
   const tag = tagOf(value);
@@ -66,40 +48,27 @@ function faultIn(type: DataType, value: unknown): string | undefined {
       if (type.of.some((member) => !faultIn(member, value))) return undefined;
       break;
     case "instance":
-      if (!isScalar(value) && (tag === type.name || ((value as Error).name === type.name && tag === "Error")))
-        return undefined;
+      if (tag === (type.name.endsWith("Error") ? "Error" : type.name)) return undefined;
       break;
     case "array":
-    case "set":
-      if (tag.toLowerCase() === type.kind) return faultInItems(value as Args, type.element);
-      break;
-    case "map":
-      if (tag !== "Map") break;
-      return faultInItems(value as Args, { kind: "tuple", elements: [type.key, type.value], required: 2 });
     case "tuple":
-      if (Array.isArray(value)) return faultInTuple(type, value);
+    case "set":
+    case "map":
+      if (tag.toLowerCase() === type.kind.replace("tuple", "array")) return faultInItems(type, [...(value as Args)]);
       break;
     case "object":
       if (tag === "Object") return faultInObject(type, value as Fields);
   }
-  return ` has type ${tag.toLowerCase()}, but must be ${describe(type)}`;
+  return ` has type ${isScalar(value) ? tag.toLowerCase() : tag}, but must be ${describe(type)}`;
 }
 
-function faultInItems(items: Iterable<unknown>, type: DataType): string | undefined {
-  let index = 0;
-  for (const item of items) {
-    const fault = faultIn(type, item);
-    if (fault) return `[${index}]${fault}`;
-    index++;
-  }
-  return undefined;
-}
-
-function faultInTuple(type: TupleType, items: Args): string | undefined {
-  for (let index = 0; index < Math.max(items.length, type.required); index++) {
-    const element = elementType(type, index);
+function faultInItems(type: DataType, items: Args): string | undefined {
+  const { required = 0, elements } = type as Partial<TupleType>;
+  for (let index = 0; index < items.length || index < required; index++) {
+    const element = itemType(type, index);
     if (!element) return " has too many elements";
-    const fault = items[index] === undefined && isOptional(type, index) ? undefined : faultIn(element, items[index]);
+    const isOmitted = items[index] === undefined && index >= required && elements?.[index];
+    const fault = !isOmitted && faultIn(element, items[index]);
     if (fault) return `[${index}]${fault}`;
   }
   return undefined;
@@ -119,7 +88,7 @@ function faultInObject(type: ObjectType, fields: Fields): string | undefined {
 }
 
 function describe(type: DataType): string {
-  if (type.kind === "union") return [...new Set(type.of.map(describe))].join(" or ");
+  if (type.kind === "union") return type.of.map(describe).join(" or ");
   if (type.kind === "literal") return show(type.value);
   if (type.kind === "opaque") return `${type.text}, which is not plain data`;
   return "name" in type ? type.name : type.kind;
@@ -150,11 +119,10 @@ function copy(types: (DataType | undefined)[], value: unknown): unknown {
       item,
     ),
   );
-  if (Array.isArray(value)) return items;
-  return tagOf(value) === "Set" ? new Set(items) : new Map(items as never[]);
+  return collect(tagOf(value), items);
 }
 
 export function itemType(type: DataType, index: number): DataType | undefined {
   if (type.kind === "map") return { kind: "tuple", elements: [type.key, type.value], required: 2 };
-  return type.kind === "tuple" ? elementType(type, index) : (type as { element?: DataType }).element;
+  return type.kind === "tuple" ? (type.elements[index] ?? type.rest) : (type as { element?: DataType }).element;
 }

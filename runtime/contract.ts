@@ -1,9 +1,9 @@
-import { canonicalJson, toDatum, type Datum } from "./datum.js";
+import { canonicalJson, tagOf, toDatum, type Datum } from "./datum.js";
 import type { Args, ContractRecord, Rule } from "./model.js";
 import * as safety from "./monitors/safety.js";
 import { registry, reserveName, seal, unseal } from "./registry.js";
 import type { AnyEffect, Claim, Contract } from "./types.js";
-import { show, tagOf } from "./values.js";
+import { collect, show } from "./values.js";
 
 /**
  * Registers a contract. Its arguments at a guarantee are constants or trusted effects.
@@ -49,8 +49,9 @@ export function policyFor(
   effect.revision = ++registry.revision;
 }
 
+/** Equal for equal uses of a contract. */
 export function contractKey(name: string, args: Datum[]): string {
-  return canonicalJson([name, args]);
+  return `${name}(${canonicalJson(args).slice(1, -1)})`;
 }
 
 function contractOf<P extends Args>(
@@ -60,11 +61,11 @@ function contractOf<P extends Args>(
   says?: (...params: P) => string,
 ): Contract {
   const key = contractKey(name, params.map(toDatum));
-  const isData = !key.includes('{"$":"opaque"');
   // The monitor must go on seeing the values that the receipt was compared with, whatever happens to the originals.
+  const isData = !key.includes('{"$":"opaque"');
   const own = isData ? (copyKeepingEffects(params) as P) : params;
   const record: ContractRecord = {
-    key: isData ? key : undefined,
+    key: isData ? key : `${name}(not constant)`,
     describe: () => `${name}(${own.map(show).join(", ")})${says ? `: "${says(...own)}"` : ""}`,
     rules: build(...own),
   };
@@ -72,18 +73,9 @@ function contractOf<P extends Args>(
 }
 
 function copyKeepingEffects(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  const items = (): never[] => Array.from(value as Iterable<unknown>, copyKeepingEffects) as never[];
-  switch (tagOf(value)) {
-    case "Array":
-      return items();
-    case "Set":
-      return new Set(items());
-    case "Map":
-      return new Map(items());
-    case "Object":
-      return Object.fromEntries(copyKeepingEffects(Object.entries(value)) as never[]);
-    default:
-      return structuredClone(value);
-  }
+  const tag = tagOf(value);
+  if (tag === "Object") return Object.fromEntries(copyKeepingEffects(Object.entries(value as object)) as never[]);
+  if (tag === "Date") return new Date(value as Date);
+  if (tag !== "Array" && tag !== "Set" && tag !== "Map") return value;
+  return collect(tag, Array.from(value as unknown[], copyKeepingEffects));
 }

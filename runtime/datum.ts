@@ -1,6 +1,5 @@
 // Plain data as JSON, in one canonical form: equal values give equal text. Receipts record the arguments of
 // contracts this way, and reports record counterexamples.
-import { types } from "node:util";
 
 /**
  * What JSON cannot hold is an object tagged by `$`:
@@ -32,15 +31,21 @@ function encode(value: unknown, parents: unknown[]): Datum {
 
   const path = [...parents, value];
   const inner = (item: unknown): Datum => encode(item, path);
-  if (Array.isArray(value)) return Array.from(value, inner);
-  if (types.isSet(value)) return { $: "Set", items: Array.from(value, inner) };
-  if (types.isMap(value)) return { $: "Map", entries: Array.from(value, inner) };
-  if (types.isDate(value)) return { $: "Date", time: inner(value.getTime()) };
-  if (types.isRegExp(value)) return { $: "RegExp", source: value.source, flags: value.flags };
-  const tag = Object.prototype.toString.call(value).slice(8, -1);
+  const items = (): Datum[] => Array.from(value as unknown[], inner);
+  const tag = tagOf(value);
+  if (tag === "Array") return items();
+  if (tag === "Set") return { $: tag, items: items() };
+  if (tag === "Map") return { $: tag, entries: items() };
+  if (tag === "Date") return { $: tag, time: inner(+value) };
+  if (tag === "RegExp") return { $: tag, source: (value as RegExp).source, flags: (value as RegExp).flags };
   if (tag !== "Object") return { $: "opaque", text: tag };
   const entries = sortedEntries(value).map(([key, item]) => [key, inner(item)]);
   return Object.hasOwn(value, "$") ? { $: "object", entries } : Object.fromEntries(entries);
+}
+
+/** The built-in class of a value, such as `Array`, whichever realm it comes from. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
 }
 
 function sortedEntries(value: object): [string, unknown][] {
@@ -50,7 +55,7 @@ function sortedEntries(value: object): [string, unknown][] {
 /** JSON with no spaces, whose text does not depend on the order in which keys were added. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) =>
-    typeof item === "object" && item && !Array.isArray(item) ? Object.fromEntries(sortedEntries(item)) : item,
+    tagOf(item) === "Object" ? Object.fromEntries(sortedEntries(item as object)) : item,
   );
 }
 

@@ -66,7 +66,7 @@ function admit(effect: EffectRecord, given: Args): unknown {
   if (!innermost) {
     throw new SuretyError(
       "no-receipt",
-      `${effect.name} was called outside any run. Call it from a proved entry (@guarantee or guaranteed), and never from another effect's body.`,
+      `${effect.name} was called outside any run. Call it from a proved entry, and not from another effect.`,
     );
   }
   // Getters run here, and may make calls of their own, so the runs are inspected afterwards.
@@ -76,7 +76,7 @@ function admit(effect: EffectRecord, given: Args): unknown {
     if (run.closed) {
       throw new SuretyError(
         "run-ended",
-        `${effect.name} was called after ${run.plan.name} had ended. Await the work before the entry returns.`,
+        `${effect.name} was called after ${run.plan.name} had ended. Await the work inside it.`,
       );
     }
     if (run.failure) throw run.failure;
@@ -90,7 +90,7 @@ function snapshot(effect: EffectRecord, args: Args): Args {
   try {
     return structuredClone(args);
   } catch (cause) {
-    throw new SuretyError("argument", `${effect.name} takes only plain data, which structuredClone can copy.`, {
+    throw new SuretyError("argument", `${effect.name} takes only plain data.`, {
       cause,
     });
   }
@@ -123,12 +123,12 @@ function perform(run: Run, call: Call, keepsResult: boolean): unknown {
 function argumentsForBody(run: Run, call: Call): Args {
   const { params } = run.plan.routes.get(call.effect)!;
   try {
-    return params ? conform(params, call.args) : structuredClone(call.args);
+    return run.plan.receipt ? conform(params!, call.args) : structuredClone(call.args);
   } catch (error) {
     throw refusal(
       "argument",
       call,
-      error instanceof RangeError ? "an argument contains itself or nests too deeply" : messageOf(error),
+      error instanceof RangeError ? "an argument is cyclic or too deep" : messageOf(error),
     );
   }
 }

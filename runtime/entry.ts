@@ -84,7 +84,7 @@ function wrap(body: Callback, contracts: ContractRecord[], receipt: string | und
       if (impostor) {
         throw new SuretyError(
           "argument",
-          `${name} was proved for the effect ${impostor}, but was given something else in its place. In a test, use stub from ts-surety/testing.`,
+          `${name} was proved for the effect ${impostor}, but got something else. In a test, use stub.`,
         );
       }
       return body.apply(this, args);
@@ -107,8 +107,7 @@ interface Metadata {
 /** Gives the wrapper the name, length, properties and metadata that other decorators gave the original. */
 function disguise(wrapper: Callback, original: Callback): Callback {
   for (const key of Reflect.ownKeys(original)) {
-    if (key === "prototype" || key === "arguments" || key === "caller") continue;
-    Object.defineProperty(wrapper, key, Object.getOwnPropertyDescriptor(original, key)!);
+    Reflect.defineProperty(wrapper, key, Object.getOwnPropertyDescriptor(original, key)!);
   }
   const metadata = Reflect as unknown as Metadata;
   for (const key of metadata.getOwnMetadataKeys?.(original) ?? []) {

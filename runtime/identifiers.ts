@@ -27,7 +27,7 @@ export function resolveIdentifiers(effect: EffectRecord, args: Args, from = 0): 
       abandon(answer);
       throw new SuretyError(
         "unknown-identifier",
-        `${effect.name} is synchronous, so it cannot wait for its ${word} resolver. Make its body an async function, or the resolver synchronous.`,
+        `${effect.name} is synchronous, so it cannot wait for its ${word} resolver. Make its body async.`,
       );
     }
   }

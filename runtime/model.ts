@@ -21,8 +21,8 @@ export interface EffectRecord {
 }
 
 export interface ContractRecord {
-  /** The name and arguments as canonical JSON. None if an argument is not data, so that no receipt matches. */
-  key: string | undefined;
+  /** The name and the arguments as canonical JSON. If an argument is not data, a key that no receipt has. */
+  key: string;
   /** As a reader would write it, with the layer's words if it has any. */
   describe(): string;
   rules: Rule[];

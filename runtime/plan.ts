@@ -1,7 +1,6 @@
 // Checks a receipt against the contracts that an entry was really given, and works out what its runs must monitor.
 import { link } from "./arguments.js";
 import { contractKey } from "./contract.js";
-import { showDatum } from "./datum.js";
 import { SuretyError } from "./error.js";
 import type { ContractRecord, EffectRecord, Plan, Route } from "./model.js";
 import { RECEIPT_VERSION, type Receipt } from "./receipt.js";
@@ -17,38 +16,32 @@ export function planFromReceipt(
   if (text === undefined) {
     throw new SuretyError(
       "no-receipt",
-      `${entryName} has no receipt, so it was not proved. Build it with tspc, \`surety build\` or a ts-surety bundler plugin; \`surety doctor\` finds what is missing.`,
+      `${entryName} has no receipt. Build it with the ts-surety plugin; \`surety doctor\` finds what is missing.`,
     );
   }
   const bad = (why: string): never => {
     throw new SuretyError("bad-receipt", `The receipt of ${entryName} ${why}`);
   };
-  const receipt = parse(text) ?? bad("is damaged. Rebuild.");
-  if (receipt.version !== RECEIPT_VERSION) {
-    bad(`has version ${receipt.version}, but this runtime reads ${RECEIPT_VERSION}. Build and run with one ts-surety.`);
-  }
-  if (!isWellFormed(receipt)) bad("is damaged. Rebuild.");
-  entryName = receipt.entry.name;
-  const fault = publicKeys !== undefined && signatureFault(receipt, publicKeys);
-  if (fault) bad(fault);
+  try {
+    const receipt = JSON.parse(text) as Receipt;
+    if (receipt.version !== RECEIPT_VERSION) bad(`has version ${receipt.version}. Build and run with one ts-surety.`);
+    entryName = receipt.entry.name;
+    const fault = publicKeys !== undefined && signatureFault(receipt, publicKeys);
+    if (fault) bad(fault);
 
-  const proved = receipt.contracts;
-  if (
-    proved.length !== contracts.length ||
-    proved.some(({ name, args }, index) => contractKey(name, args) !== contracts[index]!.key)
-  ) {
-    const was = proved.map(({ name, args }) => `${name}(${args.map(showDatum).join(", ")})`);
-    const now = contracts.map((contract) => contract.describe());
-    bad(`proves ${was.join(", ")}, but the entry states ${now.join(", ")}. Rebuild.`);
+    const proved = receipt.contracts.map(({ name, args }) => contractKey(name, args)).join(", ");
+    const stated = contracts.map(({ key }) => key).join(", ");
+    if (proved !== stated) bad(`proves ${proved}, but the entry states ${stated}. Rebuild.`);
+
+    const policies = receipt.effects.flatMap(({ name }) => registry.effects.get(name)?.required ?? []);
+    return {
+      ...planFor(entryName, [...contracts, ...policies]),
+      receipt: link({ ...receipt, preflight: [...receipt.preflight] }),
+    };
+  } catch (error) {
+    if (error instanceof SuretyError) throw error;
+    return bad("is damaged. Rebuild.");
   }
-  const policies = receipt.effects.flatMap(({ name }) => registry.effects.get(name)?.required ?? []);
-  const plan = planFor(entryName, [...contracts, ...policies]);
-  const { params, self } = receipt.injected ?? {};
-  plan.receipt = {
-    ...receipt,
-    injected: receipt.injected && { params: params && link(params), self: self && link(self) },
-  };
-  return plan;
 }
 
 /** Without a receipt, a plan allows every effect. */
@@ -60,19 +53,15 @@ export function planFor(name: string, contracts: ContractRecord[]): Plan {
 export function routeOf(plan: Plan, effect: EffectRecord): Route {
   let route = plan.routes.get(effect);
   if (plan.receipt && effect.revision > plan.revision) {
-    throw notProved(plan, effect, "its policy was declared after the run opened. Import its layer at start-up.");
+    throw notProved(plan, effect, "its policy came after the run opened. Import it at start-up.");
   }
   if (route) return route;
   const listed = plan.receipt?.effects.find(({ name }) => name === effect.name);
   if (plan.receipt && !listed) {
-    throw notProved(
-      plan,
-      effect,
-      "its receipt does not list that effect. The code has changed since the proof: rebuild.",
-    );
+    throw notProved(plan, effect, "its receipt does not list that. Rebuild.");
   }
   route = {
-    params: listed && link(listed.params),
+    params: listed?.params,
     watchers: plan.rules.flatMap(({ rule }, index) => (rule.watches(effect) ? [index] : [])),
     keepsResult: plan.rules.some(({ rule }) => rule.keeps === effect),
   };
@@ -82,23 +71,4 @@ export function routeOf(plan: Plan, effect: EffectRecord): Route {
 
 function notProved(plan: Plan, effect: EffectRecord, why: string): SuretyError {
   return new SuretyError("effect-not-proved", `${plan.name} called ${effect.name}, but ${why}`);
-}
-
-function parse(text: string): Receipt | undefined {
-  try {
-    const receipt = JSON.parse(text) as Receipt;
-    return typeof receipt.version === "number" ? receipt : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Covers the fields that the runtime reads. */
-function isWellFormed({ entry, contracts, effects, preflight }: Receipt): boolean {
-  return (
-    typeof entry?.name === "string" &&
-    [contracts, effects, preflight].every((list) => Array.isArray(list) && list.every(Boolean)) &&
-    contracts.every(({ args }) => Array.isArray(args)) &&
-    effects.every(({ params }) => Array.isArray(params?.elements))
-  );
 }

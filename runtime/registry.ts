@@ -41,14 +41,13 @@ export const registry = ((globalThis as Record<symbol, Registry>)[Symbol.for("ts
 });
 
 if (registry.protocol !== PROTOCOL) {
-  throw new Error("Two incompatible versions of ts-surety are loaded. Find them with `npm ls ts-surety` and keep one.");
+  throw new Error("Two incompatible versions of ts-surety are loaded. Keep one.");
 }
 
 export function reserveName(kind: "effect" | "contract" | "state", name: string): void {
-  if (typeof name !== "string" || !name) throw new TypeError(`The name of each ${kind} must be a non-empty string.`);
   const key = `${kind} ${JSON.stringify(name)}`;
   if (registry.names.has(key)) {
-    throw new Error(`The ${key} is declared twice. Rename one, or load its layer only once (as ESM or as CommonJS).`);
+    throw new Error(`The ${key} is declared twice. Rename one, or load its layer only once.`);
   }
   registry.names.add(key);
 }
@@ -68,5 +67,5 @@ export function unseal<K extends keyof Sealed>(kind: K, handle: unknown): Sealed
   const value = peek(kind, handle);
   if (value) return value;
   const hint = kind === "contract" && typeof handle === "function" ? " Call it with its arguments." : "";
-  throw new TypeError(`Expected a value of ts-surety's kind "${kind}", got ${typeof handle}.${hint}`);
+  throw new TypeError(`This ${typeof handle} is no ts-surety ${kind}.${hint}`);
 }

@@ -14,12 +14,12 @@ export function signatureFault(receipt: Receipt, setting: string): string | unde
     return "cannot be checked: SURETY_PUBLIC_KEYS must hold one or more Ed25519 public keys as PEM text.";
   }
   if (typeof receipt.signature !== "string") {
-    return "is not signed, and SURETY_PUBLIC_KEYS is set. Build with SURETY_SIGNING_KEY set.";
+    return "is not signed. Build with SURETY_SIGNING_KEY set.";
   }
   const signature = Buffer.from(receipt.signature, "base64");
   return keys.some((key) => verify(null, signedBytes(receipt), key!, signature))
     ? undefined
-    : "is not signed by a key in SURETY_PUBLIC_KEYS, or has changed since. Rebuild with the right SURETY_SIGNING_KEY.";
+    : "is not signed by a key in SURETY_PUBLIC_KEYS, or has changed since.";
 }
 
 function readKey(pem: string): KeyObject | undefined {

@@ -1,9 +1,5 @@
 // Small questions about JavaScript values.
-import { showDatum, toDatum } from "./datum.js";
-
-export function tagOf(value: unknown): string {
-  return Object.prototype.toString.call(value).slice(8, -1);
-}
+import { canonicalJson, tagOf, toDatum } from "./datum.js";
 
 export function isAsyncFunction(value: unknown): boolean {
   return tagOf(value) === "AsyncFunction";
@@ -15,11 +11,16 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
 
 /** Whether a value is its own `structuredClone`. */
 export function isScalar(value: unknown): boolean {
-  return value === null || (typeof value !== "object" && typeof value !== "function" && typeof value !== "symbol");
+  return typeof value === "object" ? value === null : typeof value !== "function" && typeof value !== "symbol";
 }
 
 export function clone<T>(value: T): T {
   return isScalar(value) ? value : structuredClone(value);
+}
+
+/** An array, a set or a map, by its tag. */
+export function collect(tag: string, items: unknown[]): unknown {
+  return tag === "Set" ? new Set(items) : tag === "Map" ? new Map(items as never[]) : items;
 }
 
 /** A predicate's verdict, by truthiness. One that throws is false. */
@@ -31,8 +32,9 @@ export function holds<A extends unknown[]>(test: (...args: A) => unknown, args: 
   }
 }
 
-/** A value in a message. */
+/** A value in a message: mostly JSON, which costs the runtime less code than `showDatum`, and safe on a terminal. */
 export function show(value: unknown): string {
-  const text = showDatum(toDatum(value));
-  return text.length > 200 ? `${text.slice(0, 200)}...` : text;
+  if (typeof value === "function") return value.name;
+  const text = typeof value === "number" ? String(value) : canonicalJson(toDatum(value));
+  return text.replace(/(?<=^.{200}).+/s, "...").replace(/[\p{Cc}\p{Cf}]/gu, encodeURI);
 }

@@ -28,22 +28,22 @@ test.each([
 });
 
 test.each([
-  [T.string, ["production"], "argument 1 has type array, but must be string"],
-  [T.string, new String("a"), "argument 1 has type string, but must be string"],
-  [T.number, undefined, "argument 1 has type undefined, but must be number"],
+  [T.string, ["production"], "arguments[0] has type Array, but must be string"],
+  [T.string, new String("a"), "arguments[0] has type String, but must be string"],
+  [T.number, undefined, "arguments[0] has type undefined, but must be number"],
   [
     T.object({ env: T.union(T.literal("a"), T.literal("b")) }),
     { env: "c" },
-    '1.env has type string, but must be "a" or "b"',
+    '[0].env has type string, but must be "a" or "b"',
   ],
-  [point, {}, "argument 1.x has type undefined"],
-  [point, null, "argument 1 has type null"],
-  [T.object({}, T.string), { a: 1 }, 'argument 1["a"] has type number'],
-  [T.array(T.string), new Array(1), "argument 1[0] has type undefined"],
+  [point, {}, "arguments[0].x has type undefined"],
+  [point, null, "arguments[0] has type null"],
+  [T.object({}, T.string), { a: 1 }, 'arguments[0]["a"] has type number'],
+  [T.array(T.string), new Array(1), "arguments[0][0] has type undefined"],
   [T.tuple(T.number), [1, 2], "has too many elements"],
   [{ kind: "instance", name: "Date" }, {}, "must be Date"],
   [{ kind: "opaque", text: "URL" }, {}, "URL, which is not plain data"],
-  [tree, cycle, "contains itself"],
+  [tree, cycle, "is cyclic"],
   [T.unknown, () => {}, "takes only plain data"],
   [T.unknown, Symbol(), "takes only plain data"],
 ])("a wrong argument is refused (%#)", (type, given, message) => {
@@ -59,7 +59,7 @@ test("parameters may be optional or rest, and surplus arguments are dropped", ()
     [1, "a"],
   ]);
   expect(thrown(() => send(optional)).code).toBe("argument");
-  expect(thrown(() => send({ ...T.tuple(), rest: T.number }, 1, "a")).message).toContain("argument 2");
+  expect(thrown(() => send({ ...T.tuple(), rest: T.number }, 1, "a")).message).toContain("arguments[1]");
 });
 
 test("a __proto__ key stays a key", () => {

@@ -49,16 +49,12 @@ describe("receipts", () => {
 
   const good = receiptFor([maxSpend(5)], [pay]);
   test.each([
-    [
-      "another argument",
-      [maxSpend(6)],
-      good,
-      'proves maxSpend(5), but the entry states maxSpend(6): "Spends at most 6"',
-    ],
+    ["another argument", [maxSpend(6)], good, "proves maxSpend(5), but the entry states maxSpend(6). Rebuild."],
     ["a contract more", [maxSpend(5), ...free], good, "but the entry states"],
-    ["a contract fewer", [maxSpend(5)], receiptFor([maxSpend(5), ...free], []), "unconstrained(pay, tick)"],
+    ["a contract fewer", [maxSpend(5)], receiptFor([maxSpend(5), ...free], []), "proves maxSpend(5), unconstrained("],
     ["a newer version", [maxSpend(5)], { version: 2 }, "has version 2"],
     ["a missing field", [maxSpend(5)], { ...good, effects: undefined }, "is damaged"],
+    ["no preflight", [maxSpend(5)], { ...good, preflight: undefined }, "is damaged"],
     ["no object", [maxSpend(5)], null, "is damaged"],
   ])("%s is a bad receipt", (_name, contracts, receipt, message) => {
     const error = thrown(guaranteed(contracts, () => {}, encodeReceipt(receipt)));
@@ -110,7 +106,7 @@ describe("signed receipts", () => {
   });
 
   test.each([
-    ["unsigned", plain, pem(ours), "is not signed, and"],
+    ["unsigned", plain, pem(ours), "is not signed. Build"],
     ["changed", { ...signed, effects: receiptFor(free, [tick, pay]).effects }, pem(ours), "has changed since"],
     ["garbled", { ...signed, signature: "!" }, pem(ours), "has changed since"],
     ["under an empty setting", signed, "", "must hold one or more"],
@@ -239,6 +235,7 @@ describe("runs", () => {
     expect(job.call({ send: tick }, undefined, { all: [] })).toBe("ran");
     for (const [self, ...args] of [
       [{ send: fake }],
+      [{ send: { call() {} } }],
       [{ send: tick }, pay],
       [{ send: tick }, tick, { all: [tick, fake] }],
     ]) {

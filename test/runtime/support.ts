@@ -34,9 +34,10 @@ export function receiptFor(contracts, effects, more = {}) {
     version: 1,
     prover: "0.0.0",
     entry: { file: "job.ts", name: "job" },
-    contracts: contracts
-      .map((each) => JSON.parse(unseal("contract", each).key))
-      .map(([name, args]) => ({ name, args })),
+    contracts: contracts.map((each) => {
+      const [, name, args] = /^(.*?)\((.*)\)$/s.exec(unseal("contract", each).key);
+      return { name, args: JSON.parse(`[${args}]`) };
+    }),
     policies: [],
     effects: effects
       .map((each) => [each].flat())
