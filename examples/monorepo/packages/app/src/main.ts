@@ -1,0 +1,3 @@
+import { payRent } from "./rent.js";
+
+await payRent(10);

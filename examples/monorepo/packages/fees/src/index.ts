@@ -1,0 +1,1 @@
+export { lateFee } from "./late.js";

@@ -1,0 +1,46 @@
+// After any edit, a warm `tspc -b` must give the diagnostics and the bytes of a cold one.
+// SURETY_EDIT_SEEDS=1,2,3 runs other sequences.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { outputs, workspace } from "./workspace.js";
+
+const swap = (file, a, b) => (project) =>
+  project.read(file).includes(a) ? project.edit(file, a, b) : project.edit(file, b, a);
+
+/** Each undoes itself when made again. */
+const EDITS = {
+  "a constant two packages up": swap("packages/fees/src/late.ts", "= 50;", "= 150;"),
+  "a body two packages up": swap("packages/fees/src/late.ts", ": 10;", ": 20;"),
+  "a barrel": swap("packages/fees/src/index.ts", "./late.js", "./steep.js"),
+  "a body one package up": swap("packages/billing/src/index.ts", "transfer(payee, amount)", 'transfer("me", amount)'),
+  "a contract": swap("packages/bank/src/index.ts", "atMost(limit)", "atMost(limit * 2)"),
+  "an effect's body": swap("packages/bank/src/index.ts", "`paid", "`sent"),
+  "a guarantee": swap("packages/app/src/rent.ts", "maxSpend(1000)", "maxSpend(1100)"),
+  "a comment": swap("packages/billing/src/index.ts", "\n\nexport", "\n// A note.\n\n export"),
+  "a plugin option": swap("tsconfig.base.json", '["@example/bank"]', "[/* none */]"),
+};
+
+function start() {
+  return workspace().write({
+    "packages/fees/src/steep.ts": "export const lateFee = (_days: number): number => 400;\n",
+  });
+}
+
+test.each((process.env.SURETY_EDIT_SEEDS ?? "1").split(",").map(Number))("edit sequence %i", async (seed) => {
+  const names = Object.keys(EDITS);
+  const [order] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed, numRuns: 1 });
+  // Each step makes one edit and undoes the one before, so that no failing edit masks the rest.
+  const warm = start();
+  expect((await warm.tspc("-b")).status).toBe(0);
+  const statuses = new Set();
+  for (const [index, name] of order.entries()) {
+    const cold = start();
+    if (index > 0) EDITS[order[index - 1]](warm);
+    for (const project of [warm, cold]) EDITS[name](project);
+    const [again, afresh] = await Promise.all([warm.tspc("-b"), cold.tspc("-b")]);
+    expect(again, name).toEqual(afresh);
+    expect(outputs(warm), name).toEqual(outputs(cold));
+    statuses.add(afresh.status === 0);
+  }
+  expect(statuses).toEqual(new Set([true, false]));
+});
