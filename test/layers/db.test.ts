@@ -1,0 +1,154 @@
+import { randomUUID } from "node:crypto";
+import pg from "pg";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import * as db from "../../runtime/layers/db.js";
+import { runUnproved, smokeTest } from "../../runtime/testing/index.js";
+import { outcome } from "./support.js";
+
+const server = process.env.SURETY_TEST_POSTGRES_URL;
+const ODD = 'a"; drop table users; --';
+const setup = `
+  create table users (id integer primary key, tenant text, name text, active boolean);
+  create table "a""; drop table users; --" ("a""; drop table users; --" text);
+  create table kinds (big bigint, price numeric, ratio double precision, day date, data jsonb);`;
+const USERS = [
+  { id: 1, tenant: "acme", name: "ann", active: true },
+  { id: 2, tenant: "acme", name: null, active: false },
+  { id: 10, tenant: "other", name: "cy", active: true },
+];
+const table = "users";
+const select = (more = {}) =>
+  runUnproved(() => db.select({ table, columns: Object.keys(USERS[0]), orderBy: "id", limit: 9, ...more }));
+
+describe.for(["PGlite", "PostgreSQL"])("%s", (engine) => {
+  describe.skipIf(engine === "PostgreSQL" && !server)("db", () => {
+    beforeAll(async () => {
+      if (engine === "PGlite") return db.configure({ setup });
+      const schema = `test_${randomUUID().slice(0, 8)}`;
+      const admin = new pg.Pool({ connectionString: server });
+      await admin.query(`create schema ${schema}`);
+      const url = new URL(server);
+      url.searchParams.set("options", `-c search_path=${schema}`);
+      db.configure({ url: url.href, setup });
+      return () => admin.query(`drop schema ${schema} cascade`).finally(() => admin.end());
+    });
+    afterAll(db.close);
+    beforeEach(() =>
+      runUnproved(async () => {
+        await db.remove({ table, where: {}, maxRows: 99 });
+        await db.insert({ table, rows: USERS });
+      }),
+    );
+
+    test.each([
+      [{}, [1, 2, 10]],
+      [{ descending: true, limit: 2 }, [10, 2]],
+      [{ where: { tenant: "acme", active: true } }, [1]],
+      [{ where: { name: null } }, [2]],
+      [{ where: { name: ["!=", "ann"] } }, [2, 10]],
+      [{ where: { id: [">", 1] } }, [2, 10]],
+      [{ where: { id: ["in", [1, 10]] } }, [1, 10]],
+      [{ where: { id: ["in", []] } }, []],
+      [{ where: { name: "' or ''='" } }, []],
+    ])("select %j", async (more, ids) => {
+      expect(await select(more)).toEqual(ids.map((id) => USERS.find((user) => user.id === id)));
+    });
+
+    test("no value is rounded or made a local time", async () => {
+      const row = { big: "9007199254740993", price: "0.10", ratio: 0.1, day: "2024-02-29", data: '{"a": 1}' };
+      await runUnproved(() => db.insert({ table: "kinds", rows: [row] }));
+      expect(await select({ table: "kinds", columns: Object.keys(row), orderBy: undefined })).toEqual([row]);
+    });
+
+    test("SQL in a table's name, a column's name and a value stays text", async () => {
+      await runUnproved(() => db.insert({ table: ODD, rows: [{ [ODD]: ODD }] }));
+      expect(await select({ table: ODD, columns: [ODD], where: { [ODD]: ODD }, orderBy: ODD })).toEqual([
+        { [ODD]: ODD },
+      ]);
+      expect(await select()).toEqual(USERS);
+    });
+
+    test("an unknown name suggests the right one", async () => {
+      await expect(select({ table: "Users" })).rejects.toThrow('no table "Users"; did you mean "users"?');
+      await expect(select({ columns: ["nme"] })).rejects.toThrow('no column "nme"; did you mean "name"?');
+      const sample = (name) => [{ table: name, columns: [], rows: [], set: {}, where: {}, limit: 1, maxRows: 1 }];
+      const samples = Object.fromEntries(
+        ["select", "insert", "update", "delete"].map((name) => [`db.${name}`, sample]),
+      );
+      expect(await smokeTest(db, samples)).toHaveLength(4);
+    });
+
+    test("an insert is all or nothing", async () => {
+      await expect(runUnproved(() => db.insert({ table, rows: [{ id: 5 }, { id: 1 }] }))).rejects.toThrow(
+        "duplicate key",
+      );
+      expect(await select()).toEqual(USERS);
+    });
+
+    const acme = db.writesScopedTo("tenant", "acme");
+    const narrow = db.onlyColumns(table, ["id", "name"]);
+    const change =
+      (set, where, maxRows = 2) =>
+      () =>
+        db.update({ table, set, where, maxRows });
+    const remove =
+      (where, maxRows = 2) =>
+      () =>
+        db.remove({ table, where, maxRows });
+    const read = (more) => () => db.select({ table, columns: ["id"], limit: 5, ...more });
+
+    test("scoped writes within their limits go through", async () => {
+      const counts = await runUnproved(async () => {
+        await db.insert({ table, rows: [{ id: 3, tenant: "acme" }] });
+        return [await change({ name: "new" }, { tenant: "acme" }, 3)(), await remove({ tenant: "acme", id: 1 }, 1)()];
+      }, [acme, db.rowsAffectedAtMost(5), db.onlyTables([table])]);
+      expect(counts).toEqual([3, 1]);
+      expect((await select()).map(({ name }) => name)).toEqual(["new", "new", "cy"]);
+    });
+
+    test.each([
+      ["an update of too many rows", change({ name: "x" }, { tenant: "acme" }, 1), acme, "ensures"],
+      ["a delete of too many rows", remove({ tenant: "acme" }, 1), acme, "ensures"],
+      ["a negative limit", remove({ tenant: "acme" }, -1), acme, "requires"],
+      ["an unknown table", read({ table: "users; drop table users" }), acme, "unknown-identifier"],
+      ["a system table", read({ table: "pg_authid" }), acme, "unknown-identifier"],
+      ["an unknown column in a filter", remove({ tenant: "acme", "1=1 or id": 1 }), acme, "unknown-identifier"],
+      ["an unknown column to set", change({ nope: 1 }, { tenant: "acme" }), acme, "unknown-identifier"],
+      ["an unknown operator", remove({ tenant: "acme", id: ["= 1 or id >", 0] }), acme, "argument"],
+      ["an undefined tenant", change({ tenant: undefined }, { tenant: "acme" }), acme, "argument"],
+      ["an unscoped update", change({ name: "x" }, { id: 10 }), acme, "guarantee"],
+      ["a scope that is a comparison", remove({ tenant: ["!=", "acme"] }), acme, "guarantee"],
+      ["handing a row over", change({ tenant: "other" }, { tenant: "acme" }), acme, "guarantee"],
+      [
+        "an unscoped insert",
+        () => db.insert({ table, rows: [{ id: 4, tenant: "acme" }, { id: 5 }] }),
+        acme,
+        "guarantee",
+      ],
+      ["a write, if read-only", remove({}), db.readOnly(), "guarantee"],
+      ["a delete, with none allowed", remove({}), db.noDeletes(), "guarantee"],
+      ["another table", read(), db.onlyTables(["kinds"]), "guarantee"],
+      ["reading a table that may not be written", read(), db.writesOnlyTables(["kinds"]), "ok"],
+      ["writing it", remove({}), db.writesOnlyTables(["kinds"]), "guarantee"],
+      ["allowed columns", read({ where: { name: "ann" }, orderBy: "name" }), narrow, "ok"],
+      ["selecting another column", read({ columns: ["tenant"] }), narrow, "guarantee"],
+      ["filtering by it", read({ where: { tenant: "acme" } }), narrow, "guarantee"],
+      ["sorting by it", read({ orderBy: "tenant" }), narrow, "guarantee"],
+      ["setting it", change({ tenant: "x" }, { id: 1 }), narrow, "guarantee"],
+      ["deleting it with its row", remove({ id: 1 }), narrow, "guarantee"],
+      ["too many rows affected", remove({ id: 1 }, 2), db.rowsAffectedAtMost(1), "guarantee"],
+      ["too many rows read", read(), db.rowsReadAtMost(4), "guarantee"],
+    ])("%s", async (_name, action, contract, expected) => {
+      expect(await outcome(action, contract)).toBe(expected);
+      expect(await select()).toEqual(USERS);
+    });
+
+    test("it cannot be configured while open", () => {
+      expect(() => db.configure({})).toThrow("already open");
+    });
+  });
+});
+
+test("an unset url is not taken for the embedded database", () => {
+  expect(() => db.configure({ url: undefined })).toThrow("url is empty");
+});

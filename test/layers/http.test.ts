@@ -1,0 +1,112 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import fc from "fast-check";
+import { afterAll, beforeEach, expect, test, vi } from "vitest";
+import * as env from "../../runtime/layers/env.js";
+import * as http from "../../runtime/layers/http.js";
+import { runUnproved } from "../../runtime/testing/index.js";
+import { outcome, reading } from "./support.js";
+
+async function serve() {
+  const seen = [];
+  const server = createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    seen.push({ method, url, key: headers.authorization, body: await text(request) });
+    if (url === "/moved") response.writeHead(302, { location: `${other.origin}/` });
+    if (url === "/slow") response.write("never ends");
+    else response.end(url === "/big" ? "x".repeat(101) : "héllo");
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  afterAll(() => server.close().closeAllConnections());
+  return { origin: `http://127.0.0.1:${server.address().port}`, seen };
+}
+const api = await serve();
+const other = await serve();
+const get = (url, options?) => http.request("GET", url, options);
+
+beforeEach(() => {
+  api.seen.length = other.seen.length = 0;
+  http.configure({ maxResponseBytes: 100, headers: { [api.origin]: { authorization: "key" } } });
+});
+
+test("a request arrives, and credentials go only to their origin", async () => {
+  const options = { query: { q: "a&b/../#" }, body: "data" };
+  expect(await runUnproved(() => http.request("POST", `${api.origin}/x`, options))).toMatchObject({
+    status: 200,
+    body: "héllo",
+  });
+  await runUnproved(() => get(other.origin));
+  expect(api.seen).toEqual([{ method: "POST", url: "/x?q=a%26b%2F..%2F%23", key: "key", body: "data" }]);
+  expect(other.seen).toEqual([{ method: "GET", url: "/", key: undefined, body: "" }]);
+});
+
+test("a redirect is not followed, and following it by hand meets the contract", async () => {
+  const follow = async () => get((await get(`${api.origin}/moved`)).headers.location);
+  expect(await outcome(follow, http.onlyOrigins([api.origin]))).toBe("guarantee");
+  expect([api.seen.length, other.seen.length]).toEqual([1, 0]);
+});
+
+test("a response that is too big or too slow fails", async () => {
+  await expect(runUnproved(() => get(`${api.origin}/big`))).rejects.toThrow("over maxResponseBytes");
+  http.configure({ timeoutMs: 50 });
+  await expect(runUnproved(() => get(`${api.origin}/slow`))).rejects.toMatchObject({ name: "TimeoutError" });
+});
+
+test.each(["Host", "X-HTTP-Method-Override", "X-Original-URL"])("the header %s is refused", async (name) => {
+  expect(await outcome(() => get(api.origin, { headers: { [name]: "x" } }))).toBe("argument");
+  expect(api.seen).toEqual([]);
+});
+
+const API = "https://api.example.com";
+const origin = http.onlyOrigins([API]);
+const safe = http.onlyUnder([`${API}/safe`]);
+test.each([
+  [API, origin, "ok"],
+  [`${API}/a%20b/.well-known/x.json?q=/../`, origin, "ok"],
+  [`${API}.evil.example/`, origin, "guarantee"],
+  [`${API}:8443/`, origin, "guarantee"],
+  [`${API}@evil.example/`, origin, "requires"],
+  [`${API}\\@evil.example/`, origin, "requires"],
+  [`${API}/`, http.onlyOrigins(["https:/"]), "guarantee"],
+  [`${API}/safe?x`, safe, "ok"],
+  [`${API}/safe/x`, http.onlyUnder([`${API}/safe/`]), "ok"],
+  [`${API}/safety`, safe, "guarantee"],
+  ...["..", "%2e%2e", "%2E.", ".%2e", "%252e%252e", "x%2f..", "..;", ".\t.", "x\\.."].map((part) => [
+    `${API}/safe/${part}/admin`,
+    safe,
+    "requires",
+  ]),
+  ["http://api.example.com/", http.httpsOnly(), "guarantee"],
+  [API, http.httpsOnly(), "ok"],
+  [API, http.onlyMethods(["POST"]), "guarantee"],
+  [API, http.onlyMethods(["GET"]), "ok"],
+  [API, http.atMost(0), "guarantee"],
+])("%s (%#)", async (url, contract, expected) => {
+  expect(await reading(http.request, {}, () => get(url), contract)).toBe(expected);
+});
+
+test("the URL parser keeps the origin and path of whatever isUrl accepts", () => {
+  const pieces = fc.constantFrom(..."/ / . .. a %2e %2E %2f %5c %41 % ? # @ : \\ ; \t".split(" "));
+  let accepted = 0;
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 6 }), (parts) => {
+      const url = `${API}/safe/${parts.join("")}`;
+      if (!http.isUrl(url)) return;
+      accepted++;
+      const parsed = new URL(url);
+      expect(parsed.origin + parsed.pathname).toBe(url.split("?")[0]);
+    }),
+    { numRuns: 5000, seed: 1 },
+  );
+  expect(accepted).toBeGreaterThan(500);
+});
+
+test("no request follows a secret", async () => {
+  vi.stubEnv("TOKEN", "t").stubEnv("LEVEL", "l");
+  const secrets = http.noneAfterSecrets(["TOKEN"]);
+  expect(await outcome(async () => [env.read("LEVEL"), await get(api.origin), env.read("TOKEN")], secrets)).toBe("ok");
+  expect(await outcome(() => get(api.origin, { body: env.readOptional("TOKEN") }), secrets)).toBe("guarantee");
+  expect(await outcome(() => get(api.origin, { body: env.read("LEVEL") }), http.noneAfter(env.read))).toBe("guarantee");
+  expect(api.seen).toHaveLength(1);
+});

@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { afterAll, beforeEach, describe, expect, test, vi } from "vitest";
+import * as env from "../../runtime/layers/env.js";
+import * as child from "../../runtime/layers/process.js";
+import { runUnproved, smokeTest } from "../../runtime/testing/index.js";
+import { outcome, reading } from "./support.js";
+
+const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "surety-process-")));
+afterAll(() => fs.rmSync(dir, { recursive: true }));
+for (const folder of ["work", "work-evil"]) fs.mkdirSync(`${dir}/${folder}`);
+fs.symlinkSync(`${dir}/work-evil`, `${dir}/work/out`);
+vi.stubEnv("APP_TOKEN", "secret");
+
+describe("process", () => {
+  const node = (script, ...args) => runUnproved(() => child.run(process.execPath, ["-e", script, ...args], dir));
+  beforeEach(() => child.configure({}));
+
+  test("arguments stay text, and the child sees only the configured environment", async () => {
+    child.configure({ env: { LEVEL: "1" } });
+    const script =
+      "console.log(process.argv[1], process.cwd(), process.env.APP_TOKEN, process.env.LEVEL); process.exitCode = 3";
+    expect(await node(script, "$(echo x); *")).toEqual({
+      exitCode: 3,
+      stdout: `$(echo x); * ${dir} undefined 1\n`,
+      stderr: "",
+    });
+  });
+
+  test("a child that runs too long or says too much fails", async () => {
+    child.configure({ maxOutputBytes: 3 });
+    await expect(node("console.log('long')")).rejects.toThrow("maxBuffer");
+    child.configure({ timeoutMs: 50 });
+    await expect(node("setInterval(() => {}, 1000)")).rejects.toThrow("stopped after timeoutMs");
+  });
+
+  test("the folder cannot choose the program", async () => {
+    fs.writeFileSync(`${dir}/echo`, "#!/bin/sh\necho impostor\n", { mode: 0o755 });
+    child.configure({ env: { PATH: `.:${process.env.PATH}` } });
+    expect((await runUnproved(() => child.run("echo", ["real"], dir))).stdout).toBe("real\n");
+    expect(await outcome(() => child.run("./echo", [], dir))).toBe("requires");
+  });
+
+  test("a folder reached through a link is refused", async () => {
+    expect(await outcome(() => child.run("echo", [], `${dir}/work/out`), child.onlyIn(`${dir}/work`))).toBe("argument");
+  });
+
+  test("every identifier resolves", async () => {
+    const sample = (name, word) => (word === "command" ? [name, [], dir] : ["echo", [], `${dir}/${name}`]);
+    expect(await smokeTest(child, { "process.run": sample })).toHaveLength(2);
+  });
+
+  const lines = child.onlyStartingWith([["echo", "a", "b"], ["ls"]]);
+  test.each([
+    [["echo", ["a", "b", "c"], dir], lines, "ok"],
+    [["ls", ["a"], dir], lines, "ok"],
+    [["echo", ["a"], dir], lines, "guarantee"],
+    [["echo", ["a b"], dir], lines, "guarantee"],
+    [["echo", [], dir], child.onlyCommands(["ls"]), "guarantee"],
+    [["echo", [], `${dir}/work`], child.onlyIn(`${dir}/work`), "ok"],
+    [["echo", [], `${dir}/work-evil`], child.onlyIn(`${dir}/work`), "guarantee"],
+    [["echo", [], `${dir}/work/..`], child.onlyIn(`${dir}/work`), "requires"],
+    [["echo", [], dir], child.atMost(0), "guarantee"],
+  ])("contracts (%#)", async (args, contract, expected) => {
+    expect(await reading(child.run, {}, () => child.run(...args), contract)).toBe(expected);
+  });
+});
+
+describe("env", () => {
+  test("a variable is read by its exact name", async () => {
+    const names = ["APP_TOKEN", "APP_TOKEN\0x", "app_token", "toString"];
+    expect(runUnproved(() => names.map((name) => env.readOptional(name)))).toEqual([
+      "secret",
+      undefined,
+      undefined,
+      undefined,
+    ]);
+    expect(runUnproved(() => env.read("APP_TOKEN"))).toBe("secret");
+    expect(await smokeTest(env)).toEqual(["env.read: variable"]);
+  });
+
+  test.each([
+    [env.only(["APP_TOKEN"]), env.only(["APP"])],
+    [env.never(["APP"]), env.never(["APP_TOKEN"])],
+    [env.onlyPrefixes(["APP_"]), env.onlyPrefixes(["DB_"])],
+    [env.neverPrefixes(["DB_"]), env.neverPrefixes(["APP_"])],
+  ])("contracts bound both effects (%#)", async (kept, broken) => {
+    for (const read of [env.read, env.readOptional]) {
+      expect([await outcome(() => read("APP_TOKEN"), kept), await outcome(() => read("APP_TOKEN"), broken)]).toEqual([
+        "ok",
+        "guarantee",
+      ]);
+    }
+  });
+});
