@@ -20,6 +20,11 @@ export function link<T>(node: T, bound: Record<number, DataType> = {}): T {
 
 /** The body's own copy of the arguments, without anything that their types do not declare. Throws if they differ. */
 export function conform(params: TupleType, args: Args): Args {
+  // The usual call, kept quick: primitives of just the declared kinds.
+  const isPlain = (value: unknown, index: number): boolean =>
+    isScalar(value) && value !== null && params.elements[index]?.kind === typeof value;
+  if (args.length >= params.required && args.every(isPlain)) return args;
+
   const declared = params.rest || args.length <= params.elements.length ? args : args.slice(0, params.elements.length);
   const fault = faultInItems(params, declared);
   if (fault) throw new TypeError(`arguments${fault}`);
