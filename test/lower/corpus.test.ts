@@ -34,7 +34,8 @@ test("every conformance case is an entry, and only the intended things that they
   };
   visit(entries.map(({ entry }) => entry));
   const text = [...entries.map(({ entry }) => printEntry(entry)), ...[...reached.values()].map(printGlobal)].join("\n");
-  if (process.env.DUMP) fs.writeFileSync("/tmp/lower-dump.txt", text);
+  const changeable = [...reached.values()].filter(({ init }) => !init).map(({ name }) => name);
+  expect(changeable.sort()).toEqual(["TEAM", "runsSoFar"]);
   expect(text.match(/unsupported\(.*?\)/g)).toEqual([
     "unsupported(a dynamic `import()",
     "unsupported(`definedElsewhere`, which is declared without a body)",

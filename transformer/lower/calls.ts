@@ -5,12 +5,10 @@ import { ts } from "../typescript.js";
 import { UNDEFINED, builtin, get, isNullish, literal, sequence, throwTypeError, when } from "./build.js";
 import { inlinedMember } from "./enums.js";
 import { accessedKey } from "./keys.js";
+import { ANY_MODULE } from "./state/module-facts.js";
 import { isAccess, unwrap } from "./syntax.js";
 import { effectSignature } from "./types.js";
 import { type Unit, unseen } from "./unit.js";
-
-/** Names the stand-in that the index has for a module chosen at run time. */
-export const ANY_MODULE = "@anyModule";
 
 type Link = TS.AccessExpression | TS.CallExpression;
 /** What follows in a chain, which a `?.` on null skips. */

@@ -121,8 +121,8 @@ function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
     }
     const key = ts.isPropertyDeclaration(member) && shape.keys.get(member)?.();
     if (key && ts.isAutoAccessorPropertyDeclaration(member)) members.push(...autoAccessors(unit, member, key));
-    if (key && global !== undefined && isStatic(member) && (member.initializer || defines(unit, key))) {
-      const id = unit.project.register(staticFieldId(global, keyName(key)!), { kind: "field", declaration: member });
+    if (key && global !== undefined && isStatic(member) && exists(unit, member)) {
+      const id = staticFieldId(global, keyName(key)!);
       made.staticFields.push({ key, global: id });
     }
   }
@@ -214,6 +214,16 @@ function autoAccessors(unit: Unit, field: TS.PropertyDeclaration, storage: Expr)
     { kind: "getter", key, value: { kind: "function", fn: getter } },
     { kind: "setter", key, value: { kind: "function", fn: setter } },
   ];
+}
+
+/** A field without an initialiser is only a type, unless fields are defined. */
+export function exists(unit: Unit, field: TS.PropertyDeclaration): boolean {
+  return (
+    field.initializer !== undefined ||
+    ts.isPrivateIdentifier(field.name) ||
+    ts.isAutoAccessorPropertyDeclaration(field) ||
+    defines(unit)
+  );
 }
 
 /** Whether fields are defined, as opposed to assigned. Private ones always are. */

@@ -1,51 +1,37 @@
 // Lowers a global as it is written. Whether its initialiser still describes it is for the index to say.
 import type * as TS from "typescript";
-import type { DataType } from "../../runtime/data-type.js";
-import type { Expr, GlobalId, Member, Span } from "../ir/nodes.js";
+import type { Expr, GlobalId, Member } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { bind } from "./assignments.js";
 import { UNDEFINED, block, get, keyName, literal, read, sequence, unsupported } from "./build.js";
-import { fieldKey, fieldsOf, lowerClass, parameterProperties } from "./classes.js";
+import { exists, fieldKey, fieldsOf, lowerClass, parameterProperties } from "./classes.js";
 import { lowerEnum } from "./enums.js";
 import { lowerFn, makeFn } from "./functions.js";
 import { newUnit } from "./grammar.js";
-import { declaredFieldId } from "./ids.js";
+import { declaredFieldId, staticFieldId } from "./ids.js";
 import { type Target, isJson } from "./names.js";
 import { type Origin, type Project, classOf } from "./project.js";
+import type { Definition } from "./state/definition.js";
 import * as syntax from "./syntax.js";
 import { dataType } from "./types.js";
 import type { Unit } from "./unit.js";
-
-export interface Definition {
-  id: GlobalId;
-  name: string;
-  /** `outer` is a variable of a function or a block that encloses an entry. */
-  place: "module" | "outer" | "field";
-  /** Absent if no one expression gives its first value. */
-  init?: Expr;
-  type: DataType;
-  trusted: boolean;
-  span: Span;
-}
 
 export function define(project: Project, id: GlobalId, origin: Origin): Definition {
   const { declaration } = origin;
   const unit = newUnit(project, declaration, "proof");
   const name = ts.isSourceFile(declaration) ? undefined : (declaration as TS.NamedDeclaration).name;
-  const isModule = ts.isSourceFile(declaration) || syntax.isTopLevel(declaration);
+  const holder = origin.kind === "field" ? ts.findAncestor(declaration, ts.isClassLike)! : declaration;
+  const isModule = ts.isSourceFile(holder) || syntax.isTopLevel(project.origins.get(project.idOf(holder))!.declaration);
   const init = lowerInit(unit, id, origin);
   const span = unit.span(name ?? declaration);
-  let type: DataType | undefined;
+  const isTyped = name && (ts.isIdentifier(name) || origin.kind === "field");
   return {
     id,
     name: name?.getText() ?? (ts.isSourceFile(declaration) ? span.file : "default"),
-    place: origin.kind === "field" ? "field" : isModule ? "module" : "outer",
+    isOuter: !isModule,
+    ...(origin.kind === "field" && origin.staticOf && { staticOf: origin.staticOf }),
     ...(init && { init }),
-    // Few globals are ever asked for their type, and the checker is slow to give it.
-    get type(): DataType {
-      const typed = name && (ts.isIdentifier(name) || origin.kind === "field") ? name : undefined;
-      return (type ??= typed ? dataType(project, project.checker.getTypeAtLocation(typed)) : { kind: "unknown" });
-    },
+    type: isTyped ? dataType(project, project.checker.getTypeAtLocation(name)) : { kind: "unknown" },
     trusted: project.options.trusted(unit.file.fileName),
     span: ts.isSourceFile(declaration) ? { ...span, length: 0 } : span,
   };
@@ -95,20 +81,25 @@ function declared(unit: Unit, id: GlobalId, node: TS.Node): Expr | undefined {
   if (!ts.isVariableDeclaration(root) || !ts.isVariableStatement(root.parent.parent) || syntax.isVar(root))
     return undefined;
   if (root === node) return root.initializer ? unit.expr(root.initializer) : UNDEFINED;
-  const [first] = syntax.boundNames(root.name);
-  const whole = unit.project.register(`${unit.project.idOf(first!.parent)}::@pattern`, {
-    kind: "pattern",
-    declaration: root,
-  });
+  const whole = unit.project.patternId(root);
   const span = unit.span(node);
   return get({ kind: "global", id: whole, span }, literal(syntax.assignedName(node)), span);
 }
 
-function registerFields(unit: Unit, id: GlobalId, node: TS.ClassLikeDeclaration): void {
+function registerFields(unit: Unit, owner: GlobalId, node: TS.ClassLikeDeclaration): void {
   for (const declaration of [...fieldsOf(node), ...parameterProperties(node)]) {
-    if (syntax.isStatic(declaration) || ts.isComputedPropertyName(declaration.name)) continue;
-    const key = ts.isParameter(declaration) ? declaration.name.getText() : keyName(fieldKey(unit, declaration))!;
-    unit.project.register(declaredFieldId(id, key), { kind: "field", declaration });
+    const { name } = declaration;
+    if (ts.isComputedPropertyName(name) && !ts.isLiteralExpression(syntax.unwrap(name.expression))) continue;
+    const key = ts.isParameter(declaration) ? literal(name.getText()) : fieldKey(unit, declaration);
+    if (ts.isParameter(declaration) || !syntax.isStatic(declaration)) {
+      unit.project.register(declaredFieldId(owner, keyName(key)!), { kind: "field", declaration });
+    } else if (exists(unit, declaration)) {
+      unit.project.register(staticFieldId(owner, keyName(key)!), {
+        kind: "field",
+        declaration,
+        staticOf: { owner, key },
+      });
+    }
   }
 }
 

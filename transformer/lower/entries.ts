@@ -27,7 +27,9 @@ const AS_DECORATOR = "Write `@guarantee(contract(...))` directly above a method.
 /** `initOf` gives the initialiser of a global: a method's `this` is one. */
 export function findEntries(project: Project, initOf: (id: string) => Expr | undefined): FoundEntry[] {
   const decorated = new Set<TS.Node>();
-  return findUses(project).flatMap((use) => {
+  const uses = findUses(project);
+  for (const { node } of uses) project.entryFiles.add(node.getSourceFile());
+  return uses.flatMap((use) => {
     const callee = syntax.wrapped(use.node);
     const call = ts.isCallExpression(callee.parent) && callee.parent.expression === callee ? callee.parent : undefined;
     const problem = misuse(use, call);

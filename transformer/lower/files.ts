@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
+import { relativePath } from "../files.js";
 import type { Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 
@@ -13,10 +14,6 @@ export interface Package {
 
 /** `api` and `testing` are the entry points of ts-surety itself. */
 export type Role = "platform" | "api" | "testing" | "other";
-
-export function relativePath(from: string, to: string): string {
-  return path.relative(from, to).replaceAll(path.sep, "/");
-}
 
 export class Files {
   private readonly packages = new Map<string, Package | undefined>();

@@ -50,8 +50,6 @@ function withCopies(unit: Unit, names: TS.Identifier[], body: () => Expr): Expr 
   const lowered = body();
   const copyBack = pairs.flatMap(({ name, counter, copy }): Expr[] => {
     unit.variables.set(unit.project.names.declarationOf(name), counter);
-    // A nested entry must not take the variable for a constant because only the head assigns it.
-    if (unit.purpose === "index") counter.global = copy.global;
     if (!copy.mutable) return [];
     counter.mutable = true;
     return [{ kind: "assign", id: counter.id, value: read(copy), span: unit.span(name) }];

@@ -6,14 +6,18 @@ import { UNDEFINED, builtin, get, literal, unsupported } from "./build.js";
 import { Files } from "./files.js";
 import { Names, type Target } from "./names.js";
 import type { LowerOptions } from "./options.js";
-import { assignedName, isTopLevel, unwrap, wrapped } from "./syntax.js";
+import { assignedName, boundNames, isTopLevel, unwrap, wrapped } from "./syntax.js";
 
 /** The syntax that a global is lowered from. */
 export type Origin =
   | { kind: "declared"; declaration: TS.Node }
   /** The variables of a destructuring declaration, as one object. */
   | { kind: "pattern"; declaration: TS.VariableDeclaration }
-  | { kind: "field"; declaration: TS.PropertyDeclaration | TS.ParameterDeclaration }
+  | {
+      kind: "field";
+      declaration: TS.PropertyDeclaration | TS.ParameterDeclaration;
+      staticOf?: { owner: GlobalId; key: Expr };
+    }
   | { kind: "module" | "json" | "policies"; declaration: TS.SourceFile };
 
 /** Finds what a .d.ts declares in the summary beside it. */
@@ -24,6 +28,8 @@ export class Project {
   readonly files: Files;
   readonly names: Names;
   readonly origins = new Map<GlobalId, Origin>();
+  /** The files that hold an entry. */
+  readonly entryFiles = new Set<TS.SourceFile>();
   library: LibraryLookup = (symbol, _file, span) =>
     unsupported(`\`${symbol.name}\`, whose code cannot be read`, "Wrap it in an effect of a trusted layer.", span);
 
@@ -42,6 +48,13 @@ export class Project {
     if (holder && ts.isVariableDeclaration(holder) && ts.isIdentifier(holder.name)) return this.idOf(holder);
     const id = `${this.files.key(declaration.getSourceFile())}#${qualifiedName(declaration)}`;
     return this.register(id, { kind: "declared", declaration });
+  }
+
+  patternId(declaration: TS.VariableDeclaration): GlobalId {
+    const file = this.files.key(declaration.getSourceFile());
+    const [first] = boundNames(declaration.name);
+    const name = first ? qualifiedName(first.parent) : declaration.getStart();
+    return this.register(`${file}#${name}::@pattern`, { kind: "pattern", declaration });
   }
 
   fileGlobal(kind: "module" | "json" | "policies", file: TS.SourceFile): GlobalId {

@@ -6,12 +6,10 @@ import { UNDEFINED, block, builtin, initialize, read, throwTypeError, unsupporte
 import { receiverId } from "./ids.js";
 import type { Target } from "./names.js";
 import type { Project } from "./project.js";
+import { UNSEEN } from "./state/module-facts.js";
 import { isAccess, isConstant, isReference, isStatic, isTypeOnly, walk } from "./syntax.js";
 
 export const MAX_NESTING = 400;
-
-/** Names the stand-in for code that the index cannot follow. It may do anything with its arguments. */
-export const UNSEEN = "@unseen";
 
 /**
  * `proof` is what the evaluator reads. `index` is what the whole-program index reads: it hides
@@ -116,7 +114,11 @@ export class Unit {
 
   declare(name: TS.Identifier): Local {
     const local = this.fresh(name.text);
-    this.variables.set(this.project.names.declarationOf(name), local);
+    const declaration = this.project.names.declarationOf(name);
+    this.variables.set(declaration, local);
+    // An entry inside its scope sees the variable as a global, and asks the index about it by that id.
+    if (this.purpose === "index" && this.project.entryFiles.has(this.file))
+      local.global = this.project.idOf(declaration);
     return local;
   }
 
@@ -210,13 +212,7 @@ export class Unit {
   }
 
   private localOf(target: Target): Local | undefined {
-    if (target.kind !== "declared") return undefined;
-    const local = this.variables.get(target.declaration);
-    // A nested entry sees this variable as a global, and asks the index about it by that id.
-    if (local && this.purpose === "index" && this.owners.get(local) !== this.frame) {
-      local.global ??= this.project.idOf(target.declaration);
-    }
-    return local;
+    return target.kind === "declared" ? this.variables.get(target.declaration) : undefined;
   }
 }
 

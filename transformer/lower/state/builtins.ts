@@ -1,0 +1,153 @@
+// What the platform's functions do with the program's things. An allowlist: the arguments of one that
+// is not listed escape.
+import type { Call } from "./call.js";
+import { Cell, type Thing } from "./graph.js";
+import { returnsParsed } from "./methods.js";
+
+const READS_ONLY = new RegExp(
+  `^(${[
+    "console\\.(log|info|warn|error|debug|trace|table|dir|assert|count|group\\w*|time\\w*)",
+    "(Math|Number|String|Date)\\.(?!prototype)\\w+",
+    "Number|String|Boolean|BigInt|Symbol|Symbol\\.for|parseInt|parseFloat|isNaN|isFinite|atob|btoa",
+    "(en|de)codeURI(Component)?|Array\\.isArray|Object\\.(is|hasOwn|isFrozen)|Reflect\\.has|URL\\.canParse",
+    "Object\\.prototype\\.(hasOwnProperty|toString)\\.call|(node:)?crypto\\.randomUUID|performance\\.now",
+    "node:path\\.(join|resolve|basename|dirname|extname|relative|normalize|isAbsolute)",
+    "node:util\\.(inspect|format|isDeepStrictEqual)|node:assert(/strict)?(\\.(ok|\\w*[eE]qual|match))?",
+  ].join("|")})$`,
+);
+const NATIVE = /^(Date|URL|URLSearchParams|Intl\.\w+|TextEncoder|TextDecoder)$/;
+const REDEFINES = /^(Object|Reflect)\.(defineProperty|defineProperties|setPrototypeOf|set|deleteProperty)$/;
+
+export function isErrorClass(name: string): boolean {
+  return /^(Eval|Range|Reference|Syntax|Type|URI)?Error$/.test(name);
+}
+
+/** Calls or constructs the built-in `name`. */
+export function callBuiltin(call: Call, name: string): void {
+  const { heap, span } = call;
+  const primitive = heap.only(heap.primitive);
+  const items = (): Cell => heap.items(call.arg(0), span);
+  const settled = (): Cell => heap.awaited(items(), span);
+  if (READS_ONLY.test(name)) return call.returns(primitive);
+  if (NATIVE.test(name)) return void call.returnsNew("native");
+  if (isErrorClass(name)) return heap.copy(call.arg(1), call.returnsNew("record", primitive));
+  if (REDEFINES.test(name)) {
+    heap.watch(call.arg(0), (thing) => heap.touch(thing, undefined, { span }));
+    return call.unseen();
+  }
+  switch (name) {
+    case "JSON.stringify":
+      // A replacer is handed every part of the value.
+      heap.watch(call.arg(1), ({ kind }) => kind !== "primitive" && kind !== "array" && call.unseen());
+      return call.returns(primitive);
+    case "JSON.parse":
+      return call.hasArg(1) ? call.unseen() : returnsParsed(call);
+    case "structuredClone":
+      return returnsParsed(call);
+    case "Object.keys":
+    case "Object.getOwnPropertyNames":
+      return void call.returnsNew("array", primitive);
+    case "Object.values":
+      return void call.returnsNew("array", ownValues(call));
+    case "Object.entries":
+      return void call.returnsNew(
+        "array",
+        heap.only(heap.pair(call.make("array", "pair"), primitive, ownValues(call))),
+      );
+    case "Object.fromEntries":
+      return heap.store(call.returnsNew("record"), undefined, heap.read(items(), "1"));
+    case "Object.freeze":
+    case "Object.seal":
+      return call.returns(call.arg(0));
+    case "Object.assign":
+      return assign(call);
+    case "Object.create":
+      heap.watch(call.argsFrom(0), () => call.unseen());
+      return void call.returnsNew("record");
+    case "Object.getPrototypeOf":
+    case "Reflect.getPrototypeOf":
+      return call.returns(heap.read(call.arg(0), "__proto__"));
+    case "Array":
+    case "Array.of":
+      return void call.returnsNew("array", call.argsFrom(0));
+    case "Array.from":
+      return arrayFrom(call);
+    case "Set":
+    case "WeakSet":
+      return void call.returnsNew("set", items());
+    case "Map":
+    case "WeakMap": {
+      const entries = items();
+      return void heap.read(entries, "0", heap.keysOf(call.returnsNew("map", heap.read(entries, "1"))));
+    }
+    case "RegExp":
+      return regExp(call);
+    case "Promise":
+      return promise(call);
+    case "Promise.resolve":
+      return void call.returnsNew("promise", call.arg(0));
+    case "Promise.race":
+    case "Promise.any":
+      return void call.returnsNew("promise", settled());
+    case "Promise.all":
+      heap.flow(settled(), call.make("array", "all").loose);
+      return void call.returnsNew("promise", heap.only(call.make("array", "all")));
+    case "Promise.allSettled": {
+      const outcome = call.make("record", "outcome");
+      heap.store(outcome, "status", primitive);
+      heap.store(outcome, "value", settled());
+      heap.store(outcome, "reason", heap.only(heap.unknown));
+      heap.add(call.make("array", "all").loose, outcome);
+      return void call.returnsNew("promise", heap.only(call.make("array", "all")));
+    }
+    default:
+      return call.unseen(...(call.receiver ? [call.receiver] : []));
+  }
+}
+
+function ownValues(call: Call): Cell {
+  const copy = call.make("record", "copy");
+  call.heap.copy(call.arg(0), copy);
+  return copy.all;
+}
+
+function assign(call: Call): void {
+  const { heap } = call;
+  const merged = call.make("record", "merged");
+  heap.copy(call.argsFrom(1), merged);
+  heap.watch(call.arg(0), (target) => {
+    heap.eachField(merged, (key, cell) => heap.watch(cell, () => heap.writeTo(target, key, cell, call)));
+    heap.watch(merged.loose, (thing) => heap.writeTo(target, undefined, heap.only(thing), call));
+    // A property may hold null, which is no thing, so every source counts as a write to some property.
+    heap.touch(target, undefined, call);
+  });
+  call.returns(call.arg(0));
+}
+
+function arrayFrom(call: Call): void {
+  const { heap } = call;
+  const items = new Cell();
+  const iterables = new Cell();
+  const isArrayLike = (thing: Thing): boolean => thing.kind === "record" && thing.fields.has("length");
+  heap.watch(call.arg(0), (thing) =>
+    isArrayLike(thing) && thing.fields.size === 1 ? heap.flow(thing.all, items) : heap.add(iterables, thing),
+  );
+  heap.items(iterables, call.span, items);
+  const mapped = call.callBack(call.arg(1), { listed: [items, heap.only(heap.primitive)] }, call.arg(2));
+  call.returnsNew("array", items, mapped);
+}
+
+/** A regular expression's `name` is its flags. Flags that are not written out may be any. */
+function regExp(call: Call): void {
+  const made = call.returnsNew("regexp");
+  const flags = call.site?.kind === "new" || call.site?.kind === "call" ? call.site.args[1] : undefined;
+  if (call.hasArg(1)) made.name = flags?.kind === "literal" ? String(flags.value) : "gy";
+  else call.heap.watch(call.arg(0), ({ kind }) => kind !== "primitive" && (made.name = "gy"));
+}
+
+function promise(call: Call): void {
+  const { heap } = call;
+  const resolve = call.make("function", "resolve");
+  resolve.signature ??= { params: [call.returnsNew("promise").loose], result: new Cell(), captures: [] };
+  call.callBack(call.arg(0), { listed: [heap.only(resolve), heap.only(heap.unknown)] });
+}

@@ -1,0 +1,87 @@
+// One call in the program, and what the models of built-ins need in order to describe it.
+import type { Expr, Span } from "../../ir/nodes.js";
+import { Cell, type Kind, type Thing } from "./graph.js";
+import type { Heap, Place } from "./heap.js";
+
+export interface Arguments {
+  listed: Cell[];
+  /** Everything from the first spread on. */
+  spread?: Cell;
+}
+
+/** Calls whatever `callees` holds. Passed in, because built-ins call back. */
+export type Dispatch = (callees: Cell, call: Call) => void;
+
+const MAX_CALLBACK_DEPTH = 3;
+
+export class Call implements Place {
+  readonly result = new Cell();
+  receiver?: Cell;
+  /** The receiver's, or else the first argument's. */
+  builds?: Place["builds"];
+  private readonly made = new Map<string, Thing>();
+  private readonly done = new Set<string>();
+  private depth = 0;
+
+  constructor(
+    readonly heap: Heap,
+    private readonly dispatch: Dispatch,
+    readonly site: Expr | undefined,
+    readonly span: Span,
+    readonly args: Arguments,
+  ) {}
+
+  arg(index: number): Cell {
+    return this.args.listed[index] ?? this.args.spread ?? new Cell();
+  }
+
+  hasArg(index: number): boolean {
+    return index < this.args.listed.length || this.args.spread !== undefined;
+  }
+
+  argsFrom(index: number): Cell {
+    const { listed, spread } = this.args;
+    return this.heap.union(...listed.slice(index), ...(spread ? [spread] : []));
+  }
+
+  /** The object of this kind that the call makes. One with a `part` is inside the result. */
+  make(kind: Kind, part = ""): Thing {
+    let thing = this.made.get(kind + part);
+    if (!thing) this.made.set(kind + part, (thing = this.heap.make(kind, part ? undefined : this.site)));
+    return thing;
+  }
+
+  returns(value: Thing | Cell): void {
+    if (value instanceof Cell) this.heap.flow(value, this.result);
+    else this.heap.add(this.result, value);
+  }
+
+  returnsNew(kind: Kind, ...contents: Cell[]): Thing {
+    const thing = this.make(kind);
+    for (const cell of contents) this.heap.flow(cell, thing.loose);
+    this.returns(thing);
+    return thing;
+  }
+
+  /** Whether this is the first time that `what` is asked for. */
+  first(what: string): boolean {
+    return !this.done.has(what) && this.done.add(what).size > 0;
+  }
+
+  /** The result of calling `callees`. Built-ins that are each other's callbacks would never end, hence the depth. */
+  callBack(callees: Cell, args: Arguments, receiver?: Cell): Cell {
+    const inner = new Call(this.heap, this.dispatch, undefined, this.span, args);
+    inner.receiver = receiver;
+    inner.depth = this.depth + 1;
+    if (inner.depth <= MAX_CALLBACK_DEPTH) this.dispatch(callees, inner);
+    else inner.unseen(callees);
+    return inner.result;
+  }
+
+  /** The callee is not followed: it may do anything with what it is given. */
+  unseen(...also: Cell[]): void {
+    for (const cell of also) this.heap.escape(cell, this.span);
+    if (this.first("escape")) this.heap.escape(this.argsFrom(0), this.span);
+    this.returns(this.heap.unknown);
+  }
+}

@@ -1,0 +1,206 @@
+// A flow graph: cells hold the things that a variable, a property or an expression may ever be.
+import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
+
+/** A property's name, or nothing for any property but a private one. */
+export type Key = string | undefined;
+
+/** Prefixes that keep private names and well-known symbols apart from strings. */
+export const PRIVATE = "\0#";
+export const SYMBOL = "\0@";
+
+// prettier-ignore
+export type Kind =
+  | "primitive"
+  /** Plain data from outside the program: an entry's argument or an effect's result. */
+  | "data"
+  /** Anything at all, including every thing that has escaped. */
+  | "unknown"
+  /** Plain data of no known shape that the program made, as `JSON.parse` does. */
+  | "parsed"
+  | "record" | "array" | "set" | "map" | "iterator" | "promise" | "regexp"
+  | "function" | "class" | "prototype" | "instance"
+  /** A Date, a URL or the like: state, but none of the program's things. */
+  | "native"
+  | "builtin" | "api" | "unread";
+
+export class Cell {
+  readonly things = new Set<Thing>();
+  /** How many of `things` the listeners have been told of, in `order`. */
+  told = 0;
+  readonly order: Thing[] = [];
+  readonly listeners: (Cell | ((thing: Thing) => void))[] = [];
+  queued = false;
+}
+
+export interface Signature {
+  params: Cell[];
+  /** The elements of the rest parameter. */
+  rest?: Cell;
+  self?: Cell;
+  result: Cell;
+  captures: Variable[];
+}
+
+export interface Variable {
+  cell: Cell;
+  assignedAt?: Span;
+}
+
+export interface ClassParts {
+  prototype: Thing;
+  instance: Thing;
+  /** Its instance and those of its subclasses. */
+  instances: Cell;
+  /** Itself and its subclasses. */
+  classes: Cell;
+  construct?: Thing;
+  /** Set for a top-level class. */
+  id?: GlobalId;
+}
+
+/** Stands for every object that one place in the program makes. */
+export class Thing {
+  readonly fields = new Map<string, Cell>();
+  /** What was stored under a computed key, or as an element. */
+  readonly loose = new Cell();
+  /** `loose` and every field that is not private. */
+  readonly all = new Cell();
+  readonly fieldListeners: ((key: string, cell: Cell) => void)[] = [];
+  /** Changes that may come after a run has seen it. */
+  readonly writes = new Map<Key, Span>();
+  /** Changes made by a constructor, or by the function that made it before that returns. */
+  readonly builds = new Map<Key, Span>();
+  /** The methods, accessors and fields that its class declares on it. */
+  readonly declares = new Map<Key, { span: Span; as: "field" | "value" | "getter" | "setter" }>();
+  escapedAt?: Span;
+  inherits?: Cell;
+  signature?: Signature;
+  /** For a function, the names that are read from it. */
+  reads?: Set<Key>;
+  parts?: ClassParts;
+  /** For an instance or a prototype. */
+  owner?: Thing;
+  name = "";
+  /** `sealed`: code that it escapes to cannot change it. `frozen`: nothing can. */
+  protection?: "sealed" | "frozen";
+
+  constructor(
+    readonly kind: Kind,
+    readonly site?: Expr,
+  ) {}
+
+  /** Whether using it, in any ordinary way, leaves it as it was. A regular expression's `name` is its flags. */
+  get isStateless(): boolean {
+    return ["function", "api", "unread"].includes(this.kind) || (this.kind === "regexp" && !/[gy]/.test(this.name));
+  }
+}
+
+/** Past this, a cell gives up on a newcomer: it escapes, and the cell holds `unknown` in its place. */
+const MAX_THINGS_IN_CELL = 400;
+
+export class Graph {
+  readonly primitive = new Thing("primitive");
+  readonly unknown = new Thing("unknown");
+  readonly data = new Thing("data");
+  /** An argument that no call in the program supplies. It is treated as data, but may be more. */
+  readonly unsupplied = new Thing("data");
+  /** A prototype or a constructor that was reached from an unknown object. */
+  readonly somePrototype = new Thing("unknown");
+  onOverflow: (thing: Thing) => void = () => {};
+  private readonly singletons = new Map<Thing, Cell>();
+  private cells: Cell[] = [];
+  private tasks: (() => void)[] = [];
+
+  /** A cell that holds `thing`, and must never be given anything else. */
+  only(thing: Thing): Cell {
+    let cell = this.singletons.get(thing);
+    if (!cell) {
+      this.singletons.set(thing, (cell = new Cell()));
+      this.add(cell, thing);
+    }
+    return cell;
+  }
+
+  union(...sources: Cell[]): Cell {
+    const cell = new Cell();
+    for (const source of sources) this.flow(source, cell);
+    return cell;
+  }
+
+  add(cell: Cell, thing: Thing): void {
+    if (cell.things.has(thing)) return;
+    if (cell.things.size >= MAX_THINGS_IN_CELL && thing.kind !== "unknown" && thing.kind !== "primitive") {
+      this.onOverflow(thing);
+      return this.add(cell, this.unknown);
+    }
+    cell.things.add(thing);
+    cell.order.push(thing);
+    if (!cell.queued) this.cells.push(cell);
+    cell.queued = true;
+  }
+
+  flow(from: Cell, to: Cell): void {
+    if (from === to) return;
+    from.listeners.push(to);
+    for (let index = 0; index < from.told; index++) this.add(to, from.order[index]!);
+  }
+
+  /** Calls `listener` once for each thing that `cell` ever holds. */
+  watch(cell: Cell, listener: (thing: Thing) => void): void {
+    cell.listeners.push(listener);
+    const known = cell.order.slice(0, cell.told);
+    if (known.length > 0) this.later(() => known.forEach((thing) => listener(thing)));
+  }
+
+  /** Keeps the stack flat, however long a chain of consequences is. */
+  later(task: () => void): void {
+    this.tasks.push(task);
+  }
+
+  make(kind: Kind, site?: Expr): Thing {
+    const thing = new Thing(kind, site);
+    this.flow(thing.loose, thing.all);
+    return thing;
+  }
+
+  field(thing: Thing, key: Key): Cell {
+    if (key === undefined) return thing.loose;
+    let cell = thing.fields.get(key);
+    if (!cell) {
+      thing.fields.set(key, (cell = new Cell()));
+      if (key.startsWith(PRIVATE)) return cell;
+      this.flow(cell, thing.all);
+      for (const listener of [...thing.fieldListeners]) listener(key, cell);
+    }
+    return cell;
+  }
+
+  /** Calls `listener` once for each field that `thing` ever has, but not for a private one. */
+  eachField(thing: Thing, listener: (key: string, cell: Cell) => void): void {
+    thing.fieldListeners.push(listener);
+    for (const [key, cell] of [...thing.fields]) if (!key.startsWith(PRIVATE)) listener(key, cell);
+  }
+
+  solve(): void {
+    while (this.cells.length + this.tasks.length > 0) {
+      const { cells, tasks } = this;
+      this.cells = [];
+      this.tasks = [];
+      for (const task of tasks) task();
+      for (const cell of cells) this.tell(cell);
+    }
+  }
+
+  private tell(cell: Cell): void {
+    while (cell.told < cell.order.length) {
+      const thing = cell.order[cell.told++]!;
+      // A listener that is added meanwhile has been given this thing already.
+      for (let index = 0, count = cell.listeners.length; index < count; index++) {
+        const listener = cell.listeners[index]!;
+        if (listener instanceof Cell) this.add(listener, thing);
+        else listener(thing);
+      }
+    }
+    cell.queued = false;
+  }
+}

@@ -1,0 +1,211 @@
+// Reading, writing and escaping. Sound because a thing that reaches code which is not followed has
+// escaped, as has all that can be reached from it, and whatever comes back from such code is `unknown`.
+import type { Expr, Span } from "../../ir/nodes.js";
+import { Cell, Graph, type Key, PRIVATE, SYMBOL, type Thing } from "./graph.js";
+
+/** Where something is done to an object. */
+export interface Place {
+  span: Span;
+  /** Whether this is still part of making `thing`, and so over before any run can see it. */
+  builds?(thing: Thing): boolean;
+}
+
+const COLLECTIONS = new Set(["array", "set", "map", "iterator", "promise"]);
+const COLLECTION_MEMBERS = new Set(
+  [Array, Set, Map, Promise].flatMap((type) => Object.getOwnPropertyNames(type.prototype)),
+);
+const PRIMITIVE_BUILTINS =
+  /^(NaN|Infinity|(Math|Number)\.[A-Z].*|Symbol\.(?!for$|prototype$)\w+|process\.(platform|pid))$/;
+const MAX_BUILTIN_PATH = 5;
+
+export class Heap extends Graph {
+  /** What the program has stored into data from outside. */
+  readonly storedInData = new Cell();
+  private readonly builtins = new Map<string, Thing>();
+  private readonly exposed = new Set<Thing>();
+
+  builtin(name: string): Thing {
+    if (PRIMITIVE_BUILTINS.test(name)) return this.primitive;
+    if (name === "process.env" || name === "process.argv") return this.data;
+    if (name.split(".").length > MAX_BUILTIN_PATH) return this.unknown;
+    let thing = this.builtins.get(name);
+    if (!thing) this.builtins.set(name, (thing = Object.assign(this.make("builtin"), { name })));
+    return thing;
+  }
+
+  read(objects: Cell, key: Key, into = new Cell()): Cell {
+    this.watch(objects, (thing) => this.readFrom(thing, key, into));
+    return into;
+  }
+
+  readFrom(thing: Thing, key: Key, into: Cell, seen = new Set<Thing>()): void {
+    if (key === "constructor" && thing.owner) return this.add(into, thing.owner);
+    if (key === "prototype" && thing.parts) return this.add(into, thing.parts.prototype);
+    if (key === "__proto__" && thing.inherits) return this.flow(thing.inherits, into);
+    if (key === "constructor" || key === "__proto__") this.add(into, this.somePrototype);
+    switch (thing.kind) {
+      case "unknown":
+        if (key === "prototype") this.add(into, this.somePrototype);
+        return this.add(into, key?.startsWith(PRIVATE) || thing === this.somePrototype ? this.unknown : thing);
+      case "primitive":
+      case "data":
+      case "api":
+      case "unread":
+      case "native":
+        return this.add(into, thing);
+      case "builtin":
+        return this.add(into, key === undefined ? this.unknown : this.builtin(`${thing.name}.${key}`));
+      case "function":
+        (thing.reads ??= new Set()).add(key);
+        if (key === "prototype" && !thing.fields.has(key)) this.add(this.field(thing, key), this.make("record"));
+        if (key !== undefined && key in Function.prototype) this.add(into, this.builtin(`Function.prototype.${key}`));
+    }
+    if (COLLECTIONS.has(thing.kind) || thing.kind === "regexp") {
+      if (key === "length" || key === "size") return this.add(into, this.primitive);
+      // A method that is taken off its object can be called on any other.
+      if (key !== undefined && COLLECTION_MEMBERS.has(key)) this.add(into, this.unknown);
+      if (key === undefined || thing.kind === "regexp") this.add(into, this.primitive);
+    }
+    this.flow(key === undefined ? thing.all : this.field(thing, key), into);
+    if (key !== undefined && !key.startsWith(PRIVATE)) this.flow(thing.loose, into);
+    if (thing.inherits && (key === undefined || !thing.declares.has(key)) && !seen.has(thing)) {
+      seen.add(thing);
+      this.watch(thing.inherits, (parent) => this.readFrom(parent, key, into, seen));
+    }
+  }
+
+  write(objects: Cell, key: Key, value: Cell, place: Place): void {
+    this.watch(objects, (thing) => this.writeTo(thing, key, value, place));
+  }
+
+  writeTo(thing: Thing, key: Key, value: Cell, place: Place): void {
+    if (thing.kind === "primitive" || thing.protection === "frozen") return;
+    this.touch(thing, key === "__proto__" ? undefined : key, place);
+    if (key === "__proto__") this.escapeThing(thing, place.span);
+    if (thing.kind === "data") this.flow(value, this.storedInData);
+    // What is read from these is not tracked by name.
+    const isOpaque = ["unknown", "data", "builtin", "api", "unread", "native"].includes(thing.kind);
+    if (isOpaque || key === "__proto__") this.escape(value, place.span);
+    else this.store(thing, key, value);
+  }
+
+  /** A function in a property may be called on its holder with no call in sight, as `toString` is. */
+  store(thing: Thing, key: Key, value: Cell): void {
+    this.flow(value, this.field(thing, key));
+    if (COLLECTIONS.has(thing.kind) && key === undefined) return;
+    this.watch(value, ({ signature }) => signature?.self && this.add(signature.self, thing));
+  }
+
+  touch(thing: Thing, key: Key, place: Place): void {
+    if (thing.protection === "frozen") return;
+    const changes = place.builds?.(thing) ? thing.builds : thing.writes;
+    if (!changes.has(key)) changes.set(key, place.span);
+  }
+
+  escape(cell: Cell, span: Span): void {
+    this.watch(cell, (thing) => this.escapeThing(thing, span));
+  }
+
+  escapeThing(thing: Thing, span: Span): void {
+    if (thing.escapedAt || ["primitive", "data", "unknown", "builtin"].includes(thing.kind)) return;
+    thing.escapedAt = span;
+    this.escape(thing.all, span);
+    const { signature, parts } = thing;
+    if (signature) {
+      for (const cell of [...signature.params, signature.rest, signature.self]) if (cell) this.add(cell, this.unknown);
+      this.escape(signature.result, span);
+    } else if (!thing.protection && !thing.isStateless) {
+      this.add(thing.loose, this.unknown);
+    }
+    if (parts)
+      for (const part of [parts.prototype, parts.instance, parts.construct]) if (part) this.escapeThing(part, span);
+    this.exposeInherited(thing, span);
+  }
+
+  /** Whoever holds an object can call what it inherits. They are not taken to rewrite its parents. */
+  private exposeInherited(thing: Thing, span: Span): void {
+    if (!thing.inherits) return;
+    this.watch(thing.inherits, (parent) => {
+      if (this.exposed.has(parent)) return;
+      this.exposed.add(parent);
+      this.escape(parent.all, span);
+      if (parent.parts?.construct) this.escapeThing(parent.parts.construct, span);
+      this.exposeInherited(parent, span);
+    });
+  }
+
+  /** What `for...of` and spread take out of `objects`. */
+  items(objects: Cell, span: Span, into = new Cell()): Cell {
+    let pair: Thing | undefined;
+    this.watch(objects, (thing) => {
+      if (["array", "set", "iterator", "parsed"].includes(thing.kind)) return this.flow(thing.all, into);
+      if (["primitive", "data", "unknown", "unread", "native"].includes(thing.kind)) return this.add(into, thing);
+      if (thing.kind === "map")
+        return this.add(into, this.pair((pair ??= this.make("array")), this.keysOf(thing), thing.loose));
+      // Its own iterator may hand out anything that it can reach.
+      this.escapeThing(thing, span);
+      this.add(into, this.unknown);
+    });
+    return into;
+  }
+
+  keysOf(map: Thing): Cell {
+    return this.field(map, `${SYMBOL}keys`);
+  }
+
+  pair(pair: Thing, first: Cell, second: Cell): Thing {
+    this.flow(first, this.field(pair, "0"));
+    this.flow(second, this.field(pair, "1"));
+    return pair;
+  }
+
+  /** What `await` makes of `values`. */
+  awaited(values: Cell, span: Span): Cell {
+    const settled = new Cell();
+    const pending = this.union(values);
+    this.watch(pending, (thing) => {
+      if (thing.kind === "promise") return this.flow(thing.loose, pending);
+      this.add(settled, thing);
+      if (thing.kind !== "record" && thing.kind !== "instance") return;
+      const then = new Cell();
+      const holders = this.union(this.only(thing));
+      this.watch(holders, (holder) => {
+        this.eachField(holder, (key, cell) => key === "then" && this.flow(cell, then));
+        if (holder.inherits) this.flow(holder.inherits, holders);
+      });
+      this.watch(then, (method) => {
+        if (method.kind !== "function") return;
+        this.escapeThing(method, span);
+        this.add(settled, this.unknown);
+      });
+    });
+    return settled;
+  }
+
+  /** Copies own properties, as a spread does. */
+  copy(sources: Cell, target: Thing): void {
+    this.watch(sources, (source) => {
+      if (["primitive", "data", "unknown", "unread", "native", "api"].includes(source.kind))
+        return this.add(target.loose, source);
+      if (source.kind === "builtin") return this.add(target.loose, this.unknown);
+      if (source === target) return;
+      this.store(target, undefined, source.loose);
+      this.eachField(source, (key, cell) => this.store(target, key, cell));
+    });
+  }
+}
+
+/** The key that an expression names, if it is a constant. */
+export function keyOf(key: Expr): Key {
+  if (key.kind === "literal") return String(key.value);
+  if (key.kind === "private") return PRIVATE + key.id;
+  const isSymbol = key.kind === "get" && key.object.kind === "builtin" && key.object.name === "Symbol";
+  return isSymbol && key.key.kind === "literal" ? SYMBOL + String(key.key.value) : undefined;
+}
+
+export function keyExpr(key: string, span: Span): Expr {
+  if (key.startsWith(PRIVATE)) return { kind: "private", id: key.slice(PRIVATE.length) };
+  if (!key.startsWith(SYMBOL)) return { kind: "literal", value: key };
+  const name: Expr = { kind: "literal", value: key.slice(SYMBOL.length) };
+  return { kind: "get", object: { kind: "builtin", name: "Symbol", span }, key: name, span };
+}
