@@ -31,21 +31,18 @@ const commonJs = {
   inject: ["scripts/file-url.mjs"],
 };
 
-/** Leaves each module a file of its own, so that the runtime, its layers and its test helpers share one state. */
-function keepImports(extension) {
-  const setup = (bundler) =>
-    bundler.onResolve({ filter: /^\..*\.js$/ }, (use) => ({
-      path: use.path.replace(/\.js$/, extension),
-      external: true,
-    }));
-  return { name: "keep-imports", setup };
-}
+const requireSiblings = {
+  name: "require-siblings",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\..*\.js$/ }, (use) => ({ path: use.path.replace(/\.js$/, ".cjs"), external: true })),
+};
 
+/** Each module stays a file of its own, so that the runtime, its layers and its test helpers share one state. */
 function buildRuntime() {
   const runtime = { ...common, entryPoints: runtimeSources, outbase: "runtime", outdir: "dist/runtime" };
   return Promise.all([
-    build({ ...runtime, format: "esm", plugins: [keepImports(".js")] }),
-    build({ ...runtime, ...commonJs, plugins: [keepImports(".cjs")] }),
+    build({ ...runtime, bundle: false, format: "esm" }),
+    build({ ...runtime, ...commonJs, keepNames: true, plugins: [requireSiblings] }),
   ]);
 }
 

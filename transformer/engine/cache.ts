@@ -18,7 +18,7 @@ export interface ProofCache {
 }
 
 interface Stored {
-  reads: Record<GlobalId, string>;
+  reads: [GlobalId, digest: string][];
   proof: Proof;
 }
 
@@ -46,7 +46,7 @@ export function openCache(folder: string, program: Program, secret: Uint8Array, 
     return digests.get(id)!;
   };
   const isCurrent = ({ reads }: Stored): boolean =>
-    attempt(() => Object.entries(reads).every(([id, digest]) => digestOf(id) === digest)) ?? false;
+    attempt(() => reads.every(([id, digest]) => digestOf(id) === digest)) ?? false;
 
   const load = (key: string): Stored[] => {
     const [mark, body] = attempt(() => fs.readFileSync(fileOf(key), "utf8").split("\n")) ?? [];
@@ -63,7 +63,7 @@ export function openCache(folder: string, program: Program, secret: Uint8Array, 
     },
     set(entry, proof) {
       const key = keyOf(entry);
-      const reads = Object.fromEntries(proof.globals.map((id) => [id, digestOf(id)]));
+      const reads = inOrderOfMention(entry, proof.globals, program).map((id): [GlobalId, string] => [id, digestOf(id)]);
       const body = JSON.stringify([{ reads, proof }, ...load(key)].slice(0, MAX_PROOFS));
       attempt(() => writeAtomically(fileOf(key), `${seal(key + body)}\n${body}`));
       grew = true;
@@ -72,6 +72,20 @@ export function openCache(folder: string, program: Program, secret: Uint8Array, 
       if (grew) attempt(() => trimFolder(folder, maxBytes));
     },
   };
+}
+
+/** A later build can lower a global only once it has lowered something that mentions it. */
+function inOrderOfMention(entry: Entry, ids: GlobalId[], program: Program): GlobalId[] {
+  const wanted = new Set(ids);
+  const mentioned = new Set<GlobalId>();
+  const scan = (ir: unknown): string =>
+    JSON.stringify(ir, (_key, value: unknown) => {
+      if (typeof value === "string" && wanted.has(value)) mentioned.add(value);
+      return value;
+    });
+  scan(entry);
+  for (const id of mentioned) scan(program.global(id));
+  return [...new Set([...mentioned, ...ids])];
 }
 
 function trimFolder(folder: string, maxBytes: number): void {

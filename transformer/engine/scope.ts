@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
-import { installedPackage, isWithin, realPath, relativePath } from "../files.js";
+import { findUp, installedPackage, isWithin, readJson, realPath, relativePath } from "../files.js";
 import { referencedSource } from "../internals.js";
 import type { LowerOptions } from "../lower/index.js";
 import { ConfigurationError } from "../report/catalogue.js";
@@ -70,7 +70,7 @@ export function resolveScope(program: TS.Program, root: string, options: Options
 
 /** A package, and the `@types` package that describes it. */
 function packageFolders(name: string, root: string, fail: (why: string) => never): string[] {
-  const folder = PACKAGE_NAME.test(name) ? installedPackage(name, root) : undefined;
+  const folder = PACKAGE_NAME.test(name) ? (installedPackage(name, root) ?? ownPackage(name, root)) : undefined;
   if (!folder) {
     if (fs.existsSync(path.resolve(root, name))) fail(`it reads as a package name. For a path, write "./${name}".`);
     fail(
@@ -81,6 +81,14 @@ function packageFolders(name: string, root: string, fail: (why: string) => never
   }
   const types = installedPackage(`@types/${name.replace(/^@(.*)\//, "$1__")}`, root);
   return types ? [folder, types] : [folder];
+}
+
+/** A layer's own build may share the tsconfig that names it. */
+function ownPackage(name: string, root: string): string | undefined {
+  const folder = findUp(realPath(root), "package.json");
+  return folder && (readJson(path.join(folder, "package.json")) as { name?: unknown }).name === name
+    ? folder
+    : undefined;
 }
 
 function bundledLayers(root: string): Item {
