@@ -142,3 +142,24 @@ test("a warning is printed and builds; under strict it fails and costs the recei
   expect([strict.status, codes(strict)]).toEqual([2, ["error 990011"]]);
   expect(receiptsIn(project.read("out/job.js"))).toEqual([]);
 });
+
+test("under a patched language service, nothing is proved or printed until a file is emitted", async () => {
+  const project = Project.bank().edit("src/job.ts", "fee());", "fee()); bank.close();");
+  const script = `const ts = require("ts-patch/compiler"), fs = require("node:fs");
+    const { options, fileNames } = ts.getParsedCommandLineOfConfigFile(require("node:path").resolve("tsconfig.json"), {}, ts.sys);
+    const service = ts.createLanguageService({
+      ...ts.sys,
+      useCaseSensitiveFileNames: () => true,
+      getCompilationSettings: () => options,
+      getScriptFileNames: () => fileNames,
+      getScriptVersion: () => "1",
+      getScriptSnapshot: (file) => (fs.existsSync(file) ? ts.ScriptSnapshot.fromString(ts.sys.readFile(file)) : undefined),
+      getDefaultLibFileName: ts.getDefaultLibFilePath,
+    });
+    service.getSemanticDiagnostics("src/job.ts");
+    console.log(fs.existsSync("node_modules/.cache/ts-surety"));
+    console.log(service.getEmitOutput("src/job.ts").outputFiles[0].text);`;
+  const { output } = await project.node("-e", script);
+  expect(output).toMatch(/^false\nimport /);
+  expect(receiptsIn(output)).toHaveLength(1);
+});

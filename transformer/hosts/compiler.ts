@@ -1,16 +1,18 @@
 // Hooks a build into a program, so that the compiler's own driver reports it and emits it in every mode.
 import type * as TS from "typescript";
+import { embedReceipts } from "../emit/embed.js";
 import { ts } from "../typescript.js";
-import { planBuild } from "./build.js";
+import { planBuild, type Build } from "./build.js";
 import { reviseVersions } from "./incremental.js";
 import { hookEmit } from "./output.js";
 
 /** Another program transformer can make ts-patch offer the same program twice. */
 const attached = new WeakSet<TS.Program>();
 
-export function attachTo(program: TS.Program, config: unknown): void {
+export function attachTo(program: TS.Program, config: unknown, host?: TS.CompilerHost): void {
   if (attached.has(program)) return;
   attached.add(program);
+  if (host?.getCancellationToken) return attachOnEmit(program, config);
   const options = program.getCompilerOptions();
   const pretty = (options.pretty as boolean | undefined) ?? (process.stdout.isTTY === true && !process.env.NO_COLOR);
   const build = planBuild(program, config, pretty);
@@ -19,6 +21,21 @@ export function attachTo(program: TS.Program, config: unknown): void {
   reportErrors(program, build.errors);
   reviseVersions(program, build);
   hookEmit(program, build);
+}
+
+/**
+ * Only a language service has a cancellation token. Where ts-patch has patched TypeScript in place, an editor's
+ * makes a program at each keystroke and owns standard output, so nothing is done unless something is emitted.
+ */
+function attachOnEmit(program: TS.Program, config: unknown): void {
+  const { emit } = program;
+  let build: Build | undefined;
+  program.emit = (file, write, token, onlyDts, custom, ...rest) => {
+    build ??= planBuild(program, config, true);
+    const before = [embedReceipts(build.issued), ...(custom?.before ?? [])];
+    const result = emit(file, write, token, onlyDts, { ...custom, before }, ...rest);
+    return { ...result, diagnostics: [...result.diagnostics, ...build.errors] };
+  };
 }
 
 /** Global diagnostics are the one kind that the driver asks for in every mode and never caches. */

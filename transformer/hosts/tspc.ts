@@ -13,13 +13,13 @@ interface SourceExtras {
 
 export default function surety(
   program: TS.Program,
-  _host: TS.CompilerHost | undefined,
+  host: TS.CompilerHost | undefined,
   config: unknown,
   extras?: { ts: typeof TS },
 ): TS.Program | TS.TransformerFactory<TS.SourceFile> {
   if (!extras) return refuseSourceMode(config as Partial<SourceExtras> | undefined);
   useTypeScript(extras.ts);
-  attachTo(program, config);
+  attachTo(program, config, host);
   return program;
 }
 
