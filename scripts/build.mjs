@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 
@@ -74,6 +75,20 @@ async function buildDeclarations() {
   if (diagnostics.length > 0) throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost(options)));
 }
 
+/** Needs the built runtime, since a summary holds the digest of its JavaScript. */
+async function buildSummaries() {
+  const { default: ts } = await import("typescript");
+  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
+  const layers = sourcesIn("runtime/layers").map((file) => path.resolve(file));
+  const tool = path.resolve("dist/summarise.mjs");
+  await build({ ...common, format: "esm", entryPoints: ["transformer/summary/bundled.ts"], outfile: tool });
+  const { summariseLayers } = await import(pathToFileURL(tool));
+  fs.rmSync(tool);
+  summariseLayers(ts, ts.createProgram(layers, options), process.cwd(), path.resolve("dist"));
+}
+
 const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");
 if (withTypes) fs.rmSync("dist", { recursive: true, force: true });
 await Promise.all([buildRuntime(), buildTools(), withTypes && buildDeclarations()]);
+await buildSummaries();

@@ -50,11 +50,15 @@ export function defaultWriter(program: TS.Program): TS.WriteFileCallback {
   return (program as unknown as { writeFile: TS.WriteFileCallback }).writeFile;
 }
 
+/** The specifier of each import and re-export in `file`, dynamic ones included. */
+export function importSpecifiers(file: TS.SourceFile): TS.StringLiteralLike[] {
+  return (file as unknown as { imports: TS.StringLiteralLike[] }).imports;
+}
+
 /** The files that `file` imports or re-exports from. */
 export function importedFiles(program: TS.Program, file: TS.SourceFile): TS.SourceFile[] {
   const checker = program.getTypeChecker();
-  const { imports } = file as unknown as { imports: TS.StringLiteralLike[] };
-  return imports.flatMap(
+  return importSpecifiers(file).flatMap(
     (specifier) => checker.getSymbolAtLocation(specifier)?.declarations?.filter(ts.isSourceFile) ?? [],
   );
 }
@@ -62,4 +66,9 @@ export function importedFiles(program: TS.Program, file: TS.SourceFile): TS.Sour
 /** All the files that a build of a project writes. */
 export function projectOutputs(project: TS.ParsedCommandLine): readonly string[] {
   return (ts as unknown as InternalApi).getAllProjectOutputs(project, !ts.sys.useCaseSensitiveFileNames);
+}
+
+/** Whether a JavaScript file, once bound, was found to use `require` or `exports` in place of `import` and `export`. */
+export function isCommonJs(file: TS.SourceFile): boolean {
+  return (file as unknown as { commonJsModuleIndicator?: unknown }).commonJsModuleIndicator !== undefined;
 }

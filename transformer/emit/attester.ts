@@ -8,6 +8,7 @@ import { isWithin, relativePath, sha256, writeAtomically } from "../files.js";
 import { ATTESTATION_FILE, attestationText, type Statement } from "../gate/attestation.js";
 import { fileDigest } from "../gate/contents.js";
 import { emittedSources, outputPaths } from "../internals.js";
+import { summaryPath } from "./summaries.js";
 
 export type Predicate = Statement["predicate"] & { receipts: Receipt[] };
 
@@ -52,9 +53,8 @@ export class Attester {
 
   /** An incremental build keeps files from earlier ones. Anyone may have changed those, so none is signed unseen. */
   private outputsOf(source: TS.SourceFile, signing: boolean): string[] {
-    const outputs = Object.values(outputPaths(this.program, source)).flatMap((file?: string) =>
-      file ? [path.resolve(file)] : [],
-    );
+    const paths = [...Object.values(outputPaths(this.program, source)), summaryPath(this.program, source)];
+    const outputs = paths.flatMap((file?: string) => (file ? [path.resolve(file)] : []));
     if (signing && !outputs.every((file) => this.written.has(file))) {
       this.program.emit(source, (file, text, bom) => {
         const content = bom ? `\uFEFF${text}` : text;

@@ -34,11 +34,17 @@ export function hookEmit(program: TS.Program, build: Build): void {
   const writer =
     (write = defaultWriter(program)): TS.WriteFileCallback =>
     (file, text, bom, onError, sources, data) => {
-      const stamp = DECLARATION_FILE.test(file) && sources?.[0] && build.stamps.get(sources[0]);
+      // `sources` are the transformed copies.
+      const source = sources?.[0] && program.getSourceFile(sources[0].fileName);
+      const stamp = DECLARATION_FILE.test(file) && source && build.stamps.get(source);
       const content = stamp ? stamped(text, stamp, data) : text;
       if (data && "buildInfo" in data) buildInfo = data.buildInfo as BuildInfo;
       else attester?.record(file, content, bom);
       write(file, content, bom, onError, sources, data);
+      const summary = source && build.summarise?.(source, file, content);
+      if (!summary) return;
+      attester?.record(summary.file, summary.text, false);
+      write(summary.file, summary.text, false, onError, sources);
     };
   const finish = (): void => {
     if (build.predicate && !emitFailed && !hasErrors(program, buildInfo)) attester?.attest(build.predicate, build.key);

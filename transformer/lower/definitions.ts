@@ -87,18 +87,18 @@ function declared(unit: Unit, id: GlobalId, node: TS.Node): Expr | undefined {
 }
 
 function registerFields(unit: Unit, owner: GlobalId, node: TS.ClassLikeDeclaration): void {
+  const { project } = unit;
+  const ids: GlobalId[] = [];
+  project.fieldsOf.set(owner, ids);
   for (const declaration of [...fieldsOf(node), ...parameterProperties(node)]) {
     const { name } = declaration;
     if (ts.isComputedPropertyName(name) && !ts.isLiteralExpression(syntax.unwrap(name.expression))) continue;
     const key = ts.isParameter(declaration) ? literal(name.getText()) : fieldKey(unit, declaration);
     if (ts.isParameter(declaration) || !syntax.isStatic(declaration)) {
-      unit.project.register(declaredFieldId(owner, keyName(key)!), { kind: "field", declaration });
+      ids.push(project.register(declaredFieldId(owner, keyName(key)!), { kind: "field", declaration }));
     } else if (exists(unit, declaration)) {
-      unit.project.register(staticFieldId(owner, keyName(key)!), {
-        kind: "field",
-        declaration,
-        staticOf: { owner, key },
-      });
+      const origin: Origin = { kind: "field", declaration, staticOf: { owner, key } };
+      ids.push(project.register(staticFieldId(owner, keyName(key)!), origin));
     }
   }
 }

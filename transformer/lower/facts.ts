@@ -22,8 +22,8 @@ export function factsOf(project: Project, file: TS.SourceFile): ModuleFacts {
     const isClass = classOf(origin.declaration) !== undefined;
     facts.globals.push({ id, ...(init && { init }), ...(isClass && { isClass }) });
     if (origin.kind !== "declared" && origin.kind !== "module") return;
-    const members = namespaceMembers(project, origin.declaration).flatMap(([name, target]): [string, GlobalId][] =>
-      target.kind === "declared" ? [[name, project.idOf(target.declaration)]] : [],
+    const members = namespaceMembers(project, origin.declaration).flatMap(([name, target]) =>
+      target.kind === "declared" ? [{ name, id: project.idOf(target.declaration) }] : [],
     );
     if (members.length > 0) facts.namespaces.push({ id, members });
   };

@@ -8,7 +8,6 @@ import { ts } from "../typescript.js";
 
 export interface Package {
   name: string;
-  version: string;
   folder: string;
 }
 
@@ -57,7 +56,7 @@ export class Files {
       const owner = this.packageOf(fileName);
       const fromRoot = relativePath(this.root, fileName);
       const inside = owner ? relativePath(owner.folder, fileName) : fromRoot;
-      const key = owner ? `${owner.name}${owner.version && "@"}${owner.version}/${inside}` : `./${fromRoot}`;
+      const key = owner ? `${owner.name}/${inside}` : `./${fromRoot}`;
       const role = this.program.isSourceFileDefaultLibrary(file) ? "platform" : roleIn(owner, inside);
       this.facts.set(file, (facts = { path: fromRoot, key, role }));
     }
@@ -75,7 +74,6 @@ function roleIn(owner: Package | undefined, file: string): Role {
 function readPackage(folder: string): Package | undefined {
   const file = path.join(folder, "package.json");
   if (!fs.existsSync(file)) return undefined;
-  const { name, version } = (ts.readConfigFile(file, ts.sys.readFile).config ?? {}) as Record<string, unknown>;
-  if (typeof name !== "string") return undefined;
-  return { name, version: typeof version === "string" ? version : "", folder };
+  const { name } = (ts.readConfigFile(file, ts.sys.readFile).config ?? {}) as Record<string, unknown>;
+  return typeof name === "string" ? { name, folder } : undefined;
 }

@@ -2,12 +2,14 @@
 import type * as TS from "typescript";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Program } from "../ir/program.js";
+import { Libraries } from "../summary/libraries.js";
+import { type Output, summarise } from "../summary/summarise.js";
 import { define, namespaceMembers } from "./definitions.js";
 import { type FoundEntry, findEntries } from "./entries.js";
 import { factsOf } from "./facts.js";
 import type { LowerOptions } from "./options.js";
 import { Project } from "./project.js";
-import { Analysis } from "./state/analysis.js";
+import { Analysis, type Module } from "./state/analysis.js";
 import type { Definition } from "./state/definition.js";
 import { Globals } from "./state/globals.js";
 
@@ -18,29 +20,23 @@ export interface Lowered {
   entries: FoundEntry[];
   /** A file's exports. */
   globalsOf(sourceFile: TS.SourceFile): Map<string, GlobalId>;
+  /** The text of the summary that belongs beside the file's declarations. */
+  summarise(sourceFile: TS.SourceFile, output: Output): string;
 }
 
 export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered {
-  const project = new Project(source, options);
+  const project = new Project(source, options, (owner) => new Libraries(owner));
+  const libraries = project.library as Libraries;
+  let analysis: Analysis | undefined;
+  const index = (): Analysis => (analysis ??= new Analysis(modulesOf(project, libraries)));
+
   const definitions = new Map<GlobalId, Definition>();
   const definition = (id: GlobalId): Definition | undefined => {
     // Indexing gives out the id of everything that the program declares.
     if (!project.origins.has(id)) index();
     const origin = project.origins.get(id);
     if (origin && !definitions.has(id)) definitions.set(id, define(project, id, origin));
-    return definitions.get(id);
-  };
-  let analysis: Analysis | undefined;
-  const index = (): Analysis => {
-    if (analysis) return analysis;
-    const files = source
-      .getSourceFiles()
-      .filter((file) => !file.isDeclarationFile && project.files.role(file) === "other");
-    const modules = files.map((file) => ({
-      facts: factsOf(project, file),
-      isUnread: options.effectFree(file.fileName) !== undefined,
-    }));
-    return (analysis = new Analysis(modules, project.files.span(files[0]!)));
+    return definitions.get(id) ?? libraries.definition(id);
   };
   const program = new Globals(definition, index);
   return {
@@ -53,5 +49,22 @@ export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered
           return value.kind === "global" ? [[name, value.id]] : [];
         }),
       ),
+    summarise: (file, output) => summarise(project, libraries, file, output),
   };
+}
+
+/** The whole program: its own files, and those of the packages that it uses. */
+function modulesOf(project: Project, libraries: Libraries): Module[] {
+  const isUnread = (fileName: string): boolean => project.options.effectFree(fileName) !== undefined;
+  const files = project.program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile && project.files.role(file) === "other");
+  return [
+    ...files.map((file) => ({ facts: factsOf(project, file), isUnread: isUnread(file.fileName) })),
+    ...libraries
+      .all()
+      .flatMap(({ summary, declarationFile }) =>
+        summary.facts.map((facts) => ({ facts, isUnread: isUnread(declarationFile) })),
+      ),
+  ];
 }

@@ -3,6 +3,7 @@
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import type * as TS from "typescript";
+import { isCommonJs } from "../internals.js";
 import { ts } from "../typescript.js";
 import type { Files } from "./files.js";
 import type { LowerOptions } from "./options.js";
@@ -210,9 +211,6 @@ export function isJson(file: TS.SourceFile): boolean {
   return (file.flags & ts.NodeFlags.JsonFile) !== 0;
 }
 
-function isCommonJs(file: TS.SourceFile): boolean {
-  return (file.flags & ts.NodeFlags.JavaScriptFile) !== 0 && !isJson(file) && !ts.isExternalModule(file);
-}
 
 /** Of several overloads or merged declarations, the one that makes the value. */
 function mainDeclaration(symbol: TS.Symbol): TS.Declaration | undefined {

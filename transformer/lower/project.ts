@@ -2,7 +2,7 @@
 import type * as TS from "typescript";
 import type { Expr, GlobalId, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, builtin, get, literal, unsupported } from "./build.js";
+import { UNDEFINED, builtin, get, literal } from "./build.js";
 import { Files } from "./files.js";
 import { Names, type Target } from "./names.js";
 import type { LowerOptions } from "./options.js";
@@ -21,7 +21,10 @@ export type Origin =
   | { kind: "module" | "json" | "policies"; declaration: TS.SourceFile };
 
 /** Finds what a .d.ts declares in the summary beside it. */
-export type LibraryLookup = (symbol: TS.Symbol, file: TS.SourceFile, span: Span) => Expr;
+export interface Library {
+  /** Without a `symbol`, the module itself. */
+  valueOf(file: TS.SourceFile, symbol: TS.Symbol | undefined, span: Span): Expr;
+}
 
 export class Project {
   readonly checker: TS.TypeChecker;
@@ -30,13 +33,16 @@ export class Project {
   readonly origins = new Map<GlobalId, Origin>();
   /** The files that hold an entry. */
   readonly entryFiles = new Set<TS.SourceFile>();
-  library: LibraryLookup = (symbol, _file, span) =>
-    unsupported(`\`${symbol.name}\`, whose code cannot be read`, "Wrap it in an effect of a trusted layer.", span);
+  /** The ids of the fields that each class declares. */
+  readonly fieldsOf = new Map<GlobalId, GlobalId[]>();
+  readonly library: Library;
 
   constructor(
     readonly program: TS.Program,
     readonly options: LowerOptions,
+    makeLibrary: (project: Project) => Library,
   ) {
+    this.library = makeLibrary(this);
     this.checker = program.getTypeChecker();
     this.files = new Files(program, options.root);
     this.names = new Names(this.checker, this.files, options);
@@ -74,12 +80,14 @@ export class Project {
         const file = target.kind === "library" ? target.file : target.declaration.getSourceFile();
         const source = file === from ? undefined : this.options.effectFree(file.fileName);
         if (source !== undefined) return { kind: "unread", source, span };
-        if (target.kind === "library") return this.library(target.symbol, file, span);
+        if (target.kind === "library") return this.library.valueOf(file, target.symbol, span);
         return { kind: "global", id: this.idOf(target.declaration), span };
       }
       case "module": {
         const source = target.file.isDeclarationFile ? this.options.effectFree(target.file.fileName) : undefined;
         if (source !== undefined) return { kind: "unread", source, span };
+        const isBuilt = target.file.isDeclarationFile || this.files.role(target.file) !== "other";
+        if (isBuilt) return this.library.valueOf(target.file, undefined, span);
         return { kind: "global", id: this.fileGlobal("module", target.file), span };
       }
       case "json": {

@@ -18,6 +18,8 @@ export interface Module {
   isUnread: boolean;
 }
 
+const NOWHERE: Span = { file: "", start: 0, length: 0, line: 1, column: 1 };
+
 export class Analysis implements World {
   readonly heap = new Heap();
   readonly modules = new Cell();
@@ -25,10 +27,15 @@ export class Analysis implements World {
   private readonly variables = new Map<GlobalId, Variable>();
   private readonly unreadThings = new Map<string, Thing>();
 
-  constructor(modules: Module[], anywhere: Span) {
+  constructor(modules: Module[]) {
     const { heap } = this;
-    heap.onOverflow = (thing) => heap.later(() => heap.escapeThing(thing, spanOf(thing) ?? anywhere));
+    heap.onOverflow = (thing) => heap.later(() => heap.escapeThing(thing, spanOf(thing) ?? NOWHERE));
     for (const module of modules) this.read(module);
+    // A summary may mention a global that its dependency no longer has.
+    const declared = new Set(modules.flatMap(({ facts }) => facts.globals.map(({ id }) => id)));
+    for (const [id, variable] of this.variables) {
+      if (!declared.has(id) && !variable.isLocal) heap.add(variable.cell, heap.unknown);
+    }
     heap.solve();
     // What no call in the program supplies comes from outside it.
     for (const { params, rest, self } of this.signatures) {
@@ -138,7 +145,7 @@ export class Analysis implements World {
     for (const statement of facts.statements) new Reader(this).value(statement);
     for (const { id, members } of facts.namespaces) {
       heap.watch(this.global(id).cell, (thing) => {
-        for (const [name, member] of members) heap.readFrom(thing, name, this.global(member).cell);
+        for (const { name, id: member } of members) heap.readFrom(thing, name, this.global(member).cell);
       });
     }
   }
@@ -152,7 +159,7 @@ export class Analysis implements World {
     for (const { id, members } of namespaces) {
       for (const thing of this.global(id).cell.things) {
         const escapedAt = thing.protection || thing.signature ? undefined : thing.escapedAt;
-        for (const [name, member] of members) {
+        for (const { name, id: member } of members) {
           this.global(member).assignedAt ??= thing.writes.get(name) ?? thing.writes.get(undefined) ?? escapedAt;
         }
       }

@@ -31,7 +31,7 @@ export class Globals implements Program {
   private decide(id: GlobalId): Global {
     const receiver = parseReceiverId(id);
     const definition = this.definition(receiver?.owner ?? id);
-    if (!definition) throw new Error(`There is no global "${id}".`);
+    if (!definition) throw new Error(`A package uses ${id}, which has no summary. Rebuild both packages.`);
     if (receiver) {
       const init = this.receiver(definition, id, receiver.isStatic);
       return this.constant({ ...definition, id, name: "this", type: UNKNOWN }, init);

@@ -44,6 +44,7 @@ export interface Signature {
 export interface Variable {
   cell: Cell;
   assignedAt?: Span;
+  isLocal?: boolean;
 }
 
 export interface ClassParts {

@@ -9,7 +9,7 @@ export interface ModuleFacts {
   /** What the file runs besides initialisers. Each has local ids of its own. */
   statements: Expr[];
   /** Objects whose properties are other globals: the file's exports, and its namespaces. */
-  namespaces: { id: GlobalId; members: [name: string, id: GlobalId][] }[];
+  namespaces: { id: GlobalId; members: { name: string; id: GlobalId }[] }[];
 }
 
 /** The stand-in for code that the index cannot follow. It may do anything with its arguments. */

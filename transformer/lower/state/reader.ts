@@ -333,7 +333,7 @@ export class Reader {
 
   private declare(local: Local): Cell {
     const variable = local.global === undefined ? { cell: new Cell() } : this.world.global(local.global);
-    this.locals.set(local.id, Object.assign(variable, { mutable: local.mutable }));
+    this.locals.set(local.id, Object.assign(variable, { mutable: local.mutable, isLocal: true }));
     return variable.cell;
   }
 
