@@ -60,3 +60,28 @@ test("quotes, line breaks and script tags in a guarantee stay text", async () =>
   expect((await receiptOf(project)).contracts[0].says).toBe(text);
   expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
 });
+
+test("nor does a comment change the digest of an entry inside a function", async () => {
+  const nested = `${JOB.split("export")[0]}export function payFee() {
+    let amount = fee();
+    return guaranteed([bank.maxSpend(500)], () => (amount <= 500 ? bank.pay(amount) : amount--));
+  }`;
+  const [plain, commented] = await Promise.all(
+    [nested, `// A note.\n${nested}`].map((text) => receiptOf(Project.bank({ "src/job.ts": text }))),
+  );
+  expect(commented.digests).toEqual(plain.digests);
+});
+
+test("a bundled layer is digested with the files that it imports, and pinned for the gate", async () => {
+  const job = `import { guaranteed } from "ts-surety";
+    import * as fs from "ts-surety/layers/fs";
+    export const payFee = guaranteed([fs.readOnly()], () => {});`;
+  const project = Project.bank({ "src/job.ts": job });
+  expect((await project.tspc()).status).toBe(0);
+  const names = Object.keys(receiptsIn(project.read("out/job.js"))[0].digests);
+  expect(names).toContain("ts-surety/runtime/layers/fs.ts");
+  expect(names.filter((name) => name.startsWith("ts-surety/runtime/layers/internal/"))).not.toEqual([]);
+  const { predicate } = JSON.parse(atob(JSON.parse(project.read("out/surety.intoto.json")).payload));
+  expect(predicate.dependencies).toMatchObject([{ route: ["ts-surety"], read: true }]);
+  expect(Object.keys(predicate.dependencies[0].pin.scripts)).toContain("runtime/layers/fs.js");
+});

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { link } from "../../scripts/scratch-project.mjs";
-import { CLEAN, codes, ROOT, TSPC } from "../build/project.js";
+import { CLEAN, codes, receiptsIn, ROOT, TSPC } from "../build/project.js";
 import { outputs, PACKAGES, RENT, verify, workspace } from "./workspace.js";
 
 const LATE = "packages/fees/src/late.ts";
@@ -13,6 +13,8 @@ test.each(["npm", "pnpm"])("tspc -b proves across %s's links, and the gate check
   expect(await project.tspc("-b")).toMatchObject(CLEAN);
   expect(await project.node("packages/app/dist/main.js")).toMatchObject(RENT);
   expect((await verify(project)).status).toBe(0);
+  const [{ digests }] = receiptsIn(project.read("packages/app/dist/rent.js"));
+  expect(Object.keys(digests)).toEqual(["@example/bank/src/index.ts", "code"]);
 
   project.edit("packages/fees/dist/late.js", "50", "5000");
   expect(await verify(project)).toMatchObject(refused("packages/fees/dist/late.js has changed"));
@@ -44,7 +46,7 @@ test("surety check follows a solution's references, with nothing built", async (
 test("an edit that no proof could read rebuilds only its own package, and still verifies", async () => {
   const project = workspace();
   expect(await project.tspc("-b")).toMatchObject(CLEAN);
-  for (const addition of ["// A note.\n", "function unused(): number {\n  return 1;\n}\n"]) {
+  for (const addition of ["// A note.\n", "\n\n"]) {
     const { output } = await project.write({ [LATE]: addition + project.read(LATE) }).tspc("-b", "--verbose");
     expect([...output.matchAll(/Building project '.*?packages\/(\w+)\//g)].map(([, name]) => name)).toEqual(["fees"]);
     expect((await verify(project)).status).toBe(0);

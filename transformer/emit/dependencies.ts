@@ -2,9 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Analysis } from "../engine/index.js";
-import { findUp, isWithin, readJson, realPath, relativePath } from "../files.js";
+import { isWithin, realPath, relativePath } from "../files.js";
 import type { Dependency } from "../gate/attestation.js";
 import { fileDigest, follow, manifestDigest, scriptsIn } from "../gate/contents.js";
+import { manifestOf, namedPackage } from "./packages.js";
 import { referencedProjects } from "./references.js";
 import { builtLogic, stampIn } from "./stamps.js";
 
@@ -71,12 +72,6 @@ function installedPackages({ program, scope }: Analysis, readFiles: string[], re
 /** A stamp is followed at most by the address of a source map. */
 const STAMP_REACH = 1000;
 
-interface Manifest {
-  name?: string;
-  main?: string;
-  exports?: unknown;
-}
-
 /** The one top-level folder that holds all of a package's entry points, or else the package's own. */
 function shippedFolder(home: string): string {
   const { main, exports } = manifestOf(home);
@@ -103,14 +98,6 @@ function routesTo(homes: string[], outDir: string): Map<string, string[]> {
   return routes;
 }
 
-/** A package.json without a name only sets a module format. */
 function packageOf(folder: string): string | undefined {
-  const nearest = findUp(folder, "package.json");
-  if (!nearest || manifestOf(nearest).name) return nearest;
-  return nearest === path.dirname(nearest) ? undefined : packageOf(path.dirname(nearest));
-}
-
-function manifestOf(home: string): Manifest {
-  const file = path.join(home, "package.json");
-  return fs.existsSync(file) ? (readJson(file) as Manifest) : {};
+  return namedPackage(folder)?.home;
 }

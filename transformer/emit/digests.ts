@@ -1,18 +1,31 @@
-// Digests of what a proof read. They ignore comments, layout, line endings and the checkout's path.
+// Digests of what a proof read. They ignore comments, line endings and the checkout's path.
+import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
 import type { Analysis, Result } from "../engine/index.js";
-import { relativePath, sha256 } from "../files.js";
+import { realPath, relativePath, sha256 } from "../files.js";
 import { importedFiles } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
+import { memoised } from "../memoised.js";
+import type { Loaded } from "../summary/load.js";
 import { ts } from "../typescript.js";
+import { namedPackage } from "./packages.js";
+import { stampIn } from "./stamps.js";
 
-export function digestIr(ir: unknown): string {
-  return sha256(JSON.stringify(ir, (_key, value: unknown) => (isSpan(value) ? undefined : value)));
+export function withoutSpans(ir: unknown): string {
+  return JSON.stringify(ir, (_key, value: unknown) => (isSpan(value) ? undefined : value));
 }
 
 function isSpan(value: unknown): boolean {
   return typeof value === "object" && value !== null && "line" in value && "column" in value && "file" in value;
+}
+
+/** The id of a variable that is not top-level holds its offset, which a comment moves. This numbers them instead. */
+function withoutOffsets(json: string): string {
+  let count = 0;
+  const ordinal = memoised(() => `@${count++}`);
+  // Quotes inside a string are escaped, so only a real property can match.
+  return json.replace(/"(?:id|global)":"[^"#]*#[^"]*/g, (id) => id.replace(/(?<=#.*)@\d+/g, ordinal));
 }
 
 /** The whole of a file's code and types. */
@@ -20,35 +33,60 @@ export function digestSource(file: TS.SourceFile): string {
   return sha256(ts.createPrinter({ removeComments: true }).printFile(file).replace(/\r\n?/g, "\n"));
 }
 
+/** A trusted file, of this project or of a built package. */
+type Layer = TS.SourceFile | Loaded;
+
 /**
  * For a receipt: `code` covers the IR of the entry and of every global read. An effect's body is not in the IR, so
  * each trusted file that was read, or that one of those imports, has a digest of its own.
  */
 export function digester({ program, scope, lowered }: Analysis): (result: Result) => Record<string, string> {
-  const globalDigest = memoised((id: GlobalId) => digestIr(lowered.program.global(id)));
-  const sourceDigest = memoised(digestSource);
-  const importsOf = memoised((file: TS.SourceFile) => importedFiles(program, file));
+  const globalText = memoised((id: GlobalId) => withoutSpans(lowered.program.global(id)));
+  const builtAs = memoised((file: string) =>
+    lowered.libraries().find((built) => built.declarationFile === realPath(file)),
+  );
+
+  const layerAt = memoised((file: string): Layer | undefined => {
+    const source = path.resolve(scope.root, file);
+    return program.getSourceFile(source) ?? lowered.libraries().find((built) => sourceOf(built) === source);
+  });
+  const importsOf = memoised((layer: Layer): Layer[] => {
+    if ("summary" in layer) {
+      const folder = path.dirname(layer.declarationFile);
+      const files = layer.summary.imports.flatMap((each) => (each.specifier ? [] : [path.resolve(folder, each.path!)]));
+      return files.flatMap((file) => builtAs(file) ?? []);
+    }
+    const files = importedFiles(program, layer).filter((file) => scope.trusted(file.fileName));
+    return files.map((file) => (file.isDeclarationFile && builtAs(file.fileName)) || file);
+  });
+  const describe = memoised((layer: Layer) =>
+    "summary" in layer
+      ? describeBuilt(layer, scope.root)
+      : [relativePath(scope.root, layer.fileName), digestSource(layer)],
+  );
 
   return ({ entry, proof }) => {
-    const stated = entry.guarantees.map(({ expr }) => expr);
-    const code = digestIr([{ ...entry, guarantees: stated }, proof.globals.map(globalDigest)]);
-    const layers = new Set<TS.SourceFile>();
-    for (const { trusted, span } of proof.globals.map((id) => lowered.program.global(id))) {
-      const file = trusted && program.getSourceFile(path.resolve(scope.root, span.file));
-      if (file) layers.add(file);
-    }
-    for (const layer of layers) {
-      for (const file of importsOf(layer)) if (scope.trusted(file.fileName)) layers.add(file);
-    }
-    const named = [...layers].map((file) => [relativePath(scope.root, file.fileName), sourceDigest(file)]);
-    return { code, ...Object.fromEntries(named) };
+    const stated = withoutSpans({ ...entry, guarantees: entry.guarantees.map(({ expr }) => expr) });
+    const code = sha256(withoutOffsets([stated, ...proof.globals.map(globalText)].join()));
+    const globals = proof.globals.map((id) => lowered.program.global(id));
+    const layers = new Set(globals.flatMap(({ trusted, span }) => (trusted && layerAt(span.file)) || []));
+    for (const layer of layers) for (const next of importsOf(layer)) layers.add(next);
+    return { code, ...Object.fromEntries([...layers].map(describe)) };
   };
 }
 
-function memoised<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key)!;
-  };
+function sourceOf({ declarationFile, summary }: Loaded): string {
+  return path.resolve(path.dirname(declarationFile), summary.source);
+}
+
+/** A stamp stands for the source. The bundled layers have none, and go by their JavaScript. */
+function describeBuilt(built: Loaded, root: string): [name: string, digest: string] {
+  const owner = namedPackage(path.dirname(built.declarationFile));
+  const name = owner
+    ? `${owner.name}/${relativePath(owner.home, sourceOf(built))}`
+    : relativePath(root, sourceOf(built));
+  return [
+    name,
+    stampIn(fs.readFileSync(built.declarationFile, "utf8")) ?? sha256(JSON.stringify(built.summary.scripts)),
+  ];
 }

@@ -7,6 +7,7 @@ import path from "node:path";
 import { findUp, installedPackage, readJson, sha256, writeAtomically } from "../files.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
+import { memoised } from "../memoised.js";
 import type { Proof } from "../prove/proof.js";
 import { BUILD_ID, PACKAGE_ROOT } from "../version.js";
 
@@ -40,11 +41,7 @@ export function openCache(folder: string, program: Program, secret: Uint8Array, 
   const keyOf = (entry: Entry): string => seal(prover + JSON.stringify(entry));
   const fileOf = (key: string): string => path.join(folder, `${key}.proof`);
 
-  const digests = new Map<GlobalId, string>();
-  const digestOf = (id: GlobalId): string => {
-    if (!digests.has(id)) digests.set(id, sha256(JSON.stringify(program.global(id))));
-    return digests.get(id)!;
-  };
+  const digestOf = memoised((id: GlobalId) => sha256(JSON.stringify(program.global(id))));
   const isCurrent = ({ reads }: Stored): boolean =>
     attempt(() => reads.every(([id, digest]) => digestOf(id) === digest)) ?? false;
 
@@ -63,7 +60,7 @@ export function openCache(folder: string, program: Program, secret: Uint8Array, 
     },
     set(entry, proof) {
       const key = keyOf(entry);
-      const reads = inOrderOfMention(entry, proof.globals, program).map((id): [GlobalId, string] => [id, digestOf(id)]);
+      const reads = proof.globals.map((id): [GlobalId, string] => [id, digestOf(id)]);
       const body = JSON.stringify([{ reads, proof }, ...load(key)].slice(0, MAX_PROOFS));
       attempt(() => writeAtomically(fileOf(key), `${seal(key + body)}\n${body}`));
       grew = true;
@@ -72,20 +69,6 @@ export function openCache(folder: string, program: Program, secret: Uint8Array, 
       if (grew) attempt(() => trimFolder(folder, maxBytes));
     },
   };
-}
-
-/** A later build can lower a global only once it has lowered something that mentions it. */
-function inOrderOfMention(entry: Entry, ids: GlobalId[], program: Program): GlobalId[] {
-  const wanted = new Set(ids);
-  const mentioned = new Set<GlobalId>();
-  const scan = (ir: unknown): string =>
-    JSON.stringify(ir, (_key, value: unknown) => {
-      if (typeof value === "string" && wanted.has(value)) mentioned.add(value);
-      return value;
-    });
-  scan(entry);
-  for (const id of mentioned) scan(program.global(id));
-  return [...new Set([...mentioned, ...ids])];
 }
 
 function trimFolder(folder: string, maxBytes: number): void {

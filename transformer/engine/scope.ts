@@ -6,6 +6,7 @@ import type * as TS from "typescript";
 import { findUp, installedPackage, isWithin, readJson, realPath, relativePath } from "../files.js";
 import { referencedSource } from "../internals.js";
 import type { LowerOptions } from "../lower/index.js";
+import { memoised } from "../memoised.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { PACKAGE_ROOT } from "../version.js";
 import type { Options } from "./options.js";
@@ -19,16 +20,12 @@ interface Item {
 const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
 
 export function resolveScope(program: TS.Program, root: string, options: Options): LowerOptions {
-  const known = new Map<string, string[]>();
   /** A referenced project's declarations also stand for its source, which is what a path would name. */
-  const identities = (fileName: string): string[] => {
-    if (!known.has(fileName)) {
-      const file = program.getSourceFile(fileName);
-      const source = file && referencedSource(program, file);
-      known.set(fileName, (source ? [fileName, source] : [fileName]).map(realPath));
-    }
-    return known.get(fileName)!;
-  };
+  const identities = memoised((fileName: string): string[] => {
+    const file = program.getSourceFile(fileName);
+    const source = file && referencedSource(program, file);
+    return (source ? [fileName, source] : [fileName]).map(realPath);
+  });
   const covers = ({ places }: Item, fileName: string): boolean =>
     identities(fileName).some((file) => places.some((place) => isWithin(place, file)));
   const fileNames = program

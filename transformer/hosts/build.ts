@@ -4,17 +4,14 @@ import path from "node:path";
 import type * as TS from "typescript";
 import { attestedFolder, type Predicate } from "../emit/attester.js";
 import { dependenciesOf } from "../emit/dependencies.js";
-import { digestSource } from "../emit/digests.js";
 import { issueReceipts, type Issued } from "../emit/receipts.js";
 import { logicOf, stampsOf } from "../emit/stamps.js";
 import { summariser, type Summariser } from "../emit/summaries.js";
 import { analyse, type Analysis } from "../engine/index.js";
 import { findPluginEntry, parseOptions } from "../engine/options.js";
-import { sha256 } from "../files.js";
 import { cacheSecret, signingKey } from "../gate/keys.js";
 import { ConfigurationError, crashMessage } from "../report/catalogue.js";
 import { projectDiagnostic, toDiagnostic } from "../report/diagnostics.js";
-import { SUMMARY_VERSION } from "../summary/format.js";
 import { ts } from "../typescript.js";
 
 export interface Build {
@@ -22,7 +19,7 @@ export interface Build {
   issued: Issued[];
   /** For the declaration file of each source. Empty if the project emits none. */
   stamps: Map<TS.SourceFile, string>;
-  summarise?: Summariser;
+  summaries?: Summariser;
   /** What to attest, if the build succeeds and has an output folder. */
   predicate?: Predicate;
   errors: TS.Diagnostic[];
@@ -46,7 +43,7 @@ export function planBuild(program: TS.Program, config: unknown, showsRelated: bo
     );
     const isWarning = ({ category }: TS.Diagnostic): boolean => category === ts.DiagnosticCategory.Warning;
     const errors = diagnostics.filter((diagnostic) => !isWarning(diagnostic));
-    return { ...planOutput(analysis, options.effectFree, key), errors, warnings: diagnostics.filter(isWarning) };
+    return { ...planOutput(analysis, key), errors, warnings: diagnostics.filter(isWarning) };
   } catch (error) {
     const diagnostic =
       error instanceof ConfigurationError
@@ -56,18 +53,15 @@ export function planBuild(program: TS.Program, config: unknown, showsRelated: bo
   }
 }
 
-function planOutput(analysis: Analysis, effectFree: string[], key?: KeyObject): Omit<Build, "errors" | "warnings"> {
+function planOutput(analysis: Analysis, key?: KeyObject): Omit<Build, "errors" | "warnings"> {
   const { program } = analysis;
   const options = program.getCompilerOptions();
   const issued = issueReceipts(analysis, key);
-  // A summary also depends on its format, and on which imports it leaves unread.
-  const digest = (file: TS.SourceFile): string =>
-    sha256(JSON.stringify([digestSource(file), SUMMARY_VERSION, effectFree]));
-  const summarise = summariser(analysis);
-  const stamps = options.declaration || options.composite ? stampsOf(program, digest) : new Map();
+  const summaries = summariser(analysis);
+  const stamps = options.declaration || options.composite ? stampsOf(program, summaries.digest) : new Map();
   const folder = attestedFolder(options);
-  if (!folder) return { key, issued, stamps, summarise };
+  if (!folder) return { key, issued, stamps, summaries };
   const receipts = issued.map(({ receipt }) => receipt);
   const predicate = { receipts, logic: logicOf(stamps.values()), dependencies: dependenciesOf(analysis, folder) };
-  return { key, issued, stamps, summarise, predicate };
+  return { key, issued, stamps, summaries, predicate };
 }

@@ -41,7 +41,7 @@ export function hookEmit(program: TS.Program, build: Build): void {
       if (data && "buildInfo" in data) buildInfo = data.buildInfo as BuildInfo;
       else attester?.record(file, content, bom);
       write(file, content, bom, onError, sources, data);
-      const summary = source && build.summarise?.(source, file, content);
+      const summary = source && build.summaries?.companion(source, file, content);
       if (!summary) return;
       attester?.record(summary.file, summary.text, false);
       write(summary.file, summary.text, false, onError, sources);

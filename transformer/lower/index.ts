@@ -3,6 +3,7 @@ import type * as TS from "typescript";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Program } from "../ir/program.js";
 import { Libraries } from "../summary/libraries.js";
+import type { Loaded } from "../summary/load.js";
 import { type Output, summarise } from "../summary/summarise.js";
 import { define, namespaceMembers } from "./definitions.js";
 import { type FoundEntry, findEntries } from "./entries.js";
@@ -22,6 +23,8 @@ export interface Lowered {
   globalsOf(sourceFile: TS.SourceFile): Map<string, GlobalId>;
   /** The text of the summary that belongs beside the file's declarations. */
   summarise(sourceFile: TS.SourceFile, output: Output): string;
+  /** The summaries of the built modules that the program uses. */
+  libraries(): Loaded[];
 }
 
 export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered {
@@ -50,6 +53,7 @@ export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered
         }),
       ),
     summarise: (file, output) => summarise(project, libraries, file, output),
+    libraries: () => libraries.all(),
   };
 }
 
