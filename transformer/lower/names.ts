@@ -211,7 +211,6 @@ export function isJson(file: TS.SourceFile): boolean {
   return (file.flags & ts.NodeFlags.JsonFile) !== 0;
 }
 
-
 /** Of several overloads or merged declarations, the one that makes the value. */
 function mainDeclaration(symbol: TS.Symbol): TS.Declaration | undefined {
   const implementation = symbol.flags & ts.SymbolFlags.Function ? symbol.declarations?.find(hasBody) : undefined;

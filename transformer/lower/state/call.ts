@@ -21,6 +21,7 @@ export class Call implements Place {
   builds?: Place["builds"];
   private readonly made = new Map<string, Thing>();
   private readonly done = new Set<string>();
+  private readonly tails: Cell[] = [];
   private depth = 0;
 
   constructor(
@@ -41,7 +42,7 @@ export class Call implements Place {
 
   argsFrom(index: number): Cell {
     const { listed, spread } = this.args;
-    return this.heap.union(...listed.slice(index), ...(spread ? [spread] : []));
+    return (this.tails[index] ??= this.heap.union(...listed.slice(index), ...(spread ? [spread] : [])));
   }
 
   /** The object of this kind that the call makes. One with a `part` is inside the result. */

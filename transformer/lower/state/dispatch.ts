@@ -1,8 +1,8 @@
 // Calls: passes arguments to every thing that may be the callee, and its results back.
 import { callBuiltin, isErrorClass } from "./builtins.js";
 import type { Call } from "./call.js";
-import { Cell, type Key, type Signature, type Thing } from "./graph.js";
-import { callMethod } from "./methods.js";
+import { Cell, type Key, type Kind, type Signature, type Thing } from "./graph.js";
+import { type Receivers, callMethod } from "./methods.js";
 
 export function dispatch(callees: Cell, call: Call): void {
   call.heap.watch(callees, (callee) => callThing(callee, call));
@@ -17,13 +17,13 @@ function callThing(callee: Thing, call: Call): void {
     case "api":
       return callApi(callee, call);
     case "unread":
-      if (call.receiver) heap.escape(call.receiver, call.span);
+      if (call.receiver && call.first("receiver")) heap.escape(call.receiver, call.span);
       return callUnread(call);
     case "unknown":
     case "data":
     case "parsed":
     case "native":
-      return call.unseen(...(call.receiver ? [call.receiver] : []));
+      return call.unseen(...(call.receiver && call.first("receiver") ? [call.receiver] : []));
   }
 }
 
@@ -55,40 +55,42 @@ export function supplyData({ heap }: Pick<Call, "heap">, { params, rest }: Signa
   for (const cell of [...params, rest]) if (cell) heap.add(cell, heap.data);
 }
 
-/** `objects[key](...)`. */
+/** `objects[key](...)`. Receivers are grouped, so that the work of a call is done once however many it has. */
 export function invoke(objects: Cell, key: Key, call: Call): void {
-  const { heap } = call;
-  heap.watch(objects, (thing) => {
-    const receiver = heap.only(thing);
-    const callStored = (methods: Cell): void => call.returns(call.callBack(methods, call.args, receiver));
-    switch (thing.kind) {
-      case "builtin":
-        return key === undefined ? call.unseen() : callBuiltin(call, `${thing.name}.${key}`);
-      case "unknown":
-        return call.unseen();
-      case "unread":
-        return callUnread(call);
-      case "api":
-        if (thing.name) return call.unseen();
-        return call.returns(key === "call" || key === "apply" ? heap.data : thing);
-      case "function":
-        if (key === undefined) call.unseen(receiver);
-        if (key === "call" || key === "apply" || key === "bind") forward(receiver, key, call);
-        return callStored(key === undefined ? thing.all : heap.union(heap.field(thing, key), thing.loose));
-      case "record":
-      case "class":
-      case "prototype":
-      case "instance":
-        if (key?.startsWith("__")) call.unseen(receiver);
-        if (key !== undefined && key in Object.prototype) call.returns(key === "valueOf" ? thing : heap.primitive);
-        return callStored(heap.read(receiver, key));
-      default:
-        // A method that the program put on a built-in object is not among the listed ones, or hides one.
-        if (key !== undefined && thing.kind !== "primitive" && thing.kind !== "data")
-          callStored(heap.field(thing, key));
-        return callMethod(call, thing, key);
+  const groups = new Map<Kind, Cell>();
+  call.heap.watch(objects, (thing) => {
+    const { kind } = thing;
+    if (kind === "builtin") return key === undefined ? call.unseen() : callBuiltin(call, `${thing.name}.${key}`);
+    if (kind === "unknown" || (kind === "api" && thing.name)) return call.unseen();
+    if (kind === "unread") return callUnread(call);
+    if (kind === "api") return call.returns(key === "call" || key === "apply" ? call.heap.data : thing);
+    if (!groups.has(kind)) {
+      groups.set(kind, new Cell());
+      invokeOn({ kind, things: groups.get(kind)! }, key, call);
     }
+    call.heap.add(groups.get(kind)!, thing);
   });
+}
+
+function invokeOn(receivers: Receivers, key: Key, call: Call): void {
+  const { heap } = call;
+  const { kind, things } = receivers;
+  if (kind === "primitive" || kind === "data") return callMethod(call, receivers, key);
+  const methods = new Cell();
+  call.returns(call.callBack(methods, call.args, things));
+  if (kind === "function") {
+    if (key === undefined) call.unseen(things);
+    if (key === "call" || key === "apply" || key === "bind") forward(things, key, call);
+    heap.watch(things, (thing) => [heap.field(thing, key), thing.loose].forEach((cell) => heap.flow(cell, methods)));
+  } else if (kind === "record" || kind === "class" || kind === "prototype" || kind === "instance") {
+    if (key?.startsWith("__")) call.unseen(things);
+    if (key !== undefined && key in Object.prototype) call.returns(key === "valueOf" ? things : heap.primitive);
+    heap.read(things, key, methods);
+  } else {
+    // The program may have put a method of its own on a built-in object.
+    if (key !== undefined) heap.watch(things, (thing) => heap.flow(heap.field(thing, key), methods));
+    callMethod(call, receivers, key);
+  }
 }
 
 function forward(target: Cell, how: "call" | "apply" | "bind", call: Call): void {

@@ -66,6 +66,10 @@ export class Thing {
   readonly loose = new Cell();
   /** `loose` and every field that is not private. */
   readonly all = new Cell();
+  /** The fields that hold something, and are not private. */
+  readonly filled = new Map<string, Cell>();
+  /** The keys whose functions are known to have it as their `this`. */
+  readonly watched = new Set<Key>();
   readonly fieldListeners: ((key: string, cell: Cell) => void)[] = [];
   /** Changes that may come after a run has seen it. */
   readonly writes = new Map<Key, Span>();
@@ -97,7 +101,10 @@ export class Thing {
 }
 
 /** Past this, a cell gives up on a newcomer: it escapes, and the cell holds `unknown` in its place. */
-const MAX_THINGS_IN_CELL = 400;
+const MAX_THINGS_IN_CELL = 128;
+/** A program that takes more steps than this is finished with far smaller cells, which costs only precision. */
+const MAX_PRECISE_STEPS = 3_000_000;
+const MAX_THINGS_IN_HURRY = 8;
 
 export class Graph {
   readonly primitive = new Thing("primitive");
@@ -109,6 +116,7 @@ export class Graph {
   readonly somePrototype = new Thing("unknown");
   onOverflow: (thing: Thing) => void = () => {};
   private readonly singletons = new Map<Thing, Cell>();
+  private steps = 0;
   private cells: Cell[] = [];
   private tasks: (() => void)[] = [];
 
@@ -130,7 +138,8 @@ export class Graph {
 
   add(cell: Cell, thing: Thing): void {
     if (cell.things.has(thing)) return;
-    if (cell.things.size >= MAX_THINGS_IN_CELL && thing.kind !== "unknown" && thing.kind !== "primitive") {
+    const limit = this.steps > MAX_PRECISE_STEPS ? MAX_THINGS_IN_HURRY : MAX_THINGS_IN_CELL;
+    if (cell.things.size >= limit && thing.kind !== "unknown" && thing.kind !== "primitive") {
       this.onOverflow(thing);
       return this.add(cell, this.unknown);
     }
@@ -142,6 +151,7 @@ export class Graph {
 
   flow(from: Cell, to: Cell): void {
     if (from === to) return;
+    this.steps += 1 + from.told;
     from.listeners.push(to);
     for (let index = 0; index < from.told; index++) this.add(to, from.order[index]!);
   }
@@ -171,15 +181,20 @@ export class Graph {
       thing.fields.set(key, (cell = new Cell()));
       if (key.startsWith(PRIVATE)) return cell;
       this.flow(cell, thing.all);
-      for (const listener of [...thing.fieldListeners]) listener(key, cell);
+      const filled = cell;
+      this.watch(filled, () => {
+        if (thing.filled.has(key)) return;
+        thing.filled.set(key, filled);
+        for (const listener of [...thing.fieldListeners]) listener(key, filled);
+      });
     }
     return cell;
   }
 
-  /** Calls `listener` once for each field that `thing` ever has, but not for a private one. */
+  /** Calls `listener` once for each field of `thing` that is ever filled. */
   eachField(thing: Thing, listener: (key: string, cell: Cell) => void): void {
     thing.fieldListeners.push(listener);
-    for (const [key, cell] of [...thing.fields]) if (!key.startsWith(PRIVATE)) listener(key, cell);
+    for (const [key, cell] of [...thing.filled]) listener(key, cell);
   }
 
   solve(): void {
@@ -195,6 +210,7 @@ export class Graph {
   private tell(cell: Cell): void {
     while (cell.told < cell.order.length) {
       const thing = cell.order[cell.told++]!;
+      this.steps += cell.listeners.length;
       // A listener that is added meanwhile has been given this thing already.
       for (let index = 0, count = cell.listeners.length; index < count; index++) {
         const listener = cell.listeners[index]!;

@@ -22,6 +22,7 @@ export class Heap extends Graph {
   /** What the program has stored into data from outside. */
   readonly storedInData = new Cell();
   private readonly builtins = new Map<string, Thing>();
+  private readonly thens = new Map<Thing, Cell>();
   private readonly exposed = new Set<Thing>();
 
   builtin(name: string): Thing {
@@ -93,7 +94,9 @@ export class Heap extends Graph {
   store(thing: Thing, key: Key, value: Cell): void {
     this.flow(value, this.field(thing, key));
     if (COLLECTIONS.has(thing.kind) && key === undefined) return;
-    this.watch(value, ({ signature }) => signature?.self && this.add(signature.self, thing));
+    if (thing.watched.has(key)) return;
+    thing.watched.add(key);
+    this.watch(this.field(thing, key), ({ signature }) => signature?.self && this.add(signature.self, thing));
   }
 
   touch(thing: Thing, key: Key, place: Place): void {
@@ -167,19 +170,22 @@ export class Heap extends Graph {
       if (thing.kind === "promise") return this.flow(thing.loose, pending);
       this.add(settled, thing);
       if (thing.kind !== "record" && thing.kind !== "instance") return;
-      const then = new Cell();
-      const holders = this.union(this.only(thing));
-      this.watch(holders, (holder) => {
-        this.eachField(holder, (key, cell) => key === "then" && this.flow(cell, then));
-        if (holder.inherits) this.flow(holder.inherits, holders);
-      });
-      this.watch(then, (method) => {
+      this.watch(this.thenOf(thing), (method) => {
         if (method.kind !== "function") return;
         this.escapeThing(method, span);
         this.add(settled, this.unknown);
       });
     });
     return settled;
+  }
+
+  private thenOf(thing: Thing): Cell {
+    const known = this.thens.get(thing);
+    if (known) return known;
+    const then = this.union(this.field(thing, "then"));
+    this.thens.set(thing, then);
+    if (thing.inherits) this.watch(thing.inherits, (parent) => this.flow(this.thenOf(parent), then));
+    return then;
   }
 
   /** Copies own properties, as a spread does. */

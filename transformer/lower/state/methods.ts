@@ -1,10 +1,16 @@
 // What the methods of built-in objects do with the program's things. An allowlist: a method that is
 // not listed changes its receiver, and lets its arguments escape.
 import type { Call } from "./call.js";
-import { Cell, type Key, SYMBOL, type Thing } from "./graph.js";
+import { Cell, type Key, type Kind, SYMBOL } from "./graph.js";
 
-/** `items` are the receiver's elements. */
-type Model = (call: Call, items: Cell, receiver: Thing) => void;
+/** All the receivers of one kind at one call. A model runs once for them together. */
+export interface Receivers {
+  kind: Kind;
+  things: Cell;
+}
+
+/** `items` are the receivers' elements. */
+type Model = (call: Call, items: Cell, receiver: Receivers) => void;
 
 const MODELS = new Map<string, Model>();
 
@@ -12,19 +18,26 @@ function model(names: string, behaviour: Model): void {
   for (const name of names.split(" ")) MODELS.set(name, behaviour);
 }
 
-function change(call: Call, receiver: Thing, stored = new Cell()): void {
-  call.heap.writeTo(receiver, undefined, stored, call);
-  // Its elements may have moved.
-  if (receiver.kind === "array" && receiver.protection !== "frozen") call.heap.flow(receiver.all, receiver.loose);
+function change(call: Call, receiver: Receivers, stored = new Cell()): void {
+  const { heap } = call;
+  heap.watch(receiver.things, (thing) => {
+    heap.writeTo(thing, undefined, stored, call);
+    // Its elements may have moved.
+    if (thing.kind === "array" && thing.protection !== "frozen") heap.flow(thing.all, thing.loose);
+  });
 }
 
-function keys({ heap }: Call, items: Cell, receiver: Thing): Cell {
-  if (receiver.kind === "map") return heap.keysOf(receiver);
+function keys({ heap }: Call, items: Cell, receiver: Receivers): Cell {
+  if (receiver.kind === "map") {
+    const found = new Cell();
+    heap.watch(receiver.things, (map) => heap.flow(heap.keysOf(map), found));
+    return found;
+  }
   return receiver.kind === "array" ? heap.only(heap.primitive) : items;
 }
 
-function visit(call: Call, items: Cell, receiver: Thing): Cell {
-  const listed = [items, keys(call, items, receiver), call.heap.only(receiver)];
+function visit(call: Call, items: Cell, receiver: Receivers): Cell {
+  const listed = [items, keys(call, items, receiver), receiver.things];
   return call.callBack(call.arg(0), { listed }, call.arg(1));
 }
 
@@ -39,7 +52,8 @@ function flattened({ heap }: Call, values: Cell, deep = false): Cell {
 }
 
 const primitive = (call: Call): void => call.returns(call.heap.primitive);
-const sequenceKind = (receiver: Thing): "array" | "iterator" => (receiver.kind === "iterator" ? "iterator" : "array");
+const sequenceKind = (receiver: Receivers): "array" | "iterator" =>
+  receiver.kind === "iterator" ? "iterator" : "array";
 
 model("includes indexOf lastIndexOf join has toString toLocaleString hasOwnProperty", primitive);
 model("isSubsetOf isSupersetOf isDisjointFrom", primitive);
@@ -53,7 +67,7 @@ model("union intersection difference symmetricDifference", (call, items) =>
 );
 model("values take drop", (call, items) => call.returnsNew("iterator", items));
 model(`${SYMBOL}iterator`, (call, _, receiver) =>
-  call.returnsNew("iterator", call.heap.items(call.heap.only(receiver), call.span)),
+  call.returnsNew("iterator", call.heap.items(receiver.things, call.span)),
 );
 model("keys", (call, items, receiver) => call.returnsNew("iterator", keys(call, items, receiver)));
 model("entries", (call, items, receiver) => {
@@ -86,10 +100,7 @@ model("flatMap", (call, items, receiver) => {
 model("reduce reduceRight", (call, items, receiver) => {
   const { heap } = call;
   const total = heap.union(call.arg(1), ...(call.args.listed.length > 1 ? [] : [items]));
-  heap.flow(
-    call.callBack(call.arg(0), { listed: [total, items, heap.only(heap.primitive), heap.only(receiver)] }),
-    total,
-  );
+  heap.flow(call.callBack(call.arg(0), { listed: [total, items, heap.only(heap.primitive), receiver.things] }), total);
   call.returns(total);
 });
 model("toSorted", (call, items) => {
@@ -100,7 +111,7 @@ model("toSorted", (call, items) => {
 model("sort reverse copyWithin", (call, items, receiver) => {
   call.callBack(call.arg(0), { listed: [items, items] });
   change(call, receiver);
-  call.returns(receiver);
+  call.returns(receiver.things);
 });
 model("push unshift delete clear", (call, _, receiver) => {
   change(call, receiver, receiver.kind === "map" || receiver.kind === "set" ? undefined : call.argsFrom(0));
@@ -108,12 +119,13 @@ model("push unshift delete clear", (call, _, receiver) => {
 });
 model("add fill", (call, _, receiver) => {
   change(call, receiver, call.arg(0));
-  call.returns(receiver);
+  call.returns(receiver.things);
 });
 model("set", (call, _, receiver) => {
-  if (receiver.kind === "map") call.heap.flow(call.arg(0), call.heap.keysOf(receiver));
+  if (receiver.kind === "map")
+    call.heap.watch(receiver.things, (map) => call.heap.flow(call.arg(0), call.heap.keysOf(map)));
   change(call, receiver, receiver.kind === "map" ? call.arg(1) : call.argsFrom(0));
-  call.returns(receiver);
+  call.returns(receiver.things);
 });
 model("pop shift", (call, items, receiver) => {
   change(call, receiver);
@@ -127,9 +139,9 @@ model("splice", (call, items, receiver) => {
 model("then", (call, _, receiver) => settle(call, receiver, call.arg(0), call.arg(1)));
 model("catch finally", (call, _, receiver) => settle(call, receiver, new Cell(), call.arg(0)));
 
-function settle(call: Call, receiver: Thing, onValue: Cell, onError: Cell): void {
+function settle(call: Call, receiver: Receivers, onValue: Cell, onError: Cell): void {
   const { heap } = call;
-  const value = heap.awaited(heap.only(receiver), call.span);
+  const value = heap.awaited(receiver.things, call.span);
   const handled = call.callBack(onValue, { listed: [value] });
   call.returnsNew("promise", value, handled, call.callBack(onError, { listed: [heap.only(heap.unknown)] }));
 }
@@ -138,32 +150,34 @@ const STRING_LISTS = /^(split|match|matchAll|exec)$/;
 const NATIVE_READERS = /^(get|to[A-Z]|format|resolved|has|compare|select|valueOf|encode$|entries|keys|values)/;
 
 /** Calls the built-in method `key` of `receiver`. */
-export function callMethod(call: Call, receiver: Thing, key: Key): void {
+export function callMethod(call: Call, receiver: Receivers, key: Key): void {
   const { heap } = call;
   const { kind } = receiver;
   const isShapeless = kind === "data" || kind === "parsed";
   const name = key ?? "";
   const behaviour = kind === "primitive" || kind === "native" || kind === "regexp" ? undefined : MODELS.get(name);
-  if (behaviour)
-    return behaviour(
-      call,
-      kind === "data" ? heap.only(receiver) : kind === "map" ? receiver.loose : receiver.all,
-      receiver,
+  if (behaviour) {
+    const items = new Cell();
+    heap.watch(receiver.things, (thing) =>
+      heap.flow(kind === "data" ? heap.only(thing) : kind === "map" ? thing.loose : thing.all, items),
     );
+    return behaviour(call, items, receiver);
+  }
 
-  if (kind === "regexp" && receiver.name.includes("g")) heap.touch(receiver, "lastIndex", { span: call.span });
+  if (kind === "regexp")
+    heap.watch(receiver.things, (thing) => thing.isStateless || heap.touch(thing, "lastIndex", { span: call.span }));
   const isText = kind === "primitive" || isShapeless;
   const isRegExp = (kind === "regexp" || isShapeless) && /^(test|exec|toString)$/.test(name);
   if (isRegExp || (isText && name !== "constructor" && (name in String.prototype || name in Number.prototype))) {
     if (name.startsWith("replace")) call.callBack(call.arg(1), { listed: [], spread: heap.only(heap.data) });
-    if (name === "valueOf") call.returns(receiver);
+    if (name === "valueOf") call.returns(receiver.things);
     return STRING_LISTS.test(name) ? returnsParsed(call) : primitive(call);
   }
   if ((kind === "native" || isShapeless) && NATIVE_READERS.test(name)) return returnsParsed(call);
   // A primitive has no other method, so the call throws. But a built-in function may have passed for one.
   if (kind === "primitive" && key !== undefined && !(name in Function.prototype)) return;
-  heap.touch(receiver, undefined, call);
-  call.unseen(heap.only(receiver));
+  heap.watch(receiver.things, (thing) => heap.touch(thing, undefined, call));
+  call.unseen(receiver.things);
 }
 
 export function returnsParsed(call: Call): void {
