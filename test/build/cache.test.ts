@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import fs from "node:fs";
 import { beforeEach, expect, test } from "vitest";
 import { openCache } from "../../transformer/engine/cache.js";
-import { CLEAN, codes, JOB, Project } from "./project.js";
+import { CLEAN, codes, JOB, Project, TSPC } from "./project.js";
 import { NEEDS_SOLVER, solverThat } from "./solver.js";
 
 let project;
@@ -78,6 +78,21 @@ test("parallel builds share it, and one that cannot be written costs nothing", a
   expect(await isCached()).toBe(true);
   project.env.SURETY_CACHE_DIR = project.path("package.json/cache");
   expect(await project.tspc()).toMatchObject(CLEAN);
+});
+
+test("a build killed halfway through a write leaves nothing that the next one believes", async () => {
+  project.write({
+    "die.cjs": `const fs = require("node:fs"), write = fs.writeFileSync;
+      fs.writeFileSync = (file, text, ...rest) => {
+        if (!String(file).includes(".proof")) return write(file, text, ...rest);
+        write(file, text.slice(0, text.length / 2));
+        process.kill(process.pid, "SIGKILL");
+      };`,
+  });
+  expect((await project.node("--require", "./die.cjs", TSPC)).status).toBe(null);
+  expect(Object.keys(project.snapshot("cache"))).toEqual([expect.stringMatching(/\.tmp$/)]);
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  expect(await isCached()).toBe(true);
 });
 
 test("past its size it drops the least recently used, a killed build's draft, and nothing else", () => {

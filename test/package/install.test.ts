@@ -50,4 +50,6 @@ test.each([
     output: expect.stringContaining("1 entry: 1 proved."),
   });
   expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
+  project.write({ "node_modules/ts-surety/dist/runtime/index.js": "" });
+  expect((await bin("surety", "verify", "out")).output).toContain("ts-surety/dist/runtime/index.js has changed");
 });

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Analysis } from "../engine/index.js";
-import { isWithin, realPath, relativePath } from "../files.js";
+import { installedPackage, isWithin, realPath, relativePath } from "../files.js";
 import type { Dependency } from "../gate/attestation.js";
 import { fileDigest, follow, manifestDigest, scriptsIn } from "../gate/contents.js";
 import { manifestOf, namedPackage } from "./packages.js";
@@ -50,12 +50,14 @@ function referencedOutputs({ program }: Analysis, readFiles: string[]): Found[] 
 }
 
 /** Those that were read, and those whose stamps show that a proof could have passed through their re-exports. */
-function installedPackages({ program, scope }: Analysis, readFiles: string[], referenced: Found[]): Found[] {
+function installedPackages({ program, scope, results }: Analysis, readFiles: string[], referenced: Found[]): Found[] {
   const stampedFiles = program
     .getSourceFiles()
     .filter((file) => file.isDeclarationFile && stampIn(file.text.slice(-STAMP_REACH)))
     .map((file) => realPath(file.fileName));
   const readHomes = new Set(readFiles.map((file) => packageOf(path.dirname(file))));
+  // Every entry also rests on the runtime that monitors it.
+  if (results.length > 0) readHomes.add(installedPackage("ts-surety", scope.root));
   const homes = new Set([...readHomes, ...stampedFiles.map((file) => packageOf(path.dirname(file)))]);
   for (const home of [packageOf(realPath(scope.root)), ...referenced.map((project) => project.home)])
     homes.delete(home);
