@@ -83,7 +83,7 @@ describe("the IR does what Node does", () => {
       function g() { return 2; } namespace g { export const b = 3; } enum E { A } enum E { B = 5 }
       const { p, q: [r] } = { p: 1, q: [2] }; const K = class L { m() { return L === K; } };`;
     expectSameAsNode(
-      source(`const n = N, h = g; t([N.M.f(), n.a, n.M.f(), h(), h.b, g.b, E, p, r, new K().m()]);`, top),
+      source(`const n = N, h = g; t([N.M.f(), n.a, n.M.f(), h(), h.b, g.b, { ...E }, p, r, new K().m()]);`, top),
     );
   });
 });

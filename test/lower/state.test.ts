@@ -104,6 +104,12 @@ describe("a global keeps its initialiser only if nothing can change it", () => {
   });
 });
 
+test("generic code that feeds on its own results comes to an end", () => {
+  const code = `const fs: any = { a: Object.entries, b: Array.from, c: structuredClone, d: (x: any) => x.map(fs[key]) };
+    let v: any = [fs, X]; for (;;) v = v[0].map(fs[key]).flatMap((x: any) => x.a(v)).concat({ ...v }).pop().pop();`;
+  expect(globalX(LIST + code).changedAt).toMatchObject({ file: "main.ts" });
+});
+
 describe("inert", () => {
   test.each([
     [`export let X = 0; X++;`, true],

@@ -39,7 +39,7 @@ export class Analysis implements World {
     heap.solve();
     // What no call in the program supplies comes from outside it.
     for (const { params, rest, self } of this.signatures) {
-      for (const cell of [...params, rest, self]) if (cell?.things.size === 0) heap.add(cell, heap.unsupplied);
+      for (const cell of [...params, rest, self]) if (cell?.things.length === 0) heap.add(cell, heap.unsupplied);
     }
     heap.solve();
     for (const { facts } of modules) this.conclude(facts);

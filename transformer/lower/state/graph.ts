@@ -23,13 +23,24 @@ export type Kind =
   | "native"
   | "builtin" | "api" | "unread";
 
+/** Most cells hold a thing or two, and there is one for each expression, so only a large one has a set. */
+const SMALL_CELL = 8;
+
 export class Cell {
-  readonly things = new Set<Thing>();
-  /** How many of `things` the listeners have been told of, in `order`. */
+  readonly things: Thing[] = [];
+  /** How many of `things` the listeners have been told of. */
   told = 0;
-  readonly order: Thing[] = [];
   readonly listeners: (Cell | ((thing: Thing) => void))[] = [];
   queued = false;
+  private members?: Set<Thing>;
+
+  has(thing: Thing): boolean {
+    return this.members ? this.members.has(thing) : this.things.includes(thing);
+  }
+
+  push(thing: Thing): void {
+    if (this.things.push(thing) > SMALL_CELL) (this.members ??= new Set(this.things)).add(thing);
+  }
 }
 
 export interface Signature {
@@ -137,14 +148,13 @@ export class Graph {
   }
 
   add(cell: Cell, thing: Thing): void {
-    if (cell.things.has(thing)) return;
+    if (cell.has(thing)) return;
     const limit = this.steps > MAX_PRECISE_STEPS ? MAX_THINGS_IN_HURRY : MAX_THINGS_IN_CELL;
-    if (cell.things.size >= limit && thing.kind !== "unknown" && thing.kind !== "primitive") {
+    if (cell.things.length >= limit && thing.kind !== "unknown" && thing.kind !== "primitive") {
       this.onOverflow(thing);
       return this.add(cell, this.unknown);
     }
-    cell.things.add(thing);
-    cell.order.push(thing);
+    cell.push(thing);
     if (!cell.queued) this.cells.push(cell);
     cell.queued = true;
   }
@@ -153,13 +163,13 @@ export class Graph {
     if (from === to) return;
     this.steps += 1 + from.told;
     from.listeners.push(to);
-    for (let index = 0; index < from.told; index++) this.add(to, from.order[index]!);
+    for (let index = 0; index < from.told; index++) this.add(to, from.things[index]!);
   }
 
   /** Calls `listener` once for each thing that `cell` ever holds. */
   watch(cell: Cell, listener: (thing: Thing) => void): void {
     cell.listeners.push(listener);
-    const known = cell.order.slice(0, cell.told);
+    const known = cell.things.slice(0, cell.told);
     if (known.length > 0) this.later(() => known.forEach((thing) => listener(thing)));
   }
 
@@ -208,8 +218,8 @@ export class Graph {
   }
 
   private tell(cell: Cell): void {
-    while (cell.told < cell.order.length) {
-      const thing = cell.order[cell.told++]!;
+    while (cell.told < cell.things.length) {
+      const thing = cell.things[cell.told++]!;
       this.steps += cell.listeners.length;
       // A listener that is added meanwhile has been given this thing already.
       for (let index = 0, count = cell.listeners.length; index < count; index++) {

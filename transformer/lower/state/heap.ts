@@ -39,7 +39,7 @@ export class Heap extends Graph {
     return into;
   }
 
-  readFrom(thing: Thing, key: Key, into: Cell, seen = new Set<Thing>()): void {
+  readFrom(thing: Thing, key: Key, into: Cell, seen?: Set<Thing>): void {
     if (key === "constructor" && thing.owner) return this.add(into, thing.owner);
     if (key === "prototype" && thing.parts) return this.add(into, thing.parts.prototype);
     if (key === "__proto__" && thing.inherits) return this.flow(thing.inherits, into);
@@ -69,9 +69,9 @@ export class Heap extends Graph {
     }
     this.flow(key === undefined ? thing.all : this.field(thing, key), into);
     if (key !== undefined && !key.startsWith(PRIVATE)) this.flow(thing.loose, into);
-    if (thing.inherits && (key === undefined || !thing.declares.has(key)) && !seen.has(thing)) {
-      seen.add(thing);
-      this.watch(thing.inherits, (parent) => this.readFrom(parent, key, into, seen));
+    if (thing.inherits && (key === undefined || !thing.declares.has(key)) && !seen?.has(thing)) {
+      const visited = (seen ?? new Set<Thing>()).add(thing);
+      this.watch(thing.inherits, (parent) => this.readFrom(parent, key, into, visited));
     }
   }
 
