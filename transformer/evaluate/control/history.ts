@@ -1,0 +1,181 @@
+// What is known of the values that a loop carries, beyond their shapes. None of it is a guess.
+//
+// Sound because a value at the start of a round was either there before the loop, or was left by the last earlier
+// round that changed it. Every unknown in the body is a function of the round, so that round can be named.
+import { le, lt, within } from "../../smt/arithmetic.js";
+import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
+import { substitute, substitution } from "../../smt/substitute.js";
+import { define, FALSE, fresh, ONE, type Term, TRUE, variable, ZERO, applyNamed } from "../../smt/term.js";
+import { tie } from "../data/describe.js";
+import { keyTerm } from "../data/memory.js";
+import type { Machine } from "../machine.js";
+import type { Quantity } from "../trace.js";
+import { at, INDEX } from "../values/lists.js";
+import { same } from "../values/numbers.js";
+import { KEY } from "../values/tables.js";
+import type { Alt, Key, Num, TableObject, Value } from "../values/types.js";
+import { chooseNumber, idOf, isHole, sole, when } from "../values/value.js";
+import { aligned, type Slot, SLOTS, slotsOf } from "./slots.js";
+import type { State } from "./state.js";
+import type { Changing, Widening } from "./widen.js";
+
+/** One slot on entry to the loop, at the start of a round, and at its end. */
+interface Carried extends Changing {
+  readonly first: Slot;
+  readonly head: Slot;
+  readonly back: Slot;
+}
+
+/** Enough for two values to be the same one. */
+function unchanged(a: Value, b: Value): Term {
+  const equal = (x: Alt, y: Alt): Term => {
+    if (x.kind === "number" && y.kind === "number") return same(x, y);
+    if (x.kind === "any" && y.kind === "any") return eq(x.handle, y.handle);
+    return "term" in x && "term" in y ? eq(x.term, y.term) : TRUE;
+  };
+  return any(a.flatMap((x) => b.filter((y) => idOf(x.alt) === idOf(y.alt)).map((y) => and(x.guard, y.guard, equal(x.alt, y.alt)))));
+}
+
+const flag = (holds: Term): Num => ({ nan: FALSE, real: ite(holds, ONE, ZERO) });
+
+/** The ways to read a number off a value. */
+const MEASURES: { role: Quantity["role"]; applies(value: Value): boolean; of(value: Value): Num }[] = [
+  {
+    role: "number",
+    applies: (value) => value.some(({ alt }) => alt.kind === "number"),
+    of: (value) => value.reduce((rest, { guard, alt }) => (alt.kind === "number" ? chooseNumber(guard, alt, rest) : rest), flag(FALSE)),
+  },
+  {
+    role: "flag",
+    applies: (value) => value.some(({ alt }) => alt.kind === "boolean"),
+    of: (value) => flag(when(value, (alt) => alt.kind === "boolean" && alt.term)),
+  },
+  {
+    role: "flag",
+    applies: (value) => value.length > 1,
+    of: (value) => flag(when(value, (alt) => !["undefined", "null", "hole"].includes(alt.kind))),
+  },
+];
+
+export class History {
+  /** That a round goes on to the next, given that the loop is entered. */
+  private readonly goesOn: Term;
+
+  /** The machine is at the end of a round that began at `head`. */
+  constructor(
+    private readonly m: Machine,
+    private readonly widening: Widening,
+    private readonly head: State,
+    private readonly counter: Term,
+    private readonly last: Term,
+  ) {
+    this.goesOn = m.state.path.since(widening.entry.path);
+  }
+
+  /** Attaches the facts, and returns the numbers that invariants may be guessed about. */
+  record(): Quantity[] {
+    const { m, widening, head } = this;
+    this.recordTime();
+    return [...widening.changing].flatMap(([address, changing]) => {
+      const object = head.heap.get(address)!;
+      const after = aligned(m.state.heap.get(address)!, object);
+      const [first, atHead, back] = [widening.entry.heap.get(address)!, object, after].map(slotsOf);
+      const slots = new Map<Key, Carried>();
+      for (const [name, each] of changing) {
+        slots.set(name, { ...each, first: first!.get(name)!, head: atHead!.get(name)!, back: back!.get(name)! });
+      }
+      for (const slot of slots.values()) this.recordSlot(slot, slots);
+      if (object.kind === "table") this.recordTable(object, slots);
+      return [...slots.values()].flatMap((slot) => quantitiesOf(slot));
+    });
+  }
+
+  /** `formula` for every round before this one. It speaks of the present round through `present`. */
+  private inEveryEarlierRound(formula: (present: Term) => Term): Term {
+    const { counter } = this;
+    const [earlier, present] = [variable("earlier", "Int", counter.low, counter.high), variable("present")];
+    const body = substitution([counter, present], [earlier, counter])(and(this.goesOn, formula(present)));
+    return forall(earlier, implies(lt(earlier, counter), body), counter);
+  }
+
+  private know(owner: Term, fact: Term, deep = false): void {
+    define(owner, implies(this.head.path.term, fact), { deep });
+  }
+
+  private recordTime(): void {
+    const [first, now, back] = [this.widening.entry.time, this.head.time, this.m.state.time];
+    if (now === first) return;
+    this.know(now, and(le(first, now), this.inEveryEarlierRound((n) => le(back, substitute(now, this.counter, n)))));
+  }
+
+  private recordSlot(slot: Carried, siblings: Map<Key, Carried>): void {
+    const { m, counter } = this;
+    const { handle, shape, first, head, back } = slot;
+    if (!handle || head.role || (!head.over && sole(head.value)?.kind === "number")) return;
+    const holds = (of: Term, value: Value): Term => tie(m, shape, of, value, this.widening.horizon);
+    const present = (of: Slot): Term => (of.list ? within(INDEX, of.list.length) : TRUE);
+
+    if (first.list && slot.shrinks) {
+      const source = fresh("source", "Int", handle.args);
+      const inverse = eq(applyNamed("index from source", "Int", [substitute(handle, INDEX, ZERO), source]), INDEX);
+      const fromSource = and(within(source, first.list.length), inverse, holds(handle, at(first.list, source)));
+      return this.know(handle, implies(present(head), fromSource));
+    }
+    const round = fresh("round", "Int", handle.args, { low: 0, high: counter.high });
+    const here = variable("slot");
+    const appends = first.list !== undefined && slot.appends;
+    const changed = not(and(present(head), appends ? TRUE : unchanged(head.value, back.value)));
+    const leftBy = and(this.goesOn, present(back), changed, holds(here, back.value));
+    const fromRound = and(lt(round, counter), substitution([counter, here], [round, handle])(leftBy));
+    const fromEntry = holds(handle, first.value);
+    const origin = appends ? ite(present(first), fromEntry, fromRound) : or(and(present(first), fromEntry), fromRound);
+    this.know(handle, implies(present(head), origin));
+    if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);
+  }
+
+  /** The converse, for a list that only grows: what a round appended is still there. */
+  private recordAppended({ handle, shape, head, back }: Carried, lengthHandle: Term | undefined): void {
+    const { counter, last } = this;
+    const [from, to] = [head.list!.length, back.list!.length];
+    const stillThere = this.inEveryEarlierRound((n) => {
+      const slot = substitution([counter, INDEX], [n, from])(handle!);
+      const kept = tie(this.m, shape, slot, at(back.list!, from), this.widening.horizon);
+      return and(le(to, substitute(from, counter, n)), implies(lt(from, to), kept));
+    });
+    if (lengthHandle) return this.know(lengthHandle, stillThere, true);
+    define(last, substitute(implies(this.head.path.term, stillThere), counter, last), { deep: true, closes: counter });
+  }
+
+  /** What holds of every Set and Map, and that a key stays in one from which nothing is deleted. */
+  private recordTable(table: TableObject, slots: Map<Key, Carried>): void {
+    const [position, elements, value, size] = [SLOTS.position, SLOTS.elements, SLOTS.value, SLOTS.size].map((name) => slots.get(name));
+    const { keys } = table;
+    const has = le(ZERO, table.position);
+    const hasHoles = keys.rest?.some(({ alt }) => alt.kind === "hole");
+    if (value?.handle) this.know(value.handle, eq(has, not(isHole(table.value))));
+    if (size?.handle) this.know(size.handle, hasHoles ? le(table.size, keys.length) : eq(table.size, keys.length));
+    if (!position?.handle || !elements?.handle || !keys.rest) return;
+
+    if (keys.rest.every(({ alt }) => ["string", "number", "boolean", "data", "any", "hole", "null", "undefined"].includes(alt.kind))) {
+      const keyAt = (index: Term): Term => keyTerm(this.m, at(keys, index));
+      this.know(position.handle, implies(has, and(lt(table.position, keys.length), eq(keyAt(table.position), KEY))));
+      const listed = and(within(INDEX, keys.length), not(isHole(keys.rest)));
+      this.know(elements.handle, implies(listed, eq(substitute(table.position, KEY, keyAt(INDEX)), INDEX)));
+    }
+    if (!elements.appends) return;
+    const absent = (slot: Slot): Term => when(slot.value, (alt) => alt.kind === "number" && lt(alt.real, ZERO));
+    const neverAdded = and(absent(position.first), this.inEveryEarlierRound(() => absent(position.back)));
+    this.know(position.handle, implies(not(has), neverAdded));
+  }
+}
+
+function quantitiesOf({ first, head, back, handle }: Carried): Quantity[] {
+  if (head.list || head.role === "position" || head.name === SLOTS.escaped || head.name === SLOTS.exact) return [];
+  return MEASURES.filter((measure) => measure.applies(head.value)).map(({ role, of }) => ({
+    entry: of(first.value),
+    head: of(head.value),
+    back: of(back.value),
+    owner: handle,
+    role: head.role === "size" ? "size" : role,
+  }));
+}

@@ -1,0 +1,50 @@
+// What one pass over an entry learns for the next. A pass starts out optimistic: no task overlaps another, and all
+// recursion ends. When that turns out wrong it records a lesson, and its results are thrown away.
+//
+// Sound because only a pass that learned nothing is used, and every assumption of that pass has been checked.
+import type { Fn } from "../../ir/nodes.js";
+import { join } from "../values/shapes.js";
+import type { Key, Shape } from "../values/types.js";
+
+/** What may be written to the objects made at one site while a task is suspended. */
+export interface Interference {
+  readonly smudges: Map<Key, Shape>;
+  escapes: boolean;
+}
+
+/** Ends a pass that cannot go on without its lesson. */
+export class Restart extends Error {}
+
+export class Lessons {
+  learned = false;
+  /** The sites of asynchronous calls that overlap with their caller. */
+  readonly concurrent = new Set<string>();
+  /** The functions whose recursion has no known depth. */
+  readonly recursive = new Set<Fn>();
+  readonly interference = new Map<string, Interference>();
+  /** `sharedWrites`: an object that was passed between tasks is changed. `freezes`: some object is frozen. */
+  readonly flags = new Set<"sharedWrites" | "freezes">();
+
+  learn<T>(set: Set<T>, lesson: T): void {
+    this.learned ||= !set.has(lesson);
+    set.add(lesson);
+  }
+
+  learnWrite(site: string, key: Key, shape: Shape): void {
+    const { smudges } = this.interferenceAt(site);
+    const joined = join(smudges.get(key) ?? [], shape);
+    this.learned ||= joined !== smudges.get(key);
+    smudges.set(key, joined);
+  }
+
+  learnEscape(site: string): void {
+    const interference = this.interferenceAt(site);
+    this.learned ||= !interference.escapes;
+    interference.escapes = true;
+  }
+
+  private interferenceAt(site: string): Interference {
+    if (!this.interference.has(site)) this.interference.set(site, { smudges: new Map(), escapes: false });
+    return this.interference.get(site)!;
+  }
+}

@@ -1,0 +1,154 @@
+// Asynchronous calls and `await`.
+//
+// A call is evaluated to its end when it is made, and its promise holds its whole future. Sound because whatever
+// another task could change in the meantime is found (data/races.ts) and made arbitrary at each `await`, and because
+// nothing is assumed of the order of two tasks but what their `await`s impose on the times.
+import { le } from "../../smt/arithmetic.js";
+import { and, not, or } from "../../smt/logic.js";
+import { constant, define, FALSE, numberOf, type Term, TRUE } from "../../smt/term.js";
+import { markEscaped, nextEpoch } from "../data/escape.js";
+import { smudgeRegion } from "../data/memory.js";
+import { endTask, overlap } from "../data/races.js";
+import { reach } from "../data/reach.js";
+import { smudged } from "../data/smudge.js";
+import { type Machine, REGIONS, type Task } from "../machine.js";
+import { contentsOf } from "../values/objects.js";
+import type { Pending, Value } from "../values/types.js";
+import { NOTHING, only } from "../values/value.js";
+import { stallIf } from "./loops.js";
+import { joinAll, type Outcome } from "./state.js";
+
+/** Other tasks may have run. */
+export function interleave(m: Machine): void {
+  nextEpoch(m);
+  for (const address of m.contested) {
+    const object = m.state.heap.get(address);
+    if (!object) continue;
+    const { smudges, escapes } = m.lessons.interference.get(object.site)!;
+    m.writeLog.push(address);
+    if (object.kind === "region") smudgeRegion(m, address, smudges);
+    else m.put(address, smudged(object, smudges, m.handle(), REGIONS.frozen));
+    if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
+  }
+}
+
+/** A time no earlier than any of these. A replay takes the first that it can. */
+export function laterThan(m: Machine, ...times: Term[]): Term {
+  const known = times.map(numberOf);
+  if (m.mode.script && known.every((time) => time !== undefined)) return constant(Math.max(...known) + 1);
+  const time = m.fresh("time", "Real");
+  define(time, and(...times.map((earlier) => not(le(time, earlier)))));
+  return time;
+}
+
+export function suspend(m: Machine, ...until: Term[]): void {
+  overlap(m);
+  m.count.awaits++;
+  m.update({ time: laterThan(m, m.state.time, ...until), suspended: true });
+  interleave(m);
+}
+
+/** Records that the current task waits for those behind a promise. */
+export function own(m: Machine, { tasks }: Pending): void {
+  const by = m.tasks.findLast((task) => !task.recursion)?.site;
+  if (tasks.length > 0 && m.alive) m.trace.push({ kind: "join", tasks, by, ...m.here() });
+}
+
+/** The current task never goes on. */
+export function waitForever(m: Machine): void {
+  m.count.awaits++;
+  m.update({ suspended: true });
+  stallIf(m, () => TRUE);
+  m.narrow(FALSE);
+}
+
+export function awaitPromise(m: Machine, promise: Pending): Value {
+  const joined = m.state.unjoined.filter((call) => call.promise === promise.identity);
+  m.update({ unjoined: m.state.unjoined.filter((call) => !joined.includes(call)) });
+  // What the call did is not to be seen before whatever now awaits it is itself awaited.
+  for (const { writes } of joined) m.writeLog.push(...writes);
+  own(m, promise);
+  overlap(m);
+  m.branch(not(promise.settles), () => waitForever(m));
+  if (!m.alive) return NOTHING;
+  suspend(m, promise.time);
+  return m.branch(
+    promise.fulfils,
+    () => promise.value,
+    () => m.jump({ kind: "throw", value: promise.error }),
+  );
+}
+
+/** Evaluates a call's body, and says how it may end, relative to the path on which it began. */
+function settle(m: Machine, body: () => Value, stalls: boolean): { promise: Pending; ends: Outcome[] } {
+  const { path, time } = m.state;
+  const identity = m.identity();
+  const { normal, jumps } = m.intercept((jump) => jump.kind === "throw" || (stalls && jump.kind === "stall"), body);
+  const thrown = joinAll(jumps.filter((jump) => jump.kind === "throw"));
+  const settled = [...(thrown ? [thrown] : []), normal];
+  const fulfils = normal.state.path.since(path);
+  const promise: Pending = {
+    kind: "promise",
+    identity,
+    settles: stalls ? or(fulfils, thrown?.state.path.since(path) ?? FALSE) : TRUE,
+    fulfils: thrown ? fulfils : TRUE,
+    value: normal.value,
+    error: thrown?.value ?? NOTHING,
+    time: joinAll(settled)?.state.time ?? time,
+    tasks: [],
+  };
+  return { promise, ends: [...jumps.filter((jump) => jump.kind === "stall"), ...settled] };
+}
+
+/** For a call that is awaited before anything else happens, which `Unjoined` checks. */
+function inSequence(m: Machine, site: string, body: () => Value): Value {
+  const [before, logged, jumps] = [{ ...m.count }, m.writeLog.length, m.jumps.length];
+  const { promise, ends } = settle(m, body, false);
+  m.resume(ends);
+  if (m.count.awaits === before.awaits) return only(promise);
+  // If it may never end, the code after it can still be reached, by not waiting for it.
+  if (m.count.narrowings > before.narrowings || m.jumps.length > jumps) m.lessons.learn(m.lessons.concurrent, site);
+  const writes = new Set(m.writeLog.slice(logged));
+  m.update({ unjoined: [...m.state.unjoined, { site, promise: promise.identity, when: TRUE, writes, end: m.nextAddress }] });
+  return only(promise);
+}
+
+export function beginTask(m: Machine, site: string, recursion: boolean): Task {
+  const [reads, writes, touched] = [new Map(), new Map(), new Set<number>()];
+  const task: Task = { site, recursion, start: m.nextAddress, outerSuspended: m.state.suspended, reads, writes, touched };
+  m.tasks.push(task);
+  return task;
+}
+
+/** The machine's heap is that at the end of the task. */
+export function finishTask(m: Machine, task: Task): void {
+  m.tasks.pop();
+  const older = [...task.touched].filter((address) => address < task.start).flatMap((address) => m.peek(address) ?? []);
+  const regions = [...task.touched].filter((address) => address < task.start && m.peek(address)?.kind === "region");
+  const handles = regions.map((region) => only({ kind: "any", handle: m.state.epoch, region }));
+  const leaked = reach(m, [...older.flatMap(contentsOf), ...handles]).addresses;
+  endTask(m, task, (address) => address < task.start || leaked.has(address));
+}
+
+function concurrently(m: Machine, site: string, body: () => Value): Value {
+  overlap(m);
+  const before = m.state;
+  const { narrowings } = m.count;
+  const task = beginTask(m, site, false);
+  m.update({ suspended: false, unjoined: [] });
+  const { promise, ends } = settle(m, body, true);
+  const certain = m.count.narrowings === narrowings && ends.every((end) => !("kind" in end) || end.kind !== "stall");
+  m.resume(ends);
+  overlap(m);
+  m.state = { ...before, heap: (m.alive ? m.state : before).heap };
+  m.count.narrowings = narrowings;
+  finishTask(m, task);
+  // The caller sees the heap as of the task's first `await`, where only contested places can differ from its end.
+  interleave(m);
+  return only({ ...promise, settles: certain ? TRUE : promise.settles, tasks: [site] });
+}
+
+/** Starts an asynchronous call that is not awaited on the spot, and returns its promise. */
+export function start(m: Machine, site: string, body: () => Value): Value {
+  return m.lessons.concurrent.has(site) ? concurrently(m, site, body) : inSequence(m, site, body);
+}

@@ -1,0 +1,103 @@
+// The shape of a declared type. This is the one place where a type is believed, and it is only asked about the
+// boundary: an entry's parameters, and what effects and built-ins return.
+import type { DataType } from "../../../runtime/data-type.js";
+import { ABSENT, ANY, BOOLEAN, exactly, instanceOf, join, NUMBER, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
+import type { Key, ObjectShape, Part, Shape } from "../values/types.js";
+
+const shapes = new WeakMap<DataType, Shape>();
+let origins = 0;
+
+const object = (shape: ObjectShape): Shape => [{ kind: "object", shape }];
+
+function literalPart(value: string | number | boolean): Part {
+  if (typeof value === "number") return { kind: "number", values: [value], nan: false, integer: Number.isInteger(value) };
+  return typeof value === "string" ? { kind: "string", values: [value] } : { kind: "boolean", values: [value] };
+}
+
+function unionOf(members: Shape[]): Shape {
+  const parts = members.flat();
+  if (parts.some((part) => part.kind === "any")) return join(ANY, parts.filter(isAmbient));
+  // However many string literals there are, none is dropped.
+  const texts = parts.filter((part) => part.kind === "string");
+  const values = texts.every((part) => part.values) ? texts.flatMap((part) => part.values!) : undefined;
+  return join(texts.length > 0 ? [{ kind: "string", values: values && [...new Set(values)] }] : [], parts);
+}
+
+const isAmbient = (part: Part): boolean => part.kind === "exact" && part.alt.kind === "ambient";
+
+/** `later` collects the work of filling in objects, so that a type can mention itself. */
+function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, later: (() => void)[]): Shape {
+  const inner = (of: DataType): Shape => convert(of, enclosing, later);
+  const filled = <T extends ObjectShape>(shape: T, fill: () => Partial<T>): Shape => {
+    later.push(() => Object.assign(shape, fill()));
+    return object(shape);
+  };
+  const common = { origin: `type ${origins++}`, declared: true };
+  switch (type.kind) {
+    case "unknown":
+      return ANY;
+    case "undefined":
+    case "null":
+    case "bigint":
+      return [exactly({ kind: type.kind })];
+    case "boolean":
+      return BOOLEAN;
+    case "number":
+      return NUMBER;
+    case "string":
+      return STRING;
+    case "literal":
+      return [literalPart(type.value)];
+    case "union":
+      return type.of.length > 0 ? unionOf(type.of.map(inner)) : ANY;
+    case "array":
+      return filled({ ...common, kind: "list", element: ANY }, () => ({ element: inner(type.element) }));
+    case "tuple":
+      return filled({ ...common, kind: "list", element: ANY, items: [] as Shape[], required: type.required }, () => ({
+        items: type.elements.map(inner),
+        element: type.rest ? inner(type.rest) : [],
+      }));
+    case "set":
+      return filled({ ...common, kind: "table", of: "Set", key: ANY, value: BOOLEAN }, () => ({ key: inner(type.element) }));
+    case "map":
+      return filled({ ...common, kind: "table", of: "Map", key: ANY, value: ANY }, () => ({
+        key: inner(type.key),
+        value: inner(type.value),
+      }));
+    case "object": {
+      const empty = new Map<Key, Shape>();
+      return filled({ ...common, kind: "record", props: empty, more: ANY, proto: OBJECT_PROTOTYPE }, () => {
+        const orMissing = (shape: Shape): Shape => join(join(shape, [exactly({ kind: "undefined" })]), ABSENT);
+        const props = type.properties.map(({ name, type, optional }): [Key, Shape] => [
+          name,
+          optional ? orMissing(inner(type)) : inner(type),
+        ]);
+        return { props: new Map(props), more: join(type.index ? inner(type.index) : ANY, ABSENT) };
+      });
+    }
+    case "instance":
+      return object(instanceOf(type.name));
+    case "effect":
+    case "opaque": {
+      const construct = `a value of type ${type.kind === "opaque" ? type.text : `effect ${type.name}`} from outside the run`;
+      const instead = "Only plain data crosses into a run. Call a function that the prover can read, or an effect.";
+      return [exactly({ kind: "ambient", construct, instead })];
+    }
+    case "recursive": {
+      let shape = ANY;
+      return (shape = convert(type.body, new Map(enclosing).set(type.id, () => shape), later));
+    }
+    case "back":
+      return enclosing.get(type.id)?.() ?? ANY;
+  }
+}
+
+export function shapeOfType(type: DataType): Shape {
+  let shape = shapes.get(type);
+  if (!shape) {
+    const later: (() => void)[] = [];
+    shapes.set(type, (shape = convert(type, new Map(), later)));
+    for (const fill of later) fill();
+  }
+  return shape;
+}

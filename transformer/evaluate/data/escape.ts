@@ -1,0 +1,81 @@
+// Hands values to code that is not read.
+//
+// Sound because nothing is known afterwards of anything that can be reached from them, and every function among
+// them is evaluated in that state, on arbitrary arguments, to see that it cannot act however it is called.
+import { type Term, TRUE } from "../../smt/term.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { tabulate } from "../values/lists.js";
+import type { Address, Alt, Closure, RecordObject, Value } from "../values/types.js";
+import { only, UNDEFINED } from "../values/value.js";
+import { ESCAPE, noteWrite } from "./races.js";
+import { reach } from "./reach.js";
+import { inside, lengthOf } from "./unknown.js";
+
+const HANDED_OVER = "from a function that was handed to code or state that the prover does not read";
+const KEEP_IT_HERE = "Call the effect from the entry's own code, and hand over only data.";
+
+export const wildValue = (m: Machine): Value => only({ kind: "any", handle: m.handle(), region: REGIONS.wild });
+
+/** Code that the prover does not follow may have run. */
+export function nextEpoch(m: Machine): void {
+  m.update({ epoch: m.handle() });
+  m.writeLog.push(REGIONS.outside);
+  const assigned = m.peek(m.assigned) as RecordObject | undefined;
+  if (assigned && assigned.props.size > 0) m.put(m.assigned, { ...assigned, props: new Map() });
+}
+
+export function markEscaped(m: Machine, address: Address): void {
+  if (address === REGIONS.shared) m.lessons.learn(m.lessons.flags, "sharedWrites");
+  // What was there before the run may have been passed to it as well.
+  if (address === REGIONS.outside) markEscaped(m, m.parameters);
+  const object = address < 0 ? undefined : m.state.heap.get(address);
+  if (!object || object.escaped === TRUE) return;
+  if (object.kind === "cell" && !object.mutable && object.value.every(({ alt }) => alt.kind !== "unset")) return;
+  noteWrite(m, address, ESCAPE);
+  m.put(address, { ...object, escaped: TRUE });
+}
+
+/** Calls a function as unread code might. Nothing is known of what it captured, so one call stands for any. */
+function tryOut(m: Machine, closure: Closure): void {
+  if (m.onTrial.has(closure.identity)) return;
+  m.onTrial.add(closure.identity);
+  const handle = m.handle();
+  const wild = (index: Term): Value => only({ kind: "any", handle: inside("element", handle, index), region: REGIONS.wild });
+  const { trace } = m.aside(m.here(), HANDED_OVER, () => {
+    const { normal, jumps } = m.intercept(
+      (jump) => jump.kind === "throw",
+      () => m.call(only(closure), wildValue(m), tabulate(lengthOf(handle), wild), true),
+    );
+    const result = m.resume([...jumps, normal]);
+    if (m.alive) escape(m, result);
+  });
+  m.onTrial.delete(closure.identity);
+  m.trace.push(...trace);
+}
+
+function refuseIfItActs(m: Machine, alt: Alt): void {
+  if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
+  if (alt.kind === "closure" && alt.fn.generator) m.refuse("a generator function that is handed over", KEEP_IT_HERE);
+  if (alt.kind === "token") m.refuse("an effect that is handed to code or state that the prover does not read", KEEP_IT_HERE);
+  if (alt.kind === "field") escape(m, m.semantics.readGlobal(m, alt.global));
+  // Only a loop of the run's own is followed into a generator's body.
+  if (alt.kind === "ref" && m.peek(alt.address)?.kind === "generator") {
+    m.refuse("a generator that is kept or handed over", "Spread it into an array first.");
+  }
+}
+
+export function escape(m: Machine, ...values: Value[]): Value {
+  const { addresses, alts } = reach(m, values);
+  for (const address of addresses) markEscaped(m, address);
+  for (const alt of alts) refuseIfItActs(m, alt);
+  for (const alt of alts) if (alt.kind === "closure" && m.alive) tryOut(m, alt);
+  return UNDEFINED;
+}
+
+/** A call of a function from `effectFree` code, or of one that such code may have put there. */
+export function callUnread(m: Machine, ...handed: Value[]): Value {
+  escape(m, ...handed);
+  nextEpoch(m);
+  m.mayFail();
+  return wildValue(m);
+}

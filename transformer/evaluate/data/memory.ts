@@ -1,0 +1,174 @@
+// Reads and writes of variables and objects, as the program makes them.
+//
+// Sound because a write to an object that is known only by its shape reaches every object that it may be, and
+// because an object that has escaped is only ever seen as arbitrary.
+import { key, not } from "../../smt/logic.js";
+import { FALSE, type Term, TRUE } from "../../smt/term.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { mergeObjects } from "../values/objects.js";
+import { ANY_LIST, ANY_RECORD, instanceOf } from "../values/shapes.js";
+import type { Address, Alt, Cell, Container, Data, HeapObject, Key, Ref, RegionObject, Shape, Value } from "../values/types.js";
+import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
+import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
+import { escape, nextEpoch } from "./escape.js";
+import { noteRead, noteWrite } from "./races.js";
+import { PLACES, smudged } from "./smudge.js";
+import { expand, inside, keyOf, view } from "./unknown.js";
+
+/** Where a write goes, and what it puts there. */
+export type Change = readonly [place: Key, ...values: Value[]];
+
+/** Drops what the current path rules out. */
+export function narrowed(m: Machine, value: Value): Value {
+  if (value.length < 2) return value;
+  const cases = value.map(({ guard, alt }) => ({ guard: m.simplify(guard), alt }));
+  return cases.every(({ guard }, i) => guard === value[i]!.guard) ? value : union(cases);
+}
+
+function asWild(object: HeapObject, alt: Ref | Data): Value {
+  const kind = alt.kind === "data" ? alt.shape.kind : object.kind;
+  const shape = kind === "list" ? ANY_LIST : kind === "record" ? ANY_RECORD : instanceOf("");
+  const handle = alt.kind === "data" ? alt.handle : inside("escaped", object.identity);
+  return only({ kind: "data", shape, handle, region: REGIONS.wild });
+}
+
+/** The alternatives that an operation has to tell apart: no `any`, and an escaped object as a wild one. */
+export function resolve(m: Machine, value: Value): Value {
+  const resolved = flatMap(expand(narrowed(m, value)), (alt) => {
+    const address = alt.kind === "ref" ? alt.address : alt.kind === "data" ? alt.region : -1;
+    const object = address < 0 ? undefined : m.state.heap.get(address);
+    if (!object || object.escaped === FALSE) return only(alt);
+    return merge(m.simplify(object.escaped), asWild(object, alt as Ref | Data), only(alt));
+  });
+  return narrowed(m, resolved);
+}
+
+/** Runs `handle` for each alternative, on the path on which it is the real one. */
+export function cases(m: Machine, value: Value, handle: (alt: Alt) => Value | void): Value {
+  const alts = m.alive ? resolve(m, value) : NOTHING;
+  if (alts.length === 1) return handle(alts[0]!.alt) ?? NOTHING;
+  const before = m.state;
+  let untaken = before.path;
+  const outcomes = alts.map(({ guard, alt }, i) => {
+    m.state = { ...before, path: i === alts.length - 1 ? untaken : untaken.assume(guard) };
+    untaken = untaken.assume(not(guard));
+    const result = (m.alive && handle(alt)) || NOTHING;
+    return { state: m.state, value: result };
+  });
+  // A value with no alternative is only met where no run gets to.
+  if (alts.length === 0) m.narrow(FALSE);
+  return m.resume(outcomes);
+}
+
+/** The contents of a resolved object, for a read of `place`. */
+export function load(m: Machine, object: Ref | Data, place: Key = PLACES.anyName): HeapObject {
+  if (object.kind === "ref") {
+    noteRead(m, object.address, place);
+    return m.peek(object.address)!;
+  }
+  const { region, handle } = object;
+  if (region === REGIONS.frozen) return view(object);
+  if (region === REGIONS.shared) return view(object, m.handle());
+  noteRead(m, region < 0 ? REGIONS.outside : region, place);
+  if (region < 0) return view(object, inside("during", handle, m.state.epoch));
+  const { smudges, stamp } = m.peek(region) as RegionObject;
+  const loose = (): Container => smudged(view(object), smudges, inside("during", handle, stamp), region);
+  const address = m.copies.get(region)?.get(idOf(object));
+  const copy = address === undefined ? undefined : (m.peek(address) as Container | undefined);
+  const exact = copy ? m.simplify(copy.copy!.when) : FALSE;
+  return exact === TRUE ? copy! : exact === FALSE ? loose() : mergeObjects(exact, copy, loose());
+}
+
+function noteChanges(m: Machine, address: Address, changes: readonly Change[]): void {
+  const { site } = m.peek(address)!;
+  for (const [place, ...values] of changes) {
+    noteWrite(m, address, place);
+    if (m.shared.has(address)) for (const value of values) share(m, value);
+    const contested = m.lessons.interference.get(site);
+    if (contested?.escapes) escape(m, ...values);
+    if (contested && (contested.smudges.has(place) || typeof place === "symbol" || contested.smudges.has(PLACES.anyName))) {
+      for (const value of [NOTHING, ...values]) m.lessons.learnWrite(site, place, describe(m, value, FORGET_ADDRESSES));
+    }
+  }
+}
+
+/** Lets every object of a region but the one at `except` hold what was written. */
+export function smudgeRegion(m: Machine, region: Address, smudges: ReadonlyMap<Key, Shape>, except?: Address): void {
+  const stamp = m.handle();
+  for (const address of [region, ...(m.copies.get(region)?.values() ?? [])]) {
+    const object = m.state.heap.get(address);
+    const handle = object?.copy ? inside("during", object.copy.of.handle, stamp) : stamp;
+    if (object && address !== except) m.put(address, smudged(object, smudges, handle, region));
+  }
+}
+
+/** The address at which the exact contents of a region's object are kept. */
+export function copyAddress(m: Machine, data: Data): Address {
+  if (!m.copies.has(data.region)) m.copies.set(data.region, new Map());
+  const copies = m.copies.get(data.region)!;
+  if (!copies.has(idOf(data))) copies.set(idOf(data), m.nextAddress++);
+  return copies.get(idOf(data))!;
+}
+
+function refuseConstant(m: Machine): void {
+  m.refuse("a write to a value that it took for a constant", "Make a copy inside the entry, and change that.");
+}
+
+/** Records a write to an object of a region whose new contents are not known. */
+export function disturb(m: Machine, data: Data, changes: readonly Change[], except?: Address): void {
+  const written = changes.flatMap(([, ...values]) => values);
+  if (data.region === REGIONS.frozen) return refuseConstant(m);
+  if (data.region === REGIONS.shared) m.lessons.learn(m.lessons.flags, "sharedWrites");
+  if (data.region < 0) escape(m, ...written);
+  // An object from before the run may also be one of its arguments, and the other way round.
+  const region = data.region === REGIONS.outside ? m.parameters : data.region;
+  if (region < 0 || region === m.parameters) {
+    noteWrite(m, REGIONS.outside, PLACES.anyName);
+    nextEpoch(m);
+  }
+  if (region < 0 || !m.state.heap.get(region)) return;
+  noteChanges(m, region, changes);
+  const shapes = changes.map(([place, ...values]) => [place, describe(m, values.flat(), KEEP_ADDRESSES)] as const);
+  smudgeRegion(m, region, new Map(shapes), except);
+}
+
+/** Gives a resolved object new contents. */
+export function store(m: Machine, target: Ref | Data, contents: HeapObject, ...changes: Change[]): void {
+  if (!m.alive) return;
+  if (m.lessons.flags.has("freezes") && contents.kind !== "cell") m.mayFail();
+  const address = target.kind === "ref" ? target.address : target.region;
+  if (m.statics.has(address)) return refuseConstant(m);
+  if (target.kind === "ref") {
+    m.put(address, contents);
+    return noteChanges(m, address, changes);
+  }
+  const copy = address < 0 ? undefined : copyAddress(m, target);
+  if (copy !== undefined) m.put(copy, { ...contents, copy: { of: target, when: TRUE } });
+  disturb(m, target, changes, copy);
+}
+
+export function readCell(m: Machine, address: Address): Value {
+  const { value, escaped } = load(m, { kind: "ref", address }, PLACES.variable) as Cell;
+  if (escaped === FALSE) return narrowed(m, value);
+  noteRead(m, REGIONS.outside, PLACES.variable);
+  const handle = inside("during", inside("escaped", m.peek(address)!.identity), m.state.epoch);
+  return narrowed(m, merge(escaped, only({ kind: "any", handle, region: REGIONS.wild }), value));
+}
+
+export function writeCell(m: Machine, address: Address, value: Value): void {
+  const cell = m.peek(address) as Cell;
+  store(m, { kind: "ref", address }, { ...cell, value }, [PLACES.variable, value]);
+  m.branch(cell.escaped, () => {
+    escape(m, value);
+    nextEpoch(m);
+  });
+}
+
+/** The term that stands for a value in a Set or a Map. */
+export function keyTerm(m: Machine, value: Value): Term {
+  return keyOf(value, (alt) => {
+    if (alt.kind === "ref") return m.peek(alt.address)!.identity;
+    if (alt.kind === "closure" || alt.kind === "promise") return alt.identity;
+    return ["builtin", "token", "symbol"].includes(alt.kind) ? key(idOf(alt)) : m.fresh("key", "Int");
+  });
+}

@@ -1,0 +1,69 @@
+// Finds the objects that tasks contend for.
+//
+// A task is evaluated to its end at the moment that it starts. That is right for every place that it only touches
+// before its first `await`, or that nothing else writes while it may be suspended. Every other place is found here
+// and becomes a lesson, and in the next pass each `await` lets it hold anything that is ever written to it.
+import { FALSE } from "../../smt/term.js";
+import type { Machine, Task } from "../machine.js";
+import type { Address, Key } from "../values/types.js";
+import { PLACES } from "./smudge.js";
+
+/** As the key of a write: the object is handed to unread code. */
+export const ESCAPE = Symbol("escape");
+
+/** The tasks that what happens now may be later than the start of, innermost first. */
+export function suspendedTasks(m: Machine): Task[] {
+  const suspended = (i: number): boolean => m.tasks[i + 1]?.outerSuspended ?? m.state.suspended;
+  return m.tasks.filter((task, i) => !task.recursion && suspended(i)).reverse();
+}
+
+const overlapping = (m: Machine): Task[] => [...suspendedTasks(m), ...m.tasks.filter((task) => task.recursion)];
+
+function record(accesses: Map<Address, Set<Key>>, address: Address, key: Key): void {
+  if (!accesses.get(address)?.add(key)) accesses.set(address, new Set([key]));
+}
+
+/** The calls that were taken to be awaited at once, and that `conflicts`, were not. */
+export function overlap(m: Machine, conflicts: (call: Machine["state"]["unjoined"][number]) => boolean = () => true): void {
+  for (const call of m.state.unjoined) {
+    if (conflicts(call) && m.simplify(call.when) !== FALSE) m.lessons.learn(m.lessons.concurrent, call.site);
+  }
+}
+
+export function noteRead(m: Machine, address: Address, key: Key): void {
+  if (m.state.unjoined.length > 0) overlap(m, ({ writes }) => writes.has(address));
+  if (m.tasks.length > 0) for (const task of overlapping(m)) record(task.reads, address, key);
+}
+
+function contest(m: Machine, site: string | undefined, key: Key): void {
+  if (site === undefined) return;
+  if (key === ESCAPE) m.lessons.learnEscape(site);
+  else m.lessons.learnWrite(site, key, []);
+}
+
+export function noteWrite(m: Machine, address: Address, key: Key): void {
+  m.writeLog.push(address);
+  if (m.state.unjoined.length > 0) overlap(m, ({ end }) => address < end);
+  for (const task of m.tasks) task.touched.add(address);
+  for (const task of overlapping(m)) record(task.writes, address, key);
+  const watch = m.watched.get(address);
+  if (!watch) return;
+  const broad = typeof key === "symbol" || watch.keys.has(PLACES.anyName);
+  if (watch.keys.has(key) || (broad && watch.keys.size > 0)) contest(m, m.peek(address)?.site, key);
+  for (const site of watch.through) m.lessons.learnEscape(site);
+}
+
+export function watch(m: Machine, address: Address): { keys: Set<Key>; through: Set<string> } {
+  if (!m.watched.has(address)) m.watched.set(address, { keys: new Set(), through: new Set() });
+  return m.watched.get(address)!;
+}
+
+/** `visible` says which objects code outside the task can get at before the task has ended. */
+export function endTask(m: Machine, task: Task, visible: (address: Address) => boolean): void {
+  for (const [address, keys] of task.reads) {
+    if (visible(address)) for (const key of keys) watch(m, address).keys.add(key);
+  }
+  for (const [address, keys] of task.writes) {
+    if (visible(address)) for (const key of keys) contest(m, m.peek(address)?.site, key);
+  }
+}

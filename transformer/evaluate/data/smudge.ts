@@ -1,0 +1,90 @@
+// An object after writes that are known only by the shapes of the values written.
+//
+// Sound because whatever is in the object afterwards was either there before or written since, and both are allowed.
+import { lt, min, within } from "../../smt/arithmetic.js";
+import { and, implies } from "../../smt/logic.js";
+import { applyNamed, type Term, ZERO } from "../../smt/term.js";
+import { at, tabulate } from "../values/lists.js";
+import { ABSENT, join } from "../values/shapes.js";
+import { KEY, NAME, nameOf, ownProperty } from "../values/tables.js";
+import type { Address, HeapObject, Key, List, RecordObject, Shape, Value } from "../values/types.js";
+import { HOLE, merge } from "../values/value.js";
+import { inside, lengthOf, propertyHandle, unknown } from "./unknown.js";
+
+/** The places that a write can go to, other than a property with a known name. */
+export const PLACES = {
+  variable: Symbol("variable"),
+  /** A property whose name is not known. As a read: any or all of an object's properties. */
+  anyName: Symbol("any name"),
+  /** With an empty shape, elements were only removed or reordered. */
+  elements: Symbol("elements"),
+  keys: Symbol("keys"),
+  values: Symbol("values"),
+} as const;
+
+const SPECIAL: readonly Key[] = Object.values(PLACES);
+
+function either(current: Value, written: Shape | undefined, handle: Term, home: Address): Value {
+  return written ? merge(applyNamed("kept", "Bool", [handle]), current, unknown(written, handle, home)) : current;
+}
+
+function smudgeList(list: List, written: Shape, handle: Term, home: Address): List {
+  const element = (index: Term): Value => {
+    const slot = inside("element", handle, index);
+    const source = applyNamed("source", "Int", [slot]);
+    const kept = and(applyNamed("kept", "Bool", [slot]), within(source, list.length));
+    const inRange = applyNamed("source in range", "Int", [slot, list.length], { law: sourceLaw });
+    return written.length > 0 ? merge(kept, at(list, source), unknown(written, slot, home)) : at(list, inRange);
+  };
+  if (written.length > 0) return tabulate(lengthOf(handle), element);
+  return tabulate(min(lengthOf(handle), list.length), element, list.rest ? Infinity : list.items.length);
+}
+
+const sourceLaw = (source: Term, _slot: Term, length: Term): Term => implies(lt(ZERO, length), within(source, length));
+
+function smudgeRecord(record: RecordObject, smudges: ReadonlyMap<Key, Shape>, handle: Term, home: Address): RecordObject {
+  const anyName = smudges.get(PLACES.anyName);
+  const keys = new Set([...record.props.keys(), ...[...smudges.keys()].filter((key) => !SPECIAL.includes(key))]);
+  const props = [...keys].map((key): [Key, Value] => {
+    const written = anyName && typeof key === "string" ? join(smudges.get(key) ?? [], anyName) : smudges.get(key);
+    return [key, either(ownProperty(record, nameOf(key)), written, propertyHandle(handle, key), home)];
+  });
+  const value = either(record.more?.value ?? HOLE, anyName, inside("property", handle, NAME), home);
+  return { ...record, props: new Map(props), more: anyName ? { value, count: lengthOf(handle) } : record.more, unordered: true };
+}
+
+/** `handle` names this version of the object. */
+export function smudged<T extends HeapObject>(object: T, smudges: ReadonlyMap<Key, Shape>, handle: Term, home: Address): T {
+  if (smudges.size === 0) return object;
+  switch (object.kind) {
+    case "cell":
+      return { ...object, value: either(object.value, smudges.get(PLACES.variable), handle, home) };
+    case "record": {
+      const named = [...smudges.keys()].some((key) => key === PLACES.anyName || !SPECIAL.includes(key));
+      return named ? (smudgeRecord(object, smudges, handle, home) as T) : object;
+    }
+    case "list": {
+      const written = smudges.get(PLACES.elements);
+      return written ? { ...object, list: smudgeList(object.list, written, handle, home) } : object;
+    }
+    case "table": {
+      const keys = smudges.get(PLACES.keys);
+      if (!keys) return object;
+      const values = join(smudges.get(PLACES.values) ?? [], ABSENT);
+      return {
+        ...object,
+        keys: smudgeList(object.keys, join(keys, ABSENT), handle, home),
+        position: applyNamed("position", "Int", [handle, KEY]),
+        value: either(object.value, values, inside("entry", handle, KEY), home),
+        size: lengthOf(inside("size", handle)),
+      };
+    }
+    case "region": {
+      const keys = new Set([...object.smudges.keys(), ...smudges.keys()]);
+      const joined = [...keys].map((key) => [key, join(object.smudges.get(key) ?? [], smudges.get(key) ?? [])] as const);
+      return { ...object, smudges: new Map(joined), stamp: handle };
+    }
+    case "generator":
+      return { ...object, started: applyNamed("started", "Bool", [handle]) };
+  }
+}

@@ -1,0 +1,138 @@
+// JavaScript's conversions and its comparisons for equality.
+//
+// Sound because each is exact on primitives, or an unknown function of them, and arbitrary on objects.
+import { abs, le } from "../../smt/arithmetic.js";
+import { and, any, constantLeaves, eq, implies, ite, mapLeaves, not } from "../../smt/logic.js";
+import { EMPTY, length, matches, textOf } from "../../smt/strings.js";
+import { applyNamed, constant, FALSE, ONE, type Term, TRUE, ZERO } from "../../smt/term.js";
+import { cases, narrowed, resolve } from "../data/memory.js";
+import { toNative } from "../data/native.js";
+import { expand, identityOf, unknown } from "../data/unknown.js";
+import { type Machine, REGIONS } from "../machine.js";
+import * as numbers from "../values/numbers.js";
+import { EVERY_KIND, STRING } from "../values/shapes.js";
+import type { Alt, Num, Value } from "../values/types.js";
+import { chooseNumber, idOf, knownNumber, literal, numeral, only, when } from "../values/value.js";
+import { inspect } from "./hooks.js";
+
+const PRIMITIVE_KINDS: readonly Alt["kind"][] = ["undefined", "null", "boolean", "number", "string", "bigint", "symbol"];
+const ANY_PRIMITIVE = EVERY_KIND.filter((part) => part.kind !== "object");
+
+export const isPrimitive = (alt: Alt): boolean => PRIMITIVE_KINDS.includes(alt.kind);
+export const isNullish = (value: Value): Term => when(expand(value), ({ kind }) => kind === "undefined" || kind === "null");
+export const isKind = (value: Value, kind: Alt["kind"]): Term => when(expand(value), (alt) => alt.kind === kind);
+
+export function isTruthy(m: Machine, value: Value): Term {
+  return when(expand(value), (alt) => {
+    if (alt.kind === "boolean") return alt.term;
+    if (alt.kind === "string") return not(eq(alt.term, EMPTY));
+    if (alt.kind === "number") return numbers.isTruthy(alt);
+    return alt.kind === "bigint" ? m.coin() : alt.kind !== "undefined" && alt.kind !== "null";
+  });
+}
+
+export function toPrimitive(m: Machine, value: Value): Value {
+  if (value.every(({ alt }) => isPrimitive(alt))) return value;
+  return cases(m, value, (alt) => {
+    if (isPrimitive(alt)) return only(alt);
+    const list = toNative(m, only(alt))?.value;
+    if (Array.isArray(list) && list.every((item) => typeof item !== "object")) return literal(list.join());
+    const hooked = inspect(m, [only(alt)]);
+    m.mayFail();
+    const textual = !hooked && !(alt.kind === "data" && alt.shape.kind === "instance");
+    return unknown(textual ? STRING : ANY_PRIMITIVE, m.handle(), REGIONS.frozen);
+  });
+}
+
+export function textToNumber(text: Term): Num {
+  if (constantLeaves(text)) {
+    const read = (field: keyof Num): Term => mapLeaves(text, (leaf) => numeral(Number(textOf(leaf)))[field]);
+    return { nan: read("nan"), real: read("real") };
+  }
+  return { nan: applyNamed("Number is NaN", "Bool", [text]), real: applyNamed("Number", "Real", [text], { role: "double" }) };
+}
+
+export function numberToText(a: Num): Term {
+  const exact = knownNumber(a);
+  if (exact !== undefined) return constant(String(exact));
+  if (constantLeaves(a.real)) return ite(a.nan, constant("NaN"), mapLeaves(a.real, (leaf) => constant(String(leaf.value))));
+  const law = (text: Term, real: Term): Term =>
+    and(
+      numbers.equal(textToNumber(text), { nan: FALSE, real }),
+      le(ONE, length(text)),
+      le(length(text), constant(25)),
+      matches(text, "/^-?(?:\\d+(?:\\.\\d+)?(?:e[+-]\\d+)?|Infinity)$"),
+      ...[1, 2, 3, 4, 6, 9, 15].map((digits) => {
+        const small = and(numbers.isInteger({ nan: FALSE, real }), le(ZERO, real), le(abs(real), constant(10 ** digits - 1)));
+        return implies(small, and(le(length(text), constant(digits)), matches(text, "/^\\d+$")));
+      }),
+    );
+  return ite(a.nan, constant("NaN"), applyNamed("String", "String", [a.real], { law, ofNumbers: true }));
+}
+
+/** Of a primitive. A bigint gives an arbitrary number. */
+export function numberOfPrimitive(m: Machine, value: Value): Num {
+  const of = (alt: Alt): Num => {
+    if (alt.kind === "number") return alt;
+    if (alt.kind === "string") return textToNumber(alt.term);
+    if (alt.kind === "boolean") return { nan: FALSE, real: ite(alt.term, ONE, ZERO) };
+    if (alt.kind === "bigint") return { nan: FALSE, real: m.fresh("bigint", "Int", { role: "double" }) };
+    return numeral(alt.kind === "null" ? 0 : NaN);
+  };
+  const [last, ...others] = [...narrowed(m, value)].reverse();
+  return others.reduce((rest, { guard, alt }) => chooseNumber(guard, of(alt), rest), last ? of(last.alt) : numeral(NaN));
+}
+
+export function textOfPrimitive(m: Machine, value: Value): Term {
+  const of = (alt: Alt): Term => {
+    if (alt.kind === "string") return alt.term;
+    if (alt.kind === "number") return numberToText(alt);
+    if (alt.kind === "boolean") return ite(alt.term, constant("true"), constant("false"));
+    return alt.kind === "undefined" || alt.kind === "null" ? constant(alt.kind) : m.fresh("text", "String");
+  };
+  const [last, ...others] = [...narrowed(m, value)].reverse();
+  return others.reduce((rest, { guard, alt }) => ite(guard, of(alt), rest), last ? of(last.alt) : EMPTY);
+}
+
+/** A primitive that is not a symbol. */
+export function toOperand(m: Machine, value: Value): Value {
+  const primitive = toPrimitive(m, value);
+  m.failIf(isKind(primitive, "symbol"));
+  return primitive;
+}
+
+export function toNumber(m: Machine, value: Value): Num {
+  const operand = toOperand(m, value);
+  m.failIf(isKind(operand, "bigint"));
+  return numberOfPrimitive(m, operand);
+}
+
+export const toText = (m: Machine, value: Value): Term => textOfPrimitive(m, toOperand(m, value));
+
+/** Whether it stands for something that may be any object at all. */
+function isAnyObject(m: Machine, alt: Alt): boolean {
+  if (alt.kind === "data") return alt.region < REGIONS.frozen;
+  return alt.kind === "ambient" || alt.kind === "inherited" || (alt.kind === "ref" && "overridden" in m.peek(alt.address)!);
+}
+
+function equalAlts(m: Machine, a: Alt, b: Alt): Term {
+  if (a.kind === "number" && b.kind === "number") return numbers.equal(a, b);
+  if (a.kind === b.kind && "term" in a && "term" in b) return eq(a.term, b.term);
+  if (isPrimitive(a) || isPrimitive(b)) return a.kind === "bigint" && b.kind === "bigint" ? m.coin() : constant(idOf(a) === idOf(b));
+  if (a.kind === "data" && b.kind === "data") {
+    const mayMeet = a.region === b.region || a.region < 0 || b.region < 0;
+    return mayMeet && a.region !== REGIONS.shared ? eq(identityOf(a.handle), identityOf(b.handle)) : mayMeet ? m.coin() : FALSE;
+  }
+  if (a.kind === "ref" && b.kind === "ref" && a.address === b.address) return TRUE;
+  if (isAnyObject(m, a) || isAnyObject(m, b)) return m.coin();
+  if (a.kind === b.kind && "identity" in a && "identity" in b) return eq(a.identity, b.identity);
+  // Two evaluations of one literal differ, and built-ins and tokens can go by two names.
+  if (a.kind === b.kind && (a.kind === "regexp" || (a.kind === "builtin" && idOf(a) !== idOf(b)))) return m.coin();
+  if (a.kind === "token" && b.kind === "token" && a.id === b.id) return TRUE;
+  return constant(a.kind === "builtin" && idOf(a) === idOf(b));
+}
+
+export function strictEquals(m: Machine, a: Value, b: Value): Term {
+  const [left, right] = [resolve(m, a), resolve(m, b)];
+  return any(left.flatMap((x) => right.map((y) => and(x.guard, y.guard, equalAlts(m, x.alt, y.alt)))));
+}

@@ -1,0 +1,120 @@
+// Listing and copying an object's properties.
+//
+// Sound because a known object is listed exactly, and of any other the list is an unknown that is only said to hold
+// each of its keys once.
+import { add, le, within } from "../../smt/arithmetic.js";
+import { all, and, eq, forall, implies, not } from "../../smt/logic.js";
+import { substitute } from "../../smt/substitute.js";
+import { applyNamed, constant, define, FALSE, fresh, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
+import { callUnread } from "../data/escape.js";
+import { cases, load, store } from "../data/memory.js";
+import { PLACES } from "../data/smudge.js";
+import { lengthOf, view } from "../data/unknown.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { INDEX, listOf, MAX_LENGTH, mergeLists, push, select, tabulate } from "../values/lists.js";
+import { ANY_RECORD } from "../values/shapes.js";
+import { NAME, nameOf, ownProperty, stringKeys } from "../values/tables.js";
+import type { Alt, Data, Key, List, RecordObject, Ref, Value } from "../values/types.js";
+import { fillHole, HOLE, isHole, literal, only, string } from "../values/value.js";
+import { numberToText } from "./convert.js";
+import { evaluateProperty, REPLACED_PROTOTYPE } from "./read.js";
+
+/** The same elements, in an order that is not known. */
+export function shuffled(m: Machine, list: List): List {
+  if (list.length.high <= 1) return list;
+  const source = fresh("source", "Int", [...m.scope, INDEX]);
+  const inverse = eq(applyNamed("index from source", "Int", [m.handle(), source]), INDEX);
+  define(source, implies(within(INDEX, list.length), and(within(source, list.length), inverse)));
+  return select(list, list.length, (index) => substitute(source, INDEX, index));
+}
+
+const isEnumerable = (record: RecordObject, key: Key): boolean =>
+  !record.hidden?.includes(key) && !(typeof key === "symbol" && key.description!.startsWith("#"));
+
+function unknownKeys(m: Machine, record: RecordObject): List {
+  const listed = stringKeys(record).filter((key) => isEnumerable(record, key));
+  const has = (name: Term): Term => not(isHole(ownProperty(record, name)));
+  const length = m.fresh("keys", "Int", { low: 0, high: MAX_LENGTH });
+  const key = fresh("key", "String", [...m.scope, INDEX]);
+  const positionOf = fresh("position", "Int", [...m.scope, NAME]);
+  const position = (name: Term): Term => substitute(positionOf, NAME, name);
+  define(length, le(length, add(record.more!.count, constant(listed.length))));
+  define(key, implies(within(INDEX, length), and(has(key), eq(position(key), INDEX))));
+  const inList = (name: Term): Term => and(within(position(name), length), eq(substitute(key, INDEX, position(name)), name));
+  define(length, all(listed.map(constant).map((name) => implies(has(name), inList(name)))), { deep: true });
+  // A key that is read elsewhere and is there is in the list, so a test of every key covers it.
+  if (!record.hidden) {
+    const name = variable("name", "String");
+    define(length, forall(name, implies(has(name), inList(name))), { deep: true });
+  }
+  return tabulate(length, (index) => string(substitute(key, INDEX, index)));
+}
+
+const isIndexLike = (key: string): boolean => /^(?:0|[1-9]\d*)$/.test(key) && Number(key) < MAX_LENGTH;
+
+function keysOfRecord(m: Machine, record: RecordObject): List {
+  if (record.more) return unknownKeys(m, record);
+  const keys = stringKeys(record).filter((key) => isEnumerable(record, key));
+  const ordered = [...keys.filter(isIndexLike).sort((a, b) => Number(a) - Number(b)), ...keys.filter((key) => !isIndexLike(key))];
+  const list = ordered.reduce((so, key) => mergeLists(isHole(record.props.get(key)!), so, push(so, literal(key))), listOf([]));
+  return record.unordered ? shuffled(m, list) : list;
+}
+
+/** The object as a plain record. One that is not has arbitrary properties, in the region that holds its contents. */
+function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
+  if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
+  if (alt.kind === "data" && alt.region === REGIONS.wild) callUnread(m);
+  const object = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
+  if (object?.kind === "record" && !object.overridden && !object.class) return object;
+  if (object?.kind === "table" || !["ref", "data", "string", "token"].includes(alt.kind)) return undefined;
+  if (object?.kind === "record" || alt.kind === "token") m.refuse("listing the properties of a class, an effect or `this`", "Name the ones that you need.");
+  if (object?.kind === "list" || (alt.kind === "data" && !alt.shape.declared)) callUnread(m, only(alt));
+  const region = alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.wild;
+  return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region }) as RecordObject;
+}
+
+function inheritsKeys(m: Machine, alt: Alt): Term {
+  const pollution = m.peek(m.pollution) as RecordObject;
+  if (pollution.more || pollution.props.size > 0) return TRUE;
+  const record = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
+  return record?.kind === "record" ? not(isHole(ownProperty(record, REPLACED_PROTOTYPE))) : FALSE;
+}
+
+/** A new array of the own enumerable string keys. With `inherited`, as for `for...in`, there must be no others. */
+export function ownKeys(m: Machine, object: Value, inherited = false): Value {
+  return cases(m, object, (alt) => {
+    if (inherited) m.branch(inheritsKeys(m, alt), () => m.refuse("`for...in` where a computed key may have written to a prototype", "Use `Object.keys`."));
+    const held = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list") ? load(m, alt) : undefined;
+    if (held?.kind === "list") {
+      const dense = !("shape" in alt) && held.list.items.every((item) => isHole(item) === FALSE) && !held.list.rest;
+      if (dense) return m.newList(tabulate(held.list.length, (index) => string(numberToText({ nan: FALSE, real: index })), held.list.items.length));
+      const handle = m.handle();
+      return m.newList(tabulate(lengthOf(handle), (index) => string(applyNamed("key at", "String", [handle, index]))));
+    }
+    const record = asRecord(m, alt);
+    return m.newList(record ? keysOfRecord(m, record) : listOf([]));
+  });
+}
+
+/** What `{ ...target, ...source }` holds. Getters of the source are run. `except` is left out. */
+export function copyProperties(m: Machine, target: Ref | Data, source: Value, except: readonly Key[] = []): void {
+  cases(m, source, (alt) => {
+    const from = asRecord(m, alt);
+    if (!from || !m.alive) return;
+    const copied = [...from.props.keys()].filter((key) => isEnumerable(from, key) && !except.includes(key));
+    const values = new Map(copied.map((key) => [key, evaluateProperty(m, from.props.get(key)!, only(alt))]));
+    const into = load(m, target) as RecordObject;
+    const skipped = [...from.props.keys(), ...except].filter((key) => !values.has(key));
+    const incoming = (key: Key): Value => values.get(key) ?? (skipped.includes(key) ? HOLE : ownProperty(from, nameOf(key)));
+    const keys = new Set([...into.props.keys(), ...copied, ...(from.more ? skipped.filter((key) => typeof key === "string") : [])]);
+    const props = new Map([...keys].map((key) => [key, fillHole(incoming(key), ownProperty(into, nameOf(key)))]));
+    const more = from.more && {
+      value: fillHole(from.more.value, into.more?.value ?? HOLE),
+      count: add(from.more.count, into.more?.count ?? ZERO),
+    };
+    const refilled = copied.some((key) => into.props.get(key)?.some((each) => each.alt.kind === "hole"));
+    const contents = { ...into, props, more: more ?? into.more, unordered: into.unordered || from.unordered || refilled };
+    const changes = [...values].map(([key, value]) => [key, value] as const);
+    store(m, target, contents, ...changes, ...(from.more ? [[PLACES.anyName, from.more.value] as const] : []));
+  });
+}

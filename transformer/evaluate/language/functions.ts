@@ -1,0 +1,120 @@
+// Calls of the functions that the prover can read, and `await`.
+//
+// Sound because a call is evaluated in place, with its own variables. Recursion is followed only while known values
+// decide it; past that it is summarised (../control/recursion.ts).
+import type { Local, Span } from "../../ir/nodes.js";
+import { LIMITS } from "../../limit.js";
+import { constant, FALSE } from "../../smt/term.js";
+import { Restart } from "../control/lessons.js";
+import { summariseRecursion } from "../control/recursion.js";
+import { awaitPromise, start, suspend } from "../control/tasks.js";
+import { callUnread } from "../data/escape.js";
+import { cases, resolve } from "../data/memory.js";
+import { type Frame, type Machine, REGIONS } from "../machine.js";
+import { argument, dropFirst } from "../values/lists.js";
+import type { Alt, Closure, List, Value } from "../values/types.js";
+import { NOTHING, only, UNDEFINED, UNSET, when } from "../values/value.js";
+import { getKey } from "./read.js";
+
+/** The prelude's files have names that no real file can have. */
+export const inPrelude = (span: Span): boolean => span.file.startsWith("<");
+
+export function newFrame(closure?: Closure, onYield?: Frame["onYield"]): Frame {
+  const prelude = closure !== undefined && inPrelude(closure.fn.span);
+  return { env: new Map(closure?.env), labels: new Map(), inPrelude: prelude, returnIsAwaited: false, decisions: 0, onYield };
+}
+
+/** Gives a variable its own cell. Without a value it is not yet initialised. */
+export function declare(m: Machine, frame: Frame, local: Local, value = UNSET): void {
+  const direct = !local.mutable && value !== UNSET;
+  const site = (): string => `variable ${m.site(local, frame.inPrelude)}`;
+  frame.env.set(local.id, direct ? value : m.allocate(site(), { kind: "cell", value, mutable: local.mutable }));
+}
+
+/** Whether awaiting it does more than wait a turn. */
+function mayBeThenable(m: Machine, alt: Alt): boolean {
+  if (alt.kind !== "ref" && alt.kind !== "any" && alt.kind !== "data") return alt.kind === "promise" || alt.kind === "ambient";
+  const holder = m.peek(alt.kind === "ref" ? alt.address : alt.region);
+  if (alt.kind !== "ref" && alt.region === REGIONS.wild) return true;
+  if (holder && (holder.escaped !== FALSE || holder.kind === "record")) return true;
+  const written = holder?.kind === "region" && holder.smudges.size > 0;
+  return alt.kind === "data" ? alt.shape.kind === "record" && (written || !alt.shape.declared) : written;
+}
+
+/** What a promise that is resolved with `value` comes to. `waits` says whether even a plain value takes a turn. */
+export function awaitValue(m: Machine, value: Value, waits = true): Value {
+  const plain = (alt: Alt | Value): Value => {
+    if (waits && m.alive) suspend(m);
+    return "kind" in alt ? only(alt) : alt;
+  };
+  if (!value.some(({ alt }) => mayBeThenable(m, alt))) return plain(value);
+  return cases(m, value, (alt) => {
+    if (alt.kind === "promise") return awaitPromise(m, alt);
+    if (!mayBeThenable(m, alt)) return plain(alt);
+    if (alt.kind === "data" && alt.region === REGIONS.wild) {
+      suspend(m);
+      return m.branch(m.coin(), () => callUnread(m), () => only(alt));
+    }
+    const outside = alt.kind === "ref" && "overridden" in m.peek(alt.address)!;
+    const then = outside ? UNDEFINED : resolve(m, getKey(m, only(alt), constant("then")));
+    const callable = when(then, ({ kind }) => ["closure", "builtin", "token", "ambient"].includes(kind));
+    m.branch(callable, () => m.refuse("an object with a `then` method that is awaited or returned", "Use a real promise."));
+    return plain(alt);
+  });
+}
+
+export function runBody(m: Machine, closure: Closure, self: Value, args: List, frame: Frame): Value {
+  const { fn } = closure;
+  const { span } = m;
+  if (fn.self) declare(m, frame, fn.self, self);
+  fn.params.forEach((param, i) => declare(m, frame, param, argument(args, i)));
+  if (fn.rest) declare(m, frame, fn.rest, m.newList(dropFirst(args, fn.params.length), m.site(fn.rest, frame.inPrelude)));
+  const result = m.landing(frame.env, () => {
+    m.semantics.evaluate(m, fn.body, frame);
+    return UNDEFINED;
+  });
+  m.span = span;
+  return fn.async && !fn.generator && m.alive ? awaitValue(m, result, false) : result;
+}
+
+/** Says whether a recursive call has to be summarised from the outermost one, or cut off. */
+function recursesTooFar(m: Machine, closure: Closure): boolean {
+  const open = m.activations.filter((each) => each.closure.fn === closure.fn);
+  const undecided = open.filter((each, i) => each.decisions === (open[i + 1] ?? m.count).decisions).length;
+  return open.length >= LIMITS.recursion || undecided > (m.mode.rounds ?? 2);
+}
+
+function activate(m: Machine, closure: Closure, self: Value, args: List, awaited: boolean): Value {
+  const run = (receiver: Value, values: List): Value =>
+    runBody(m, closure, receiver, values, Object.assign(newFrame(closure), { returnIsAwaited: awaited || closure.fn.async }));
+  if (inPrelude(closure.fn.span)) return run(self, args);
+  const summary = m.activations.findLast((each) => each.recur && each.closure.identity === closure.identity && each.closure.fn === closure.fn);
+  if (summary) return summary.recur!(self, args);
+  if (m.mode.rounds === undefined && m.lessons.recursive.has(closure.fn)) {
+    return summariseRecursion(m, closure, { self, args }, (receiver, values) => runBody(m, closure, receiver, values, newFrame(closure)));
+  }
+  if (recursesTooFar(m, closure)) {
+    if (m.mode.rounds !== undefined) return (m.narrow(FALSE), NOTHING);
+    m.lessons.learn(m.lessons.recursive, closure.fn);
+    throw new Restart();
+  }
+  m.activations.push({ closure, decisions: m.count.decisions });
+  const result = run(self, args);
+  m.activations.pop();
+  return result;
+}
+
+/** With `awaited`, the caller awaits the result at once, so an asynchronous function need not make a promise. */
+export function callClosure(m: Machine, closure: Closure, self: Value, args: List, awaited: boolean): Value {
+  const { fn } = closure;
+  if (fn.generator) {
+    const generator = { kind: "generator", closure, self, args, started: FALSE } as const;
+    return only({ kind: "ref", address: m.allocate(`generator ${m.site(fn)}`, generator) });
+  }
+  const body = (): Value => {
+    // A nested entry is refused when it has no receipt, or an identifier that names nothing.
+    if (fn.guarded && m.activations.length > 0) m.mayFail();
+    return m.alive ? activate(m, closure, self, args, awaited) : NOTHING;
+  };
+  return fn.async && !awaited ? start(m, m.site(fn), body) : body();
+}

@@ -1,0 +1,158 @@
+// The iteration protocol, for `for...of`, spread and array patterns.
+//
+// Sound because a collection is read afresh in each round, as its iterator would, and a generator is run with the
+// loop's body in place of each `yield`, which is the order in which the two really alternate.
+import { le, lt, min, multiply } from "../../smt/arithmetic.js";
+import { and, eq, not } from "../../smt/logic.js";
+import { length, textOf } from "../../smt/strings.js";
+import { applyNamed, constant, FALSE, type Term, TRUE, ZERO } from "../../smt/term.js";
+import { anyNumberOfTimes, repeat } from "../control/loops.js";
+import { callUnread, wildValue } from "../data/escape.js";
+import { cases, keyTerm, load, store } from "../data/memory.js";
+import { PLACES } from "../data/smudge.js";
+import { inside, lengthOf, unknown } from "../data/unknown.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { at, capacity, concat, listOf, mapList, mergeLists, push, select, tabulate } from "../values/lists.js";
+import { ANY } from "../values/shapes.js";
+import { valueAt } from "../values/tables.js";
+import type { Alt, Data, GeneratorObject, List, ListObject, Ref, TableObject, Value } from "../values/types.js";
+import { fillHole, isHole, keep, literal, merge, only, sole, string, UNDEFINED } from "../values/value.js";
+import { awaitValue, newFrame, runBody } from "./functions.js";
+import { getKey } from "./read.js";
+
+type Body = (item: Value) => void;
+
+const notHole = (value: Value): Value => keep(value, (alt) => alt.kind !== "hole");
+
+function overList(m: Machine, current: () => List, body: (element: Value) => void): void {
+  repeat(m, {
+    extent: () => ({ length: current().length, capacity: capacity(current()) }),
+    round: (index, leave) => {
+      const list = current();
+      if (list.length.op === "const") m.count.decisions++;
+      m.branch(not(lt(index, list.length)), leave);
+      if (m.alive) body(at(list, index));
+    },
+  });
+}
+
+function overContainer(m: Machine, target: Ref | Data, body: Body): void {
+  const contents = (): ListObject | TableObject => load(m, target) as ListObject | TableObject;
+  const address = target.kind === "ref" ? target.address : target.region;
+  const listed = (): List => {
+    const object = contents();
+    const own = object.kind === "list" ? object.list : object.keys;
+    const escaped = m.simplify(m.peek(address)?.escaped ?? FALSE);
+    if (escaped.value === false) return own;
+    const handle = m.handle();
+    const wild = (index: Term): Value => unknown(ANY, inside("element", handle, index), REGIONS.wild);
+    return mergeLists(escaped, tabulate(lengthOf(handle), wild), own);
+  };
+  overList(m, listed, (element) => {
+    const object = contents();
+    if (object.kind === "list") return body(fillHole(element, UNDEFINED));
+    m.branch(not(isHole(element)), () => {
+      const key = notHole(element);
+      if (object.of === "Set") return body(key);
+      const value = merge(m.peek(address)?.escaped ?? FALSE, wildValue(m), notHole(valueAt(object, keyTerm(m, key))));
+      body(m.newList(listOf([key, value]), "entry"));
+    });
+  });
+}
+
+/** The code points of a string. */
+function characters(text: Term): List {
+  const known = textOf(text);
+  if (known !== undefined) return listOf([...known].map(literal));
+  const law = (count: Term, of: Term): Term => and(le(count, length(of)), le(length(of), multiply(constant(2), count)));
+  const count = applyNamed("code points", "Int", [text], { low: 0, high: 2 ** 32, law });
+  const oneOrTwo = (character: Term): Term => and(lt(ZERO, length(character)), le(length(character), constant(2)));
+  return tabulate(count, (index) => string(applyNamed("code point", "String", [text, index], { law: oneOrTwo })));
+}
+
+function overGenerator(m: Machine, ref: Ref, body: Body, awaits: boolean): void {
+  const generator = load(m, ref) as GeneratorObject;
+  const { closure, self, args } = generator;
+  if (closure.fn.async && !awaits) return void m.fail();
+  m.branch(generator.started, () => m.refuse("a generator or iterator that is looped over twice", "Spread it into an array first."));
+  if (m.activations.filter((each) => each.closure.fn === closure.fn).length > 8) {
+    return void m.refuse("a generator that recurses more than 8 deep", "Collect the items into an array with a loop or a plain function.");
+  }
+  store(m, ref, { ...generator, started: TRUE }, [PLACES.variable]);
+  const onYield = (value: Value): void => {
+    const item = closure.fn.async ? awaitValue(m, value) : value;
+    const { span, activations } = m;
+    m.activations = activations.slice(0, depth);
+    // What leaves the loop's body passes the generator's `finally` blocks, but is not for it to catch.
+    const { jumps } = m.intercept(() => true, () => void (m.alive && body(item)));
+    m.jumps.push(...jumps.map((jump) => ({ ...jump, closing: (jump.closing ?? 0) + 1 })));
+    Object.assign(m, { span, activations });
+  };
+  const depth = m.activations.length;
+  m.activations.push({ closure, decisions: -1 });
+  const { jumps } = m.intercept(
+    (jump) => (jump.closing ?? 0) > 0,
+    () => (m.alive ? runBody(m, closure, self, args, newFrame(closure, onYield)) : undefined),
+  );
+  m.activations.pop();
+  m.jumps.push(...jumps.map((jump) => ({ ...jump, closing: jump.closing! - 1 })));
+}
+
+function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
+  if (alt.kind === "string") {
+    const list = characters(alt.term);
+    return overList(m, () => list, body);
+  }
+  if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind !== "list") {
+    m.mayFail();
+    return anyNumberOfTimes(m, () => body(callUnread(m)));
+  }
+  if (alt.kind === "data" && alt.shape.kind === "instance") {
+    if (alt.shape.name !== "Iterator") m.mayFail();
+    return anyNumberOfTimes(m, () => body(unknown(ANY, m.handle(), alt.region)));
+  }
+  if (alt.kind === "ambient") return void m.refuse(alt.construct, alt.instead);
+  if (alt.kind === "inherited") return m.mayFail();
+  if (alt.kind !== "ref" && alt.kind !== "data") return void m.fail();
+  const { kind } = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;
+  if (kind === "list" || kind === "table") return overContainer(m, alt, body);
+  if (kind === "generator") return overGenerator(m, alt as Ref, body, awaits);
+
+  const own = awaits ? getKey(m, only(alt), Symbol.asyncIterator) : UNDEFINED;
+  const method = sole(own)?.kind === "undefined" ? getKey(m, only(alt), Symbol.iterator) : own;
+  cases(m, m.call(method, only(alt), listOf([])), (iterator) => {
+    if (iterator.kind === "ref" && m.peek(iterator.address)!.kind === "generator") return overGenerator(m, iterator, body, awaits);
+    m.refuse("an iterator with a hand-written `next`", "Write it as a generator.");
+  });
+}
+
+export function iterate(m: Machine, iterable: Value, body: Body, awaits = false): void {
+  const awaiting: Body = (item) => {
+    const value = awaitValue(m, item);
+    if (m.alive) body(value);
+  };
+  cases(m, iterable, (alt) => overAlt(m, alt, awaits ? awaiting : body, awaits));
+  if (awaits && m.alive) awaitValue(m, UNDEFINED);
+}
+
+/** Appends the items of an iterable, or the first `count` of them, to a list that nothing else can reach yet. */
+export function appendAll(m: Machine, into: Ref, iterable: Value, count?: number): void {
+  const current = (): ListObject => m.peek(into.address) as ListObject;
+  const extend = (list: List): void => m.put(into.address, { ...current(), list });
+  cases(m, iterable, (alt) => {
+    const isList = alt.kind === "ref" ? m.peek(alt.address)!.kind === "list" : alt.kind === "data" && alt.shape.kind === "list";
+    if (isList) {
+      const whole = mapList((load(m, alt as Ref | Data) as ListObject).list, (element) => fillHole(element, UNDEFINED));
+      const taken = count === undefined ? whole : select(whole, min(whole.length, constant(count)), (index) => index);
+      return extend(concat(current().list, count === undefined ? taken : tabulate(taken.length, (index) => at(taken, index), count)));
+    }
+    const target = {};
+    m.landing(target, () => {
+      if (count === 0) return;
+      iterate(m, only(alt), (item) => {
+        extend(push(current().list, item));
+        if (count !== undefined) m.branch(eq(current().list.length, constant(count)), () => m.jump({ kind: "leave", target, value: UNDEFINED }));
+      });
+    });
+  });
+}

@@ -1,0 +1,57 @@
+// The names that JavaScript's built-in objects have. Having a name is not the same as being modelled: calling a
+// member that the tables in ../builtins do not list is unsupported.
+import type { Key } from "../values/types.js";
+
+const namesOn = (...prototypes: object[]): Key[] => prototypes.flatMap((prototype) => Reflect.ownKeys(prototype));
+
+export const ERROR_CLASSES = ["Error", "TypeError", "RangeError", "SyntaxError", "ReferenceError", "URIError", "EvalError", "AggregateError"];
+
+/** The prototypes of the built-in classes that are followed no further than their names. */
+export const INSTANCE_PROTOTYPES: Record<string, object> = {
+  Date: Date.prototype,
+  RegExp: RegExp.prototype,
+  Error: Error.prototype,
+  URL: URL.prototype,
+  URLSearchParams: URLSearchParams.prototype,
+  TextEncoder: TextEncoder.prototype,
+  TextDecoder: TextDecoder.prototype,
+  Uint8Array: Object.getPrototypeOf(Uint8Array.prototype) as object,
+};
+
+// Members that are newer than the oldest supported Node, so that a verdict does not depend on the one that builds.
+const NEWER: Record<string, Key[]> = {
+  Set: ["union", "intersection", "difference", "symmetricDifference", "isSubsetOf", "isSupersetOf", "isDisjointFrom"],
+  Map: ["getOrInsert", "getOrInsertComputed"],
+};
+
+const MEMBERS = new Map(
+  Object.entries({ Object, Function, Array, String, Number, Boolean, BigInt, Symbol, Set, Map, Promise, RegExp }).map(
+    ([name, { prototype }]) => [name, new Set([...namesOn(prototype as object), ...(NEWER[name] ?? [])])],
+  ),
+);
+
+export const OBJECT_MEMBERS = [...MEMBERS.get("Object")!] as string[];
+export const isMemberOf = (owner: string, key: Key): boolean => MEMBERS.get(owner)?.has(key) ?? false;
+
+const isMethod = (prototype: object, key: Key): boolean =>
+  key !== "constructor" && typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === "function";
+
+const INTL_METHODS = ["format", "formatToParts", "formatRange", "resolvedOptions", "compare", "select", "of", "segment"];
+
+/** Whether an instance of the class, or of any that plain data may hold, has this method. */
+export function isInstanceMethod(className: string, key: Key): boolean {
+  if (className === "Intl") return INTL_METHODS.includes(key as string);
+  const own = INSTANCE_PROTOTYPES[className];
+  const prototypes = own ? [own] : [...Object.values(INSTANCE_PROTOTYPES), Set.prototype, Map.prototype, Buffer.prototype as object];
+  return [...prototypes, Object.prototype].some((prototype) => isMethod(prototype, key));
+}
+
+/** Whether any built-in has a method of this name. */
+export const isBuiltinMethod = (key: Key): boolean =>
+  [...MEMBERS.values()].some((members) => members.has(key)) || isInstanceMethod("", key);
+
+/** What can be found on `Object`, on a function or on `Object.prototype`. */
+export const isInheritedMember = (key: Key): boolean => key in Object || key === "groupBy";
+
+export const memberName = (owner: string, key: Key): string =>
+  `${owner}.prototype.${typeof key === "symbol" ? `[${key.description}]` : key}`;

@@ -1,0 +1,322 @@
+// The evaluator's registers, and its control flow: branching, jumping and joining.
+//
+// Sound because no run is ever dropped. A branch evaluates both sides, and control that leaves early is kept as a
+// jump until its destination joins it. The two ways to end a path, `refuse` and `narrow`, say so.
+import type { Expr, GlobalId, LocalId, Span } from "../ir/nodes.js";
+import type { Program } from "../ir/program.js";
+import { LIMITS } from "../limit.js";
+import { key, not } from "../smt/logic.js";
+import { FALSE, fresh, type Sort, type SymbolOptions, type Term, TRUE, ZERO } from "../smt/term.js";
+import { Heap } from "./control/heap.js";
+import type { Lessons } from "./control/lessons.js";
+import { Path } from "./control/path.js";
+import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
+import type { Call, Gap, Loop, Point, Step } from "./trace.js";
+import { OBJECT_PROTOTYPE } from "./values/shapes.js";
+import type { Address, Alt, Binding, Closure, HeapObject, Key, List, Shape, Value } from "./values/types.js";
+import { literal, NOTHING, only } from "./values/value.js";
+
+/** Regions that are not on the heap. */
+export const REGIONS = {
+  /** Copies that nothing changes. */
+  frozen: -1,
+  /** What unread code made or was handed. It may hold functions, and changes with the epoch. */
+  wild: -2,
+  /** Data that was there before the run. It changes with the epoch. */
+  outside: -3,
+  /** A second view of objects that one task handed to another. Every read of it is arbitrary. */
+  shared: -4,
+} as const;
+
+/** One call of a function. */
+export interface Frame {
+  /** Also the target of its `return`s. */
+  readonly env: Map<LocalId, Binding>;
+  readonly labels: Map<LocalId, object>;
+  readonly inPrelude: boolean;
+  /** Whether whatever it returns here is awaited at once. */
+  returnIsAwaited: boolean;
+  /** How many tests with a known answer have passed over a jump. */
+  decisions: number;
+  readonly onYield?: (value: Value) => void;
+}
+
+/** An asynchronous call that overlaps with its caller, or a recursion whose calls overlap with one another. */
+export interface Task {
+  readonly site: string;
+  readonly recursion: boolean;
+  /** The first address that it allocated. */
+  readonly start: Address;
+  /** Whether the task around it had been suspended when it began. */
+  readonly outerSuspended: boolean;
+  /** What it read and wrote after an `await`, and every object that it wrote to. */
+  readonly reads: Map<Address, Set<Key>>;
+  readonly writes: Map<Address, Set<Key>>;
+  readonly touched: Set<Address>;
+}
+
+export interface Activation {
+  readonly closure: Closure;
+  readonly decisions: number;
+  /** Stands in for a recursive call. */
+  readonly recur?: (self: Value, args: List) => Value;
+}
+
+/** The inputs of one run. Each makes its values on the machine that it is given. */
+export interface Script {
+  call(m: Machine, site: string, shape: Shape): { outcome: "returns" | "throws" | "rejects"; result: Value };
+  choice(m: Machine, site: string, shape: Shape): Value;
+}
+
+/** Without `rounds`, every run is covered. With it, only runs whose loops are that short; with `script`, just one. */
+export interface Mode {
+  readonly rounds?: number;
+  readonly script?: Script;
+}
+
+/** The parts of the evaluator that call back into the rest of it. */
+export interface Semantics {
+  evaluate(m: Machine, expr: Expr, frame: Frame): Value;
+  call(m: Machine, callee: Value, self: Value, args: List, awaited?: boolean): Value;
+  /** A property of a built-in function, a token or an instance of a built-in class, unless it is an ordinary one. */
+  builtinProperty(m: Machine, holder: Alt, key: Key | undefined): Value | undefined;
+  readGlobal(m: Machine, id: GlobalId): Value;
+  writeGlobal(m: Machine, id: GlobalId, value: Value): void;
+}
+
+type Contents<T = HeapObject> = T extends HeapObject ? Omit<T, "site" | "identity" | "escaped"> : never;
+
+const nodeIds = new WeakMap<object, number>();
+let nodeCount = 0;
+
+export class Machine {
+  state: State = { path: new Path(), heap: new Heap(), time: ZERO, epoch: ZERO, suspended: false, unjoined: [] };
+  jumps: Jump[] = [];
+  trace: Step[] = [];
+  /** The counters of the loops being summarised. */
+  scope: readonly Term[] = [];
+  tasks: Task[] = [];
+  activations: Activation[] = [];
+  /** The last place in the user's code that evaluation passed. */
+  span: Span = { file: "", start: 0, length: 0, line: 1, column: 1 };
+  /** Completes "a call of an effect ...", where none may be called. */
+  effectsForbidden: string | undefined;
+
+  /** Tallies, compared before and after a piece of code to see what it did. */
+  readonly count = { steps: 0, nesting: 0, awaits: 0, forks: 0, decisions: 0, narrowings: 0 };
+  /** A search for one run gives up much sooner. */
+  readonly stepLimit: number;
+  nextAddress = 0;
+  /** Objects that never change: the values of constants, and copies. */
+  readonly statics = new Map<Address, HeapObject>();
+  readonly globals = new Map<GlobalId, Value>();
+  /** For each region, the address of the exact copy of each object that was written to. */
+  readonly copies = new Map<Address, Map<string, Address>>();
+  /** What suspended tasks may yet read, and the sites of the objects that they read it through. */
+  readonly watched = new Map<Address, { keys: Set<Key>; through: Set<string> }>();
+  /** The objects that a lesson says other tasks write to, and those that can be seen in the shared region. */
+  readonly contested: Address[] = [];
+  readonly shared = new Set<Address>();
+  /** The identities of the escaped functions that are being checked. */
+  readonly onTrial = new Set<Term>();
+  readonly writeLog: Address[] = [];
+  readonly loops: Loop[] = [];
+  readonly assumptions = new Set<string>();
+  /** In a replay, the calls whose scripted result breaks the effect's `ensures`. */
+  readonly impossible: Call[] = [];
+
+  /** The entry's parameters; what the run has assigned to globals; and what it has written to `Object.prototype`. */
+  readonly parameters: Address;
+  readonly assigned: Address;
+  readonly pollution: Address;
+
+  constructor(
+    readonly program: Program,
+    readonly semantics: Semantics,
+    readonly lessons: Lessons,
+    readonly mode: Mode,
+  ) {
+    this.stepLimit = mode.rounds === undefined ? LIMITS.steps : LIMITS.steps / 5;
+    this.parameters = this.allocateRegion("parameters");
+    this.assigned = this.allocate("globals", { kind: "record", props: new Map(), proto: { kind: "null" } });
+    this.pollution = this.allocate("pollution", { kind: "record", props: new Map(), proto: { kind: "null" } });
+  }
+
+  get alive(): boolean {
+    return isLive(this.state);
+  }
+
+  update(fields: Partial<State>): void {
+    this.state = { ...this.state, ...fields };
+  }
+
+  here(): Point {
+    return { path: this.state.path, scope: this.scope, heap: this.state.heap, span: this.span };
+  }
+
+  /** Names a place in the code. A node of the prelude is named together with the user's call that led to it. */
+  site(node?: object, inPrelude = true): string {
+    if (node && !nodeIds.has(node)) nodeIds.set(node, nodeCount++);
+    const { file, start, length } = this.span;
+    return `${node ? nodeIds.get(node) : ""}${inPrelude ? `@${file}:${start}+${length}` : ""}`;
+  }
+
+  // ---- Unknowns
+
+  fresh(name: string, sort: Sort, options?: SymbolOptions): Term {
+    return fresh(name, sort, this.scope, options);
+  }
+
+  readonly coin = (): Term => this.fresh("coin", "Bool");
+
+  handle(): Term {
+    return this.fresh("value", "Int", { role: "handle" });
+  }
+
+  /** Differs from every other identity, including its own in another round of a loop. */
+  identity(): Term {
+    return key(`object ${this.nextAddress++}`, this.scope);
+  }
+
+  // ---- The heap
+
+  allocate(site: string, contents: Contents): Address {
+    const address = this.nextAddress;
+    this.put(address, { ...contents, site, identity: this.identity(), escaped: FALSE });
+    if (this.lessons.interference.has(site)) this.contested.push(address);
+    return address;
+  }
+
+  allocateRegion(site: string): Address {
+    return this.allocate(site, { kind: "region", smudges: new Map(), stamp: ZERO });
+  }
+
+  newList(list: List, site = this.site()): Value {
+    return only({ kind: "ref", address: this.allocate(`list ${site}`, { kind: "list", list }) });
+  }
+
+  newRecord(props: Iterable<readonly [Key, Value]>, site = this.site(), proto = OBJECT_PROTOTYPE): Value {
+    const address = this.allocate(`record ${site}`, { kind: "record", props: new Map(props), proto });
+    return only({ kind: "ref", address });
+  }
+
+  /** Raw access. Code that stands for a read or a write by the program goes through memory.ts. */
+  peek(address: Address): HeapObject | undefined {
+    return address < 0 ? undefined : (this.state.heap.get(address) ?? this.statics.get(address));
+  }
+
+  put(address: Address, object: HeapObject | undefined): void {
+    this.update({ heap: this.state.heap.set(address, object) });
+  }
+
+  // ---- Control
+
+  call(callee: Value, self: Value, args: List, awaited = false): Value {
+    return this.semantics.call(this, callee, self, args, awaited);
+  }
+
+  simplify(formula: Term): Term {
+    return this.state.path.simplify(formula);
+  }
+
+  branch(condition: Term, then: () => Value | void, otherwise: () => Value | void = () => {}): Value {
+    if (!this.alive) return NOTHING;
+    const test = this.simplify(condition);
+    if (test === TRUE || test === FALSE) return (test === TRUE ? then() : otherwise()) ?? NOTHING;
+    const before = this.state;
+    const side = (assumed: Term, body: () => Value | void): Outcome => {
+      this.state = { ...before, path: before.path.assume(assumed) };
+      const value = (this.alive && body()) || NOTHING;
+      return { state: this.state, value };
+    };
+    return this.resume([side(test, then), side(not(test), otherwise)]);
+  }
+
+  /** Goes on from whichever of the outcomes is reached. */
+  resume(outcomes: readonly Outcome[]): Value {
+    const joined = joinAll(outcomes);
+    this.state = joined?.state ?? { ...this.state, path: Path.DEAD };
+    return joined?.value ?? NOTHING;
+  }
+
+  jump(jump: Omit<Jump, "state">): Value {
+    if (this.alive) this.jumps.push({ ...jump, state: this.state });
+    this.update({ path: Path.DEAD });
+    return NOTHING;
+  }
+
+  /** Runs `body`, and takes out the jumps that it made and that `wanted` accepts. */
+  intercept(wanted: (jump: Jump) => boolean, body: () => Value | void): { normal: Outcome; jumps: Jump[] } {
+    const start = this.jumps.length;
+    const value = body() ?? NOTHING;
+    const jumps: Jump[] = [];
+    for (const jump of this.jumps.splice(start)) (wanted(jump) ? jumps : this.jumps).push(jump);
+    return { normal: { state: this.state, value }, jumps };
+  }
+
+  /** Runs `body`, and goes on from its end or from any `leave` of `target`. */
+  landing(target: object, body: () => Value | void): Value {
+    const { normal, jumps } = this.intercept((jump) => jump.target === target, body);
+    return jumps.length > 0 ? this.resume([...jumps, normal]) : normal.value;
+  }
+
+  /** What a built-in or an effect throws. A search for one run takes it to be a plain Error. */
+  someError(): Value {
+    if (this.mode.rounds === undefined) return only({ kind: "any", handle: this.handle(), region: REGIONS.wild });
+    return this.newRecord([["message", literal("failed")]], "error", { kind: "builtin", name: "Error.prototype" });
+  }
+
+  fail(): Value {
+    return this.jump({ kind: "throw", value: this.someError() });
+  }
+
+  failIf(condition: Term): void {
+    this.branch(condition, () => this.fail());
+  }
+
+  /** For a computation that is not modelled. A search for one run takes it to succeed. */
+  mayFail(): void {
+    if (this.mode.rounds === undefined) this.failIf(this.coin());
+  }
+
+  /** Keeps only the runs on which `condition` holds: the others never get past this point. */
+  narrow(condition: Term): void {
+    const path = this.state.path.assume(condition);
+    if (path !== this.state.path) this.count.narrowings++;
+    this.update({ path });
+  }
+
+  /** Ends the path, and with it the proof, unless the path is later shown to be impossible. */
+  refuse(construct: string, instead: string, verdict: Gap["verdict"] = "unsupported"): Value {
+    const message = verdict === "malformed" ? `${construct} ${instead}` : `The prover cannot follow ${construct}. ${instead}`;
+    if (this.alive) this.trace.push({ kind: "gap", verdict, message, ...this.here() });
+    this.narrow(FALSE);
+    return NOTHING;
+  }
+
+  /** Returns a function that undoes everything but lessons and allocations since now. */
+  checkpoint(): () => void {
+    const { state, scope, trace, span } = this;
+    const [jumps, steps, narrowings] = [this.jumps.length, trace.length, this.count.narrowings];
+    return () => {
+      Object.assign(this, { state, scope, trace, span });
+      this.jumps.length = jumps;
+      trace.length = steps;
+      this.count.narrowings = narrowings;
+    };
+  }
+
+  /** Evaluates `body` off to the side of the run, from `point`, where no effect may be called. */
+  aside<T>(point: Point, why: string, body: () => T): { result: T; end: State; trace: Step[]; jumps: Jump[] } {
+    const { state, jumps, trace, scope, tasks, activations, span, effectsForbidden } = this;
+    const { narrowings, awaits, forks } = this.count;
+    const start: State = { ...state, path: point.path, heap: point.heap, suspended: false, unjoined: [] };
+    Object.assign(this, { state: start, jumps: [], trace: [], scope: point.scope, tasks: [], activations: [] });
+    Object.assign(this, { span: point.span, effectsForbidden: why });
+    this.update({ epoch: this.handle() });
+    const outcome = { result: body(), end: this.state, trace: this.trace, jumps: this.jumps };
+    Object.assign(this, { state, jumps, trace, scope, tasks, activations, span, effectsForbidden });
+    Object.assign(this.count, { narrowings, awaits, forks });
+    return outcome;
+  }
+}

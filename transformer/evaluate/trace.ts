@@ -1,0 +1,117 @@
+// What evaluation hands to the prover: everything that a run may do, each under the condition on which it does.
+import type { DataType, TupleType } from "../../runtime/data-type.js";
+import type { GlobalId, Span } from "../ir/nodes.js";
+import type { Term } from "../smt/term.js";
+import type { Heap } from "./control/heap.js";
+import type { Path } from "./control/path.js";
+import type { Num, Value } from "./values/types.js";
+
+export type Step = Call | Loop | Gap | Choice | Join;
+
+export interface Effect {
+  readonly is: "effect";
+  readonly name: string;
+  readonly params: TupleType;
+  readonly result: DataType;
+  readonly async: "yes" | "no" | "maybe";
+  readonly trusted: boolean;
+  readonly benign: boolean;
+  readonly requires?: Value;
+  readonly ensures?: Value;
+  readonly sets?: Value;
+  readonly identifiers: readonly { word: string; of: Value; resolves: "known" | "exists" | "quiet"; quiet?: string }[];
+  readonly policies: GlobalId;
+  readonly span: Span;
+}
+
+/** A point in the code, in one round of each loop around it. */
+export interface Point {
+  readonly path: Path;
+  /** The counters of those loops, outermost first. */
+  readonly scope: readonly Term[];
+  readonly heap: Heap;
+  readonly span: Span;
+}
+
+export interface Call extends Point {
+  readonly kind: "call";
+  readonly effect: Effect;
+  /** Copies, which nothing changes. */
+  readonly args: readonly Value[];
+  readonly result: Value;
+  /** It did not throw at once; and it returns or resolves. */
+  readonly started: Term;
+  readonly succeeds: Term;
+  /** When the stretch of code that makes the call began, and when the call settles. */
+  readonly time: Term;
+  readonly settled: Term;
+  /** It has settled before anything that is evaluated after it happens. */
+  readonly blocks: boolean;
+  /** The site of the task that makes it after an `await`. It may then start after calls that are evaluated later. */
+  readonly deferredIn?: string;
+}
+
+/** A number that a loop carries: on entry, at the start of a round, and at its end. */
+export interface Quantity {
+  readonly entry: Num;
+  readonly head: Num;
+  readonly back: Num;
+  /** The unknown that facts about `head` belong to. Absent if `head` is already exact. */
+  readonly owner?: Term;
+  /** A `flag` is 1 or 0. */
+  readonly role: "number" | "size" | "flag";
+}
+
+/** A loop of unknown length, as one arbitrary round. Or, if `recursive`, one arbitrary call of a function. */
+export interface Loop extends Point {
+  readonly kind: "loop";
+  readonly counter: Term;
+  /** The number of the last round that starts. */
+  readonly last: Term;
+  /** When a round starts, and when it goes on to the next. */
+  readonly head: Path;
+  readonly back: Path;
+  readonly body: readonly Step[];
+  readonly quantities: readonly Quantity[];
+  readonly recursive: boolean;
+}
+
+/** Something that fails the proof if it can be reached. */
+export interface Gap extends Point {
+  readonly kind: "gap";
+  readonly verdict: "unsupported" | "malformed";
+  readonly message: string;
+}
+
+/** An input that is neither an argument nor an effect's result, such as the time. */
+export interface Choice extends Point {
+  readonly kind: "choice";
+  readonly site: string;
+  readonly value: Value;
+}
+
+/** The task at site `by`, or else the entry itself, waits for these tasks. */
+export interface Join extends Point {
+  readonly kind: "join";
+  readonly tasks: readonly string[];
+  readonly by?: string;
+}
+
+/** A step, with the loops around it and its place in the order of evaluation. */
+export interface Located<T extends Step = Step> {
+  readonly step: T;
+  readonly loops: readonly Loop[];
+  readonly order: number;
+}
+
+export function locate(steps: readonly Step[], loops: readonly Loop[] = [], found: Located[] = []): Located[] {
+  for (const step of steps) {
+    found.push({ step, loops, order: found.length });
+    if (step.kind === "loop") locate(step.body, [...loops, step], found);
+  }
+  return found;
+}
+
+export function stepsOfKind<K extends Step["kind"]>(steps: readonly Located[], kind: K): Located<Step & { kind: K }>[] {
+  return steps.filter((each): each is Located<Step & { kind: K }> => each.step.kind === kind);
+}

@@ -1,0 +1,21 @@
+/** Every bound on the prover's work. Past one, the verdict is `unknown` and names it. docs/language.md lists them. */
+export const LIMITS = {
+  /** IR nodes evaluated in one pass over an entry. */
+  steps: 1_500_000,
+  /** Expressions and calls open at once. */
+  nesting: 900,
+  /** Distinct terms made for one entry. */
+  terms: 1_500_000,
+  /** Passes over an entry, or over a loop, before what it does must have settled. */
+  passes: 24,
+  /** Rounds of a loop that are followed one by one, and the smaller number for a loop that branches on unknown data. */
+  unrolled: 1024,
+  unrolledBranching: 32,
+  /** Open calls of one function that are followed one by one. */
+  recursion: 64,
+  /** Z3's `rlimit` for one query: a count of work, so that no verdict depends on a clock. */
+  solverEffort: 3_000_000,
+} as const;
+
+/** `message` completes the sentence "The prover stopped because ...". */
+export class LimitExceeded extends Error {}

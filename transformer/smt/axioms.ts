@@ -1,0 +1,115 @@
+// What the solver is told about the operators that it does not interpret: rounding, keys, and strings when the
+// theory of strings is left out. Each formula is a theorem about the operator, so adding any of them is sound.
+import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
+import { all, and, eq, implies, not, or } from "./logic.js";
+import { EMPTY, has, length, matches, textOf } from "./strings.js";
+import { applyNamed, constant, isConstant, make, subterms, type Term, TRUE, ZERO } from "./term.js";
+
+const INFINITY = constant(Infinity);
+const NEGATIVE_INFINITY = constant(-Infinity);
+/** Beyond this many, axioms that relate each pair of terms are left out. */
+const MAX_PAIRED = 12;
+const MAX_CONSTANTS = 60;
+
+export interface Encoding {
+  /** Uses the theory of strings. Without it, strings are only equal or not, and have a length. */
+  strings: boolean;
+  /** Adds the costlier bounds on rounding. */
+  precise: boolean;
+}
+
+const monotonic = (exact: Term, rounded: Term, otherExact: Term, otherRounded: Term): Term =>
+  and(
+    implies(le(exact, otherExact), le(rounded, otherRounded)),
+    implies(le(otherExact, exact), le(otherRounded, rounded)),
+  );
+
+/** `le` trusts a term's bounds, so the solver has to be told of them without it. */
+const rawLe = (a: Term, b: Term): Term => make("le", "Bool", [a, b]);
+
+function bounds(term: Term): Term[] {
+  const double = term.op === "round" || term.symbol?.role === "double";
+  const low = Number.isFinite(term.low) ? constant(term.low) : double && NEGATIVE_INFINITY;
+  const high = Number.isFinite(term.high) ? constant(term.high) : double && INFINITY;
+  return [low ? rawLe(low, term) : TRUE, high ? rawLe(term, high) : TRUE];
+}
+
+function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Term[] {
+  const [exact, ...operands] = rounded.args as [Term, ...Term[]];
+  const small = and(le(constant(-EXACT), exact), le(exact, constant(EXACT)));
+  const whole = exact.op === "sum" ? all(exact.args.map(isInteger)) : isInteger(exact);
+  const axioms = [
+    implies(whole, and(isInteger(rounded), implies(small, eq(rounded, exact)))),
+    ...[...operands, ...doubles].map((double) => monotonic(exact, rounded, double, double)),
+  ];
+  if (!precise) return axioms;
+  const error = add(multiply(abs(exact), constant(2 ** -53)), constant(Number.MIN_VALUE));
+  return [
+    ...axioms,
+    implies(small, and(le(floor(exact), rounded), le(rounded, ceil(exact)))),
+    implies(le(abs(exact), constant(Number.MAX_VALUE)), le(abs(subtract(rounded, exact)), error)),
+  ];
+}
+
+/** A key's tag and arguments can be read back from it, which is to say that keys differ when those do. */
+function injective(term: Term, tags: string[]): Term[] {
+  const tag = term.value as string;
+  if (!tags.includes(tag)) tags.push(tag);
+  const parts = term.args.map((arg, i) => {
+    const sort = arg.sort === "Int" ? "Real" : arg.sort;
+    return eq(applyNamed(`part ${i}`, sort, [term]), arg);
+  });
+  return [eq(applyNamed("tag", "Int", [term]), constant(tags.indexOf(tag))), ...parts];
+}
+
+function withoutStringTheory(term: Term, texts: readonly Term[]): Term[] {
+  const [text, part] = term.args as [Term, Term];
+  const measured = (of: Term): Term => make("length", "Int", [of], { low: 0, high: 2 ** 32 });
+  const atConstants = (test: (text: Term) => Term): Term[] =>
+    texts.map((known) => implies(eq(text, known), eq(term, test(known))));
+  switch (term.op) {
+    case "length":
+      return [or(lt(ZERO, term), eq(text, EMPTY)), ...atConstants(length)];
+    case "prefix":
+    case "suffix":
+    case "contains": {
+      const { op } = term;
+      return isConstant(part) ? atConstants((known) => has(op, known, part)) : [];
+    }
+    case "matches":
+      return atConstants((known) => matches(known, term.value as string));
+    case "concat":
+    case "substr":
+      return [implies(lt(ZERO, length(term)), not(eq(term, EMPTY))), rawLe(measured(term), length(term))];
+    default:
+      return [];
+  }
+}
+
+/** The axioms for everything that `formulas` mention. */
+export function axiomsFor(formulas: readonly Term[], { strings, precise }: Encoding): Term[] {
+  const outsideQuantifiers = (term: Term): boolean => term.op !== "forall";
+  const terms = [...subterms(formulas, outsideQuantifiers)];
+  const rounded = terms.filter((term) => term.op === "round");
+  const compared = terms.flatMap((term) => (term.op === "le" || term.op === "eq" ? term.args : []));
+  const limits = compared.filter((term) => isConstant(term) && term.sort !== "String" && Number.isFinite(term.value));
+  const doubles = [...new Set([ZERO, ...limits, constant(EXACT), constant(-EXACT)])].slice(0, MAX_CONSTANTS);
+  const texts = [...new Set([EMPTY, ...terms.filter((term) => textOf(term) !== undefined)])].slice(0, MAX_CONSTANTS);
+  const tags: string[] = [];
+
+  const axioms = terms.flatMap((term) => {
+    if (term.op === "round") return rounding(term, doubles, precise);
+    if (term.op === "key") return injective(term, tags);
+    if (term.op === "isInt" && term.args[0]!.op === "sum") return implies(all(term.args[0]!.args.map(isInteger)), term);
+    return strings ? [] : withoutStringTheory(term, texts);
+  });
+  if (rounded.length <= MAX_PAIRED) {
+    for (const [i, a] of rounded.entries()) {
+      for (const b of rounded.slice(0, i)) axioms.push(monotonic(a.args[0]!, a, b.args[0]!, b));
+    }
+  }
+  for (const term of subterms([...formulas, ...axioms], outsideQuantifiers)) {
+    if (["apply", "var", "round", "length", "indexOf"].includes(term.op)) axioms.push(...bounds(term));
+  }
+  return axioms.filter((axiom) => axiom !== TRUE);
+}

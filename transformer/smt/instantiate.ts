@@ -1,0 +1,174 @@
+// Gathers the facts that a goal depends on, and replaces each `forall` by instances, so that a query has no
+// quantifier and nothing that is irrelevant.
+//
+// Sound because every formula added is true, whichever instances are chosen. Choosing badly only loses proofs.
+import { inRangeOf, subtract } from "./arithmetic.js";
+import { all, and, implies } from "./logic.js";
+import { substitute, substitution } from "./substitute.js";
+import { type Fact, subterms, type Term, TRUE, walk, ZERO } from "./term.js";
+
+export interface Instantiation {
+  /** Whether a fact may be used. */
+  admits(fact: Fact): boolean;
+  /** Tries harder: `deep` facts, more rounds, and the first element of everything. */
+  deep: boolean;
+}
+
+const EFFORT = { shallow: { rounds: 4, instances: 150 }, deep: { rounds: 7, instances: 500 } };
+/** Facts that mention ever newer applications of one symbol are followed this far. */
+const MAX_APPLICATIONS = 200;
+
+/** An application in a `forall` whose argument at `index` is the bound variable plus `shift`. */
+interface Pattern {
+  application: Term;
+  index: number;
+  shift?: Term;
+}
+
+interface Quantifier {
+  term: Term;
+  patterns: Pattern[];
+  tried: Set<Term>;
+}
+
+function patternsOf({ args: [bound, body] }: Term): Pattern[] {
+  const mentioning = subterms([body!], (term) => term.op !== "forall" && term.free.includes(bound!));
+  return [...mentioning].flatMap((application) => {
+    if (application.op !== "apply") return [];
+    const index = application.args.findLastIndex((arg) => arg.free.includes(bound!));
+    if (application.args[index] === bound) return [{ application, index }];
+    if (application.args[index]!.sort !== "Int" || bound!.sort !== "Int") return [];
+    const shift = subtract(application.args[index]!, bound!);
+    return shift.free.includes(bound!) ? [] : [{ application, index, shift }];
+  });
+}
+
+const isHandle = (term: Term): boolean =>
+  term.op === "ite" ? isHandle(term.args[1]!) : term.symbol?.role === "handle";
+
+/** Handles that may be equal, so that a pattern over one also matches the other. */
+class Aliases {
+  private readonly parent = new Map<Term, Term>();
+
+  note(term: Term): void {
+    const [a, b, c] = term.args as [Term, Term, Term];
+    if (term.op === "eq" && isHandle(a)) this.unite(a, b);
+    if (term.op === "ite" && isHandle(b)) for (const branch of [b, c]) this.unite(term, branch);
+  }
+
+  alike(a: Term, b: Term): boolean {
+    if (this.find(a) === this.find(b)) return true;
+    if (!isHandle(a)) return !isHandle(b) && a.sort === "Int";
+    return a.symbol !== undefined && a.symbol === b.symbol && a.args.every((arg, i) => this.alike(arg, b.args[i]!));
+  }
+
+  private find(term: Term): Term {
+    let root = term;
+    for (let up = this.parent.get(root); up; up = this.parent.get(root)) root = up;
+    return root;
+  }
+
+  private unite(a: Term, b: Term): void {
+    const [rootA, rootB] = [this.find(a), this.find(b)];
+    if (rootA !== rootB) this.parent.set(rootA, rootB);
+  }
+}
+
+/** Whether an application is nested in one of its own arguments: following its facts would never end. */
+function feedsItself(application: Term): boolean {
+  if (application.args.length === 0) return false;
+  return [...subterms(application.args)].some((inner) => inner.symbol === application.symbol);
+}
+
+function append<K>(map: Map<K, Term[]>, at: K, term: Term): number {
+  if (!map.has(at)) map.set(at, []);
+  return map.get(at)!.push(term);
+}
+
+class Closure {
+  readonly facts = new Set<Term>();
+  private readonly seen = new Set<Term>();
+  private readonly applications = new Map<unknown, Term[]>();
+  /** The rounds of each loop that the query mentions, by the id of its counter. */
+  private readonly rounds = new Map<unknown, Term[]>();
+  private readonly quantifiers: Quantifier[] = [];
+  private readonly aliases = new Aliases();
+
+  constructor(private readonly options: Instantiation) {}
+
+  /** Takes in the terms, and the facts of every symbol that they lead to. */
+  absorb(roots: readonly Term[]): void {
+    const pending = [...roots];
+    const enter = (term: Term): boolean => {
+      if (this.seen.has(term)) return false;
+      this.seen.add(term);
+      if (term.op === "forall") this.quantifiers.push({ term, patterns: patternsOf(term), tried: new Set() });
+      return term.op !== "forall";
+    };
+    for (const root of pending) {
+      walk(root, enter, (term) => {
+        this.aliases.note(term);
+        if (term.op !== "apply") return;
+        for (const fact of this.factsOf(term)) {
+          this.facts.add(fact);
+          pending.push(fact);
+        }
+      });
+    }
+  }
+
+  private factsOf(application: Term): Term[] {
+    const { symbol, args } = application;
+    const count = append(this.applications, symbol, application);
+    symbol!.scope.forEach((counter, i) => append(this.rounds, counter.id, args[i]!));
+    const facts = symbol!.facts.filter((fact) => (this.options.deep || !fact.deep) && this.options.admits(fact));
+    if (facts.length === 0 || count > MAX_APPLICATIONS || feedsItself(application)) return [];
+    const { params } = facts[0]!;
+    const replace = substitution(params, args);
+    const inRange = all(params.map((param, i) => inRangeOf(param, args[i]!)));
+    return facts.map((fact) => implies(inRange, replace(fact.body))).filter((fact) => fact !== TRUE);
+  }
+
+  /** At most `limit` new instances of the quantifiers seen so far. */
+  instances(limit: number): Term[] {
+    const found: Term[] = [];
+    for (const quantifier of [...this.quantifiers]) {
+      const [bound, body] = quantifier.term.args as [Term, Term];
+      for (const value of this.valuesFor(quantifier)) {
+        if (found.length >= limit || quantifier.tried.has(value)) continue;
+        quantifier.tried.add(value);
+        const instance = implies(and(quantifier.term, inRangeOf(bound, value)), substitute(body, bound, value));
+        if (instance !== TRUE) found.push(instance);
+      }
+    }
+    return found;
+  }
+
+  private valuesFor({ term, patterns }: Quantifier): Term[] {
+    const values = [...term.args.slice(2), ...(this.rounds.get(term.value) ?? [])];
+    if (this.options.deep && term.args[0]!.sort === "Int") values.push(ZERO);
+    for (const { application, index, shift } of patterns) {
+      for (const { args } of this.applications.get(application.symbol) ?? []) {
+        const fits = args.every((arg, i) => i === index || this.aliases.alike(arg, application.args[i]!));
+        if (fits) values.push(shift ? subtract(args[index]!, shift) : args[index]!);
+      }
+    }
+    // What the round under scrutiny goes on to do is seldom relevant to it.
+    return this.options.deep ? values : values.filter((value) => value.id !== term.value);
+  }
+}
+
+/** True formulas about what `goals` mention. */
+export function factsFor(goals: readonly Term[], options: Instantiation): Term[] {
+  const closure = new Closure(options);
+  const { rounds, instances } = options.deep ? EFFORT.deep : EFFORT.shallow;
+  closure.absorb(goals);
+  for (let round = 0, left = instances; round < rounds && left > 0; round++) {
+    const found = closure.instances(left);
+    if (found.length === 0) break;
+    left -= found.length;
+    for (const instance of found) closure.facts.add(instance);
+    closure.absorb(found);
+  }
+  return [...closure.facts];
+}

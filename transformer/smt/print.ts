@@ -1,0 +1,150 @@
+// Terms as SMT-LIB. Names are numbered in order of first use, so equal queries are equal text, and no text of the
+// user's is ever a name.
+import { regexLanguage } from "./regex.js";
+import { splitPattern, textOf } from "./strings.js";
+import { type Sort, type Term, walk } from "./term.js";
+import { stringLiteral } from "./text.js";
+
+/** A double as an exact fraction. */
+function numeral(value: number, sort: Sort): string {
+  if (value < 0) return `(- ${numeral(-value, sort)})`;
+  const point = sort === "Real" ? ".0" : "";
+  if (value === Infinity) return `${2n ** 1024n}${point}`;
+  let doublings = 0n;
+  for (; !Number.isInteger(value); doublings++) value *= 2;
+  return doublings > 0 ? `(/ ${BigInt(value)}.0 ${2n ** doublings}.0)` : `${BigInt(value)}${point}`;
+}
+
+export class Printer {
+  /** Without the theory of strings, each constant is its index here. */
+  readonly texts: string[] = [];
+  private readonly lines: string[] = [];
+  private readonly names = new Map<Term, string>();
+  private readonly functions = new Map<unknown, string>();
+
+  constructor(private readonly strings: boolean) {}
+
+  assert(formula: Term): void {
+    this.lines.push(`(assert ${this.name(formula)})`);
+  }
+
+  /** The commands so far, which it then forgets. */
+  flush(): string {
+    return this.lines.splice(0).join("\n");
+  }
+
+  /** Defines a term and its subterms, each once. */
+  name(root: Term): string {
+    const enter = (term: Term): boolean => {
+      if (this.names.has(term)) return false;
+      // A quantifier is an unknown truth value here: its instances are asserted beside it.
+      if (term.op === "forall") this.names.set(term, this.call(term, [], "Bool"));
+      return term.op !== "forall";
+    };
+    walk(root, enter, (term) => {
+      const text = this.text(term);
+      const name = term.args.length === 0 || term.op === "not" ? text : `t${this.names.size}`;
+      if (name !== text) this.lines.push(`(define-fun ${name} () ${this.sort(term.sort)} ${text})`);
+      this.names.set(term, name);
+    });
+    return this.names.get(root)!;
+  }
+
+  private sort(sort: Sort): Sort {
+    return sort === "String" && !this.strings ? "Int" : sort;
+  }
+
+  private as(sort: Sort, term: Term): string {
+    if (sort !== "Real" || term.sort !== "Int") return this.names.get(term)!;
+    return term.op === "const" ? numeral(term.low, "Real") : `(to_real ${this.names.get(term)})`;
+  }
+
+  /** An application of the uninterpreted function that `identity` stands for. */
+  private call(identity: unknown, args: readonly Term[], range: Sort, domain = args.map((arg) => arg.sort)): string {
+    let name = this.functions.get(identity);
+    if (!name) {
+      this.functions.set(identity, (name = `f${this.functions.size}`));
+      this.lines.push(`(declare-fun ${name} (${domain.map((sort) => this.sort(sort)).join(" ")}) ${this.sort(range)})`);
+    }
+    return args.length > 0 ? `(${name} ${args.map((arg, i) => this.as(domain[i]!, arg)).join(" ")})` : name;
+  }
+
+  private text(term: Term): string {
+    const { op, args, sort } = term;
+    const common = args.some((arg) => arg.sort === "Real") ? "Real" : "Int";
+    const form = (head: string, as: Sort = common): string => `(${head} ${args.map((a) => this.as(as, a)).join(" ")})`;
+    switch (op) {
+      case "const":
+        return this.constant(term);
+      case "var":
+        return this.call(term, [], sort);
+      case "apply":
+        return this.call(term.symbol, args, sort, [...term.symbol!.domain]);
+      case "key": {
+        const domain = args.map((arg) => (arg.sort === "Int" ? "Real" : arg.sort));
+        return this.call(`key ${term.value}`, args, sort, domain);
+      }
+      case "not":
+      case "and":
+      case "ite":
+        return form(op);
+      case "eq":
+        return form("=");
+      case "le":
+        return form("<=");
+      case "mul":
+        return form("*");
+      case "div":
+        return form("/", "Real");
+      case "floor":
+        return form("to_int", "Real");
+      case "isInt":
+        return form("is_int", "Real");
+      case "round":
+        return this.call(`round ${sort}`, args.slice(0, 1), sort);
+      case "sum": {
+        const factors = term.coefficients!.map((factor) => numeral(factor, sort));
+        const parts = args.map((arg, i) => `(* ${factors[i]} ${this.as(sort, arg)})`);
+        return `(+ ${parts.join(" ")} ${factors.at(-1)})`;
+      }
+      default:
+        return this.strings ? this.stringText(term) : this.call(`${op} ${args.length} ${term.value}`, args, sort);
+    }
+  }
+
+  private constant({ value, sort }: Term): string {
+    if (typeof value === "number") return numeral(value, sort);
+    if (typeof value !== "string") return String(value);
+    return this.strings ? stringLiteral(value) : String(this.texts.push(value) - 1);
+  }
+
+  private stringText(term: Term): string {
+    const names = term.args.map((arg) => this.names.get(arg)!);
+    const [text, part] = names;
+    // Z3 decides membership in a regular language far sooner than the equivalent `str.contains`.
+    const around = (before: string, after: string): string | false =>
+      textOf(term.args[1]!) !== undefined && `(str.in_re ${text} (re.++ ${before} (str.to_re ${part}) ${after}))`;
+    switch (term.op) {
+      case "concat":
+        return `(str.++ ${names.join(" ")})`;
+      case "length":
+        return `(str.len ${text})`;
+      case "substr":
+        return `(str.substr ${names.join(" ")})`;
+      case "indexOf":
+        return `(str.indexof ${text} ${part} 0)`;
+      case "prefix":
+        return around("", "re.all") || `(str.prefixof ${part} ${text})`;
+      case "suffix":
+        return around("re.all", "") || `(str.suffixof ${part} ${text})`;
+      case "contains":
+        return around("re.all", "re.all") || `(str.contains ${text} ${part})`;
+      default: {
+        const { lower, upper } = regexLanguage(...splitPattern(term.value as string));
+        if (lower === upper) return `(str.in_re ${text} ${upper})`;
+        const undecided = this.call(`matches ${term.value}`, term.args, "Bool");
+        return `(or (str.in_re ${text} ${lower}) (and (str.in_re ${text} ${upper}) ${undecided}))`;
+      }
+    }
+  }
+}
