@@ -11,7 +11,7 @@ import { Heap } from "./control/heap.js";
 import type { Lessons } from "./control/lessons.js";
 import { Path } from "./control/path.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
-import type { Call, Gap, Loop, Point, Step } from "./trace.js";
+import type { Gap, Loop, Point, Step } from "./trace.js";
 import { OBJECT_PROTOTYPE } from "./values/shapes.js";
 import type { Address, Alt, Binding, Closure, HeapObject, Key, List, Shape, Value } from "./values/types.js";
 import { literal, NOTHING, only } from "./values/value.js";
@@ -109,7 +109,10 @@ export class Machine {
   nextAddress = 0;
   /** Objects that never change: the values of constants, and copies. */
   readonly statics = new Map<Address, HeapObject>();
-  readonly globals = new Map<GlobalId, Value>();
+  /** Each global that has been read: its constant value, or else the gap in its initialiser, if any. */
+  readonly globals = new Map<GlobalId, Value | Gap | undefined>();
+  /** The addresses that belong to constants that have been accepted. */
+  readonly constants = new Set<Address>();
   /** For each region, the address of the exact copy of each object that was written to. */
   readonly copies = new Map<Address, Map<string, Address>>();
   /** What suspended tasks may yet read, and the sites of the objects that they read it through. */
@@ -122,13 +125,14 @@ export class Machine {
   readonly writeLog: Address[] = [];
   readonly loops: Loop[] = [];
   readonly assumptions = new Set<string>();
-  /** In a replay, the calls whose scripted result breaks the effect's `ensures`. */
-  readonly impossible: Call[] = [];
+  /** Where each effect, contract and state that has been met was declared, by kind and name. */
+  readonly declared = new Map<string, Span>();
 
   /** The entry's parameters; what the run has assigned to globals; and what it has written to `Object.prototype`. */
   readonly parameters: Address;
   readonly assigned: Address;
   readonly pollution: Address;
+  readonly initialHeap: Heap;
 
   constructor(
     readonly program: Program,
@@ -140,6 +144,7 @@ export class Machine {
     this.parameters = this.allocateRegion("parameters");
     this.assigned = this.allocate("globals", { kind: "record", props: new Map(), proto: { kind: "null" } });
     this.pollution = this.allocate("pollution", { kind: "record", props: new Map(), proto: { kind: "null" } });
+    this.initialHeap = this.state.heap;
   }
 
   get alive(): boolean {

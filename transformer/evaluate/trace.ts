@@ -36,12 +36,15 @@ export interface Point {
 export interface Call extends Point {
   readonly kind: "call";
   readonly effect: Effect;
-  /** Copies, which nothing changes. */
+  readonly site: string;
+  /** As the effect's claims see them, in `heap`. */
   readonly args: readonly Value[];
   readonly result: Value;
   /** It did not throw at once; and it returns or resolves. */
   readonly started: Term;
   readonly succeeds: Term;
+  /** That the effect's `ensures` holds of the result. */
+  readonly ensured: Term;
   /** When the stretch of code that makes the call began, and when the call settles. */
   readonly time: Term;
   readonly settled: Term;

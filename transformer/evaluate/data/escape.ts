@@ -11,7 +11,7 @@ import { ESCAPE, noteWrite } from "./races.js";
 import { reach } from "./reach.js";
 import { inside, lengthOf } from "./unknown.js";
 
-const HANDED_OVER = "from a function that was handed to code or state that the prover does not read";
+const HANDED_OVER = "from a function that is returned, stored outside the run or handed to code that is not read";
 const KEEP_IT_HERE = "Call the effect from the entry's own code, and hand over only data.";
 
 export const wildValue = (m: Machine): Value => only({ kind: "any", handle: m.handle(), region: REGIONS.wild });
@@ -20,8 +20,8 @@ export const wildValue = (m: Machine): Value => only({ kind: "any", handle: m.ha
 export function nextEpoch(m: Machine): void {
   m.update({ epoch: m.handle() });
   m.writeLog.push(REGIONS.outside);
-  const assigned = m.peek(m.assigned) as RecordObject | undefined;
-  if (assigned && assigned.props.size > 0) m.put(m.assigned, { ...assigned, props: new Map() });
+  const assigned = m.peek(m.assigned) as RecordObject;
+  if (assigned.props.size > 0) m.put(m.assigned, { ...assigned, props: new Map() });
 }
 
 export function markEscaped(m: Machine, address: Address): void {
@@ -56,7 +56,7 @@ function tryOut(m: Machine, closure: Closure): void {
 function refuseIfItActs(m: Machine, alt: Alt): void {
   if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
   if (alt.kind === "closure" && alt.fn.generator) m.refuse("a generator function that is handed over", KEEP_IT_HERE);
-  if (alt.kind === "token") m.refuse("an effect that is handed to code or state that the prover does not read", KEEP_IT_HERE);
+  if (alt.kind === "token") m.refuse("an effect that is returned, stored outside the run or handed to code that is not read", KEEP_IT_HERE);
   if (alt.kind === "field") escape(m, m.semantics.readGlobal(m, alt.global));
   // Only a loop of the run's own is followed into a generator's body.
   if (alt.kind === "ref" && m.peek(alt.address)?.kind === "generator") {

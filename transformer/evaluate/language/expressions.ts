@@ -252,7 +252,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "invoke":
       return after([expr.object, expr.key], (object, key) => invoke(m, object, key, () => argumentsOf(expr.args), awaited));
     case "new":
-      return after([expr.callee], (callee) => construct(m, callee, argumentsOf(expr.args)));
+      return after([expr.callee], (callee) => construct(m, callee, argumentsOf(expr.args), awaited));
     case "superCall":
       return after([expr.home, expr.self], (home, self) => {
         const args = argumentsOf(expr.args);

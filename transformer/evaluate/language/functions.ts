@@ -104,6 +104,18 @@ function activate(m: Machine, closure: Closure, self: Value, args: List, awaited
   return result;
 }
 
+/** What an awaited call throws reaches its caller a turn later, as its result does. */
+function rejectingLater(m: Machine, body: () => Value): Value {
+  const { normal, jumps } = m.intercept((jump) => jump.kind === "throw", body);
+  for (const jump of jumps) {
+    m.state = jump.state;
+    suspend(m);
+    m.jump(jump);
+  }
+  m.state = normal.state;
+  return normal.value;
+}
+
 /** With `awaited`, the caller awaits the result at once, so an asynchronous function need not make a promise. */
 export function callClosure(m: Machine, closure: Closure, self: Value, args: List, awaited: boolean): Value {
   const { fn } = closure;
@@ -116,5 +128,6 @@ export function callClosure(m: Machine, closure: Closure, self: Value, args: Lis
     if (fn.guarded && m.activations.length > 0) m.mayFail();
     return m.alive ? activate(m, closure, self, args, awaited) : NOTHING;
   };
-  return fn.async && !awaited ? start(m, m.site(fn), body) : body();
+  if (!fn.async) return body();
+  return awaited ? rejectingLater(m, body) : start(m, m.site(fn), body);
 }

@@ -57,7 +57,6 @@ export function withKey(m: Machine, key: Value, use: (key: PropertyKey) => Value
 
 /** What has been written to `Object.prototype` through a computed key. */
 function polluted(m: Machine, name: Name): Value {
-  if (!m.peek(m.pollution)) return UNDEFINED;
   const record = load(m, { kind: "ref", address: m.pollution }, knownKey(name)) as RecordObject;
   return fillHole(ownProperty(record, name), UNDEFINED);
 }
@@ -147,7 +146,7 @@ function getIndexed(m: Machine, owner: string, size: Term, element: (index: Term
   return elementOr(m.coin(), m.fresh("index", "Int"), () => other);
 }
 
-const isPolluted = (m: Machine): boolean => (m.peek(m.pollution) as RecordObject | undefined)?.more !== undefined;
+const isPolluted = (m: Machine): boolean => (m.peek(m.pollution) as RecordObject).more !== undefined;
 
 function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKey): Value {
   const found = getIndexed(m, "Array", list.length, (index) => at(list, index), key);
@@ -199,8 +198,8 @@ function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototyp
   if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind !== "list") {
     const name = toName(key);
     const during = inside("during", alt.handle, m.state.epoch);
-    load(m, { ...alt, shape: ANY_RECORD });
-    return typeof name === "symbol" ? wildValue(m) : unknown(ANY, inside("property", during, name), REGIONS.wild);
+    const own = ownProperty(load(m, { ...alt, shape: ANY_RECORD }) as RecordObject, name);
+    return typeof name === "symbol" ? wildValue(m) : fillHole(own, unknown(ANY, inside("inherited", during, name), REGIONS.wild));
   }
   if (alt.kind === "data" && alt.shape.kind === "instance") return m.semantics.builtinProperty(m, alt, knownKey(toName(key)))!;
   const kind = alt.kind === "data" ? alt.shape.kind : m.peek(alt.address)!.kind;
@@ -243,6 +242,6 @@ export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
   if (object.proto.kind !== "builtin") return own;
   if (object.proto.name !== "Object.prototype") return or(own, m.coin());
   const name = toName(key);
-  const inPollution = m.peek(m.pollution) ? hasOwn(m, { kind: "ref", address: m.pollution }, key) : FALSE;
+  const inPollution = hasOwn(m, { kind: "ref", address: m.pollution }, key);
   return typeof name === "symbol" ? own : or(own, inPollution, ...OBJECT_MEMBERS.map((member) => eq(name, constant(member))));
 }

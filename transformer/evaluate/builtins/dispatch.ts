@@ -1,0 +1,165 @@
+// From a value that is called to what stands for it: its code, a native model, the prelude, or a refusal.
+//
+// Sound because the tables are an allowlist. A global that is not in them is ambient, and using it is unsupported.
+import { not } from "../../smt/logic.js";
+import { callUnread } from "../data/escape.js";
+import { cases, resolve } from "../data/memory.js";
+import { holdsCode, reach } from "../data/reach.js";
+import { unknown } from "../data/unknown.js";
+import { callToken, tokenProperty } from "../effects/api.js";
+import type { Meaning } from "../effects/claims.js";
+import { instantiate } from "../language/classes.js";
+import { isPrimitive, strictEquals } from "../language/convert.js";
+import { callClosure } from "../language/functions.js";
+import { inspect } from "../language/hooks.js";
+import { ERROR_CLASSES, isBuiltinMethod, isMemberOf } from "../language/members.js";
+import { getKey, toName, withKey } from "../language/read.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { PRELUDE } from "../prelude.js";
+import { argument } from "../values/lists.js";
+import { ANY, BOOLEAN, STRING } from "../values/shapes.js";
+import { knownKey } from "../values/tables.js";
+import type { Alt, Key, List, Value } from "../values/types.js";
+import { builtin, flatMap, literal, merge, only, UNDEFINED } from "../values/value.js";
+import { ARRAY_NATIVES } from "./arrays.js";
+import { COLLECTION_NATIVES } from "./collections.js";
+import { HARMLESS_NATIVES } from "./harmless.js";
+import { callInstanceMethod, INSTANCE_METHOD, instanceProperty } from "./instances.js";
+import { INTRINSICS } from "./intrinsics.js";
+import type { Native } from "./native.js";
+import { NUMBER_NATIVES } from "./numbers.js";
+import { OBJECT_NATIVES } from "./objects.js";
+import { STRING_NATIVES } from "./strings.js";
+
+const NATIVES = new Map<string, Native>(
+  [HARMLESS_NATIVES, NUMBER_NATIVES, STRING_NATIVES, ARRAY_NATIVES, COLLECTION_NATIVES, OBJECT_NATIVES, INTRINSICS].flatMap((table) => Object.entries(table)),
+);
+
+/** Each name that is modelled, and each that leads to one. */
+const NAMES = new Set(
+  [...NATIVES.keys(), ...Object.keys(PRELUDE.exports), ...ERROR_CLASSES, "Symbol"].flatMap((name) => {
+    const steps = name.replace(/^new /, "").split(".");
+    return steps.map((_, i) => steps.slice(0, i + 1).join("."));
+  }),
+);
+NAMES.delete("Function");
+
+const SYMBOLS: Record<string, symbol> = {
+  iterator: Symbol.iterator,
+  asyncIterator: Symbol.asyncIterator,
+  toPrimitive: Symbol.toPrimitive,
+  toStringTag: Symbol.toStringTag,
+  dispose: Symbol.for("Symbol.dispose"),
+  asyncDispose: Symbol.for("Symbol.asyncDispose"),
+};
+
+export function builtinNamed(name: string): Value {
+  if (name === "undefined") return UNDEFINED;
+  if (name === "NaN" || name === "Infinity") return literal(Number(name));
+  if (NAMES.has(name)) return builtin(name);
+  const instead = "It could act unseen: wrap what you need of it in an effect of a trusted layer, or use it outside the entry.";
+  return only({ kind: "ambient", construct: `\`${name}\``, instead });
+}
+
+function propertyOfBuiltin(name: string, key: Key | undefined): Value | undefined {
+  if (typeof key !== "string") return undefined;
+  if (name === "Symbol" && Object.hasOwn(SYMBOLS, key)) return only({ kind: "symbol", key: SYMBOLS[key]! });
+  const value: unknown = name === "Math" ? Reflect.get(Math, key) : name === "Number" ? Reflect.get(Number, key) : undefined;
+  if (typeof value === "number") return literal(value);
+  if (NAMES.has(`${name}.${key}`)) return builtin(`${name}.${key}`);
+  return isMemberOf("Function", key) ? undefined : builtinNamed(`${name}.${key}`);
+}
+
+export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): Value | undefined {
+  if (holder.kind === "builtin") return propertyOfBuiltin(holder.name, key);
+  if (holder.kind === "token") return tokenProperty(holder.meaning as Meaning, key);
+  if (holder.kind === "data") return instanceProperty(m, holder, key);
+  if (holder.kind !== "regexp" || typeof key !== "string") return undefined;
+  if (key === "lastIndex") return unknown(ANY, m.handle(), REGIONS.frozen);
+  const value: unknown = Reflect.get(new RegExp(holder.source, holder.flags), key);
+  return typeof value === "string" || typeof value === "boolean" ? literal(value) : undefined;
+}
+
+function callBuiltin(m: Machine, name: string, self: Value, args: List, awaited: boolean): Value {
+  const call = { self, args, awaited, arg: (position: number): Value => argument(args, position) };
+  if (name.startsWith(INSTANCE_METHOD)) return callInstanceMethod(m, name.slice(INSTANCE_METHOD.length), call);
+  const native = NATIVES.get(name);
+  if (native) return native(m, call);
+  if (Object.hasOwn(PRELUDE.exports, name)) return m.call(m.semantics.readGlobal(m, PRELUDE.exports[name]!), self, args, awaited);
+  return instantiate(m, { kind: "builtin", name }, args) ?? m.refuse(`\`${name}\`, which it has no model of`, "Write it with other built-ins, or move it to `effectFree` code.");
+}
+
+/** Whichever member of `Object.prototype` a computed key found. None of them acts, given only data. */
+function callInherited(m: Machine, self: Value, args: List): Value {
+  if (holdsCode(reach(m, [argument(args, 1)], false))) {
+    m.refuse("a call of a member that a computed key may have found on `Object.prototype`", "Use a Map, or check the key with `Object.hasOwn`.");
+  }
+  inspect(m, [argument(args, 0)]);
+  m.mayFail();
+  const results = [argument(args, 0), self, only({ kind: "inherited", deep: true }), m.newRecord([])];
+  const primitive = merge(m.coin(), UNDEFINED, unknown([...STRING, ...BOOLEAN], m.handle(), REGIONS.frozen));
+  return results.reduce((rest, result) => merge(m.coin(), result, rest), primitive);
+}
+
+function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: boolean): Value {
+  switch (callee.kind) {
+    case "closure":
+      return callClosure(m, callee, self, args, awaited);
+    case "builtin":
+      return callBuiltin(m, callee.name, self, args, awaited);
+    case "token":
+      return callToken(m, callee.meaning as Meaning, args, awaited);
+    case "ambient":
+      return m.refuse(callee.construct, callee.instead);
+    case "inherited":
+      if (!callee.deep) return callInherited(m, self, args);
+      return m.refuse("a call of a built-in that was found through a prototype or a computed key", "Call the function that you mean by its name.");
+    case "data":
+      if (callee.region === REGIONS.wild) return callUnread(m, self, m.newList(args));
+      if (!callee.shape.declared) return m.fail();
+      return m.refuse("a call of a value that came from outside the run", "Only plain data crosses into a run. Call a function that the prover can read.");
+    default:
+      return m.fail();
+  }
+}
+
+export const callValue = (m: Machine, callee: Value, self: Value, args: List, awaited = false): Value =>
+  cases(m, callee, (alt) => callAlt(m, alt, self, args, awaited));
+
+/** `object[key](...args())`, where the method of each kind of receiver is called on that kind alone. */
+export function invoke(m: Machine, object: Value, key: Value, args: () => List, awaited: boolean): Value {
+  const receivers = m.alive ? resolve(m, object) : [];
+  const methods: { receiver: Value; method: Value }[] = [];
+  const found = withKey(m, key, (each) =>
+    cases(m, receivers, (receiver) => {
+      const name = knownKey(toName(each));
+      const method = getKey(m, only(receiver), each);
+      const isData = (alt: Alt): boolean => (alt.kind === "data" || alt.kind === "any") && alt.region !== REGIONS.wild;
+      // Data has no methods of its own, so such a call on the wrong kind of data just throws.
+      const callable = name !== undefined && isBuiltinMethod(name) ? flatMap(resolve(m, method), (alt) => (isData(alt) ? UNDEFINED : only(alt))) : method;
+      const unlisted = name !== undefined && !isBuiltinMethod(name) && !isPrimitive(receiver) && receiver.kind !== "inherited" && isBuiltinObject(m, receiver);
+      if (unlisted && method.every(({ alt }) => alt.kind === "undefined")) m.refuse(`the method \`${String(name)}\`, which it has no model of`, "Write it with other built-ins.");
+      methods.push({ receiver: only(receiver), method: callable });
+      return literal(methods.length - 1);
+    }),
+  );
+  const list = args();
+  const from = (i: number): Value => {
+    const call = (): Value => callValue(m, methods[i]!.method, methods[i]!.receiver, list, awaited);
+    if (i === methods.length - 1) return call();
+    return m.branch(not(strictEquals(m, found, literal(i))), () => from(i + 1), call);
+  };
+  return methods.length > 0 && m.alive ? from(0) : [];
+}
+
+const isBuiltinObject = (m: Machine, alt: Alt): boolean => (alt.kind === "ref" ? m.peek(alt.address)!.kind !== "record" : alt.kind === "promise");
+
+export function construct(m: Machine, callee: Value, args: List, awaited: boolean): Value {
+  return cases(m, callee, (alt) => {
+    const made = instantiate(m, alt, args);
+    if (made) return made;
+    if (alt.kind === "builtin") return callBuiltin(m, `new ${alt.name}`, UNDEFINED, args, awaited);
+    if (alt.kind === "closure" || alt.kind === "token" || alt.kind === "ref") return m.refuse("`new` on something that is not a class", "Use a class.");
+    return callAlt(m, alt, UNDEFINED, args, false);
+  });
+}

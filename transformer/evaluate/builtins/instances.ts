@@ -1,0 +1,85 @@
+// Dates, URLs, formatters, and any other built-in object that plain data can hold.
+//
+// Sound because nothing is known of their state but that it stays the same between two writes to their region, and
+// every method that may change anything counts as such a write.
+import { key } from "../../smt/logic.js";
+import type { Term } from "../../smt/term.js";
+import { escape, wildValue } from "../data/escape.js";
+import { cases, disturb, keyTerm } from "../data/memory.js";
+import { noteRead } from "../data/races.js";
+import { PLACES } from "../data/smudge.js";
+import { inside, unknown } from "../data/unknown.js";
+import { isPrimitive } from "../language/convert.js";
+import { inspect } from "../language/hooks.js";
+import { isInstanceMethod } from "../language/members.js";
+import { INSTANCE_STATE } from "../language/write.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { elementsOf, knownItems } from "../values/lists.js";
+import { ANY, BOOLEAN, exactly, NUMBER, STRING } from "../values/shapes.js";
+import type { Data, Key, RegionObject, Shape, Value } from "../values/types.js";
+import { builtin, merge, only } from "../values/value.js";
+import { callBack, instance } from "./harmless.js";
+import type { Invocation } from "./native.js";
+
+export const INSTANCE_METHOD = "<method> ";
+
+const className = (data: Data): string => (data.shape.kind === "instance" ? data.shape.name : "");
+
+/** Names the state of the object now. */
+function stateOf(m: Machine, { handle, region }: Data): Term {
+  noteRead(m, region < 0 ? REGIONS.outside : region, INSTANCE_STATE);
+  const stamp = (m.peek(region) as RegionObject | undefined)?.stamp;
+  return inside("during", handle, stamp ?? (region === REGIONS.shared ? m.handle() : m.state.epoch));
+}
+
+function propertyShape(owner: string, name: Key | undefined): Shape {
+  if (owner === "URL" && name === "searchParams") return instance("URLSearchParams");
+  if (owner === "URL" && typeof name === "string" && name in URL.prototype && name !== "constructor") return STRING;
+  return owner === "Error" && (name === "message" || name === "name") ? STRING : ANY;
+}
+
+export function instanceProperty(m: Machine, data: Data, name: Key | undefined): Value {
+  if (name !== undefined && isInstanceMethod(className(data), name)) return builtin(INSTANCE_METHOD + String(name));
+  const handle = name === undefined ? m.handle() : inside(`.${String(name)}`, stateOf(m, data));
+  const value = unknown(propertyShape(className(data), name), handle, data.region);
+  const mayBeCode = name === undefined || name === "constructor" || name === "__proto__";
+  return mayBeCode ? merge(m.coin(), only({ kind: "inherited", deep: true }), value) : value;
+}
+
+const READERS = /^(?:get|to|format|has|is|read|equals|compare|resolvedOptions|select|valueOf|includes|indexOf|keys|values|entries|at$|of$)/;
+
+function resultShape(owner: string, name: string): Shape {
+  if (owner === "Date") return /^to.*String$/.test(name) ? STRING : /^(?:get|set|valueOf)/.test(name) ? NUMBER : ANY;
+  if (owner === "URLSearchParams" && name === "get") return [...STRING, exactly({ kind: "null" })];
+  if (owner === "") return ANY;
+  if (["toString", "format", "formatRange", "select", "decode"].includes(name)) return STRING;
+  return name === "has" || name === "test" ? BOOLEAN : name === "compare" ? NUMBER : ANY;
+}
+
+export function callInstanceMethod(m: Machine, name: string, { self, args }: Invocation): Value {
+  const values = elementsOf(args);
+  const primitive = knownItems(args) && values.every((value) => value.every(({ alt }) => isPrimitive(alt) && alt.kind !== "bigint"));
+  return cases(m, self, (data) => {
+    const known = data.kind === "data" && data.shape.kind === "instance";
+    // Without its receiver a method throws, unless it is a formatter's, which is bound.
+    if (!known) return m.mayFail(), inspect(m, values), unknown(ANY, m.handle(), REGIONS.frozen);
+    const owner = className(data);
+    inspect(m, values);
+    callBack(m, values, ANY, data.region);
+    if (owner === "" || !primitive || !/^(?:get|set|has|valueOf|toString|append|delete)/.test(name)) m.mayFail();
+    const reads = READERS.test(name) || ["forEach", "map", "filter", "find", "some", "every", "reduce", "slice", "join"].includes(name);
+    const stable = reads && primitive && owner !== "Intl";
+    const handle = stable ? inside("result", stateOf(m, data), key(name), ...values.map((value) => keyTerm(m, value))) : m.handle();
+    if (!reads && owner === "") keepIn(m, data, values);
+    else if (!reads && owner !== "RegExp" && !owner.startsWith("Text")) disturb(m, data, [[INSTANCE_STATE]]);
+    return unknown(resultShape(owner, name), handle, data.region);
+  });
+}
+
+/** It may be a Set or a Map, which keeps what it is given and can give it back as data. */
+function keepIn(m: Machine, data: Data, values: Value[]): void {
+  const holdsObjects = values.some((value) => value.some(({ alt }) => !isPrimitive(alt)));
+  if (holdsObjects) escape(m, ...values);
+  const kept = values.map((value) => (value.every(({ alt }) => isPrimitive(alt)) ? value : wildValue(m)));
+  disturb(m, data, [[INSTANCE_STATE], [PLACES.keys, ...kept], [PLACES.values, ...kept]]);
+}

@@ -1,0 +1,118 @@
+// `Object`, `JSON.stringify`, `structuredClone` and calls through `call` and `apply`.
+import { and, eq, not, or } from "../../smt/logic.js";
+import { constant, ZERO } from "../../smt/term.js";
+import { copyOf } from "../data/copy.js";
+import { callUnread } from "../data/escape.js";
+import { cases, load } from "../data/memory.js";
+import { expand } from "../data/unknown.js";
+import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
+import { copyProperties, ownKeys } from "../language/enumerate.js";
+import { evaluateProperty, get, hasOwn, toName, withKey } from "../language/read.js";
+import { defineOwn, replacePrototype } from "../language/write.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { argument, dropFirst, listOf, mapList } from "../values/lists.js";
+import { exactly, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
+import { ownProperty } from "../values/tables.js";
+import type { Alt, Data, ListObject, RecordObject, Ref, Value } from "../values/types.js";
+import { boolean, fillHole, idOf, isHole, keep, known, literal, only, sole, UNDEFINED, when } from "../values/value.js";
+import { isList } from "./arrays.js";
+import { callHarmless } from "./harmless.js";
+import { type Native, type Natives, under } from "./native.js";
+
+function recordAt(m: Machine, alt: Alt): RecordObject | undefined {
+  const isRecord = alt.kind === "ref" ? m.peek(alt.address)!.kind === "record" : alt.kind === "data" && alt.shape.kind === "record" && alt.region !== REGIONS.wild;
+  return isRecord ? (load(m, alt as Ref | Data) as RecordObject) : undefined;
+}
+
+function owns(m: Machine, object: Value, key: Value): Value {
+  m.failIf(isNullish(object));
+  return withKey(m, key, (each) => cases(m, object, (alt) => boolean(hasOwn(m, alt, each))));
+}
+
+const is: Native = (m, { arg }) => {
+  const [a, b] = [known(arg(0)), known(arg(1))];
+  if (a && b) return literal(Object.is(a.value, b.value));
+  const numberThat = (value: Value, nan: boolean): ReturnType<typeof when> =>
+    when(expand(value), (alt) => alt.kind === "number" && (nan ? alt.nan : eq(alt.real, ZERO)));
+  const equal = and(strictEquals(m, arg(0), arg(1)), or(not(numberThat(arg(0), false)), m.coin()));
+  return boolean(or(equal, and(numberThat(arg(0), true), numberThat(arg(1), true))));
+};
+
+/** Onto an object without setters, assigning is copying, but for a key named `__proto__`. */
+const assignOne: Native = (m, { arg }) =>
+  cases(m, arg(0), (target) => {
+    if (target.kind === "data" && target.region === REGIONS.wild) return callUnread(m, arg(1));
+    const intercepts = (record: RecordObject): boolean =>
+      [...record.props.values()].flat().some(({ alt }) => alt.kind === "accessor" || alt.kind === "field") ||
+      (record.proto.kind === "ref" && intercepts(m.peek(record.proto.address) as RecordObject));
+    const record = recordAt(m, target);
+    if (!record || intercepts(record)) return m.refuse("`Object.assign` onto something other than a plain object", "Assign each property, or spread.");
+    copyProperties(m, target as Ref | Data, arg(1));
+    const prototype = ownProperty(recordAt(m, target)!, constant("__proto__"));
+    m.branch(not(isHole(prototype)), () => m.branch(m.coin(), () => replacePrototype(m, target as Ref | Data, prototype)));
+    return UNDEFINED;
+  });
+
+const stringify: Native = (m, call) => {
+  const replacer = sole(call.arg(1));
+  if (!replacer || (!isPrimitive(replacer) && !isList(m, replacer))) callUnread(m, call.arg(0), call.arg(1));
+  const mayVanish = (alt: Alt): boolean => {
+    const record = recordAt(m, alt);
+    const plain = record ? idOf(record.proto) === idOf(OBJECT_PROTOTYPE) && !record.props.has("toJSON") : isList(m, alt);
+    return !plain && !["string", "number", "boolean", "null"].includes(alt.kind);
+  };
+  const vanishes = sole(call.arg(1))?.kind === "closure" || call.arg(0).some(({ alt }) => mayVanish(alt));
+  return callHarmless(m, "JSON.stringify", { returns: vanishes ? [...STRING, exactly({ kind: "undefined" })] : STRING }, call);
+};
+
+const callWithList = (m: Machine, callee: Value, self: Value, list: Value, awaited: boolean): Value =>
+  cases(m, list, (alt) => {
+    if (alt.kind === "undefined" || alt.kind === "null") return m.call(callee, self, listOf([]), awaited);
+    if (!isList(m, alt)) return m.refuse("`apply` with something that is not an array", "Spread it into the call.");
+    return m.call(callee, self, mapList((load(m, alt) as ListObject).list, (item) => fillHole(item, UNDEFINED)), awaited);
+  });
+
+export const OBJECT_NATIVES: Natives = {
+  ...under<Native>("Object", {
+    is,
+    hasOwn: (m, { arg }) => owns(m, arg(0), arg(1)),
+    keys: (m, { arg }) => {
+      m.failIf(isNullish(arg(0)));
+      return ownKeys(m, arg(0));
+    },
+    freeze: (m, { arg }) => {
+      if (m.effectsForbidden === undefined) m.lessons.learn(m.lessons.flags, "freezes");
+      return arg(0);
+    },
+    create: (m, { arg, args }) => {
+      const bare = and(isKind(arg(0), "null"), eq(args.length, constant(1)));
+      m.branch(not(bare), () => m.refuse("`Object.create` with a prototype", "Use a class."));
+      return m.newRecord([], m.site(), { kind: "null" });
+    },
+  }),
+  "Object.prototype.hasOwnProperty": (m, { self, arg }) => owns(m, self, arg(0)),
+  "Object.prototype.valueOf": (_, { self }) => self,
+  "Function.prototype.call": (m, { self, args, awaited }) => m.call(self, argument(args, 0), dropFirst(args, 1), awaited),
+  "Function.prototype.apply": (m, { self, arg, awaited }) => callWithList(m, self, arg(0), arg(1), awaited),
+  "Reflect.apply": (m, { arg, awaited }) => callWithList(m, arg(0), arg(1), arg(2), awaited),
+  "Error.captureStackTrace": () => UNDEFINED,
+  "JSON.stringify": stringify,
+  structuredClone: (m, { arg }) => {
+    const reject = (what: string): void => void m.refuse(`\`structuredClone\` of ${what}`, "Clone plain data only.");
+    const copy = copyOf(m, arg(0), { region: m.allocateRegion(`result ${m.site()}`), reject });
+    m.mayFail();
+    return copy;
+  },
+  "<assignOne>": assignOne,
+  "<defineOwn>": (m, { arg }) => {
+    withKey(m, arg(1), (key) => defineOwn(m, sole(arg(0)) as Ref, toName(key), arg(2)));
+    return UNDEFINED;
+  },
+  "<ownValue>": (m, { arg }) =>
+    cases(m, arg(0), (alt) => {
+      const record = recordAt(m, alt);
+      if (!record) return get(m, only(alt), arg(1));
+      const own = (key: Parameters<typeof toName>[0]): Value => keep(ownProperty(record, toName(key)), ({ kind }) => kind !== "hole");
+      return withKey(m, arg(1), (key) => evaluateProperty(m, own(key), only(alt)));
+    }),
+};

@@ -1,0 +1,82 @@
+// What `structuredClone` makes of a value, which is also what an effect's claims are given.
+//
+// Sound because a copy has the same own data, and where it could not be kept apart from the original it is arbitrary.
+import type { Substitution } from "../../smt/substitute.js";
+import { FALSE, ZERO } from "../../smt/term.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { INDEX } from "../values/lists.js";
+import { mapContents, rewriteObject } from "../values/objects.js";
+import { instanceOf, OBJECT_PROTOTYPE } from "../values/shapes.js";
+import { KEY, NAME } from "../values/tables.js";
+import type { Address, Alt, Container, Data, Plain, RecordObject, RegionObject, Value } from "../values/types.js";
+import { flatMap, idOf, only, rewrite } from "../values/value.js";
+import { load, resolve } from "./memory.js";
+import { holdsCode, reach } from "./reach.js";
+import { inside } from "./unknown.js";
+
+const MAX_DEPTH = 12;
+
+export interface Copying {
+  /** Where copies go: to the heap, with unknown objects in this region; or, by default, where nothing changes them. */
+  readonly region?: Address;
+  /** The copy may go on referring to parts of the present heap, because it will only be read there. */
+  readonly attached?: boolean;
+  readonly rename?: Substitution;
+  /** Called for what is not data. */
+  reject(construct: string): void;
+}
+
+const isError = (m: Machine, proto: Plain): boolean =>
+  proto.kind === "ref" ? isError(m, (m.peek(proto.address) as RecordObject).proto) : /Error\.prototype$/.test(idOf(proto));
+
+export function copyOf(m: Machine, root: Value, options: Copying): Value {
+  const { region = REGIONS.frozen, rename = (term) => term } = options;
+  const made = new Map<string, Value>();
+  const varying = ({ handle }: { handle: typeof INDEX }): typeof handle.free => handle.free.filter((free) => [INDEX, KEY, NAME].includes(free));
+  const arbitrary = (alt: Data | (Alt & { kind: "any" })): Value => only({ kind: "any", handle: inside("copy", m.handle(), ...varying(alt)), region });
+
+  const container = (alt: Alt, object: Container, depth: number): Value => {
+    if (object.kind === "record" && isError(m, object.proto)) return only({ kind: "data", shape: instanceOf("Error"), handle: m.handle(), region });
+    if (object.kind === "record" && (object.class || object.overridden)) options.reject("a class, or `this` from outside the run");
+    const address = m.nextAddress;
+    const identity = m.identity();
+    made.set(idOf(alt), only({ kind: "ref", address }));
+    const own = object.kind === "record" ? { ...object, props: new Map([...object.props].filter(([key]) => typeof key === "string")), proto: OBJECT_PROTOTYPE } : object;
+    const contents = { ...mapContents(own, (value) => copy(value, depth + 1)), site: `copy ${m.site()}`, identity, escaped: FALSE, copy: undefined };
+    if (options.region === undefined) m.statics.set(address, rewriteObject(contents, rename));
+    else m.put(address, contents);
+    return only({ kind: "ref", address });
+  };
+
+  const unknownData = (alt: Data | (Alt & { kind: "any" }), depth: number): Value => {
+    const holder = m.peek(alt.region) as RegionObject | undefined;
+    const declared = alt.kind === "any" || alt.shape.declared;
+    if (declared && (alt.region === REGIONS.frozen || (holder?.stamp === ZERO && holder.escaped === FALSE))) return only({ ...alt, region });
+    if (alt.kind === "any") return holder || alt.region < REGIONS.frozen ? copy(resolve(m, only(alt)), depth) : arbitrary(alt);
+    if (!holder && alt.region !== REGIONS.frozen) {
+      const during = alt.region === REGIONS.shared ? m.handle() : m.state.epoch;
+      return only({ ...alt, handle: inside("during", alt.handle, during), region });
+    }
+    if (alt.shape.kind === "instance") return only({ ...alt, handle: inside("copy", alt.handle, m.handle()), region });
+    if (varying(alt).length === 0 && depth < (declared ? 3 : MAX_DEPTH)) return container(alt, load(m, alt) as Container, depth);
+    const plain = alt.shape.declared || !reachesCode(m, alt);
+    if (!plain) options.reject("objects with methods or functions, made in a loop");
+    return options.attached ? only(alt) : arbitrary(alt);
+  };
+
+  const copy = (value: Value, depth: number): Value =>
+    flatMap(value.some(({ alt }) => alt.kind === "ref" || alt.kind === "data") ? resolve(m, value) : value, (alt) => {
+      if (made.has(idOf(alt))) return made.get(idOf(alt))!;
+      if (alt.kind === "data" || alt.kind === "any") return unknownData(alt, depth);
+      if (alt.kind === "inherited") return only({ kind: "any", handle: m.handle(), region });
+      const object = alt.kind === "ref" ? load(m, alt) : undefined;
+      if (object && object.kind !== "generator") return container(alt, object as Container, depth);
+      if (object || ["closure", "builtin", "token", "ambient", "promise", "accessor", "field"].includes(alt.kind)) {
+        options.reject(alt.kind === "promise" ? "a promise" : alt.kind === "accessor" ? "an object with a getter" : "a function");
+      }
+      return only(alt);
+    });
+  return rewrite(copy(root, 0), rename);
+}
+
+const reachesCode = (m: Machine, alt: Alt): boolean => holdsCode(reach(m, [only(alt)], false));

@@ -1,0 +1,178 @@
+// The functions of `ts-surety`, as the prover reads them. They build descriptions (claims.ts) and run nothing.
+import type { EffectExpr, Expr, Fn } from "../../ir/nodes.js";
+import { constant } from "../../smt/term.js";
+import { load } from "../data/memory.js";
+import { getKey } from "../language/read.js";
+import type { Machine } from "../machine.js";
+import type { Effect } from "../trace.js";
+import { knownItems } from "../values/lists.js";
+import type { Key, List, Value } from "../values/types.js";
+import { known, knownText, literal, only, sole, UNDEFINED } from "../values/value.js";
+import { callEffect } from "./call.js";
+import { type Claim, type Meaning, meaningOf, type Selection, type Stage, token, WRITE } from "./claims.js";
+
+/** Ends the evaluation of a builder that was given something other than what it takes. */
+class Misuse extends Error {}
+
+function need<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new Misuse(what);
+  return value;
+}
+
+const given = (value: Value): Value | undefined => (sole(value)?.kind === "undefined" ? undefined : value);
+const option = (m: Machine, spec: Value, name: string): Value | undefined => given(spec) && given(getKey(m, spec, constant(name)));
+const anEffect = (value: Value): Effect => need(meaningOf(value, "effect"), "an effect");
+
+function itemsOf(m: Machine, value: Value | undefined): readonly Value[] {
+  const alt = value && sole(value);
+  const object = alt?.kind === "ref" ? load(m, alt) : undefined;
+  return value ? need(object?.kind === "list" ? knownItems(object.list) : undefined, "a constant array") : [];
+}
+
+const malformed = (m: Machine, what: string, fix: string): Value => m.refuse(what, fix, "malformed");
+
+/** A name must come from a trusted layer, and from only one place. */
+function register(m: Machine, kind: string, nameValue: Value, trusted: boolean): string {
+  const name = need(knownText(nameValue), "a constant name");
+  const other = m.declared.get(`${kind} ${name}`);
+  if (!trusted) {
+    malformed(m, `The ${kind} "${name}" is declared outside the trusted layers.`, "Move it to a file that the plugin's `trusted` option covers.");
+  } else if (other && (other.file !== m.span.file || other.start !== m.span.start)) {
+    malformed(m, `Two ${kind}s are named "${name}": one at ${other.file}:${other.line}, one at ${m.span.file}:${m.span.line}.`, "Rename one.");
+  } else m.declared.set(`${kind} ${name}`, m.span);
+  return name;
+}
+
+function orMalformed(m: Machine, name: string, build: () => Value): Value {
+  try {
+    return build();
+  } catch (error) {
+    if (!(error instanceof Misuse)) throw error;
+    return malformed(m, `\`${name}\` needs ${error.message} here.`, "Give it one that can be worked out at build time.");
+  }
+}
+
+function identifiersOf(m: Machine, spec: Value | undefined): Effect["identifiers"] {
+  const alt = spec && sole(spec);
+  const record = alt?.kind === "ref" ? load(m, alt) : undefined;
+  if (!spec) return [];
+  return [...need(record?.kind === "record" ? record : undefined, "constant `identifiers`").props].map(([word, each]) => {
+    const quiet = option(m, each, "quiet");
+    const resolves = quiet ? "quiet" : option(m, each, "known") ? "known" : "exists";
+    return { word: String(word), of: need(option(m, each, "of"), "an `of` function"), resolves, quiet: quiet && knownText(quiet) };
+  });
+}
+
+export function declareEffect(m: Machine, node: EffectExpr, name: Value, spec: Value): Value {
+  return orMalformed(m, "effect", () => {
+    const { params, result, trusted, policies, span } = node;
+    const [requires, ensures, sets, benign, identifiers] = ["requires", "ensures", "sets", "benign", "identifiers"].map((key) => option(m, spec, key));
+    const common = { params, result, trusted, policies, span, async: node.async, requires, ensures, sets };
+    const described = { benign: benign !== undefined && known(benign)?.value === true, identifiers: identifiersOf(m, identifiers) };
+    m.span = span;
+    return token({ is: "effect", name: register(m, "effect", name, trusted), ...common, ...described });
+  });
+}
+
+const guardedFns = new WeakMap<Fn, Fn>();
+const claimed = (claim: Claim): Value => token({ is: "claim", claims: [claim] });
+const builtinContract = (m: Machine, name: string, args: readonly Value[]): Value =>
+  token({ is: "contract", factory: { is: "factory", name, span: m.span }, args });
+
+type Builder = (m: Machine, args: readonly Value[], trusted: boolean) => Value;
+
+const FUNCTIONS: Record<string, Builder> = {
+  calls: (_, [target]) => token({ is: "calls", of: [{ effect: anEffect(target!), stages: [] }] }),
+  allOf: (_, args) => token({ is: "claim", claims: args.flatMap((arg) => need(meaningOf(arg, "claim"), "a claim").claims) }),
+  unconstrained: (m, args) => builtinContract(m, "unconstrained", args),
+  onlyEffects: (m, args) => builtinContract(m, "onlyEffects", args),
+  effect: (m) => malformed(m, "`effect` is called through another name.", "Call it directly, so that its types can be read."),
+  contract: (m, [name, build, spec = UNDEFINED], trusted) =>
+    token({ is: "factory", name: register(m, "contract", name!, trusted), build, span: m.span, says: option(m, spec, "says") }),
+  state: (m, [name, initial], trusted) => {
+    need(known(initial ?? []), "a constant initial value");
+    return token({ is: "state", name: register(m, "state", name!, trusted), initial: initial! });
+  },
+  policyFor: (m, [target, policy], trusted) => {
+    const { span } = m;
+    if (!trusted) malformed(m, "`policyFor` is called outside the trusted layers.", "Move it to the file that declares the effect.");
+    const required = itemsOf(m, option(m, policy!, "required")).map((each) => need(meaningOf(each, "contract"), "a contract"));
+    const recommended = itemsOf(m, option(m, policy!, "recommended")).map((each) => need(meaningOf(each, "factory"), "a contract"));
+    return token({ is: "policy", target: anEffect(target!), required, recommended, span });
+  },
+  guaranteed: (_, [, entry = UNDEFINED]) => {
+    const alt = sole(entry);
+    if (alt?.kind !== "closure") return entry;
+    if (!guardedFns.has(alt.fn)) guardedFns.set(alt.fn, { ...alt.fn, guarded: true });
+    return only({ ...alt, fn: guardedFns.get(alt.fn)! });
+  },
+};
+
+function callsMethod(of: Selection, name: string, [first = UNDEFINED, second = UNDEFINED]: readonly Value[]): Value | undefined {
+  const other = (): Selection => need(meaningOf(first, "calls"), "a selection of calls").of;
+  switch (name) {
+    case "where":
+    case "map":
+    case "flatMap": {
+      const stage: Stage = { op: name, fn: first };
+      return token({ is: "calls", of: of.map(({ effect, stages }) => ({ effect, stages: [...stages, stage] })) });
+    }
+    case "concat":
+      return token({ is: "calls", of: [...of, ...other()] });
+    case "every":
+    case "some":
+      return claimed({ kind: name, of, test: first });
+    case "none":
+      return claimed({ kind: name, of });
+    case "distinct":
+      return claimed({ kind: name, of, key: first });
+    case "after":
+    case "notAfter":
+      return claimed({ kind: name, of, earlier: anEffect(first), match: given(second) });
+    case "sharesValue":
+      return claimed({ kind: name, of, other: other(), key: second });
+    case "groupBy":
+      return token({ is: "groups", of, key: first });
+    default:
+      return undefined;
+  }
+}
+
+function method(m: Machine, receiver: Meaning, name: string, args: readonly Value[]): Value | undefined {
+  const [first = UNDEFINED, second = UNDEFINED] = args;
+  if ((receiver.is === "calls" || receiver.is === "groups") && (name === "count" || name === "sum")) {
+    const key = receiver.is === "groups" ? receiver.key : undefined;
+    return token({ is: "total", of: receiver.of, key, select: name === "sum" ? first : undefined });
+  }
+  if (receiver.is === "calls") return callsMethod(receiver.of, name, args);
+  if (receiver.is === "total" && (name === "atMost" || (name === "atLeast" && !receiver.key))) {
+    const limit = known(first)?.value;
+    return claimed({ ...receiver, kind: name, limit: need(typeof limit === "number" ? limit : undefined, "a constant number") });
+  }
+  if (receiver.is !== "state") return undefined;
+  if (name === "set") return m.newRecord([[WRITE.state, token(receiver)], [WRITE.key, first], [WRITE.value, second]], "write");
+  return name === "onReturn" || name === "onExit" ? claimed({ kind: name, state: receiver, test: first }) : undefined;
+}
+
+export const apiFunction = ({ name, trusted }: Expr & { kind: "api" }): Value =>
+  only({ kind: "token", id: `api ${name} ${trusted}`, meaning: { is: "api", name, trusted } satisfies Meaning });
+
+export function tokenProperty(meaning: Meaning, key: Key | undefined): Value | undefined {
+  if (meaning.is === "effect" && key === "effectName") return literal(meaning.name);
+  const hasMethods = ["calls", "groups", "total", "state"].includes(meaning.is);
+  return hasMethods && typeof key === "string" ? token({ is: "method", of: meaning, name: key }) : undefined;
+}
+
+export function callToken(m: Machine, meaning: Meaning, list: List, awaited: boolean): Value {
+  if (meaning.is === "effect") return callEffect(m, meaning, list, awaited);
+  const name = "name" in meaning ? meaning.name : meaning.is;
+  return orMalformed(m, name, () => {
+    const args = need(knownItems(list), "a known number of arguments");
+    if (meaning.is === "factory") return token({ is: "contract", factory: meaning, args });
+    if (meaning.is === "method") return need(method(m, meaning.of, name, args), "to be a method of what it is called on");
+    if (meaning.is !== "api") return m.fail();
+    const builder = Object.hasOwn(FUNCTIONS, name) ? FUNCTIONS[name] : undefined;
+    return builder ? builder(m, args, meaning.trusted) : m.refuse(`a call of \`${name}\` inside an entry`, "Call it outside the entry.");
+  });
+}
+

@@ -1,0 +1,85 @@
+// A call of an effect: it is recorded, and may throw at once, reject later, or give any result of its type that
+// meets its `ensures`.
+//
+// Sound because the body is never assumed to do more than that. `ensures` is a fact about calls that succeed, so
+// one that cannot hold only means that the call always fails, which the vacuity check then reports.
+import { and, implies, not } from "../../smt/logic.js";
+import { constant, define, type Term, TRUE } from "../../smt/term.js";
+import { laterThan } from "../control/tasks.js";
+import { copyOf } from "../data/copy.js";
+import { shapeOfType } from "../data/declared.js";
+import { overlap, suspendedTasks } from "../data/races.js";
+import { unknown } from "../data/unknown.js";
+import { type Machine, REGIONS } from "../machine.js";
+import type { Effect } from "../trace.js";
+import { knownItems, listOf } from "../values/lists.js";
+import type { List, Value } from "../values/types.js";
+import { merge, NOTHING, only, UNDEFINED } from "../values/value.js";
+import { evaluateAt } from "./predicates.js";
+
+interface Outcome {
+  started: Term;
+  succeeds: Term;
+  /** What claims see, and what the caller gets. */
+  kept: Value;
+  given: Value;
+}
+
+function anyOutcome(m: Machine, effect: Effect, atOnce: boolean): Outcome {
+  const shape = shapeOfType(effect.result);
+  const handle = m.handle();
+  const succeeds = m.fresh("succeeds", "Bool");
+  const started = atOnce ? TRUE : m.fresh("started", "Bool");
+  define(succeeds, implies(succeeds, started));
+  const holdsObjects = shape.some((part) => part.kind === "object" || part.kind === "any");
+  const region = holdsObjects ? m.allocateRegion(`result ${m.site()}`) : REGIONS.frozen;
+  return { started, succeeds, kept: unknown(shape, handle, REGIONS.frozen), given: unknown(shape, handle, region) };
+}
+
+function scriptedOutcome(m: Machine, effect: Effect): Outcome {
+  const { outcome, result } = m.mode.script!.call(m, m.site(), shapeOfType(effect.result));
+  const kept = copyOf(m, result, { reject: () => {} });
+  return { started: constant(outcome !== "throws"), succeeds: constant(outcome === "returns"), kept, given: result };
+}
+
+export function callEffect(m: Machine, effect: Effect, list: List, awaited: boolean): Value {
+  const { name } = effect;
+  if (m.effectsForbidden) {
+    return m.refuse(`a call of ${name} ${m.effectsForbidden}`, "Call effects from the entry's own code, and hand over only data.");
+  }
+  const items = knownItems(list);
+  if (!items) return m.refuse(`a call of ${name} with an unknown number of arguments`, "Pass each argument by itself.");
+  const reject = (what: string): void => void m.refuse(`${what} in an argument of ${name}`, "An effect takes plain data only.");
+  const args = items.map((item) => copyOf(m, item, { attached: true, reject }));
+  if (!m.alive) return NOTHING;
+  overlap(m);
+
+  const isAsync = effect.async === "maybe" && m.mode.rounds !== undefined ? TRUE : effect.async === "maybe" ? m.coin() : constant(effect.async === "yes");
+  // To a caller that awaits it, throwing at once is as rejecting is.
+  const { started, succeeds, kept, given } = m.mode.script ? scriptedOutcome(m, effect) : anyOutcome(m, effect, awaited || effect.async === "no");
+  const point = m.here();
+  let ensured = TRUE;
+  if (effect.ensures && succeeds.value !== false) {
+    const { holds, gaps } = evaluateAt(m, point, () => m.call(effect.ensures!, UNDEFINED, listOf([kept, ...args])));
+    m.trace.push(...gaps);
+    ensured = holds;
+    if (!m.mode.script) define(succeeds, implies(and(point.path.term, succeeds), holds));
+  }
+  const { time } = m.state;
+  const settled = laterThan(m, time);
+  const blocks = (awaited || effect.async === "no") && m.tasks.length === 0;
+  const deferredIn = suspendedTasks(m)[0]?.site;
+  m.trace.push({ kind: "call", ...point, effect, site: m.site(), args, result: kept, started, succeeds, ensured, time, settled, blocks, deferredIn });
+
+  const later = (): Value => {
+    m.failIf(not(started));
+    const error = merge(succeeds, NOTHING, m.someError());
+    return only({ kind: "promise", identity: m.identity(), settles: TRUE, fulfils: succeeds, value: given, error, time: settled, tasks: [] });
+  };
+  const now = (): Value => {
+    m.update({ time: settled });
+    m.failIf(not(succeeds));
+    return given;
+  };
+  return m.branch(isAsync, later, now);
+}

@@ -1,0 +1,89 @@
+// What the builders of `ts-surety` make, as data. A predicate is a function value, to be evaluated at each call.
+import type { Span } from "../../ir/nodes.js";
+import type { Effect } from "../trace.js";
+import type { Value } from "../values/types.js";
+import { only, sole } from "../values/value.js";
+
+export interface Stage {
+  readonly op: "where" | "map" | "flatMap";
+  readonly fn: Value;
+}
+
+/** The calls of each source's effect, through its stages. A call's values come in the order of the sources. */
+export type Selection = readonly { readonly effect: Effect; readonly stages: readonly Stage[] }[];
+
+/** Without `select`, a count. */
+export interface Total {
+  readonly of: Selection;
+  readonly select?: Value;
+  readonly key?: Value;
+}
+
+export interface State {
+  readonly is: "state";
+  readonly name: string;
+  readonly initial: Value;
+}
+
+export type Claim =
+  | { readonly kind: "every" | "some"; readonly of: Selection; readonly test: Value }
+  | { readonly kind: "none"; readonly of: Selection }
+  | { readonly kind: "distinct"; readonly of: Selection; readonly key: Value }
+  | { readonly kind: "after" | "notAfter"; readonly of: Selection; readonly earlier: Effect; readonly match?: Value }
+  | { readonly kind: "sharesValue"; readonly of: Selection; readonly other: Selection; readonly key: Value }
+  | ({ readonly kind: "atMost" | "atLeast"; readonly limit: number } & Total)
+  | { readonly kind: "onReturn" | "onExit"; readonly state: State; readonly test: Value }
+  | { readonly kind: "onlyEffects" | "unconstrained"; readonly effects: readonly Effect[] };
+
+/** What `contract(...)` returns. `unconstrained` and `onlyEffects` have no `build`. */
+export interface Factory {
+  readonly is: "factory";
+  readonly name: string;
+  readonly build?: Value;
+  readonly says?: Value;
+  readonly span: Span;
+}
+
+export interface Contract {
+  readonly is: "contract";
+  readonly factory: Factory;
+  readonly args: readonly Value[];
+}
+
+export interface Policy {
+  readonly is: "policy";
+  readonly target: Effect;
+  readonly required: readonly Contract[];
+  readonly recommended: readonly Factory[];
+  readonly span: Span;
+}
+
+export type Meaning =
+  | Effect
+  | State
+  | Factory
+  | Contract
+  | Policy
+  | { readonly is: "api"; readonly name: string; readonly trusted: boolean }
+  | { readonly is: "calls"; readonly of: Selection }
+  | { readonly is: "groups"; readonly of: Selection; readonly key: Value }
+  | ({ readonly is: "total" } & Total)
+  | { readonly is: "claim"; readonly claims: readonly Claim[] }
+  | { readonly is: "method"; readonly of: Meaning; readonly name: string };
+
+let tokens = 0;
+
+export function token(meaning: Meaning): Value {
+  const named = meaning.is === "effect" || meaning.is === "api" || meaning.is === "state" || meaning.is === "factory";
+  return only({ kind: "token", id: `${meaning.is} ${named ? meaning.name : tokens++}`, meaning });
+}
+
+/** What a value certainly means, if it is of that kind. */
+export function meaningOf<K extends Meaning["is"]>(value: Value, is: K): (Meaning & { is: K }) | undefined {
+  const alt = sole(value);
+  const meaning = alt?.kind === "token" ? (alt.meaning as Meaning) : undefined;
+  return meaning?.is === is ? (meaning as Meaning & { is: K }) : undefined;
+}
+
+/** The keys of the object that `state.set(key, value)` returns. */
+export const WRITE = { state: Symbol("#state of"), key: Symbol("#key of"), value: Symbol("#value of") } as const;

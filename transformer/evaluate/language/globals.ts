@@ -1,0 +1,89 @@
+// Top-level variables. A constant has the value of its initialiser; anything else is arbitrary.
+//
+// Sound because the front end gives an initialiser only where nothing in the program can change the value, and that
+// is checked again here for what it cannot see: state that a function has closed over.
+import type { GlobalId } from "../../ir/nodes.js";
+import type { Global } from "../../ir/program.js";
+import { constant } from "../../smt/term.js";
+import { Path } from "../control/path.js";
+import { escape, nextEpoch } from "../data/escape.js";
+import { noteRead, noteWrite } from "../data/races.js";
+import { reach } from "../data/reach.js";
+import { PLACES } from "../data/smudge.js";
+import { inside, unknown } from "../data/unknown.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { type Gap, locate, stepsOfKind } from "../trace.js";
+import { ANY, EVERY_KIND, exactly } from "../values/shapes.js";
+import { ownProperty, withProperty } from "../values/tables.js";
+import type { RecordObject, Value } from "../values/types.js";
+import { fillHole, only } from "../values/value.js";
+import { newFrame } from "./functions.js";
+
+/** Evaluates code that runs once, before any run. What it allocates never changes afterwards. */
+export function beforeAnyRun(m: Machine, body: () => Value): { value: Value | undefined; gaps: Gap[]; mayThrow: boolean } {
+  const point = { path: new Path(), heap: m.initialHeap, scope: [], span: m.span };
+  const { result, end, trace, jumps } = m.aside(point, "while a module loads", body);
+  const gaps = stepsOfKind(locate(trace), "gap").map(({ step }) => step);
+  if (gaps.length > 0 || end.path === Path.DEAD) return { value: undefined, gaps, mayThrow: jumps.length > 0 };
+  for (const address of point.heap.differences(end.heap)) {
+    if (!point.heap.get(address)) m.statics.set(address, end.heap.get(address)!);
+  }
+  return { value: result, gaps, mayThrow: jumps.length > 0 };
+}
+
+/** Whether a function in the value can change, or reach something that may change, state made with it. */
+function closesOverState(m: Machine, value: Value, since: number, trusted: boolean): boolean {
+  const own = (address: number): boolean => address >= since && !m.constants.has(address);
+  const closures = [...reach(m, [value]).alts].filter((alt) => alt.kind === "closure");
+  const captured = reach(m, closures.flatMap(({ env }) => [...env.values()].map((bound) => (typeof bound === "number" ? only({ kind: "ref", address: bound }) : bound))));
+  return [...captured.addresses].filter(own).some((address) => {
+    const object = m.peek(address)!;
+    if (object.kind === "cell") return object.mutable;
+    return !trusted && !(object.kind === "record" && (object.class || object.site.startsWith("prototype")));
+  });
+}
+
+/** What the value could be made of, by way of an explanation. */
+function ambient(global: Global, gap: Gap | undefined): Value[number]["alt"] & { kind: "ambient" } {
+  if (gap) return { kind: "ambient", construct: `\`${global.name}\`, whose value it could not work out`, instead: gap.message };
+  const where = global.changedAt ? `, as at ${global.changedAt.file}:${global.changedAt.line}` : "";
+  const construct = `\`${global.name}\`, which may hold code and can change outside the run${where}`;
+  return { kind: "ambient", construct, instead: "Make it a constant that nothing changes, or create it inside the entry." };
+}
+
+function initialise(m: Machine, global: Global): Value | Gap | undefined {
+  if (!global.init) return undefined;
+  const since = m.nextAddress;
+  const { value, gaps } = beforeAnyRun(m, () => m.semantics.evaluate(m, global.init!, newFrame()));
+  if (!value || closesOverState(m, value, since, global.trusted)) return gaps[0];
+  for (let address = since; address < m.nextAddress; address++) m.constants.add(address);
+  return value;
+}
+
+export function readGlobal(m: Machine, id: GlobalId): Value {
+  const global = m.program.global(id);
+  if (!m.globals.has(id)) {
+    // While it is being initialised, it is arbitrary.
+    m.globals.set(id, undefined);
+    m.globals.set(id, initialise(m, global));
+  }
+  const initial = m.globals.get(id);
+  if (initial && !("kind" in initial)) return initial;
+  if (initial?.verdict === "malformed") return m.refuse(initial.message, "", "malformed");
+  noteRead(m, REGIONS.outside, PLACES.variable);
+  const shape = global.inert ? ANY : [...EVERY_KIND.filter((part) => part.kind !== "object"), exactly(ambient(global, initial))];
+  const arbitrary = unknown(shape, inside(`global ${id}`, m.state.epoch), REGIONS.outside);
+  return fillHole(ownProperty(m.peek(m.assigned) as RecordObject, constant(id)), arbitrary);
+}
+
+export function writeGlobal(m: Machine, id: GlobalId, value: Value): void {
+  const global = m.program.global(id);
+  if (!m.globals.has(id)) m.globals.set(id, undefined);
+  if (global.trusted) m.refuse(`a write to \`${global.name}\`, a variable of a trusted layer`, "Configure the layer at start-up, outside any entry.");
+  if (global.init) m.refuse(`a write to \`${global.name}\`, which it took for a constant`, "Use a local variable.");
+  escape(m, value);
+  noteWrite(m, REGIONS.outside, PLACES.variable);
+  // Two fields may be one, so only the latest write is remembered.
+  nextEpoch(m);
+  m.put(m.assigned, withProperty(m.peek(m.assigned) as RecordObject, constant(id), value));
+}

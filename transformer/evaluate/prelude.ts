@@ -1,0 +1,20 @@
+// The built-ins that are written in TypeScript, in ./prelude. The package's build lowers them to IR.
+import type { GlobalId } from "../ir/nodes.js";
+import type { Global, Program } from "../ir/program.js";
+
+export interface Prelude {
+  /** By the name of the built-in, such as `Array.prototype.map` or `new Set`. */
+  exports: Record<string, GlobalId>;
+  globals: Record<GlobalId, Global>;
+}
+
+/** Put in by scripts/build.mjs, as JSON. */
+declare const PRELUDE_IR: string;
+
+export const PRELUDE = JSON.parse(PRELUDE_IR) as Prelude;
+
+export const isPreludeId = (id: GlobalId): boolean => Object.hasOwn(PRELUDE.globals, id);
+
+export const withPrelude = (program: Program): Program => ({
+  global: (id) => (isPreludeId(id) ? PRELUDE.globals[id]! : program.global(id)),
+});

@@ -1,0 +1,15 @@
+import { isIterable, range } from "./intrinsics.js";
+
+export function from(source: unknown, select?: (item: unknown, index: number) => unknown, self?: unknown): unknown[] {
+  if (isIterable(source) && select === undefined) return [...source];
+  const results: unknown[] = [];
+  const add = (item: unknown): number => results.push(select ? select.call(self, item, results.length) : item);
+  if (isIterable(source)) for (const item of source) add(item);
+  else {
+    const like = source as ArrayLike<unknown>;
+    const length = Math.max(0, Math.trunc(like.length) || 0);
+    if (length >= 2 ** 32) throw new RangeError("Invalid array length");
+    for (const i of range(length)) add(like[i]);
+  }
+  return results;
+}

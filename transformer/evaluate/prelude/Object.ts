@@ -1,0 +1,30 @@
+import { assignOne, defineOwn, ownValue } from "./intrinsics.js";
+
+export function values(object: object): unknown[] {
+  return Object.keys(object).map((key) => ownValue(object, key));
+}
+
+export function entries(object: object): [string, unknown][] {
+  return Object.keys(object).map((key) => [key, ownValue(object, key)]);
+}
+
+export function fromEntries(pairs: Iterable<[PropertyKey, unknown]>): object {
+  const object = {};
+  for (const pair of pairs) {
+    if (typeof pair !== "object") throw new TypeError("Iterator value is not an entry object");
+    defineOwn(object, pair[0], pair[1]);
+  }
+  return object;
+}
+
+export function assign(target: object, ...sources: unknown[]): object {
+  for (const source of sources) assignOne(target, source);
+  return target;
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T, index: number) => string): Record<string, T[]> {
+  const groups = Object.create(null) as Record<string, T[]>;
+  let index = 0;
+  for (const item of items) (groups[keyOf(item, index++)] ??= []).push(item);
+  return groups;
+}

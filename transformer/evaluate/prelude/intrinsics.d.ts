@@ -1,0 +1,35 @@
+// Each file of this folder models the members of the built-in that it is named after: `map` in Array.prototype.ts is
+// `Array.prototype.map`, and `construct` in Set.ts is `new Set`. They are evaluated exactly as users' code is, and
+// never run. These are the evaluator's primitives, which only they can call.
+
+/** True or false: whichever the real run calls for. */
+export declare function either(): boolean;
+/** An index below `length`: whichever the real run calls for. */
+export declare function anyIndex(length: number): number;
+/** Takes back the choices that led here. Some other choice must be right. */
+export declare function wrongChoice(): never;
+export declare function waitForever(): never;
+/** Says that the tasks behind these promises are awaited, even those that are then left running. */
+export declare function waitsFor(promises: unknown[]): void;
+export declare function unsupported(construct: string, instead: string): never;
+
+/** The whole numbers below `length`. */
+export declare function range(length: number): number[];
+/** As `push(...items)`, but a hole stays a hole. */
+export declare function append(array: unknown[], items: unknown[]): void;
+export declare function isIterable(value: unknown): value is Iterable<unknown>;
+/** Sorts in place if every comparison has a known answer, and says whether it did. */
+export declare function sortExactly<T>(array: T[], compare: ((a: T, b: T) => number) | undefined): boolean;
+/** Gives `array` the elements of `items`, which is as long, in any order. */
+export declare function refillShuffled<T>(array: T[], items: T[]): void;
+export declare function smaller(a: unknown, b: unknown): number;
+export declare function larger(a: unknown, b: unknown): number;
+
+export declare function emptySet<T>(): Set<T>;
+export declare function emptyMap<K, V>(): Map<K, V>;
+export declare function assignOne(target: object, source: unknown): void;
+export declare function defineOwn(target: object, key: PropertyKey, value: unknown): void;
+/** A property that the object is known to have. */
+export declare function ownValue(object: object, key: string): unknown;
+/** Whether it is the first argument of a promise's executor. */
+export declare function isResolver(callback: unknown): boolean;

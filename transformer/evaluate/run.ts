@@ -1,0 +1,83 @@
+// Evaluates one entry: makes its arguments, calls it, and collects the ways in which it can end.
+//
+// Sound because the arguments are arbitrary data of their declared types, and a pass is only used once it has
+// nothing left to learn (control/lessons.ts).
+import type { Entry, Program } from "../ir/program.js";
+import { LimitExceeded, LIMITS } from "../limit.js";
+import { builtinProperty, callValue } from "./builtins/dispatch.js";
+import { type Lessons, Restart } from "./control/lessons.js";
+import { gather, isLive, type State } from "./control/state.js";
+import { shapeOfType } from "./data/declared.js";
+import { escape } from "./data/escape.js";
+import { overlap } from "./data/races.js";
+import { holdsCode, reach } from "./data/reach.js";
+import { unknown, view } from "./data/unknown.js";
+import { evaluate } from "./language/expressions.js";
+import { awaitValue, newFrame } from "./language/functions.js";
+import { readGlobal, writeGlobal } from "./language/globals.js";
+import { Machine, type Mode, REGIONS, type Semantics } from "./machine.js";
+import { withPrelude } from "./prelude.js";
+import { locate, type Located, type Step } from "./trace.js";
+import type { Data, List, ListObject, Value } from "./values/types.js";
+import { sole, UNDEFINED } from "./values/value.js";
+
+const SEMANTICS: Semantics = { evaluate, call: callValue, builtinProperty, readGlobal, writeGlobal };
+
+export interface Run {
+  readonly m: Machine;
+  /** The list of arguments, as it was when the entry was called. */
+  readonly inputs: Value;
+  readonly trace: readonly Step[];
+  readonly steps: readonly Located[];
+  /** The states in which the entry returns, and in which it throws, if it can. */
+  readonly returns: State | undefined;
+  throws(): State | undefined;
+}
+
+export const newMachine = (program: Program, lessons: Lessons, mode: Mode): Machine => new Machine(withPrelude(program), SEMANTICS, lessons, mode);
+
+function argumentsOf(m: Machine, entry: Entry): { inputs: Value; args: List } {
+  const shape = shapeOfType(entry.params);
+  const scripted = m.mode.script?.choice(m, "arguments", shape);
+  const given = sole(scripted ?? []);
+  if (given?.kind === "ref") return { inputs: scripted!, args: (m.peek(given.address) as ListObject).list };
+  const handle = m.handle();
+  const { list } = view(sole(unknown(shape, handle, m.parameters)) as Data) as ListObject;
+  return { inputs: unknown(shape, handle, REGIONS.frozen), args: list };
+}
+
+/** What leaves the run may be called by anyone, later. */
+function release(m: Machine, value: Value): void {
+  if (m.mode.rounds === undefined && m.alive && holdsCode(reach(m, [value]))) escape(m, value);
+}
+
+function pass(m: Machine, entry: Entry): Run {
+  m.span = entry.span;
+  const { inputs, args } = argumentsOf(m, entry);
+  const [callee, self] = [entry.callee, entry.receiver].map((expr) => (expr ? evaluate(m, expr, newFrame()) : UNDEFINED));
+  const result = callValue(m, callee!, self!, args, true);
+  const value = m.alive ? awaitValue(m, result, false) : result;
+  const returned = m.state;
+  const thrown = m.jumps.splice(0);
+  for (const end of [...thrown, { state: returned, value }]) {
+    m.state = end.state;
+    m.span = entry.span;
+    if (m.alive) overlap(m);
+    release(m, end.value);
+  }
+  const returns = isLive(returned) ? returned : undefined;
+  return { m, inputs, trace: m.trace, steps: locate(m.trace), returns, throws: () => gather(thrown)[0]?.state };
+}
+
+export function runEntry(entry: Entry, program: Program, lessons: Lessons, mode: Mode = {}): Run {
+  for (let i = 0; i < LIMITS.passes; i++) {
+    lessons.learned = false;
+    try {
+      const run = pass(newMachine(program, lessons, mode), entry);
+      if (!lessons.learned) return run;
+    } catch (error) {
+      if (!(error instanceof Restart)) throw error;
+    }
+  }
+  throw new LimitExceeded(`what its tasks do to one another had not settled after ${LIMITS.passes} passes`);
+}
