@@ -53,8 +53,30 @@ function sourceDigest() {
   return files.reduce((hash, file) => hash.update(fs.readFileSync(file)), createHash("sha256")).digest("hex");
 }
 
+/** Loads a module of the transformer that the build itself needs. */
+async function importSource(file) {
+  const outfile = path.resolve("dist", `${path.basename(file, ".ts")}.mjs`);
+  await build({ ...common, format: "esm", entryPoints: [file], outfile });
+  return import(pathToFileURL(outfile)).finally(() => fs.rmSync(outfile));
+}
+
+async function compile(files) {
+  const { default: ts } = await import("typescript");
+  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
+  const roots = files.map((file) => path.resolve(file));
+  return [ts, ts.createProgram(roots, options)];
+}
+
+async function preludeIr() {
+  const folder = "transformer/evaluate/prelude";
+  const { lowerPrelude } = await importSource("transformer/lower/prelude.ts");
+  return JSON.stringify(lowerPrelude(...(await compile(sourcesIn(folder))), path.resolve(folder)));
+}
+
 async function buildTools() {
-  const define = { ...commonJs.define, SOURCE_DIGEST: JSON.stringify(sourceDigest()) };
+  const constants = { SOURCE_DIGEST: JSON.stringify(sourceDigest()), PRELUDE_IR: JSON.stringify(await preludeIr()) };
+  const define = { ...commonJs.define, ...constants };
   await build({ ...common, ...commonJs, define, entryPoints: tools, outdir: "dist" });
   fs.chmodSync(manifest.bin.surety, 0o755);
 }
@@ -77,15 +99,8 @@ async function buildDeclarations() {
 
 /** Needs the built runtime, since a summary holds the digest of its JavaScript. */
 async function buildSummaries() {
-  const { default: ts } = await import("typescript");
-  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
-  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
-  const layers = sourcesIn("runtime/layers").map((file) => path.resolve(file));
-  const tool = path.resolve("dist/summarise.mjs");
-  await build({ ...common, format: "esm", entryPoints: ["transformer/summary/bundled.ts"], outfile: tool });
-  const { summariseLayers } = await import(pathToFileURL(tool));
-  fs.rmSync(tool);
-  summariseLayers(ts, ts.createProgram(layers, options), process.cwd(), path.resolve("dist"));
+  const { summariseLayers } = await importSource("transformer/summary/bundled.ts");
+  summariseLayers(...(await compile(sourcesIn("runtime/layers"))), process.cwd(), path.resolve("dist"));
 }
 
 const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");

@@ -293,7 +293,8 @@ export class Machine {
 
   /** Ends the path, and with it the proof, unless the path is later shown to be impossible. */
   refuse(construct: string, instead: string, verdict: Gap["verdict"] = "unsupported"): Value {
-    const message = verdict === "malformed" ? `${construct} ${instead}` : `The prover cannot follow ${construct}. ${instead}`;
+    const message =
+      verdict === "malformed" ? `${construct} ${instead}` : `The prover cannot follow ${construct}. ${instead}`;
     if (this.alive) this.trace.push({ kind: "gap", verdict, message, ...this.here() });
     this.narrow(FALSE);
     return NOTHING;

@@ -4,9 +4,12 @@
 // nothing left to learn (control/lessons.ts).
 import type { Entry, Program } from "../ir/program.js";
 import { LimitExceeded, LIMITS } from "../limit.js";
+import { any, ite } from "../smt/logic.js";
+import { type Term, ZERO } from "../smt/term.js";
 import { builtinProperty, callValue } from "./builtins/dispatch.js";
 import { type Lessons, Restart } from "./control/lessons.js";
-import { gather, isLive, type State } from "./control/state.js";
+import type { Path } from "./control/path.js";
+import type { State } from "./control/state.js";
 import { shapeOfType } from "./data/declared.js";
 import { escape } from "./data/escape.js";
 import { overlap } from "./data/races.js";
@@ -17,7 +20,7 @@ import { awaitValue, newFrame } from "./language/functions.js";
 import { readGlobal, writeGlobal } from "./language/globals.js";
 import { Machine, type Mode, REGIONS, type Semantics } from "./machine.js";
 import { withPrelude } from "./prelude.js";
-import { locate, type Located, type Step } from "./trace.js";
+import { locate, type Located } from "./trace.js";
 import type { Data, List, ListObject, Value } from "./values/types.js";
 import { sole, UNDEFINED } from "./values/value.js";
 
@@ -27,14 +30,26 @@ export interface Run {
   readonly m: Machine;
   /** The list of arguments, as it was when the entry was called. */
   readonly inputs: Value;
-  readonly trace: readonly Step[];
   readonly steps: readonly Located[];
-  /** The states in which the entry returns, and in which it throws, if it can. */
-  readonly returns: State | undefined;
-  throws(): State | undefined;
+  readonly returns: Ending;
+  readonly throws: Ending;
 }
 
-export const newMachine = (program: Program, lessons: Lessons, mode: Mode): Machine => new Machine(withPrelude(program), SEMANTICS, lessons, mode);
+/** When the entry ends in one way, and the time then. */
+export interface Ending {
+  readonly reached: Term;
+  readonly time: Term;
+  /** The same as `reached`, where there is just one way. */
+  readonly path?: Path;
+}
+
+const endingOf = (states: readonly State[]): Ending => ({
+  reached: any(states.map(({ path }) => path.term)),
+  time: states.reduce((rest, { path, time }) => ite(path.term, time, rest), ZERO),
+});
+
+export const newMachine = (program: Program, lessons: Lessons, mode: Mode): Machine =>
+  new Machine(withPrelude(program), SEMANTICS, lessons, mode);
 
 function argumentsOf(m: Machine, entry: Entry): { inputs: Value; args: List } {
   const shape = shapeOfType(entry.params);
@@ -54,7 +69,9 @@ function release(m: Machine, value: Value): void {
 function pass(m: Machine, entry: Entry): Run {
   m.span = entry.span;
   const { inputs, args } = argumentsOf(m, entry);
-  const [callee, self] = [entry.callee, entry.receiver].map((expr) => (expr ? evaluate(m, expr, newFrame()) : UNDEFINED));
+  const [callee, self] = [entry.callee, entry.receiver].map((expr) =>
+    expr ? evaluate(m, expr, newFrame()) : UNDEFINED,
+  );
   const result = callValue(m, callee!, self!, args, true);
   const value = m.alive ? awaitValue(m, result, false) : result;
   const returned = m.state;
@@ -65,8 +82,14 @@ function pass(m: Machine, entry: Entry): Run {
     if (m.alive) overlap(m);
     release(m, end.value);
   }
-  const returns = isLive(returned) ? returned : undefined;
-  return { m, inputs, trace: m.trace, steps: locate(m.trace), returns, throws: () => gather(thrown)[0]?.state };
+  const [returns, throws] = [endingOf([returned]), endingOf(thrown.map(({ state }) => state))];
+  return {
+    m,
+    inputs,
+    steps: locate(m.trace),
+    returns: { ...returns, time: returned.time, path: returned.path },
+    throws,
+  };
 }
 
 export function runEntry(entry: Entry, program: Program, lessons: Lessons, mode: Mode = {}): Run {

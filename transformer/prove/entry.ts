@@ -1,10 +1,141 @@
+// Proves one entry: evaluate it, read its obligations, rule out what would make a proof meaningless, judge each.
+import { Lessons, Restart } from "../evaluate/control/lessons.js";
+import { runEntry } from "../evaluate/run.js";
+import { stepsOfKind } from "../evaluate/trace.js";
+import { known } from "../evaluate/values/value.js";
+import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
+import { LimitExceeded, LIMITS } from "../limit.js";
 import type { Solver } from "../smt/solver.js";
-import type { Proof } from "./proof.js";
+import { resetTerms } from "../smt/term.js";
+import { Asker } from "./ask.js";
+import { Search } from "./counterexample.js";
+import { type Goal, type Goals, goalsOf } from "./goals.js";
+import { guesserFor } from "./invariants.js";
+import { judge, type Judgement } from "./judge.js";
+import { outliving, reachableGaps, vacuity } from "./problems.js";
+import { type Problem, type Proof, VERDICTS } from "./proof.js";
+import { Survey } from "./survey.js";
 
-export function prove(entry: Entry, _program: Program, _solver: Solver): Proof {
-  const message = "This build has no prover.";
-  const none = { obligations: [], warnings: [], contracts: [], policies: [], effects: [], preflight: [] };
-  const problems = [{ verdict: "unknown" as const, message, span: entry.span }];
-  return { ...none, verdict: "unknown", problems, assumptions: [], globals: [] };
+type Findings = Omit<Proof, "verdict" | "globals">;
+
+const NOTHING_FOUND: Findings = {
+  problems: [],
+  obligations: [],
+  warnings: [],
+  contracts: [],
+  policies: [],
+  effects: [],
+  preflight: [],
+  assumptions: [],
+};
+const MAX_HINTS = 4;
+
+function assumptionsOf({ reader, goals }: Goals, survey: Survey): string[] {
+  const layers = new Set(survey.calls.map(({ effect }) => effect.span.file));
+  const states = goals
+    .flatMap(({ stated }) => stated?.claims ?? [])
+    .flatMap((claim) => ("state" in claim ? [claim.state] : []));
+  const initials = states.map(
+    ({ name, initial }) => `every key of ${name} holds ${JSON.stringify(known(initial)!.value)} when the run starts`,
+  );
+  return [
+    ...[...layers].sort().map((file) => `the trusted layer ${file} does only what its effects declare`),
+    ...[...reader.run.m.assumptions].sort(),
+    ...new Set(initials),
+    "the entry's arguments and the effects' results are plain data of their declared types",
+    "nothing outside the run changes its arguments while it runs",
+    "JavaScript's built-ins are unmodified",
+  ];
+}
+
+function limitReached(error: unknown): string {
+  if (error instanceof LimitExceeded)
+    return `The prover stopped because ${error.message}. Split the entry, or move code that makes no effects to an \`effectFree\` file.`;
+  if (error instanceof RangeError && /call stack/.test(error.message))
+    return limitReached(new LimitExceeded("expressions and calls nest deeper than its stack allows"));
+  throw error;
+}
+
+function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons): Findings {
+  const run = runEntry(entry, program, lessons);
+  const found = goalsOf(run, entry);
+  const hints = found.goals.flatMap(({ stated }) => stated?.use.args ?? []).filter((arg) => typeof arg === "number");
+  asker.guesser = guesserFor(run.m, asker, [...new Set(hints)].slice(0, MAX_HINTS));
+
+  const problems: Problem[] = [
+    ...found.problems,
+    ...reachableGaps(
+      stepsOfKind(run.steps, "gap").map(({ step }) => step),
+      asker,
+    ),
+  ];
+  if (problems.length === 0) problems.push(...outliving(run, asker));
+  if (problems.length === 0) problems.push(...vacuity(found, asker, entry.span));
+  const judged = problems.every(({ verdict }) => verdict === "unknown");
+
+  const survey = new Survey(found, asker);
+  const goals = found.goals.filter(({ effect }) => !effect || survey.reaches(effect));
+  const search = new Search(entry, program, asker);
+  const decide = (goal: Goal): Judgement => {
+    try {
+      return judged ? judge(goal, run, asker, search) : { verdict: "unknown" };
+    } catch (error) {
+      if (!(error instanceof LimitExceeded) || run.m.count.nesting > 0) throw error;
+      return { verdict: "unknown", reason: limitReached(error) };
+    }
+  };
+  const obligations = goals.map((goal) => ({ ...survey.describe(goal), ...decide(goal) }));
+  const unread = reachableGaps(found.reader.gaps, asker);
+  const usesOf = (kind: Goal["kind"]): Proof["contracts"] =>
+    goals.filter((goal) => goal.kind === kind).map(({ stated }) => stated!.use);
+  return {
+    problems: [...problems, ...unread],
+    // What rests on a predicate that could not be read was not proved.
+    obligations:
+      unread.length > 0
+        ? obligations.map((each) => ({ ...each, verdict: "unknown", counterexample: undefined }))
+        : obligations,
+    warnings: judged ? survey.warnings() : [],
+    contracts: found.problems.length > 0 ? [] : usesOf("guarantee"),
+    policies: [...new Map(usesOf("policy").map((use) => [JSON.stringify(use), use])).values()],
+    effects: survey.effects(),
+    preflight: survey.preflight(),
+    assumptions: assumptionsOf(found, survey),
+  };
+}
+
+/** A layer's predicate can teach a lesson too, and then everything starts again. */
+function examineUntilSettled(entry: Entry, program: Program, solver: Solver): Findings {
+  const lessons = new Lessons();
+  for (let pass = 0; pass < LIMITS.passes; pass++) {
+    resetTerms();
+    solver.reset();
+    try {
+      const findings = examine(entry, program, new Asker(solver), lessons);
+      if (!lessons.learned) return findings;
+    } catch (error) {
+      if (!(error instanceof Restart)) throw error;
+    }
+  }
+  throw new LimitExceeded(`what the layers' predicates do had not settled after ${LIMITS.passes} passes`);
+}
+
+export function prove(entry: Entry, program: Program, solver: Solver): Proof {
+  const globals = new Set<GlobalId>();
+  const recording: Program = { global: (id) => (globals.add(id), program.global(id)) };
+  let findings: Findings;
+  try {
+    findings = entry.malformed
+      ? { ...NOTHING_FOUND, problems: [{ verdict: "malformed", ...entry.malformed }] }
+      : examineUntilSettled(entry, recording, solver);
+  } catch (error) {
+    findings = { ...NOTHING_FOUND, problems: [{ verdict: "unknown", message: limitReached(error), span: entry.span }] };
+  }
+  const verdicts = [...findings.problems, ...findings.obligations].map(({ verdict }) => verdict);
+  return {
+    verdict: VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "proved",
+    ...findings,
+    globals: [...globals].sort(),
+  };
 }

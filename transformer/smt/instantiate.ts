@@ -145,7 +145,7 @@ class Closure {
   }
 
   private valuesFor({ term, patterns }: Quantifier): Term[] {
-    const values = [...term.args.slice(2), ...(this.rounds.get(term.value) ?? [])];
+    const values = [...(this.rounds.get(term.value) ?? [])];
     if (this.options.deep && term.args[0]!.sort === "Int") values.push(ZERO);
     for (const { application, index, shift } of patterns) {
       for (const { args } of this.applications.get(application.symbol) ?? []) {
@@ -154,7 +154,7 @@ class Closure {
       }
     }
     // What the round under scrutiny goes on to do is seldom relevant to it.
-    return this.options.deep ? values : values.filter((value) => value.id !== term.value);
+    return [...term.args.slice(2), ...values.filter((value) => this.options.deep || value.id !== term.value)];
   }
 }
 

@@ -149,12 +149,7 @@ interface NamedOptions extends SymbolOptions {
 }
 
 /** Applies the one function that has this name. */
-export function applyNamed(
-  name: string,
-  sort: Sort,
-  args: readonly Term[],
-  options: NamedOptions = {},
-): Term {
+export function applyNamed(name: string, sort: Sort, args: readonly Term[], options: NamedOptions = {}): Term {
   const sorts = args.map((arg) => (arg.sort === "Int" && options.ofNumbers ? "Real" : arg.sort));
   const key = `${sort} ${sorts.join()} ${name}`;
   let symbol = named.get(key);

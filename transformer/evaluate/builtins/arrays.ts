@@ -13,7 +13,19 @@ import * as lists from "../values/lists.js";
 import { at, concat, dropFirst, elementsOf, knownItems, listOf, select, tabulate } from "../values/lists.js";
 import { isInteger } from "../values/numbers.js";
 import type { Alt, Data, List, ListObject, Ref, Value } from "../values/types.js";
-import { boolean, fillHole, HOLE, integer, known, knownNumber, literal, merge, sole, UNDEFINED, when } from "../values/value.js";
+import {
+  boolean,
+  fillHole,
+  HOLE,
+  integer,
+  known,
+  knownNumber,
+  literal,
+  merge,
+  sole,
+  UNDEFINED,
+  when,
+} from "../values/value.js";
 import { clamp, type Invocation, type Native, type Natives, relative, under, wholeOr } from "./native.js";
 
 export function isList(m: Machine, alt: Alt): alt is Ref | Data {
@@ -23,14 +35,20 @@ export function isList(m: Machine, alt: Alt): alt is Ref | Data {
 /** `become` gives the array new contents, and names the values that are new to it. */
 type Method = (m: Machine, list: List, call: Invocation, become: (list: List, ...added: Value[]) => void) => Value;
 
-const onList = (method: Method, receiver = (call: Invocation): Value => call.self): Native => (m, call) =>
-  cases(m, receiver(call), (alt) => {
-    if (!isList(m, alt)) return m.refuse("an array method on something that is not an array", "Convert it with `Array.from`.");
-    const object = load(m, alt) as ListObject;
-    return method(m, object.list, call, (list, ...added) => store(m, alt, { ...object, list }, [PLACES.elements, ...added]));
-  });
+const onList =
+  (method: Method, receiver = (call: Invocation): Value => call.self): Native =>
+  (m, call) =>
+    cases(m, receiver(call), (alt) => {
+      if (!isList(m, alt))
+        return m.refuse("an array method on something that is not an array", "Convert it with `Array.from`.");
+      const object = load(m, alt) as ListObject;
+      return method(m, object.list, call, (list, ...added) =>
+        store(m, alt, { ...object, list }, [PLACES.elements, ...added]),
+      );
+    });
 
-const part = (list: List, start: Term, end: Term): List => select(list, max(ZERO, subtract(end, start)), (index) => add(index, start));
+const part = (list: List, start: Term, end: Term): List =>
+  select(list, max(ZERO, subtract(end, start)), (index) => add(index, start));
 
 function removeOne(fromEnd: boolean): Method {
   return (_, list, __, become) => {
@@ -54,7 +72,10 @@ const splice: Method = (m, list, { arg, args }, become) => {
   const count = clamp(asked, subtract(list.length, start));
   const added = dropFirst(args, 2);
   const kept = select(list, subtract(list.length, count), (index) => ite(lt(index, start), index, add(index, count)));
-  const next = added.length === ZERO ? kept : concat(concat(part(list, ZERO, start), added), part(list, add(start, count), list.length));
+  const next =
+    added.length === ZERO
+      ? kept
+      : concat(concat(part(list, ZERO, start), added), part(list, add(start, count), list.length));
   become({ ...next, prefix: {} }, ...elementsOf(added));
   return m.newList(select(list, count, (index) => add(index, start)));
 };
@@ -62,7 +83,8 @@ const splice: Method = (m, list, { arg, args }, become) => {
 const fill: Method = (m, list, { self, arg }, become) => {
   const [start, end] = [relative(m, arg(1), list.length, ZERO), relative(m, arg(2), list.length, list.length)];
   const whole = start === ZERO && end === list.length;
-  const element = (index: Term): Value => (whole ? arg(0) : merge(and(not(lt(index, start)), lt(index, end)), arg(0), at(list, index)));
+  const element = (index: Term): Value =>
+    whole ? arg(0) : merge(and(not(lt(index, start)), lt(index, end)), arg(0), at(list, index));
   become(tabulate(list.length, element, lists.capacity(list)), arg(0));
   return self;
 };
@@ -72,11 +94,14 @@ class Undecided extends Error {}
 /** Sorts by JavaScript's own algorithm, if every comparison has a known answer. */
 const sortExactly: Method = (m, list, { arg }, become) => {
   const items = knownItems(list);
-  if (!items || items.some((item) => item.some(({ alt }) => alt.kind === "hole" || alt.kind === "undefined"))) return literal(false);
+  if (!items || items.some((item) => item.some(({ alt }) => alt.kind === "hole" || alt.kind === "undefined")))
+    return literal(false);
   const compare = (a: Value, b: Value): number => {
     const [x, y] = [a, b].map((item) => known(item));
-    const byText = x && y ? (String(x.value) < String(y.value) ? -1 : Number(String(x.value) > String(y.value))) : undefined;
-    const order = sole(arg(1))?.kind === "undefined" ? byText : knownNumber(toNumber(m, m.call(arg(1), UNDEFINED, listOf([a, b]))));
+    const byText =
+      x && y ? (String(x.value) < String(y.value) ? -1 : Number(String(x.value) > String(y.value))) : undefined;
+    const order =
+      sole(arg(1))?.kind === "undefined" ? byText : knownNumber(toNumber(m, m.call(arg(1), UNDEFINED, listOf([a, b]))));
     if (order === undefined || !m.alive) throw new Undecided();
     return order;
   };
@@ -85,7 +110,9 @@ const sortExactly: Method = (m, list, { arg }, become) => {
   try {
     const sorted = items.toSorted(compare);
     // Engines differ in which pairs they compare, which only a comparison with side effects could tell.
-    const pure = m.mode.script || (heap.differences(m.state.heap).every((address) => !heap.get(address)) && m.trace.length === steps);
+    const pure =
+      m.mode.script ||
+      (heap.differences(m.state.heap).every((address) => !heap.get(address)) && m.trace.length === steps);
     if (!pure) throw new Undecided();
     become({ ...listOf(sorted), pool: list.pool });
     return literal(true);
@@ -111,7 +138,13 @@ export const ARRAY_NATIVES: Natives = {
   Array: construct,
   "new Array": construct,
   "Array.of": (m, { args }) => m.newList(dropFirst(args, 0)),
-  "Array.isArray": (m, { arg }) => boolean(when(resolve(m, arg(0)), (alt) => isList(m, alt) || (alt.kind === "ambient" || alt.kind === "inherited" ? m.coin() : FALSE))),
+  "Array.isArray": (m, { arg }) =>
+    boolean(
+      when(
+        resolve(m, arg(0)),
+        (alt) => isList(m, alt) || (alt.kind === "ambient" || alt.kind === "inherited" ? m.coin() : FALSE),
+      ),
+    ),
   ...under("Array.prototype", {
     push: onList(insert(true)),
     unshift: onList(insert(false)),
@@ -119,7 +152,9 @@ export const ARRAY_NATIVES: Natives = {
     shift: onList(removeOne(false)),
     splice: onList(splice),
     fill: onList(fill),
-    slice: onList((m, list, { arg }) => m.newList(part(list, relative(m, arg(0), list.length, ZERO), relative(m, arg(1), list.length, list.length)))),
+    slice: onList((m, list, { arg }) =>
+      m.newList(part(list, relative(m, arg(0), list.length, ZERO), relative(m, arg(1), list.length, list.length))),
+    ),
     reverse: onList((_, list, { self }, become) => {
       become(select(list, list.length, (index) => subtract(offset(list.length, -1), index)));
       return self;
@@ -139,7 +174,9 @@ export const ARRAY_NATIVES: Natives = {
   "<refillShuffled>": onList(
     (m, list, { arg }, become) => {
       const sorted = shuffled(m, (load(m, sole(arg(1)) as Ref) as ListObject).list);
-      m.branch(not(eq(sorted.length, list.length)), () => m.refuse("a comparison that changes the array being sorted", "Only compare."));
+      m.branch(not(eq(sorted.length, list.length)), () =>
+        m.refuse("a comparison that changes the array being sorted", "Only compare."),
+      );
       become(sorted);
       return UNDEFINED;
     },

@@ -11,15 +11,25 @@ import { boolean, fillHole, HOLE, known, literal, only, UNDEFINED } from "../val
 import { type Invocation, type Native, type Natives, under } from "./native.js";
 
 /** `become` gives the table new contents, and names the key and the value that are new to it. */
-type Method = (m: Machine, table: TableObject, call: Invocation, become: (table: TableObject, key?: Value, value?: Value) => void) => Value;
+type Method = (
+  m: Machine,
+  table: TableObject,
+  call: Invocation,
+  become: (table: TableObject, key?: Value, value?: Value) => void,
+) => Value;
 
-const onTable = (of: "Set" | "Map", method: Method): Native => (m, call) =>
-  cases(m, call.self, (alt) => {
-    const isTable = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "table");
-    const table = isTable ? load(m, alt) : undefined;
-    if (!isTable || table?.kind !== "table" || table.of !== of) return m.refuse(`a ${of} method on something that may not be a ${of}`, `Call it on the ${of} itself.`);
-    return method(m, table, call, (next, key = HOLE, value = HOLE) => store(m, alt, next, [PLACES.keys, key], [PLACES.values, value]));
-  });
+const onTable =
+  (of: "Set" | "Map", method: Method): Native =>
+  (m, call) =>
+    cases(m, call.self, (alt) => {
+      const isTable = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "table");
+      const table = isTable ? load(m, alt) : undefined;
+      if (!isTable || table?.kind !== "table" || table.of !== of)
+        return m.refuse(`a ${of} method on something that may not be a ${of}`, `Call it on the ${of} itself.`);
+      return method(m, table, call, (next, key = HOLE, value = HOLE) =>
+        store(m, alt, next, [PLACES.keys, key], [PLACES.values, value]),
+      );
+    });
 
 function put(valueOf: (call: Invocation) => Value): Method {
   return (m, table, call, become) => {
@@ -34,7 +44,11 @@ const SHARED: Record<string, Method> = {
   has: (m, table, { arg }) => boolean(hasKey(table, keyTerm(m, arg(0)))),
   delete: (m, table, { arg }, become) => {
     const key = keyTerm(m, arg(0));
-    m.branch(not(hasKey(table, key)), () => {}, () => become(withoutEntry(table, key)));
+    m.branch(
+      not(hasKey(table, key)),
+      () => {},
+      () => become(withoutEntry(table, key)),
+    );
     return boolean(hasKey(table, key));
   },
   clear: (_, table, __, become) => {
@@ -44,7 +58,10 @@ const SHARED: Record<string, Method> = {
 };
 
 const methodsOf = (of: "Set" | "Map", own: Record<string, Method>): Natives =>
-  under(`${of}.prototype`, Object.fromEntries(Object.entries({ ...SHARED, ...own }).map(([name, method]) => [name, onTable(of, method)])));
+  under(
+    `${of}.prototype`,
+    Object.fromEntries(Object.entries({ ...SHARED, ...own }).map(([name, method]) => [name, onTable(of, method)])),
+  );
 
 export const COLLECTION_NATIVES: Natives = {
   ...methodsOf("Set", { add: put(() => literal(true)) }),

@@ -32,7 +32,15 @@ import { OBJECT_NATIVES } from "./objects.js";
 import { STRING_NATIVES } from "./strings.js";
 
 const NATIVES = new Map<string, Native>(
-  [HARMLESS_NATIVES, NUMBER_NATIVES, STRING_NATIVES, ARRAY_NATIVES, COLLECTION_NATIVES, OBJECT_NATIVES, INTRINSICS].flatMap((table) => Object.entries(table)),
+  [
+    HARMLESS_NATIVES,
+    NUMBER_NATIVES,
+    STRING_NATIVES,
+    ARRAY_NATIVES,
+    COLLECTION_NATIVES,
+    OBJECT_NATIVES,
+    INTRINSICS,
+  ].flatMap((table) => Object.entries(table)),
 );
 
 /** Each name that is modelled, and each that leads to one. */
@@ -57,14 +65,16 @@ export function builtinNamed(name: string): Value {
   if (name === "undefined") return UNDEFINED;
   if (name === "NaN" || name === "Infinity") return literal(Number(name));
   if (NAMES.has(name)) return builtin(name);
-  const instead = "It could act unseen: wrap what you need of it in an effect of a trusted layer, or use it outside the entry.";
+  const instead =
+    "It could act unseen: wrap what you need of it in an effect of a trusted layer, or use it outside the entry.";
   return only({ kind: "ambient", construct: `\`${name}\``, instead });
 }
 
 function propertyOfBuiltin(name: string, key: Key | undefined): Value | undefined {
   if (typeof key !== "string") return undefined;
   if (name === "Symbol" && Object.hasOwn(SYMBOLS, key)) return only({ kind: "symbol", key: SYMBOLS[key]! });
-  const value: unknown = name === "Math" ? Reflect.get(Math, key) : name === "Number" ? Reflect.get(Number, key) : undefined;
+  const value: unknown =
+    name === "Math" ? Reflect.get(Math, key) : name === "Number" ? Reflect.get(Number, key) : undefined;
   if (typeof value === "number") return literal(value);
   if (NAMES.has(`${name}.${key}`)) return builtin(`${name}.${key}`);
   return isMemberOf("Function", key) ? undefined : builtinNamed(`${name}.${key}`);
@@ -85,14 +95,21 @@ function callBuiltin(m: Machine, name: string, self: Value, args: List, awaited:
   if (name.startsWith(INSTANCE_METHOD)) return callInstanceMethod(m, name.slice(INSTANCE_METHOD.length), call);
   const native = NATIVES.get(name);
   if (native) return native(m, call);
-  if (Object.hasOwn(PRELUDE.exports, name)) return m.call(m.semantics.readGlobal(m, PRELUDE.exports[name]!), self, args, awaited);
-  return instantiate(m, { kind: "builtin", name }, args) ?? m.refuse(`\`${name}\`, which it has no model of`, "Write it with other built-ins, or move it to `effectFree` code.");
+  if (Object.hasOwn(PRELUDE.exports, name))
+    return m.call(m.semantics.readGlobal(m, PRELUDE.exports[name]!), self, args, awaited);
+  return (
+    instantiate(m, { kind: "builtin", name }, args) ??
+    m.refuse(`\`${name}\`, which it has no model of`, "Write it with other built-ins, or move it to `effectFree` code.")
+  );
 }
 
 /** Whichever member of `Object.prototype` a computed key found. None of them acts, given only data. */
 function callInherited(m: Machine, self: Value, args: List): Value {
   if (holdsCode(reach(m, [argument(args, 1)], false))) {
-    m.refuse("a call of a member that a computed key may have found on `Object.prototype`", "Use a Map, or check the key with `Object.hasOwn`.");
+    m.refuse(
+      "a call of a member that a computed key may have found on `Object.prototype`",
+      "Use a Map, or check the key with `Object.hasOwn`.",
+    );
   }
   inspect(m, [argument(args, 0)]);
   m.mayFail();
@@ -113,11 +130,17 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
       return m.refuse(callee.construct, callee.instead);
     case "inherited":
       if (!callee.deep) return callInherited(m, self, args);
-      return m.refuse("a call of a built-in that was found through a prototype or a computed key", "Call the function that you mean by its name.");
+      return m.refuse(
+        "a call of a built-in that was found through a prototype or a computed key",
+        "Call the function that you mean by its name.",
+      );
     case "data":
       if (callee.region === REGIONS.wild) return callUnread(m, self, m.newList(args));
       if (!callee.shape.declared) return m.fail();
-      return m.refuse("a call of a value that came from outside the run", "Only plain data crosses into a run. Call a function that the prover can read.");
+      return m.refuse(
+        "a call of a value that came from outside the run",
+        "Only plain data crosses into a run. Call a function that the prover can read.",
+      );
     default:
       return m.fail();
   }
@@ -136,9 +159,18 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
       const method = getKey(m, only(receiver), each);
       const isData = (alt: Alt): boolean => (alt.kind === "data" || alt.kind === "any") && alt.region !== REGIONS.wild;
       // Data has no methods of its own, so such a call on the wrong kind of data just throws.
-      const callable = name !== undefined && isBuiltinMethod(name) ? flatMap(resolve(m, method), (alt) => (isData(alt) ? UNDEFINED : only(alt))) : method;
-      const unlisted = name !== undefined && !isBuiltinMethod(name) && !isPrimitive(receiver) && receiver.kind !== "inherited" && isBuiltinObject(m, receiver);
-      if (unlisted && method.every(({ alt }) => alt.kind === "undefined")) m.refuse(`the method \`${String(name)}\`, which it has no model of`, "Write it with other built-ins.");
+      const callable =
+        name !== undefined && isBuiltinMethod(name)
+          ? flatMap(resolve(m, method), (alt) => (isData(alt) ? UNDEFINED : only(alt)))
+          : method;
+      const unlisted =
+        name !== undefined &&
+        !isBuiltinMethod(name) &&
+        !isPrimitive(receiver) &&
+        receiver.kind !== "inherited" &&
+        isBuiltinObject(m, receiver);
+      if (unlisted && method.every(({ alt }) => alt.kind === "undefined"))
+        m.refuse(`the method \`${String(name)}\`, which it has no model of`, "Write it with other built-ins.");
       methods.push({ receiver: only(receiver), method: callable });
       return literal(methods.length - 1);
     }),
@@ -152,14 +184,16 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
   return methods.length > 0 && m.alive ? from(0) : [];
 }
 
-const isBuiltinObject = (m: Machine, alt: Alt): boolean => (alt.kind === "ref" ? m.peek(alt.address)!.kind !== "record" : alt.kind === "promise");
+const isBuiltinObject = (m: Machine, alt: Alt): boolean =>
+  alt.kind === "ref" ? m.peek(alt.address)!.kind !== "record" : alt.kind === "promise";
 
 export function construct(m: Machine, callee: Value, args: List, awaited: boolean): Value {
   return cases(m, callee, (alt) => {
     const made = instantiate(m, alt, args);
     if (made) return made;
     if (alt.kind === "builtin") return callBuiltin(m, `new ${alt.name}`, UNDEFINED, args, awaited);
-    if (alt.kind === "closure" || alt.kind === "token" || alt.kind === "ref") return m.refuse("`new` on something that is not a class", "Use a class.");
+    if (alt.kind === "closure" || alt.kind === "token" || alt.kind === "ref")
+      return m.refuse("`new` on something that is not a class", "Use a class.");
     return callAlt(m, alt, UNDEFINED, args, false);
   });
 }

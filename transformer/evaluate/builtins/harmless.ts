@@ -30,12 +30,15 @@ export interface Harmless {
 
 const NOTHING_USEFUL: Shape = [exactly({ kind: "undefined" })];
 const orElse = (shape: Shape, kind: "undefined" | "null"): Shape => [...shape, exactly({ kind })];
-const listShape = (origin: string, element: Shape): Shape => [{ kind: "object", shape: { kind: "list", origin, declared: true, element } }];
+const listShape = (origin: string, element: Shape): Shape => [
+  { kind: "object", shape: { kind: "list", origin, declared: true, element } },
+];
 export const instance = (name: string): Shape => [{ kind: "object", shape: instanceOf(name) }];
 export const WHOLE: Shape = [{ kind: "number", nan: false, integer: true }];
 export const MATCH: Shape = listShape("match", orElse(STRING, "undefined"));
 
-const each = (names: string, spec: Harmless): Record<string, Harmless> => Object.fromEntries(names.split(" ").map((name) => [name, spec]));
+const each = (names: string, spec: Harmless): Record<string, Harmless> =>
+  Object.fromEntries(names.split(" ").map((name) => [name, spec]));
 
 const HARMLESS: Record<string, Harmless> = {
   ...under("String.prototype", {
@@ -68,14 +71,25 @@ const HARMLESS: Record<string, Harmless> = {
   ...each("encodeURI encodeURIComponent decodeURI decodeURIComponent atob btoa", { returns: STRING, throws: true }),
   BigInt: { returns: [exactly({ kind: "bigint" })], throws: true },
   "JSON.parse": { returns: JSON_DATA, throws: true },
-  ...under("console", each("log info warn error debug trace table dir group groupEnd groupCollapsed assert count time timeEnd timeLog", { returns: NOTHING_USEFUL, varies: true })),
+  ...under(
+    "console",
+    each("log info warn error debug trace table dir group groupEnd groupCollapsed assert count time timeEnd timeLog", {
+      returns: NOTHING_USEFUL,
+      varies: true,
+    }),
+  ),
   ...each("clearTimeout clearImmediate", { returns: NOTHING_USEFUL, varies: true }),
   ...each("Date.parse Date.UTC performance.now", { returns: NUMBER, varies: true }),
   ...each("Date crypto.randomUUID node:crypto.randomUUID", { returns: STRING, varies: true }),
   "new Date": { returns: instance("Date"), varies: true },
   "new URL": { returns: instance("URL"), throws: true, varies: true },
   "URL.canParse": { returns: BOOLEAN },
-  ...Object.fromEntries(["URLSearchParams", "TextEncoder", "TextDecoder"].map((name) => [`new ${name}`, { returns: instance(name), varies: true }])),
+  ...Object.fromEntries(
+    ["URLSearchParams", "TextEncoder", "TextDecoder"].map((name) => [
+      `new ${name}`,
+      { returns: instance(name), varies: true },
+    ]),
+  ),
   ...Object.fromEntries(
     ["NumberFormat", "DateTimeFormat", "RelativeTimeFormat", "ListFormat", "PluralRules", "Collator", "DisplayNames"]
       .flatMap((name) => [`Intl.${name}`, `new Intl.${name}`])
@@ -83,8 +97,14 @@ const HARMLESS: Record<string, Harmless> = {
   ),
   "Buffer.byteLength": { returns: WHOLE, throws: true, varies: true },
   "Buffer.from": { returns: instance(""), throws: true, varies: true },
-  ...under("node:path", each("basename dirname extname join normalize", { returns: STRING, throws: true, varies: true })),
-  ...under("node:path.posix", each("basename dirname extname join normalize", { returns: STRING, throws: true, varies: true })),
+  ...under(
+    "node:path",
+    each("basename dirname extname join normalize", { returns: STRING, throws: true, varies: true }),
+  ),
+  ...under(
+    "node:path.posix",
+    each("basename dirname extname join normalize", { returns: STRING, throws: true, varies: true }),
+  ),
 };
 
 /** Longer results are left unknown, so that a constant cannot exhaust the build's memory. */
@@ -93,11 +113,18 @@ const MAX_FOLDED_SIZE = 2 ** 20;
 /** JavaScript's own answer, if everything that goes in and comes out is known data. */
 export function fold(m: Machine, name: string, { self, args }: Invocation): Value | undefined {
   const isMethod = name.includes(".prototype.");
-  const inputs = knownItems(args) && [isMethod ? self : UNDEFINED, ...knownItems(args)!].map((value) => toNative(m, value));
+  const inputs =
+    knownItems(args) && [isMethod ? self : UNDEFINED, ...knownItems(args)!].map((value) => toNative(m, value));
   if (!inputs?.every((input) => input !== undefined)) return undefined;
   const [receiver, ...values] = inputs.map(({ value }) => value);
-  if (values.some((value) => typeof value === "number" && Number.isFinite(value) && value > MAX_FOLDED_SIZE) && /repeat|pad/.test(name)) return undefined;
-  const implementation = name.split(".").reduce<unknown>((holder, key) => Reflect.get(holder as object, key), globalThis);
+  if (
+    values.some((value) => typeof value === "number" && Number.isFinite(value) && value > MAX_FOLDED_SIZE) &&
+    /repeat|pad/.test(name)
+  )
+    return undefined;
+  const implementation = name
+    .split(".")
+    .reduce<unknown>((holder, key) => Reflect.get(holder as object, key), globalThis);
   let result: unknown;
   try {
     result = Reflect.apply(implementation as () => unknown, receiver, values);
@@ -113,7 +140,9 @@ export function callBack(m: Machine, values: readonly Value[], shape: Shape, reg
     if (!["closure", "token", "builtin"].includes(alt.kind)) continue;
     const once = (): void => {
       const handle = m.handle();
-      const args = tabulate(lengthOf(handle), (index: Term) => unknown(shape, inside("element", handle, index), region));
+      const args = tabulate(lengthOf(handle), (index: Term) =>
+        unknown(shape, inside("element", handle, index), region),
+      );
       inspect(m, [m.call(only(alt), UNDEFINED, args)]);
     };
     m.branch(guard.free.every((free) => m.scope.includes(free)) ? guard : m.coin(), () => anyNumberOfTimes(m, once));
@@ -126,9 +155,18 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   const values = [...(name.includes(".prototype.") ? [call.self] : []), ...elementsOf(call.args)];
   const hooked = inspect(m, values);
   if (spec.callsBack) callBack(m, values, ANY);
-  const primitive = (value: Value): boolean => value.every(({ alt }) => (isPrimitive(alt) && alt.kind !== "symbol" && alt.kind !== "bigint") || (alt.kind === "regexp" && !alt.flags.includes("y")));
+  const primitive = (value: Value): boolean =>
+    value.every(
+      ({ alt }) =>
+        (isPrimitive(alt) && alt.kind !== "symbol" && alt.kind !== "bigint") ||
+        (alt.kind === "regexp" && !alt.flags.includes("y")),
+    );
   const stable = !spec.varies && knownItems(call.args) && values.every(primitive);
-  const keys = stable ? values.map((value) => (value[0]?.alt.kind === "regexp" && value.length === 1 ? key(idOf(value[0].alt)) : keyTerm(m, value))) : [];
+  const keys = stable
+    ? values.map((value) =>
+        value[0]?.alt.kind === "regexp" && value.length === 1 ? key(idOf(value[0].alt)) : keyTerm(m, value),
+      )
+    : [];
   const handle = stable ? inside(name, ...keys) : m.handle();
   if (spec.throws && stable && m.mode.rounds === undefined) m.failIf(applyNamed("throws", "Bool", [handle]));
   else if (spec.throws || hooked || (spec.returns !== NOTHING_USEFUL && !values.every(primitive))) m.mayFail();
@@ -137,5 +175,8 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
 }
 
 export const HARMLESS_NATIVES: Natives = Object.fromEntries(
-  Object.entries(HARMLESS).map(([name, spec]) => [name, (m: Machine, call: Invocation) => callHarmless(m, name, spec, call)]),
+  Object.entries(HARMLESS).map(([name, spec]) => [
+    name,
+    (m: Machine, call: Invocation) => callHarmless(m, name, spec, call),
+  ]),
 );

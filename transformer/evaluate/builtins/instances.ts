@@ -46,7 +46,8 @@ export function instanceProperty(m: Machine, data: Data, name: Key | undefined):
   return mayBeCode ? merge(m.coin(), only({ kind: "inherited", deep: true }), value) : value;
 }
 
-const READERS = /^(?:get|to|format|has|is|read|equals|compare|resolvedOptions|select|valueOf|includes|indexOf|keys|values|entries|at$|of$)/;
+const READERS =
+  /^(?:get|to|format|has|is|read|equals|compare|resolvedOptions|select|valueOf|includes|indexOf|keys|values|entries|at$|of$)/;
 
 function resultShape(owner: string, name: string): Shape {
   if (owner === "Date") return /^to.*String$/.test(name) ? STRING : /^(?:get|set|valueOf)/.test(name) ? NUMBER : ANY;
@@ -58,18 +59,23 @@ function resultShape(owner: string, name: string): Shape {
 
 export function callInstanceMethod(m: Machine, name: string, { self, args }: Invocation): Value {
   const values = elementsOf(args);
-  const primitive = knownItems(args) && values.every((value) => value.every(({ alt }) => isPrimitive(alt) && alt.kind !== "bigint"));
+  const primitive =
+    knownItems(args) && values.every((value) => value.every(({ alt }) => isPrimitive(alt) && alt.kind !== "bigint"));
   return cases(m, self, (data) => {
     const known = data.kind === "data" && data.shape.kind === "instance";
     // Without its receiver a method throws, unless it is a formatter's, which is bound.
-    if (!known) return m.mayFail(), inspect(m, values), unknown(ANY, m.handle(), REGIONS.frozen);
+    if (!known) return (m.mayFail(), inspect(m, values), unknown(ANY, m.handle(), REGIONS.frozen));
     const owner = className(data);
     inspect(m, values);
     callBack(m, values, ANY, data.region);
     if (owner === "" || !primitive || !/^(?:get|set|has|valueOf|toString|append|delete)/.test(name)) m.mayFail();
-    const reads = READERS.test(name) || ["forEach", "map", "filter", "find", "some", "every", "reduce", "slice", "join"].includes(name);
+    const reads =
+      READERS.test(name) ||
+      ["forEach", "map", "filter", "find", "some", "every", "reduce", "slice", "join"].includes(name);
     const stable = reads && primitive && owner !== "Intl";
-    const handle = stable ? inside("result", stateOf(m, data), key(name), ...values.map((value) => keyTerm(m, value))) : m.handle();
+    const handle = stable
+      ? inside("result", stateOf(m, data), key(name), ...values.map((value) => keyTerm(m, value)))
+      : m.handle();
     if (!reads && owner === "") keepIn(m, data, values);
     else if (!reads && owner !== "RegExp" && !owner.startsWith("Text")) disturb(m, data, [[INSTANCE_STATE]]);
     return unknown(resultShape(owner, name), handle, data.region);

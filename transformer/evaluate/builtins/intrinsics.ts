@@ -18,10 +18,12 @@ import { choose, type Natives } from "./native.js";
 const wrongChoice = (m: Machine): void => m.update({ path: Path.DEAD });
 
 function isIterable(m: Machine, alt: Alt): ReturnType<Machine["coin"]> | boolean {
-  if (alt.kind === "data") return alt.region === REGIONS.wild || alt.shape.kind === "instance" ? m.coin() : alt.shape.kind !== "record";
+  if (alt.kind === "data")
+    return alt.region === REGIONS.wild || alt.shape.kind === "instance" ? m.coin() : alt.shape.kind !== "record";
   if (alt.kind !== "ref") return alt.kind === "string";
   const object = m.peek(alt.address)!;
-  const declares = ({ props, proto }: RecordObject): boolean => props.has(Symbol.iterator) || (proto.kind === "ref" && isIterable(m, proto) === true);
+  const declares = ({ props, proto }: RecordObject): boolean =>
+    props.has(Symbol.iterator) || (proto.kind === "ref" && isIterable(m, proto) === true);
   return object.kind !== "record" || declares(object);
 }
 

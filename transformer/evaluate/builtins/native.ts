@@ -38,7 +38,11 @@ export function relative(m: Machine, value: Value, length: Term, fallback: Term)
 }
 
 /** An input of the run. A replay is told what it is. */
-export function choose(m: Machine, shape: Shape, make = (): Value => unknown(shape, m.handle(), REGIONS.frozen)): Value {
+export function choose(
+  m: Machine,
+  shape: Shape,
+  make = (): Value => unknown(shape, m.handle(), REGIONS.frozen),
+): Value {
   const site = `${m.site()} ${shape[0]!.kind}`;
   const value = m.mode.script?.choice(m, site, shape) ?? make();
   if (m.alive) m.trace.push({ kind: "choice", site, value, ...m.here() });

@@ -10,16 +10,21 @@ import { STRING } from "../values/shapes.js";
 import type { Num, Shape, Value } from "../values/types.js";
 import { boolean, integer, known, literal, merge, number, sole, string, when } from "../values/value.js";
 import { callHarmless, WHOLE } from "./harmless.js";
-import { choose, type Native, type Natives, under } from "./native.js";
+import { choose, type Invocation, type Native, type Natives, under } from "./native.js";
 
 const FRACTION: Shape = [{ kind: "number", nan: false, integer: false }];
 /** The last instant that a Date can hold. */
 const END_OF_TIME = 8.64e15;
 
-const isNumberThat = (test: (a: Num) => Term): Native => (_, { arg }) => boolean(when(expand(arg(0)), (alt) => alt.kind === "number" && test(alt)));
+const isNumberThat =
+  (test: (a: Num) => Term): Native =>
+  (_, { arg }) =>
+    boolean(when(expand(arg(0)), (alt) => alt.kind === "number" && test(alt)));
 
-const mathOf = (f: (coin: numbers.Coin, ...operands: Num[]) => Num, arity: number): Native => (m, { arg }) =>
-  number(f(m.coin, ...Array.from({ length: arity }, (_, i) => toNumber(m, arg(i)))));
+const mathOf =
+  (f: (coin: numbers.Coin, ...operands: Num[]) => Num, arity: number): Native =>
+  (m, { arg }) =>
+    number(f(m.coin, ...Array.from({ length: arity }, (_, i) => toNumber(m, arg(i)))));
 
 function random(m: Machine): Value {
   const real = m.fresh("random", "Real", { low: 0, high: 1 });
@@ -28,7 +33,8 @@ function random(m: Machine): Value {
 }
 
 export const NUMBER_NATIVES: Natives = {
-  Number: (m, { arg, args }) => merge(eq(args.length, ZERO), literal(0), number(numberOfPrimitive(m, toOperand(m, arg(0))))),
+  Number: (m, { arg, args }) =>
+    merge(eq(args.length, ZERO), literal(0), number(numberOfPrimitive(m, toOperand(m, arg(0))))),
   Boolean: (m, { arg }) => boolean(isTruthy(m, arg(0))),
   isNaN: (m, { arg }) => boolean(toNumber(m, arg(0)).nan),
   isFinite: (m, { arg }) => boolean(numbers.isFinite(toNumber(m, arg(0)))),
@@ -40,9 +46,11 @@ export const NUMBER_NATIVES: Natives = {
   }),
   "Boolean.prototype.toString": (m, { self }) => string(toText(m, self)),
   ...under<Native>("Number.prototype", {
-    valueOf: (_, { self }) => self,
-    toString: (m, call) =>
-      sole(call.arg(0))?.kind === "undefined" ? string(toText(m, call.self)) : callHarmless(m, "Number.prototype.toString", { returns: STRING, throws: true }, call),
+    valueOf: (_: Machine, { self }: Invocation) => self,
+    toString: (m: Machine, call: Invocation) =>
+      sole(call.arg(0))?.kind === "undefined"
+        ? string(toText(m, call.self))
+        : callHarmless(m, "Number.prototype.toString", { returns: STRING, throws: true }, call),
     toFixed: (m, call) => {
       const digits = known(call.arg(0));
       const inRange = digits !== undefined && Number(digits.value ?? 0) >= 0 && Number(digits.value ?? 0) <= 100;

@@ -20,7 +20,10 @@ import { callHarmless } from "./harmless.js";
 import { type Native, type Natives, under } from "./native.js";
 
 function recordAt(m: Machine, alt: Alt): RecordObject | undefined {
-  const isRecord = alt.kind === "ref" ? m.peek(alt.address)!.kind === "record" : alt.kind === "data" && alt.shape.kind === "record" && alt.region !== REGIONS.wild;
+  const isRecord =
+    alt.kind === "ref"
+      ? m.peek(alt.address)!.kind === "record"
+      : alt.kind === "data" && alt.shape.kind === "record" && alt.region !== REGIONS.wild;
   return isRecord ? (load(m, alt as Ref | Data) as RecordObject) : undefined;
 }
 
@@ -46,10 +49,13 @@ const assignOne: Native = (m, { arg }) =>
       [...record.props.values()].flat().some(({ alt }) => alt.kind === "accessor" || alt.kind === "field") ||
       (record.proto.kind === "ref" && intercepts(m.peek(record.proto.address) as RecordObject));
     const record = recordAt(m, target);
-    if (!record || intercepts(record)) return m.refuse("`Object.assign` onto something other than a plain object", "Assign each property, or spread.");
+    if (!record || intercepts(record))
+      return m.refuse("`Object.assign` onto something other than a plain object", "Assign each property, or spread.");
     copyProperties(m, target as Ref | Data, arg(1));
     const prototype = ownProperty(recordAt(m, target)!, constant("__proto__"));
-    m.branch(not(isHole(prototype)), () => m.branch(m.coin(), () => replacePrototype(m, target as Ref | Data, prototype)));
+    m.branch(not(isHole(prototype)), () =>
+      m.branch(m.coin(), () => replacePrototype(m, target as Ref | Data, prototype)),
+    );
     return UNDEFINED;
   });
 
@@ -58,18 +64,30 @@ const stringify: Native = (m, call) => {
   if (!replacer || (!isPrimitive(replacer) && !isList(m, replacer))) callUnread(m, call.arg(0), call.arg(1));
   const mayVanish = (alt: Alt): boolean => {
     const record = recordAt(m, alt);
-    const plain = record ? idOf(record.proto) === idOf(OBJECT_PROTOTYPE) && !record.props.has("toJSON") : isList(m, alt);
+    const plain = record
+      ? idOf(record.proto) === idOf(OBJECT_PROTOTYPE) && !record.props.has("toJSON")
+      : isList(m, alt);
     return !plain && !["string", "number", "boolean", "null"].includes(alt.kind);
   };
   const vanishes = sole(call.arg(1))?.kind === "closure" || call.arg(0).some(({ alt }) => mayVanish(alt));
-  return callHarmless(m, "JSON.stringify", { returns: vanishes ? [...STRING, exactly({ kind: "undefined" })] : STRING }, call);
+  return callHarmless(
+    m,
+    "JSON.stringify",
+    { returns: vanishes ? [...STRING, exactly({ kind: "undefined" })] : STRING },
+    call,
+  );
 };
 
 const callWithList = (m: Machine, callee: Value, self: Value, list: Value, awaited: boolean): Value =>
   cases(m, list, (alt) => {
     if (alt.kind === "undefined" || alt.kind === "null") return m.call(callee, self, listOf([]), awaited);
     if (!isList(m, alt)) return m.refuse("`apply` with something that is not an array", "Spread it into the call.");
-    return m.call(callee, self, mapList((load(m, alt) as ListObject).list, (item) => fillHole(item, UNDEFINED)), awaited);
+    return m.call(
+      callee,
+      self,
+      mapList((load(m, alt) as ListObject).list, (item) => fillHole(item, UNDEFINED)),
+      awaited,
+    );
   });
 
 export const OBJECT_NATIVES: Natives = {
@@ -92,7 +110,8 @@ export const OBJECT_NATIVES: Natives = {
   }),
   "Object.prototype.hasOwnProperty": (m, { self, arg }) => owns(m, self, arg(0)),
   "Object.prototype.valueOf": (_, { self }) => self,
-  "Function.prototype.call": (m, { self, args, awaited }) => m.call(self, argument(args, 0), dropFirst(args, 1), awaited),
+  "Function.prototype.call": (m, { self, args, awaited }) =>
+    m.call(self, argument(args, 0), dropFirst(args, 1), awaited),
   "Function.prototype.apply": (m, { self, arg, awaited }) => callWithList(m, self, arg(0), arg(1), awaited),
   "Reflect.apply": (m, { arg, awaited }) => callWithList(m, arg(0), arg(1), arg(2), awaited),
   "Error.captureStackTrace": () => UNDEFINED,
@@ -112,7 +131,8 @@ export const OBJECT_NATIVES: Natives = {
     cases(m, arg(0), (alt) => {
       const record = recordAt(m, alt);
       if (!record) return get(m, only(alt), arg(1));
-      const own = (key: Parameters<typeof toName>[0]): Value => keep(ownProperty(record, toName(key)), ({ kind }) => kind !== "hole");
+      const own = (key: Parameters<typeof toName>[0]): Value =>
+        keep(ownProperty(record, toName(key)), ({ kind }) => kind !== "hole");
       return withKey(m, arg(1), (key) => evaluateProperty(m, own(key), only(alt)));
     }),
 };

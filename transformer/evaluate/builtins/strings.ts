@@ -20,18 +20,22 @@ import { clamp, type Invocation, type Native, type Natives, relative, under, who
 type Method = (m: Machine, text: Term, call: Invocation) => Value;
 type Pattern = Alt & { kind: "regexp" };
 
-const between = (text: Term, start: Term, end: Term): Value => string(substring(text, start, max(ZERO, subtract(end, start))));
+const between = (text: Term, start: Term, end: Term): Value =>
+  string(substring(text, start, max(ZERO, subtract(end, start))));
 const given = (call: Invocation, position: number): boolean => sole(call.arg(position))?.kind !== "undefined";
 
 /** A pattern with `g` or `y` remembers where it stopped, so only one without can be said to match. */
-const test = (m: Machine, { source, flags }: Pattern, text: Term): Term => (/[gy]/.test(flags) ? m.coin() : matches(text, `${flags}/${source}`));
+const test = (m: Machine, { source, flags }: Pattern, text: Term): Term =>
+  /[gy]/.test(flags) ? m.coin() : matches(text, `${flags}/${source}`);
 
 function search(op: "prefix" | "suffix" | "contains"): Method {
   return (m, text, call) => {
     const part = toText(m, call.arg(0));
     if (!given(call, 1)) return boolean(has(op, text, part));
     const position = clamp(wholeOr(m, call.arg(1), op === "suffix" ? length(text) : ZERO), length(text));
-    return boolean(has(op, op === "suffix" ? substring(text, ZERO, position) : substring(text, position, length(text)), part));
+    return boolean(
+      has(op, op === "suffix" ? substring(text, ZERO, position) : substring(text, position, length(text)), part),
+    );
   };
 }
 
@@ -43,9 +47,12 @@ const trimmed = (name: string, op: "prefix" | "suffix" | "contains"): Method => 
 function padded(atStart: boolean): Method {
   return (m, text, call) => {
     const target = wholeOr(m, call.arg(0), ZERO);
-    const filler = given(call, 1) ? ite(isKind(call.arg(1), "undefined"), constant(" "), toText(m, call.arg(1))) : constant(" ");
+    const filler = given(call, 1)
+      ? ite(isKind(call.arg(1), "undefined"), constant(" "), toText(m, call.arg(1)))
+      : constant(" ");
     m.branch(lt(constant(2 ** 28), target), () => m.mayFail());
-    const law = (padding: Term, count: Term): Term => implies(and(le(ZERO, count), le(count, constant(2 ** 30))), eq(length(padding), count));
+    const law = (padding: Term, count: Term): Term =>
+      implies(and(le(ZERO, count), le(count, constant(2 ** 30))), eq(length(padding), count));
     const missing = ite(eq(filler, EMPTY), ZERO, max(ZERO, subtract(target, length(text))));
     const padding = applyNamed("padding", "String", [missing, filler], { law });
     return string(concat(atStart ? [padding, text] : [text, padding]));
@@ -55,7 +62,13 @@ function padded(atStart: boolean): Method {
 /** If a replacement removes every character outside one class: a pattern for what can be left. */
 function remainderOf(call: Invocation): string | undefined {
   const [pattern, replacement] = [sole(call.arg(0)), knownText(call.arg(1))];
-  if (pattern?.kind !== "regexp" || !/^gi?$/.test(pattern.flags) || replacement === undefined || replacement.includes("$")) return undefined;
+  if (
+    pattern?.kind !== "regexp" ||
+    !/^gi?$/.test(pattern.flags) ||
+    replacement === undefined ||
+    replacement.includes("$")
+  )
+    return undefined;
   const kept = /^\[\^((?:[^\\\]]|\\.)+)\]\+?$/.exec(pattern.source)?.[1];
   const units = [...replacement.split("")].map((unit) => `|\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return kept && `${pattern.flags.slice(1)}/^(?:[${kept.replace(/^\^/, "\\^")}]${units.join("")})*$`;
@@ -64,11 +77,20 @@ function remainderOf(call: Invocation): string | undefined {
 function replacing(name: string): Method {
   return (m, text, call) => {
     const remainder = remainderOf(call);
-    if (!remainder) return callHarmless(m, `String.prototype.${name}`, { returns: STRING, callsBack: true, throws: name === "replaceAll" && sole(call.arg(0))?.kind !== "string" }, call);
+    if (!remainder)
+      return callHarmless(
+        m,
+        `String.prototype.${name}`,
+        { returns: STRING, callsBack: true, throws: name === "replaceAll" && sole(call.arg(0))?.kind !== "string" },
+        call,
+      );
     const growth = Math.max(1, knownText(call.arg(1))!.length);
-    const law = (result: Term, original: Term): Term => and(matches(result, remainder), le(length(result), multiply(constant(growth), length(original))));
+    const law = (result: Term, original: Term): Term =>
+      and(matches(result, remainder), le(length(result), multiply(constant(growth), length(original))));
     const { source, flags } = sole(call.arg(0)) as Pattern;
-    return string(applyNamed(`replace ${JSON.stringify([source, flags, knownText(call.arg(1))])}`, "String", [text], { law }));
+    return string(
+      applyNamed(`replace ${JSON.stringify([source, flags, knownText(call.arg(1))])}`, "String", [text], { law }),
+    );
   };
 }
 
@@ -84,8 +106,11 @@ function split(m: Machine, text: Term, call: Invocation): Value {
   const by = constant(separator);
   const countLaw = (count: Term, whole: Term): Term => eq(eq(count, ONE), not(has("contains", whole, by)));
   const count = applyNamed(`pieces ${separator}`, "Int", [text], { low: 1, high: 2 ** 31, law: countLaw });
-  const law = (piece: Term, whole: Term): Term => and(le(length(piece), length(whole)), not(has("contains", piece, by)));
-  return m.newList(tabulate(count, (index) => string(applyNamed(`piece ${separator}`, "String", [text, index], { law }))));
+  const law = (piece: Term, whole: Term): Term =>
+    and(le(length(piece), length(whole)), not(has("contains", piece, by)));
+  return m.newList(
+    tabulate(count, (index) => string(applyNamed(`piece ${separator}`, "String", [text, index], { law }))),
+  );
 }
 
 function matchOf(m: Machine, pattern: Value, text: Term): Value {
@@ -99,9 +124,11 @@ function matchOf(m: Machine, pattern: Value, text: Term): Value {
   });
 }
 
+const itself: Method = (_, text) => string(text);
+
 const METHODS: Record<string, Method> = {
-  toString: (_, text) => string(text),
-  valueOf: (_, text) => string(text),
+  toString: itself,
+  valueOf: itself,
   startsWith: search("prefix"),
   endsWith: search("suffix"),
   includes: search("contains"),
@@ -115,10 +142,16 @@ const METHODS: Record<string, Method> = {
   split,
   match: (m, text, { arg }) => matchOf(m, arg(0), text),
   indexOf: (m, text, call) =>
-    given(call, 1) ? callHarmless(m, "String.prototype.indexOf", { returns: WHOLE }, call) : integer(indexOf(text, toText(m, call.arg(0)))),
-  slice: (m, text, { arg }) => between(text, relative(m, arg(0), length(text), ZERO), relative(m, arg(1), length(text), length(text))),
+    given(call, 1)
+      ? callHarmless(m, "String.prototype.indexOf", { returns: WHOLE }, call)
+      : integer(indexOf(text, toText(m, call.arg(0)))),
+  slice: (m, text, { arg }) =>
+    between(text, relative(m, arg(0), length(text), ZERO), relative(m, arg(1), length(text), length(text))),
   substring: (m, text, { arg }) => {
-    const [a, b] = [clamp(wholeOr(m, arg(0), ZERO), length(text)), clamp(wholeOr(m, arg(1), length(text)), length(text))];
+    const [a, b] = [
+      clamp(wholeOr(m, arg(0), ZERO), length(text)),
+      clamp(wholeOr(m, arg(1), length(text)), length(text)),
+    ];
     return between(text, min(a, b), max(a, b));
   },
   charAt: (m, text, { arg }) => {
@@ -131,13 +164,16 @@ const METHODS: Record<string, Method> = {
     return merge(within(index, length(text)), string(substring(text, index, ONE)), UNDEFINED);
   },
   concat: (m, text, call) =>
-    knownItems(call.args) ? string(concat([text, ...knownItems(call.args)!.map((arg) => toText(m, arg))])) : callHarmless(m, "String.prototype.concat", { returns: STRING }, call),
+    knownItems(call.args)
+      ? string(concat([text, ...knownItems(call.args)!.map((arg) => toText(m, arg))]))
+      : callHarmless(m, "String.prototype.concat", { returns: STRING }, call),
   repeat: (m, text, { arg }) => {
     const count = wholeOr(m, arg(0), ZERO);
     m.failIf(lt(count, ZERO));
     m.branch(lt(constant(2 ** 28), multiply(count, max(ONE, length(text)))), () => m.mayFail());
     const size = multiply(count, length(text));
-    const law = (result: Term, units: Term): Term => implies(within(units, constant(2 ** 30)), eq(length(result), units));
+    const law = (result: Term, units: Term): Term =>
+      implies(within(units, constant(2 ** 30)), eq(length(result), units));
     return string(applyNamed("repeat", "String", [size, text], { law }));
   },
 };
@@ -152,7 +188,8 @@ const onString = ([name, method]: [string, Method]): [string, Native] => [
 
 const makePattern: Native = (m, call) => {
   const [source, flags] = [knownText(call.arg(0)), given(call, 1) ? knownText(call.arg(1)) : ""];
-  if (source === undefined || flags === undefined) return callHarmless(m, "new RegExp", { returns: instance("RegExp"), throws: true, varies: true }, call);
+  if (source === undefined || flags === undefined)
+    return callHarmless(m, "new RegExp", { returns: instance("RegExp"), throws: true, varies: true }, call);
   try {
     const pattern = new RegExp(source, flags);
     return only({ kind: "regexp", source: pattern.source, flags: pattern.flags });
@@ -167,7 +204,12 @@ export const STRING_NATIVES: Natives = {
     m.branch(
       eq(call.args.length, ZERO),
       () => string(EMPTY),
-      () => m.branch(isKind(call.arg(0), "symbol"), () => unknown(STRING, m.handle(), REGIONS.frozen), () => string(toText(m, call.arg(0)))),
+      () =>
+        m.branch(
+          isKind(call.arg(0), "symbol"),
+          () => unknown(STRING, m.handle(), REGIONS.frozen),
+          () => string(toText(m, call.arg(0))),
+        ),
     ),
   RegExp: makePattern,
   "new RegExp": makePattern,

@@ -33,7 +33,11 @@ function unchanged(a: Value, b: Value): Term {
     if (x.kind === "any" && y.kind === "any") return eq(x.handle, y.handle);
     return "term" in x && "term" in y ? eq(x.term, y.term) : TRUE;
   };
-  return any(a.flatMap((x) => b.filter((y) => idOf(x.alt) === idOf(y.alt)).map((y) => and(x.guard, y.guard, equal(x.alt, y.alt)))));
+  return any(
+    a.flatMap((x) =>
+      b.filter((y) => idOf(x.alt) === idOf(y.alt)).map((y) => and(x.guard, y.guard, equal(x.alt, y.alt))),
+    ),
+  );
 }
 
 const flag = (holds: Term): Num => ({ nan: FALSE, real: ite(holds, ONE, ZERO) });
@@ -43,7 +47,11 @@ const MEASURES: { role: Quantity["role"]; applies(value: Value): boolean; of(val
   {
     role: "number",
     applies: (value) => value.some(({ alt }) => alt.kind === "number"),
-    of: (value) => value.reduce((rest, { guard, alt }) => (alt.kind === "number" ? chooseNumber(guard, alt, rest) : rest), flag(FALSE)),
+    of: (value) =>
+      value.reduce(
+        (rest, { guard, alt }) => (alt.kind === "number" ? chooseNumber(guard, alt, rest) : rest),
+        flag(FALSE),
+      ),
   },
   {
     role: "flag",
@@ -105,7 +113,13 @@ export class History {
   private recordTime(): void {
     const [first, now, back] = [this.widening.entry.time, this.head.time, this.m.state.time];
     if (now === first) return;
-    this.know(now, and(le(first, now), this.inEveryEarlierRound((n) => le(back, substitute(now, this.counter, n)))));
+    this.know(
+      now,
+      and(
+        le(first, now),
+        this.inEveryEarlierRound((n) => le(back, substitute(now, this.counter, n))),
+      ),
+    );
   }
 
   private recordSlot(slot: Carried, siblings: Map<Key, Carried>): void {
@@ -148,7 +162,9 @@ export class History {
 
   /** What holds of every Set and Map, and that a key stays in one from which nothing is deleted. */
   private recordTable(table: TableObject, slots: Map<Key, Carried>): void {
-    const [position, elements, value, size] = [SLOTS.position, SLOTS.elements, SLOTS.value, SLOTS.size].map((name) => slots.get(name));
+    const [position, elements, value, size] = [SLOTS.position, SLOTS.elements, SLOTS.value, SLOTS.size].map((name) =>
+      slots.get(name),
+    );
     const { keys } = table;
     const has = le(ZERO, table.position);
     const hasHoles = keys.rest?.some(({ alt }) => alt.kind === "hole");
@@ -156,7 +172,11 @@ export class History {
     if (size?.handle) this.know(size.handle, hasHoles ? le(table.size, keys.length) : eq(table.size, keys.length));
     if (!position?.handle || !elements?.handle || !keys.rest) return;
 
-    if (keys.rest.every(({ alt }) => ["string", "number", "boolean", "data", "any", "hole", "null", "undefined"].includes(alt.kind))) {
+    if (
+      keys.rest.every(({ alt }) =>
+        ["string", "number", "boolean", "data", "any", "hole", "null", "undefined"].includes(alt.kind),
+      )
+    ) {
       const keyAt = (index: Term): Term => keyTerm(this.m, at(keys, index));
       this.know(position.handle, implies(has, and(lt(table.position, keys.length), eq(keyAt(table.position), KEY))));
       const listed = and(within(INDEX, keys.length), not(isHole(keys.rest)));
@@ -164,7 +184,10 @@ export class History {
     }
     if (!elements.appends) return;
     const absent = (slot: Slot): Term => when(slot.value, (alt) => alt.kind === "number" && lt(alt.real, ZERO));
-    const neverAdded = and(absent(position.first), this.inEveryEarlierRound(() => absent(position.back)));
+    const neverAdded = and(
+      absent(position.first),
+      this.inEveryEarlierRound(() => absent(position.back)),
+    );
     this.know(position.handle, implies(not(has), neverAdded));
   }
 }

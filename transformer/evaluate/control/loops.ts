@@ -53,7 +53,8 @@ function unroll(m: Machine, loop: Repetition, leave: () => void): boolean {
     }
     const [decisions, forks] = [loop.decisions?.(), m.count.forks];
     if (m.alive) loop.round(constant(i), leave);
-    decided = decisions !== loop.decisions?.() || (m.mode.script !== undefined && forks === m.count.forks && !!loop.decisions);
+    decided =
+      decisions !== loop.decisions?.() || (m.mode.script !== undefined && forks === m.count.forks && !!loop.decisions);
   }
   return true;
 }
@@ -66,7 +67,10 @@ function inLastRound(jump: Jump, entry: State, counter: Term, last: Term): Jump 
     const object = heap.get(address);
     const unnameable = !object || object.copy?.of.handle.free.includes(counter);
     const rewritten = unnameable ? undefined : rewriteObject(object, f);
-    heap = heap.set(address, rewritten && { ...rewritten, copy: rewritten.copy && { ...rewritten.copy, when: f(rewritten.copy.when) } });
+    heap = heap.set(
+      address,
+      rewritten && { ...rewritten, copy: rewritten.copy && { ...rewritten.copy, when: f(rewritten.copy.when) } },
+    );
   }
   const { path, time, epoch, unjoined } = jump.state;
   const state = {
@@ -86,7 +90,9 @@ function withCertainExit(exits: Jump[], entry: State, target: object, last: Term
   define(last, implies(entry.path.term, any(taken)), { closes: counter });
   const ordinary = exits.findIndex((exit) => exit.target === target);
   const others = any(taken.filter((_, i) => i !== ordinary));
-  return exits.map((exit, i) => (i === ordinary ? { ...exit, state: { ...exit.state, path: entry.path.assume(not(others)) } } : exit));
+  return exits.map((exit, i) =>
+    i === ordinary ? { ...exit, state: { ...exit.state, path: entry.path.assume(not(others)) } } : exit,
+  );
 }
 
 function summarise(m: Machine, loop: Repetition, target: object, leave: () => void): void {
@@ -125,13 +131,28 @@ function summarise(m: Machine, loop: Repetition, target: object, leave: () => vo
     const goesOn = back.since(entry.path);
     const earlierRounds = forall(counter, implies(lt(counter, last), goesOn), counter, ends ? [] : [offset(last, -1)]);
     define(last, implies(entry.path.term, m.alive ? earlierRounds : eq(last, ZERO)), { closes: counter });
-    if (ends) define(last, implies(entry.path.term, and(le(last, length), not(substitute(goesOn, counter, last)))), { closes: counter });
+    if (ends)
+      define(last, implies(entry.path.term, and(le(last, length), not(substitute(goesOn, counter, last)))), {
+        closes: counter,
+      });
 
-    let exits = gather(jumps).map((jump) => inLastRound(jump, entry, counter, last)).filter(({ state }) => isLive(state));
+    let exits = gather(jumps)
+      .map((jump) => inLastRound(jump, entry, counter, last))
+      .filter(({ state }) => isLive(state));
     if (ends && m.count.narrowings === narrowings) exits = withCertainExit(exits, entry, target, last, counter);
     else m.count.narrowings++;
     Object.assign(m, { scope, trace, span, state: entry });
-    const record: Loop = { kind: "loop", ...m.here(), counter, last, head: head.path, back, body, quantities, recursive: false };
+    const record: Loop = {
+      kind: "loop",
+      ...m.here(),
+      counter,
+      last,
+      head: head.path,
+      back,
+      body,
+      quantities,
+      recursive: false,
+    };
     m.loops.push(record);
     trace.push(record);
     m.jumps.push(...exits);

@@ -46,6 +46,10 @@ export class Path {
     return parts.every((part, i) => part === formula.args[i]) ? formula : and(...parts);
   }
 
+  descendsFrom(other: Path): boolean {
+    return other.depth <= this.depth && this.ancestorAt(other.depth) === other;
+  }
+
   /** What this path assumes beyond an ancestor. */
   since(ancestor: Path): Term {
     if (this === Path.DEAD) return FALSE;
@@ -81,7 +85,7 @@ export class Path {
 
   private assumes(literal: Term): boolean {
     const paths = this.assuming.get(literal)?.slice(-SEARCH_WIDTH);
-    return paths?.some((path) => path.depth <= this.depth && this.ancestorAt(path.depth) === path) ?? false;
+    return paths?.some((path) => this.descendsFrom(path)) ?? false;
   }
 
   private ancestorAt(depth: number): Path {

@@ -19,7 +19,9 @@ import { beginTask, finishTask, interleave, suspend } from "./tasks.js";
 
 function passedOn(a: Value, b: Value): boolean {
   const [x, y] = [sole(a), sole(b)];
-  return a === b || (!!x && !!y && (x === y || (["ref", "closure", "undefined"].includes(x.kind) && idOf(x) === idOf(y))));
+  return (
+    a === b || (!!x && !!y && (x === y || (["ref", "closure", "undefined"].includes(x.kind) && idOf(x) === idOf(y))))
+  );
 }
 
 export function summariseRecursion(
@@ -66,7 +68,9 @@ export function summariseRecursion(
     elapse();
     const [self, ...args] = inputs.map((input, i) => (shapes.has(i) ? some(i) : input));
     const recur = (nextSelf: Value, nextArgs: List): Value => {
-      inputsOf(nextSelf, nextArgs).forEach((value, i) => (shapes.has(i) || !passedOn(value, inputs[i]!)) && cover(i, value));
+      inputsOf(nextSelf, nextArgs).forEach(
+        (value, i) => (shapes.has(i) || !passedOn(value, inputs[i]!)) && cover(i, value),
+      );
       return outcome();
     };
     m.activations.push({ closure, decisions: 0, recur });
@@ -85,7 +89,17 @@ export function summariseRecursion(
     finishTask(m, task);
     undo();
     if (grew) continue;
-    trace.push({ kind: "loop", ...point, counter, last: m.fresh("calls", "Int"), head, back: head, body, quantities: [], recursive: true });
+    trace.push({
+      kind: "loop",
+      ...point,
+      counter,
+      last: m.fresh("calls", "Int"),
+      head,
+      back: head,
+      body,
+      quantities: [],
+      recursive: true,
+    });
     return outcome();
   }
   throw new LimitExceeded(`what a recursive function does had not settled after ${LIMITS.passes} passes`);

@@ -63,7 +63,10 @@ export function mapSlots(object: HeapObject, f: (slot: Slot) => Value | undefine
       };
     case "record": {
       const props = new Map([...object.props].map(([key, current]) => [key, value(key, current)]));
-      const more = object.more && { value: value(SLOTS.value, object.more.value, NAME), count: count(SLOTS.size, object.more.count) };
+      const more = object.more && {
+        value: value(SLOTS.value, object.more.value, NAME),
+        count: count(SLOTS.size, object.more.count),
+      };
       return { ...object, ...common, props, more };
     }
     case "generator":

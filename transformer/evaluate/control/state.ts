@@ -55,7 +55,9 @@ function joinTwo(first: Outcome, second: Outcome): Outcome {
     heap = heap.set(address, mergeObjects(test, a.heap.get(address), b.heap.get(address)));
   }
   const onlyIn = (own: State, other: State, side: Term): Unjoined[] =>
-    own.unjoined.filter((each) => !other.unjoined.includes(each)).map((each) => ({ ...each, when: and(side, each.when) }));
+    own.unjoined
+      .filter((each) => !other.unjoined.includes(each))
+      .map((each) => ({ ...each, when: and(side, each.when) }));
   const shared = a.unjoined.filter((each) => b.unjoined.includes(each));
   const unjoined = [...shared, ...onlyIn(a, b, test), ...onlyIn(b, a, not(test))];
   const [time, epoch] = [ite(test, a.time, b.time), ite(test, a.epoch, b.epoch)];

@@ -109,13 +109,23 @@ function inSequence(m: Machine, site: string, body: () => Value): Value {
   // If it may never end, the code after it can still be reached, by not waiting for it.
   if (m.count.narrowings > before.narrowings || m.jumps.length > jumps) m.lessons.learn(m.lessons.concurrent, site);
   const writes = new Set(m.writeLog.slice(logged));
-  m.update({ unjoined: [...m.state.unjoined, { site, promise: promise.identity, when: TRUE, writes, end: m.nextAddress }] });
+  m.update({
+    unjoined: [...m.state.unjoined, { site, promise: promise.identity, when: TRUE, writes, end: m.nextAddress }],
+  });
   return only(promise);
 }
 
 export function beginTask(m: Machine, site: string, recursion: boolean): Task {
   const [reads, writes, touched] = [new Map(), new Map(), new Set<number>()];
-  const task: Task = { site, recursion, start: m.nextAddress, outerSuspended: m.state.suspended, reads, writes, touched };
+  const task: Task = {
+    site,
+    recursion,
+    start: m.nextAddress,
+    outerSuspended: m.state.suspended,
+    reads,
+    writes,
+    touched,
+  };
   m.tasks.push(task);
   return task;
 }

@@ -69,7 +69,11 @@ export class Widening {
       heap = heap.set(address, withTokens(object, slots));
     }
     for (const [address, smudges] of this.smudges) {
-      heap = heap.set(address, { ...(heap.get(address) as RegionObject), smudges: new Map(smudges), stamp: m.handle() });
+      heap = heap.set(address, {
+        ...(heap.get(address) as RegionObject),
+        smudges: new Map(smudges),
+        stamp: m.handle(),
+      });
     }
     const time = this.varies.time ? m.fresh("time", "Real") : entry.time;
     return { ...entry, heap, time, epoch: this.varies.epoch ? m.handle() : entry.epoch };
@@ -82,7 +86,9 @@ export class Widening {
     }
     const scope = slot.over ? [...this.m.scope, slot.over] : this.m.scope;
     changing.handle = fresh("carried", "Int", scope, { role: "handle" });
-    return slot.role === "size" ? integer(lengthOf(changing.handle)) : unknown(changing.shape, changing.handle, this.home);
+    return slot.role === "size"
+      ? integer(lengthOf(changing.handle))
+      : unknown(changing.shape, changing.handle, this.home);
   }
 
   /** Takes in the machine's state at the end of a round that began at `head`. Says whether anything was new. */
@@ -91,7 +97,7 @@ export class Widening {
     this.grew = false;
     if (!m.alive) return false;
     // Describing a value can make it escape, which is one more change to take in.
-    for (let seen; seen !== m.state.heap && m.alive; ) {
+    for (let seen; seen !== m.state.heap && m.alive;) {
       seen = m.state.heap;
       for (const address of head.heap.differences(seen)) this.absorbObject(address, head);
     }
@@ -108,18 +114,24 @@ export class Widening {
   }
 
   private absorbObject(address: Address, head: State): void {
-    const [first, before, after] = [this.entry.heap.get(address), head.heap.get(address), this.m.state.heap.get(address)];
+    const [first, before, after] = [
+      this.entry.heap.get(address),
+      head.heap.get(address),
+      this.m.state.heap.get(address),
+    ];
     if (!after) return;
     if (!before) return first ? undefined : this.adopt(address, after);
     const widened = aligned(first!, after);
     if (widened !== first) this.restate({ heap: this.entry.heap.set(address, widened) });
-    if (after.kind === "region" && after.stamp !== (before as RegionObject).stamp) this.absorbSmudges(address, after, address);
+    if (after.kind === "region" && after.stamp !== (before as RegionObject).stamp)
+      this.absorbSmudges(address, after, address);
 
     const [firstSlots, headSlots] = [slotsOf(widened), slotsOf(aligned(before, after))];
     for (const [name, slot] of slotsOf(aligned(after, before))) {
       const atHead = headSlots.get(name)!;
       const unchanged = slot.list ? slot.list === atHead.list : identical(slot.value, atHead.value);
-      if (!unchanged || this.changing.get(address)?.has(name)) this.absorbSlot(address, firstSlots.get(name)!, atHead, slot);
+      if (!unchanged || this.changing.get(address)?.has(name))
+        this.absorbSlot(address, firstSlots.get(name)!, atHead, slot);
     }
   }
 
@@ -145,7 +157,8 @@ export class Widening {
       slots.set(first.name, changing);
       this.grew = true;
     }
-    const stepped = changing.step !== undefined && Number.isSafeInteger(changing.step) && from && to === offset(from, changing.step);
+    const stepped =
+      changing.step !== undefined && Number.isSafeInteger(changing.step) && from && to === offset(from, changing.step);
     const next = {
       shape: join(changing.shape, describe(this.m, back.value, this.horizon)),
       step: stepped ? changing.step : undefined,

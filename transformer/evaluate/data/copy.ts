@@ -27,22 +27,41 @@ export interface Copying {
 }
 
 const isError = (m: Machine, proto: Plain): boolean =>
-  proto.kind === "ref" ? isError(m, (m.peek(proto.address) as RecordObject).proto) : /Error\.prototype$/.test(idOf(proto));
+  proto.kind === "ref"
+    ? isError(m, (m.peek(proto.address) as RecordObject).proto)
+    : /Error\.prototype$/.test(idOf(proto));
 
 export function copyOf(m: Machine, root: Value, options: Copying): Value {
   const { region = REGIONS.frozen, rename = (term) => term } = options;
   const made = new Map<string, Value>();
-  const varying = ({ handle }: { handle: typeof INDEX }): typeof handle.free => handle.free.filter((free) => [INDEX, KEY, NAME].includes(free));
-  const arbitrary = (alt: Data | (Alt & { kind: "any" })): Value => only({ kind: "any", handle: inside("copy", m.handle(), ...varying(alt)), region });
+  const varying = ({ handle }: { handle: typeof INDEX }): typeof handle.free =>
+    handle.free.filter((free) => [INDEX, KEY, NAME].includes(free));
+  const arbitrary = (alt: Data | (Alt & { kind: "any" })): Value =>
+    only({ kind: "any", handle: inside("copy", m.handle(), ...varying(alt)), region });
 
   const container = (alt: Alt, object: Container, depth: number): Value => {
-    if (object.kind === "record" && isError(m, object.proto)) return only({ kind: "data", shape: instanceOf("Error"), handle: m.handle(), region });
-    if (object.kind === "record" && (object.class || object.overridden)) options.reject("a class, or `this` from outside the run");
+    if (object.kind === "record" && isError(m, object.proto))
+      return only({ kind: "data", shape: instanceOf("Error"), handle: m.handle(), region });
+    if (object.kind === "record" && (object.class || object.overridden))
+      options.reject("a class, or `this` from outside the run");
     const address = m.nextAddress;
     const identity = m.identity();
     made.set(idOf(alt), only({ kind: "ref", address }));
-    const own = object.kind === "record" ? { ...object, props: new Map([...object.props].filter(([key]) => typeof key === "string")), proto: OBJECT_PROTOTYPE } : object;
-    const contents = { ...mapContents(own, (value) => copy(value, depth + 1)), site: `copy ${m.site()}`, identity, escaped: FALSE, copy: undefined };
+    const own =
+      object.kind === "record"
+        ? {
+            ...object,
+            props: new Map([...object.props].filter(([key]) => typeof key === "string")),
+            proto: OBJECT_PROTOTYPE,
+          }
+        : object;
+    const contents = {
+      ...mapContents(own, (value) => copy(value, depth + 1)),
+      site: `copy ${m.site()}`,
+      identity,
+      escaped: FALSE,
+      copy: undefined,
+    };
     if (options.region === undefined) m.statics.set(address, rewriteObject(contents, rename));
     else m.put(address, contents);
     return only({ kind: "ref", address });
@@ -51,14 +70,17 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
   const unknownData = (alt: Data | (Alt & { kind: "any" }), depth: number): Value => {
     const holder = m.peek(alt.region) as RegionObject | undefined;
     const declared = alt.kind === "any" || alt.shape.declared;
-    if (declared && (alt.region === REGIONS.frozen || (holder?.stamp === ZERO && holder.escaped === FALSE))) return only({ ...alt, region });
-    if (alt.kind === "any") return holder || alt.region < REGIONS.frozen ? copy(resolve(m, only(alt)), depth) : arbitrary(alt);
+    if (declared && (alt.region === REGIONS.frozen || (holder?.stamp === ZERO && holder.escaped === FALSE)))
+      return only({ ...alt, region });
+    if (alt.kind === "any")
+      return holder || alt.region < REGIONS.frozen ? copy(resolve(m, only(alt)), depth) : arbitrary(alt);
     if (!holder && alt.region !== REGIONS.frozen) {
       const during = alt.region === REGIONS.shared ? m.handle() : m.state.epoch;
       return only({ ...alt, handle: inside("during", alt.handle, during), region });
     }
     if (alt.shape.kind === "instance") return only({ ...alt, handle: inside("copy", alt.handle, m.handle()), region });
-    if (varying(alt).length === 0 && depth < (declared ? 3 : MAX_DEPTH)) return container(alt, load(m, alt) as Container, depth);
+    if (varying(alt).length === 0 && depth < (declared ? 3 : MAX_DEPTH))
+      return container(alt, load(m, alt) as Container, depth);
     const plain = alt.shape.declared || !reachesCode(m, alt);
     if (!plain) options.reject("objects with methods or functions, made in a loop");
     return options.attached ? only(alt) : arbitrary(alt);
@@ -72,7 +94,9 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
       const object = alt.kind === "ref" ? load(m, alt) : undefined;
       if (object && object.kind !== "generator") return container(alt, object as Container, depth);
       if (object || ["closure", "builtin", "token", "ambient", "promise", "accessor", "field"].includes(alt.kind)) {
-        options.reject(alt.kind === "promise" ? "a promise" : alt.kind === "accessor" ? "an object with a getter" : "a function");
+        options.reject(
+          alt.kind === "promise" ? "a promise" : alt.kind === "accessor" ? "an object with a getter" : "a function",
+        );
       }
       return only(alt);
     });

@@ -10,7 +10,8 @@ let origins = 0;
 const object = (shape: ObjectShape): Shape => [{ kind: "object", shape }];
 
 function literalPart(value: string | number | boolean): Part {
-  if (typeof value === "number") return { kind: "number", values: [value], nan: false, integer: Number.isInteger(value) };
+  if (typeof value === "number")
+    return { kind: "number", values: [value], nan: false, integer: Number.isInteger(value) };
   return typeof value === "string" ? { kind: "string", values: [value] } : { kind: "boolean", values: [value] };
 }
 
@@ -58,7 +59,9 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, la
         element: type.rest ? inner(type.rest) : [],
       }));
     case "set":
-      return filled({ ...common, kind: "table", of: "Set", key: ANY, value: BOOLEAN }, () => ({ key: inner(type.element) }));
+      return filled({ ...common, kind: "table", of: "Set", key: ANY, value: BOOLEAN }, () => ({
+        key: inner(type.element),
+      }));
     case "map":
       return filled({ ...common, kind: "table", of: "Map", key: ANY, value: ANY }, () => ({
         key: inner(type.key),
@@ -85,7 +88,11 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, la
     }
     case "recursive": {
       let shape = ANY;
-      return (shape = convert(type.body, new Map(enclosing).set(type.id, () => shape), later));
+      return (shape = convert(
+        type.body,
+        new Map(enclosing).set(type.id, () => shape),
+        later,
+      ));
     }
     case "back":
       return enclosing.get(type.id)?.() ?? ANY;

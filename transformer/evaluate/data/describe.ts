@@ -19,7 +19,11 @@ import { casesOf, view } from "./unknown.js";
 const MAX_DEPTH = 6;
 const MAX_TUPLE = 4;
 const WILD: Shape = [{ kind: "any", region: REGIONS.wild }];
-const SHARED: Shape = [ANY_RECORD, ANY_LIST, instanceOf("")].map((shape) => ({ kind: "object", shape, region: REGIONS.shared }));
+const SHARED: Shape = [ANY_RECORD, ANY_LIST, instanceOf("")].map((shape) => ({
+  kind: "object",
+  shape,
+  region: REGIONS.shared,
+}));
 
 /** What becomes of the objects and regions whose addresses will mean nothing where the shape is used. */
 export interface Horizon {
@@ -41,7 +45,8 @@ function giveUp(m: Machine, alt: Alt): Shape {
 /** Makes an object visible in the shared region, where it can be read but not changed or called. */
 export function share(m: Machine, value: Value): Shape {
   const reached = reach(m, [value]);
-  if (m.lessons.flags.has("sharedWrites") || holdsCode(reached)) return value.flatMap(({ alt }) => giveUp(m, alt)).slice(0, 1);
+  if (m.lessons.flags.has("sharedWrites") || holdsCode(reached))
+    return value.flatMap(({ alt }) => giveUp(m, alt)).slice(0, 1);
   for (const address of reached.addresses) m.shared.add(address);
   return SHARED;
 }
@@ -82,7 +87,11 @@ class Description {
       case "any":
       case "data":
         if (this.horizon.forgets(alt.region)) return this.object(alt, alt.region, depth);
-        return [alt.kind === "any" ? { kind: "any", region: alt.region } : { kind: "object", shape: alt.shape, region: alt.region }];
+        return [
+          alt.kind === "any"
+            ? { kind: "any", region: alt.region }
+            : { kind: "object", shape: alt.shape, region: alt.region },
+        ];
       case "token":
         return this.horizon === FORGET_ADDRESSES ? giveUp(this.m, alt) : [exactly(alt)];
       default:
@@ -129,7 +138,8 @@ class Description {
   }
 
   private contents(object: Container, depth: number): ObjectShape {
-    const each = (values: readonly Value[]): Shape => values.reduce<Shape>((shape, value) => join(shape, this.value(value, depth)), []);
+    const each = (values: readonly Value[]): Shape =>
+      values.reduce<Shape>((shape, value) => join(shape, this.value(value, depth)), []);
     const origin = object.site;
     if (object.kind === "table") {
       return { kind: "table", origin, of: object.of, key: each(elementsOf(object.keys)), value: each([object.value]) };
@@ -153,7 +163,8 @@ class Description {
     return all(
       value.map(({ guard, alt }) => {
         const parts = this.alt(alt, depth);
-        const match = parts.length === 1 ? cases[shape.findIndex((part) => partId(part) === partId(parts[0]!))] : undefined;
+        const match =
+          parts.length === 1 ? cases[shape.findIndex((part) => partId(part) === partId(parts[0]!))] : undefined;
         return match ? implies(guard, and(match.guard, this.tieAlts(match.alt, alt, depth))) : TRUE;
       }),
     );
@@ -161,13 +172,19 @@ class Description {
 
   /** As `tie`, for an unknown that has been built already. */
   private tieValues(made: Value, value: Value, depth: number): Term {
-    return this.tie(made, made.map(({ alt }) => new Description(this.m, KEEP_ADDRESSES).alt(alt, 0)[0] as Part), value, depth);
+    return this.tie(
+      made,
+      made.map(({ alt }) => new Description(this.m, KEEP_ADDRESSES).alt(alt, 0)[0] as Part),
+      value,
+      depth,
+    );
   }
 
   private tieAlts(made: Alt, alt: Alt, depth: number): Term {
     if ("term" in made && "term" in alt) return eq(made.term, alt.term);
     if (made.kind === "number" && alt.kind === "number") return sameNumber(made, alt);
-    if (made.kind === "any") return alt.kind === "any" && made.region !== REGIONS.shared ? eq(made.handle, alt.handle) : TRUE;
+    if (made.kind === "any")
+      return alt.kind === "any" && made.region !== REGIONS.shared ? eq(made.handle, alt.handle) : TRUE;
     if (made.kind === "promise" && alt.kind === "promise") {
       const flags = (["identity", "settles", "fulfils", "time"] as const).map((field) => eq(made[field], alt[field]));
       return and(...flags, implies(alt.fulfils, this.tieValues(made.value, alt.value, depth + 1)));
@@ -181,8 +198,13 @@ class Description {
       return and(eq(made.identity, alt.identity), ...captured);
     }
     if (made.kind !== "data" || (alt.kind !== "data" && alt.kind !== "ref")) return TRUE;
-    if (alt.kind === "data" && (isDeclared(alt) || !this.horizon.forgets(alt.region))) return eq(made.handle, alt.handle);
-    return this.tieContents(view(made), alt.kind === "ref" ? (this.m.peek(alt.address) as Container) : view(alt), depth + 1);
+    if (alt.kind === "data" && (isDeclared(alt) || !this.horizon.forgets(alt.region)))
+      return eq(made.handle, alt.handle);
+    return this.tieContents(
+      view(made),
+      alt.kind === "ref" ? (this.m.peek(alt.address) as Container) : view(alt),
+      depth + 1,
+    );
   }
 
   private tieContents(made: Container, object: Container, depth: number): Term {
@@ -194,7 +216,9 @@ class Description {
     const atIndex = (index: Term): Term =>
       implies(within(index, object.list.length), this.tieValues(at(made.list, index), at(object.list, index), depth));
     const index = variable("index");
-    const elements = object.list.rest ? forall(index, atIndex(index)) : all(object.list.items.map((_, i) => atIndex(constant(i))));
+    const elements = object.list.rest
+      ? forall(index, atIndex(index))
+      : all(object.list.items.map((_, i) => atIndex(constant(i))));
     return and(eq(made.list.length, object.list.length), elements);
   }
 }

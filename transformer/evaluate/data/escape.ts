@@ -40,7 +40,8 @@ function tryOut(m: Machine, closure: Closure): void {
   if (m.onTrial.has(closure.identity)) return;
   m.onTrial.add(closure.identity);
   const handle = m.handle();
-  const wild = (index: Term): Value => only({ kind: "any", handle: inside("element", handle, index), region: REGIONS.wild });
+  const wild = (index: Term): Value =>
+    only({ kind: "any", handle: inside("element", handle, index), region: REGIONS.wild });
   const { trace } = m.aside(m.here(), HANDED_OVER, () => {
     const { normal, jumps } = m.intercept(
       (jump) => jump.kind === "throw",
@@ -56,7 +57,8 @@ function tryOut(m: Machine, closure: Closure): void {
 function refuseIfItActs(m: Machine, alt: Alt): void {
   if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
   if (alt.kind === "closure" && alt.fn.generator) m.refuse("a generator function that is handed over", KEEP_IT_HERE);
-  if (alt.kind === "token") m.refuse("an effect that is returned, stored outside the run or handed to code that is not read", KEEP_IT_HERE);
+  if (alt.kind === "token")
+    m.refuse("an effect that is returned, stored outside the run or handed to code that is not read", KEEP_IT_HERE);
   if (alt.kind === "field") escape(m, m.semantics.readGlobal(m, alt.global));
   // Only a loop of the run's own is followed into a generator's body.
   if (alt.kind === "ref" && m.peek(alt.address)?.kind === "generator") {

@@ -7,7 +7,19 @@ import { FALSE, type Term, TRUE } from "../../smt/term.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { mergeObjects } from "../values/objects.js";
 import { ANY_LIST, ANY_RECORD, instanceOf } from "../values/shapes.js";
-import type { Address, Alt, Cell, Container, Data, HeapObject, Key, Ref, RegionObject, Shape, Value } from "../values/types.js";
+import type {
+  Address,
+  Alt,
+  Cell,
+  Container,
+  Data,
+  HeapObject,
+  Key,
+  Ref,
+  RegionObject,
+  Shape,
+  Value,
+} from "../values/types.js";
 import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
 import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
 import { escape, nextEpoch } from "./escape.js";
@@ -86,7 +98,10 @@ function noteChanges(m: Machine, address: Address, changes: readonly Change[]): 
     if (m.shared.has(address)) for (const value of values) share(m, value);
     const contested = m.lessons.interference.get(site);
     if (contested?.escapes) escape(m, ...values);
-    if (contested && (contested.smudges.has(place) || typeof place === "symbol" || contested.smudges.has(PLACES.anyName))) {
+    if (
+      contested &&
+      (contested.smudges.has(place) || typeof place === "symbol" || contested.smudges.has(PLACES.anyName))
+    ) {
       for (const value of [NOTHING, ...values]) m.lessons.learnWrite(site, place, describe(m, value, FORGET_ADDRESSES));
     }
   }

@@ -12,7 +12,11 @@ const MAX_ITEMS = 10_000;
 class NotKnown extends Error {}
 
 /** `other` may give a value to what is not data, or is not known. */
-export function toNative(m: Machine, value: Value, other?: (value: Value) => { value: unknown } | undefined): { value: unknown } | undefined {
+export function toNative(
+  m: Machine,
+  value: Value,
+  other?: (value: Value) => { value: unknown } | undefined,
+): { value: unknown } | undefined {
   const giveUp = (of: Value): unknown => {
     const stand = other?.(of);
     if (!stand) throw new NotKnown();
@@ -36,7 +40,9 @@ export function toNative(m: Machine, value: Value, other?: (value: Value) => { v
     if (object.kind !== "record" || object.more || idOf(object.proto) !== "builtin Object.prototype") return undefined;
     if (object.unordered && !other) return undefined;
     const props = [...object.props].filter(([, item]) => sole(item)?.kind !== "hole");
-    return props.every(([key]) => typeof key === "string") ? Object.fromEntries(props.map(([key, item]) => [key, inner(item)])) : undefined;
+    return props.every(([key]) => typeof key === "string")
+      ? Object.fromEntries(props.map(([key, item]) => [key, inner(item)]))
+      : undefined;
   };
   try {
     return { value: convert(value, 0) };
@@ -65,7 +71,8 @@ export function fromNative(m: Machine, native: unknown, other?: (native: unknown
   let items = 0;
   const convert = (item: unknown): Value => {
     if (items++ > MAX_ITEMS) throw new NotKnown();
-    if (item === null || ["undefined", "boolean", "number", "string"].includes(typeof item)) return literal(item as Primitive);
+    if (item === null || ["undefined", "boolean", "number", "string"].includes(typeof item))
+      return literal(item as Primitive);
     if (Array.isArray(item) && Object.keys(item).length === item.length) return m.newList(listOf(item.map(convert)));
     if (item instanceof Set || item instanceof Map) return fromTable(m, item, convert);
     if (typeof item === "object" && Object.getPrototypeOf(item) === Object.prototype) {

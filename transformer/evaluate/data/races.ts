@@ -24,7 +24,10 @@ function record(accesses: Map<Address, Set<Key>>, address: Address, key: Key): v
 }
 
 /** The calls that were taken to be awaited at once, and that `conflicts`, were not. */
-export function overlap(m: Machine, conflicts: (call: Machine["state"]["unjoined"][number]) => boolean = () => true): void {
+export function overlap(
+  m: Machine,
+  conflicts: (call: Machine["state"]["unjoined"][number]) => boolean = () => true,
+): void {
   for (const call of m.state.unjoined) {
     if (conflicts(call) && m.simplify(call.when) !== FALSE) m.lessons.learn(m.lessons.concurrent, call.site);
   }

@@ -59,5 +59,7 @@ const CODE: readonly Alt["kind"][] = ["closure", "accessor", "ambient", "token",
 
 /** Whether anything but plain data can be reached. Prototypes of built-ins do not count. */
 export function holdsCode({ alts }: Reach): boolean {
-  return [...alts].some((alt) => CODE.includes(alt.kind) && !(alt.kind === "builtin" && alt.name.endsWith(".prototype")));
+  return [...alts].some(
+    (alt) => CODE.includes(alt.kind) && !(alt.kind === "builtin" && alt.name.endsWith(".prototype")),
+  );
 }

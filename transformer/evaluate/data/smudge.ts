@@ -42,7 +42,12 @@ function smudgeList(list: List, written: Shape, handle: Term, home: Address): Li
 
 const sourceLaw = (source: Term, _slot: Term, length: Term): Term => implies(lt(ZERO, length), within(source, length));
 
-function smudgeRecord(record: RecordObject, smudges: ReadonlyMap<Key, Shape>, handle: Term, home: Address): RecordObject {
+function smudgeRecord(
+  record: RecordObject,
+  smudges: ReadonlyMap<Key, Shape>,
+  handle: Term,
+  home: Address,
+): RecordObject {
   const anyName = smudges.get(PLACES.anyName);
   const keys = new Set([...record.props.keys(), ...[...smudges.keys()].filter((key) => !SPECIAL.includes(key))]);
   const props = [...keys].map((key): [Key, Value] => {
@@ -50,11 +55,21 @@ function smudgeRecord(record: RecordObject, smudges: ReadonlyMap<Key, Shape>, ha
     return [key, either(ownProperty(record, nameOf(key)), written, propertyHandle(handle, key), home)];
   });
   const value = either(record.more?.value ?? HOLE, anyName, inside("property", handle, NAME), home);
-  return { ...record, props: new Map(props), more: anyName ? { value, count: lengthOf(handle) } : record.more, unordered: true };
+  return {
+    ...record,
+    props: new Map(props),
+    more: anyName ? { value, count: lengthOf(handle) } : record.more,
+    unordered: true,
+  };
 }
 
 /** `handle` names this version of the object. */
-export function smudged<T extends HeapObject>(object: T, smudges: ReadonlyMap<Key, Shape>, handle: Term, home: Address): T {
+export function smudged<T extends HeapObject>(
+  object: T,
+  smudges: ReadonlyMap<Key, Shape>,
+  handle: Term,
+  home: Address,
+): T {
   if (smudges.size === 0) return object;
   switch (object.kind) {
     case "cell":
@@ -81,7 +96,9 @@ export function smudged<T extends HeapObject>(object: T, smudges: ReadonlyMap<Ke
     }
     case "region": {
       const keys = new Set([...object.smudges.keys(), ...smudges.keys()]);
-      const joined = [...keys].map((key) => [key, join(object.smudges.get(key) ?? [], smudges.get(key) ?? [])] as const);
+      const joined = [...keys].map(
+        (key) => [key, join(object.smudges.get(key) ?? [], smudges.get(key) ?? [])] as const,
+      );
       return { ...object, smudges: new Map(joined), stamp: handle };
     }
     case "generator":

@@ -56,7 +56,8 @@ function alternative(part: Part, handle: Term, home: Address): Alt {
       };
     case "closure": {
       const env = [...part.env].map(
-        ([id, bound]) => [id, typeof bound === "number" ? bound : unknown(bound, inside(`captured ${id}`, handle), home)] as const,
+        ([id, bound]) =>
+          [id, typeof bound === "number" ? bound : unknown(bound, inside(`captured ${id}`, handle), home)] as const,
       );
       return { kind: "closure", fn: part.fn, env: new Map(env), identity: identityOf(handle) };
     }
@@ -110,26 +111,45 @@ function viewOfList({ shape, region }: Data, handle: Term): List {
   const free = lengthOf(handle);
   const bounded = ite(le(free, constant(least)), constant(least), ite(le(free, constant(most)), free, constant(most)));
   const length = least === most ? constant(least) : least === 0 && most === MAX_LENGTH ? free : bounded;
-  return { length, items, rest: shape.element.length > 0 ? element(shape.element, INDEX) : undefined, prefix: {}, pool: {} };
+  return {
+    length,
+    items,
+    rest: shape.element.length > 0 ? element(shape.element, INDEX) : undefined,
+    prefix: {},
+    pool: {},
+  };
 }
 
 /** Its keys are listed without holes: those that a real table has are never observed. */
-function viewOfTable({ shape, region }: Data, handle: Term): Omit<Container & { kind: "table" }, "site" | "identity" | "escaped"> {
+function viewOfTable(
+  { shape, region }: Data,
+  handle: Term,
+): Omit<Container & { kind: "table" }, "site" | "identity" | "escaped"> {
   if (shape.kind !== "table") throw new Error("Not a table.");
   const keys = shape.key.filter((part) => partId(part) !== "hole");
   const keyAt = (of: Term, index: Term): Value => unknown(keys, inside("key", of, index), region);
-  const suffix = JSON.stringify(keys.map((part) => (part.kind === "string" || part.kind === "number" || part.kind === "boolean" ? part : partId(part))));
+  const suffix = JSON.stringify(
+    keys.map((part) =>
+      part.kind === "string" || part.kind === "number" || part.kind === "boolean" ? part : partId(part),
+    ),
+  );
   // Other keys, such as closures, have no key term that could be read off a handle.
   const comparable = keys.length > 0 && isPrimitiveOrData(keys);
   const termAt = (of: Term, index: Term): Term => keyOf(keyAt(of, index), () => ZERO);
   const positionOf = (of: Term, sought: Term): Term =>
     applyNamed(`position of ${suffix}`, "Int", [of, sought], {
       law: (position, table, wanted) =>
-        and(lt(position, lengthOf(table)), comparable ? implies(le(ZERO, position), eq(termAt(table, position), wanted)) : TRUE),
+        and(
+          lt(position, lengthOf(table)),
+          comparable ? implies(le(ZERO, position), eq(termAt(table, position), wanted)) : TRUE,
+        ),
     });
   const indexed = applyNamed(`index of ${suffix}`, "Int", [handle, INDEX], {
     law: (same, table, index) =>
-      and(eq(same, index), comparable ? implies(within(index, lengthOf(table)), eq(positionOf(table, termAt(table, index)), index)) : TRUE),
+      and(
+        eq(same, index),
+        comparable ? implies(within(index, lengthOf(table)), eq(positionOf(table, termAt(table, index)), index)) : TRUE,
+      ),
   });
   const size = keys.length > 0 ? lengthOf(handle) : ZERO;
   const position = keys.length > 0 ? positionOf(handle, KEY) : constant(-1);
@@ -151,9 +171,21 @@ export function view(data: Data, handle = data.handle): Container {
   if (shape.kind === "list") return { ...common, kind: "list", list: viewOfList(data, handle) };
   if (shape.kind === "table") return { ...common, ...viewOfTable(data, handle) };
   if (shape.kind === "instance") throw new Error("An instance of a built-in class has no contents to view.");
-  const props = [...shape.props].map(([name, of]): [Key, Value] => [name, unknown(of, propertyHandle(handle, name), region)]);
+  const props = [...shape.props].map(([name, of]): [Key, Value] => [
+    name,
+    unknown(of, propertyHandle(handle, name), region),
+  ]);
   const open = shape.more && shape.more !== ABSENT;
-  const more = open ? { value: unknown(shape.more, inside("property", handle, NAME), region), count: lengthOf(handle) } : undefined;
-  return { ...common, kind: "record", props: new Map(props), more, proto: shape.proto, hidden: shape.hidden, unordered: true };
+  const more = open
+    ? { value: unknown(shape.more, inside("property", handle, NAME), region), count: lengthOf(handle) }
+    : undefined;
+  return {
+    ...common,
+    kind: "record",
+    props: new Map(props),
+    more,
+    proto: shape.proto,
+    hidden: shape.hidden,
+    unordered: true,
+  };
 }
-

@@ -20,7 +20,8 @@ function need<T>(value: T | undefined, what: string): T {
 }
 
 const given = (value: Value): Value | undefined => (sole(value)?.kind === "undefined" ? undefined : value);
-const option = (m: Machine, spec: Value, name: string): Value | undefined => given(spec) && given(getKey(m, spec, constant(name)));
+const option = (m: Machine, spec: Value, name: string): Value | undefined =>
+  given(spec) && given(getKey(m, spec, constant(name)));
 const anEffect = (value: Value): Effect => need(meaningOf(value, "effect"), "an effect");
 
 function itemsOf(m: Machine, value: Value | undefined): readonly Value[] {
@@ -36,9 +37,17 @@ function register(m: Machine, kind: string, nameValue: Value, trusted: boolean):
   const name = need(knownText(nameValue), "a constant name");
   const other = m.declared.get(`${kind} ${name}`);
   if (!trusted) {
-    malformed(m, `The ${kind} "${name}" is declared outside the trusted layers.`, "Move it to a file that the plugin's `trusted` option covers.");
+    malformed(
+      m,
+      `The ${kind} "${name}" is declared outside the trusted layers.`,
+      "Move it to a file that the plugin's `trusted` option covers.",
+    );
   } else if (other && (other.file !== m.span.file || other.start !== m.span.start)) {
-    malformed(m, `Two ${kind}s are named "${name}": one at ${other.file}:${other.line}, one at ${m.span.file}:${m.span.line}.`, "Rename one.");
+    malformed(
+      m,
+      `Two ${kind}s are named "${name}": one at ${other.file}:${other.line}, one at ${m.span.file}:${m.span.line}.`,
+      "Rename one.",
+    );
   } else m.declared.set(`${kind} ${name}`, m.span);
   return name;
 }
@@ -48,7 +57,11 @@ function orMalformed(m: Machine, name: string, build: () => Value): Value {
     return build();
   } catch (error) {
     if (!(error instanceof Misuse)) throw error;
-    return malformed(m, `\`${name}\` needs ${error.message} here.`, "Give it one that can be worked out at build time.");
+    return malformed(
+      m,
+      `\`${name}\` needs ${error.message} here.`,
+      "Give it one that can be worked out at build time.",
+    );
   }
 }
 
@@ -56,19 +69,31 @@ function identifiersOf(m: Machine, spec: Value | undefined): Effect["identifiers
   const alt = spec && sole(spec);
   const record = alt?.kind === "ref" ? load(m, alt) : undefined;
   if (!spec) return [];
-  return [...need(record?.kind === "record" ? record : undefined, "constant `identifiers`").props].map(([word, each]) => {
-    const quiet = option(m, each, "quiet");
-    const resolves = quiet ? "quiet" : option(m, each, "known") ? "known" : "exists";
-    return { word: String(word), of: need(option(m, each, "of"), "an `of` function"), resolves, quiet: quiet && knownText(quiet) };
-  });
+  return [...need(record?.kind === "record" ? record : undefined, "constant `identifiers`").props].map(
+    ([word, each]) => {
+      const quiet = option(m, each, "quiet");
+      const resolves = quiet ? "quiet" : option(m, each, "known") ? "known" : "exists";
+      return {
+        word: String(word),
+        of: need(option(m, each, "of"), "an `of` function"),
+        resolves,
+        quiet: quiet && knownText(quiet),
+      };
+    },
+  );
 }
 
 export function declareEffect(m: Machine, node: EffectExpr, name: Value, spec: Value): Value {
   return orMalformed(m, "effect", () => {
     const { params, result, trusted, policies, span } = node;
-    const [requires, ensures, sets, benign, identifiers] = ["requires", "ensures", "sets", "benign", "identifiers"].map((key) => option(m, spec, key));
+    const [requires, ensures, sets, benign, identifiers] = ["requires", "ensures", "sets", "benign", "identifiers"].map(
+      (key) => option(m, spec, key),
+    );
     const common = { params, result, trusted, policies, span, async: node.async, requires, ensures, sets };
-    const described = { benign: benign !== undefined && known(benign)?.value === true, identifiers: identifiersOf(m, identifiers) };
+    const described = {
+      benign: benign !== undefined && known(benign)?.value === true,
+      identifiers: identifiersOf(m, identifiers),
+    };
     m.span = span;
     return token({ is: "effect", name: register(m, "effect", name, trusted), ...common, ...described });
   });
@@ -83,21 +108,38 @@ type Builder = (m: Machine, args: readonly Value[], trusted: boolean) => Value;
 
 const FUNCTIONS: Record<string, Builder> = {
   calls: (_, [target]) => token({ is: "calls", of: [{ effect: anEffect(target!), stages: [] }] }),
-  allOf: (_, args) => token({ is: "claim", claims: args.flatMap((arg) => need(meaningOf(arg, "claim"), "a claim").claims) }),
+  allOf: (_, args) =>
+    token({ is: "claim", claims: args.flatMap((arg) => need(meaningOf(arg, "claim"), "a claim").claims) }),
   unconstrained: (m, args) => builtinContract(m, "unconstrained", args),
   onlyEffects: (m, args) => builtinContract(m, "onlyEffects", args),
-  effect: (m) => malformed(m, "`effect` is called through another name.", "Call it directly, so that its types can be read."),
+  effect: (m) =>
+    malformed(m, "`effect` is called through another name.", "Call it directly, so that its types can be read."),
   contract: (m, [name, build, spec = UNDEFINED], trusted) =>
-    token({ is: "factory", name: register(m, "contract", name!, trusted), build, span: m.span, says: option(m, spec, "says") }),
+    token({
+      is: "factory",
+      name: register(m, "contract", name!, trusted),
+      build,
+      span: m.span,
+      says: option(m, spec, "says"),
+    }),
   state: (m, [name, initial], trusted) => {
     need(known(initial ?? []), "a constant initial value");
     return token({ is: "state", name: register(m, "state", name!, trusted), initial: initial! });
   },
   policyFor: (m, [target, policy], trusted) => {
     const { span } = m;
-    if (!trusted) malformed(m, "`policyFor` is called outside the trusted layers.", "Move it to the file that declares the effect.");
-    const required = itemsOf(m, option(m, policy!, "required")).map((each) => need(meaningOf(each, "contract"), "a contract"));
-    const recommended = itemsOf(m, option(m, policy!, "recommended")).map((each) => need(meaningOf(each, "factory"), "a contract"));
+    if (!trusted)
+      malformed(
+        m,
+        "`policyFor` is called outside the trusted layers.",
+        "Move it to the file that declares the effect.",
+      );
+    const required = itemsOf(m, option(m, policy!, "required")).map((each) =>
+      need(meaningOf(each, "contract"), "a contract"),
+    );
+    const recommended = itemsOf(m, option(m, policy!, "recommended")).map((each) =>
+      need(meaningOf(each, "factory"), "a contract"),
+    );
     return token({ is: "policy", target: anEffect(target!), required, recommended, span });
   },
   guaranteed: (_, [, entry = UNDEFINED]) => {
@@ -108,7 +150,11 @@ const FUNCTIONS: Record<string, Builder> = {
   },
 };
 
-function callsMethod(of: Selection, name: string, [first = UNDEFINED, second = UNDEFINED]: readonly Value[]): Value | undefined {
+function callsMethod(
+  of: Selection,
+  name: string,
+  [first = UNDEFINED, second = UNDEFINED]: readonly Value[],
+): Value | undefined {
   const other = (): Selection => need(meaningOf(first, "calls"), "a selection of calls").of;
   switch (name) {
     case "where":
@@ -147,10 +193,22 @@ function method(m: Machine, receiver: Meaning, name: string, args: readonly Valu
   if (receiver.is === "calls") return callsMethod(receiver.of, name, args);
   if (receiver.is === "total" && (name === "atMost" || (name === "atLeast" && !receiver.key))) {
     const limit = known(first)?.value;
-    return claimed({ ...receiver, kind: name, limit: need(typeof limit === "number" ? limit : undefined, "a constant number") });
+    return claimed({
+      ...receiver,
+      kind: name,
+      limit: need(typeof limit === "number" ? limit : undefined, "a constant number"),
+    });
   }
   if (receiver.is !== "state") return undefined;
-  if (name === "set") return m.newRecord([[WRITE.state, token(receiver)], [WRITE.key, first], [WRITE.value, second]], "write");
+  if (name === "set")
+    return m.newRecord(
+      [
+        [WRITE.state, token(receiver)],
+        [WRITE.key, first],
+        [WRITE.value, second],
+      ],
+      "write",
+    );
   return name === "onReturn" || name === "onExit" ? claimed({ kind: name, state: receiver, test: first }) : undefined;
 }
 
@@ -169,10 +227,12 @@ export function callToken(m: Machine, meaning: Meaning, list: List, awaited: boo
   return orMalformed(m, name, () => {
     const args = need(knownItems(list), "a known number of arguments");
     if (meaning.is === "factory") return token({ is: "contract", factory: meaning, args });
-    if (meaning.is === "method") return need(method(m, meaning.of, name, args), "to be a method of what it is called on");
+    if (meaning.is === "method")
+      return need(method(m, meaning.of, name, args), "to be a method of what it is called on");
     if (meaning.is !== "api") return m.fail();
     const builder = Object.hasOwn(FUNCTIONS, name) ? FUNCTIONS[name] : undefined;
-    return builder ? builder(m, args, meaning.trusted) : m.refuse(`a call of \`${name}\` inside an entry`, "Call it outside the entry.");
+    return builder
+      ? builder(m, args, meaning.trusted)
+      : m.refuse(`a call of \`${name}\` inside an entry`, "Call it outside the entry.");
   });
 }
-

@@ -45,18 +45,29 @@ function scriptedOutcome(m: Machine, effect: Effect): Outcome {
 export function callEffect(m: Machine, effect: Effect, list: List, awaited: boolean): Value {
   const { name } = effect;
   if (m.effectsForbidden) {
-    return m.refuse(`a call of ${name} ${m.effectsForbidden}`, "Call effects from the entry's own code, and hand over only data.");
+    return m.refuse(
+      `a call of ${name} ${m.effectsForbidden}`,
+      "Call effects from the entry's own code, and hand over only data.",
+    );
   }
   const items = knownItems(list);
   if (!items) return m.refuse(`a call of ${name} with an unknown number of arguments`, "Pass each argument by itself.");
-  const reject = (what: string): void => void m.refuse(`${what} in an argument of ${name}`, "An effect takes plain data only.");
+  const reject = (what: string): void =>
+    void m.refuse(`${what} in an argument of ${name}`, "An effect takes plain data only.");
   const args = items.map((item) => copyOf(m, item, { attached: true, reject }));
   if (!m.alive) return NOTHING;
   overlap(m);
 
-  const isAsync = effect.async === "maybe" && m.mode.rounds !== undefined ? TRUE : effect.async === "maybe" ? m.coin() : constant(effect.async === "yes");
+  const isAsync =
+    effect.async === "maybe" && m.mode.rounds !== undefined
+      ? TRUE
+      : effect.async === "maybe"
+        ? m.coin()
+        : constant(effect.async === "yes");
   // To a caller that awaits it, throwing at once is as rejecting is.
-  const { started, succeeds, kept, given } = m.mode.script ? scriptedOutcome(m, effect) : anyOutcome(m, effect, awaited || effect.async === "no");
+  const { started, succeeds, kept, given } = m.mode.script
+    ? scriptedOutcome(m, effect)
+    : anyOutcome(m, effect, awaited || effect.async === "no");
   const point = m.here();
   let ensured = TRUE;
   if (effect.ensures && succeeds.value !== false) {
@@ -69,12 +80,35 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
   const settled = laterThan(m, time);
   const blocks = (awaited || effect.async === "no") && m.tasks.length === 0;
   const deferredIn = suspendedTasks(m)[0]?.site;
-  m.trace.push({ kind: "call", ...point, effect, site: m.site(), args, result: kept, started, succeeds, ensured, time, settled, blocks, deferredIn });
+  m.trace.push({
+    kind: "call",
+    ...point,
+    effect,
+    site: m.site(),
+    args,
+    result: kept,
+    started,
+    succeeds,
+    ensured,
+    time,
+    settled,
+    blocks,
+    deferredIn,
+  });
 
   const later = (): Value => {
     m.failIf(not(started));
     const error = merge(succeeds, NOTHING, m.someError());
-    return only({ kind: "promise", identity: m.identity(), settles: TRUE, fulfils: succeeds, value: given, error, time: settled, tasks: [] });
+    return only({
+      kind: "promise",
+      identity: m.identity(),
+      settles: TRUE,
+      fulfils: succeeds,
+      value: given,
+      error,
+      time: settled,
+      tasks: [],
+    });
   };
   const now = (): Value => {
     m.update({ time: settled });

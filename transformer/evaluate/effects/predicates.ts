@@ -23,5 +23,11 @@ export function evaluateAt(m: Machine, point: Point, body: () => Value): Evaluat
   });
   const returns = end.path.since(point.path);
   const gaps = stepsOfKind(locate(trace), "gap").map(({ step }) => step);
-  return { end: { ...point, path: end.path, heap: end.heap }, value: result.value, returns, holds: and(returns, result.truthy), gaps };
+  return {
+    end: { ...point, path: end.path, heap: end.heap },
+    value: result.value,
+    returns,
+    holds: and(returns, result.truthy),
+    gaps,
+  };
 }

@@ -43,8 +43,10 @@ function fixedKey(m: Machine, expr: Expr, frame: Frame): Key {
 const outsideFields = (m: Machine, fields: readonly OutsideField[], frame: Frame): [Key, Value][] =>
   fields.map(({ key, global }) => [fixedKey(m, key, frame), only({ kind: "field", global })]);
 
-const isClass = (m: Machine, alt: Alt | undefined): alt is Ref => alt?.kind === "ref" && recordAt(m, alt).class !== undefined;
-const isErrorClass = (alt: Alt | undefined): alt is Alt & { kind: "builtin" } => alt?.kind === "builtin" && ERROR_CLASSES.includes(alt.name);
+const isClass = (m: Machine, alt: Alt | undefined): alt is Ref =>
+  alt?.kind === "ref" && recordAt(m, alt).class !== undefined;
+const isErrorClass = (alt: Alt | undefined): alt is Alt & { kind: "builtin" } =>
+  alt?.kind === "builtin" && ERROR_CLASSES.includes(alt.name);
 
 function prototypeOf(m: Machine, parent: Plain): Plain {
   if (parent.kind === "ref") return refOf(recordAt(m, parent).props.get("prototype")!);
@@ -54,15 +56,25 @@ function prototypeOf(m: Machine, parent: Plain): Plain {
 export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
   const parent = node.parent ? sole(m.semantics.evaluate(m, node.parent, frame)) : undefined;
   if (node.parent && !isClass(m, parent) && !isErrorClass(parent)) {
-    return m.refuse("a class that extends something other than a class of the program or an Error", "Hold the other object in a field.");
+    return m.refuse(
+      "a class that extends something other than a class of the program or an Error",
+      "Hold the other object in a field.",
+    );
   }
   const proto = (parent as Plain | undefined) ?? { kind: "builtin", name: "Function.prototype" };
   const site = m.site(node, false);
   const address = m.allocate(`prototype ${site}`, { kind: "record", props: new Map(), proto: prototypeOf(m, proto) });
   const prototype: Ref = { kind: "ref", address };
-  const props = new Map([["prototype", only(prototype)], ["name", string(constant(node.name))], ...outsideFields(m, node.staticFields, frame)]);
+  const props = new Map([
+    ["prototype", only(prototype)],
+    ["name", string(constant(node.name))],
+    ...outsideFields(m, node.staticFields, frame),
+  ]);
   const [construct, fields] = [node.construct, node.fields].map((fn) => fn && makeClosure(m, fn, frame));
-  const made: Ref = { kind: "ref", address: m.allocate(`class ${site}`, { kind: "record", props, proto, class: { node, construct, fields } }) };
+  const made: Ref = {
+    kind: "ref",
+    address: m.allocate(`class ${site}`, { kind: "record", props, proto, class: { node, construct, fields } }),
+  };
   defineOwn(m, prototype, constant("constructor"), only(made));
   for (const member of node.members) defineMember(m, prototype, member, frame);
   for (const member of node.statics) defineMember(m, made, member, frame);
@@ -76,10 +88,15 @@ function initialiseError(m: Machine, name: string, self: Value, args: List): voi
     if (alt.kind !== "ref") return;
     m.put(alt.address, { ...recordAt(m, alt), hidden: ["message", "cause", "errors"] });
     if (skip > 0) defineOwn(m, alt, constant("errors"), argument(args, 0));
-    m.branch(isKind(message, "undefined"), () => {}, () => defineOwn(m, alt, constant("message"), string(toText(m, message))));
+    m.branch(
+      isKind(message, "undefined"),
+      () => {},
+      () => defineOwn(m, alt, constant("message"), string(toText(m, message))),
+    );
     cases(m, options, (given) => {
       const cause = constant("cause");
-      if (!isPrimitive(given)) m.branch(has(m, given, cause), () => defineOwn(m, alt, cause, getKey(m, only(given), cause)));
+      if (!isPrimitive(given))
+        m.branch(has(m, given, cause), () => defineOwn(m, alt, cause, getKey(m, only(given), cause)));
     });
   });
 }
@@ -96,7 +113,10 @@ function initialise(m: Machine, made: Ref, self: Value, args: List): void {
   const { construct, node } = recordAt(m, made).class!;
   if (!construct || !node.parent) constructParent(m, made, self, args);
   const result = construct ? m.call(only(construct), self, args) : UNDEFINED;
-  m.branch(when(result, (alt) => !isPrimitive(alt)), () => m.refuse("a constructor that returns an object", "Use a factory function."));
+  m.branch(
+    when(result, (alt) => !isPrimitive(alt)),
+    () => m.refuse("a constructor that returns an object", "Use a factory function."),
+  );
 }
 
 /** `new` on a class of the program or an Error. Gives nothing for anything else. */
@@ -124,5 +144,8 @@ export function outsideInstance(m: Machine, node: OutsideInstance, frame: Frame)
   }
   const overridden = new Map(node.overridden.map(({ key, by }) => [fixedKey(m, key, frame), by]));
   const contents = { kind: "record", props: new Map(outsideFields(m, node.fields, frame)), overridden } as const;
-  return only({ kind: "ref", address: m.allocate("this", { ...contents, proto: node.isStatic ? made : prototypeOf(m, made) }) });
+  return only({
+    kind: "ref",
+    address: m.allocate("this", { ...contents, proto: node.isStatic ? made : prototypeOf(m, made) }),
+  });
 }

@@ -15,11 +15,20 @@ import type { Alt, Num, Value } from "../values/types.js";
 import { chooseNumber, idOf, knownNumber, literal, numeral, only, when } from "../values/value.js";
 import { inspect } from "./hooks.js";
 
-const PRIMITIVE_KINDS: readonly Alt["kind"][] = ["undefined", "null", "boolean", "number", "string", "bigint", "symbol"];
+const PRIMITIVE_KINDS: readonly Alt["kind"][] = [
+  "undefined",
+  "null",
+  "boolean",
+  "number",
+  "string",
+  "bigint",
+  "symbol",
+];
 const ANY_PRIMITIVE = EVERY_KIND.filter((part) => part.kind !== "object");
 
 export const isPrimitive = (alt: Alt): boolean => PRIMITIVE_KINDS.includes(alt.kind);
-export const isNullish = (value: Value): Term => when(expand(value), ({ kind }) => kind === "undefined" || kind === "null");
+export const isNullish = (value: Value): Term =>
+  when(expand(value), ({ kind }) => kind === "undefined" || kind === "null");
 export const isKind = (value: Value, kind: Alt["kind"]): Term => when(expand(value), (alt) => alt.kind === kind);
 
 export function isTruthy(m: Machine, value: Value): Term {
@@ -49,13 +58,21 @@ export function textToNumber(text: Term): Num {
     const read = (field: keyof Num): Term => mapLeaves(text, (leaf) => numeral(Number(textOf(leaf)))[field]);
     return { nan: read("nan"), real: read("real") };
   }
-  return { nan: applyNamed("Number is NaN", "Bool", [text]), real: applyNamed("Number", "Real", [text], { role: "double" }) };
+  return {
+    nan: applyNamed("Number is NaN", "Bool", [text]),
+    real: applyNamed("Number", "Real", [text], { role: "double" }),
+  };
 }
 
 export function numberToText(a: Num): Term {
   const exact = knownNumber(a);
   if (exact !== undefined) return constant(String(exact));
-  if (constantLeaves(a.real)) return ite(a.nan, constant("NaN"), mapLeaves(a.real, (leaf) => constant(String(leaf.value))));
+  if (constantLeaves(a.real))
+    return ite(
+      a.nan,
+      constant("NaN"),
+      mapLeaves(a.real, (leaf) => constant(String(leaf.value))),
+    );
   const law = (text: Term, real: Term): Term =>
     and(
       numbers.equal(textToNumber(text), { nan: FALSE, real }),
@@ -63,7 +80,11 @@ export function numberToText(a: Num): Term {
       le(length(text), constant(25)),
       matches(text, "/^-?(?:\\d+(?:\\.\\d+)?(?:e[+-]\\d+)?|Infinity)$"),
       ...[1, 2, 3, 4, 6, 9, 15].map((digits) => {
-        const small = and(numbers.isInteger({ nan: FALSE, real }), le(ZERO, real), le(abs(real), constant(10 ** digits - 1)));
+        const small = and(
+          numbers.isInteger({ nan: FALSE, real }),
+          le(ZERO, real),
+          le(abs(real), constant(10 ** digits - 1)),
+        );
         return implies(small, and(le(length(text), constant(digits)), matches(text, "/^\\d+$")));
       }),
     );
@@ -80,7 +101,10 @@ export function numberOfPrimitive(m: Machine, value: Value): Num {
     return numeral(alt.kind === "null" ? 0 : NaN);
   };
   const [last, ...others] = [...narrowed(m, value)].reverse();
-  return others.reduce((rest, { guard, alt }) => chooseNumber(guard, of(alt), rest), last ? of(last.alt) : numeral(NaN));
+  return others.reduce(
+    (rest, { guard, alt }) => chooseNumber(guard, of(alt), rest),
+    last ? of(last.alt) : numeral(NaN),
+  );
 }
 
 export function textOfPrimitive(m: Machine, value: Value): Term {
@@ -112,16 +136,23 @@ export const toText = (m: Machine, value: Value): Term => textOfPrimitive(m, toO
 /** Whether it stands for something that may be any object at all. */
 function isAnyObject(m: Machine, alt: Alt): boolean {
   if (alt.kind === "data") return alt.region < REGIONS.frozen;
-  return alt.kind === "ambient" || alt.kind === "inherited" || (alt.kind === "ref" && "overridden" in m.peek(alt.address)!);
+  return (
+    alt.kind === "ambient" || alt.kind === "inherited" || (alt.kind === "ref" && "overridden" in m.peek(alt.address)!)
+  );
 }
 
 function equalAlts(m: Machine, a: Alt, b: Alt): Term {
   if (a.kind === "number" && b.kind === "number") return numbers.equal(a, b);
   if (a.kind === b.kind && "term" in a && "term" in b) return eq(a.term, b.term);
-  if (isPrimitive(a) || isPrimitive(b)) return a.kind === "bigint" && b.kind === "bigint" ? m.coin() : constant(idOf(a) === idOf(b));
+  if (isPrimitive(a) || isPrimitive(b))
+    return a.kind === "bigint" && b.kind === "bigint" ? m.coin() : constant(idOf(a) === idOf(b));
   if (a.kind === "data" && b.kind === "data") {
     const mayMeet = a.region === b.region || a.region < 0 || b.region < 0;
-    return mayMeet && a.region !== REGIONS.shared ? eq(identityOf(a.handle), identityOf(b.handle)) : mayMeet ? m.coin() : FALSE;
+    return mayMeet && a.region !== REGIONS.shared
+      ? eq(identityOf(a.handle), identityOf(b.handle))
+      : mayMeet
+        ? m.coin()
+        : FALSE;
   }
   if (a.kind === "ref" && b.kind === "ref" && a.address === b.address) return TRUE;
   if (isAnyObject(m, a) || isAnyObject(m, b)) return m.coin();

@@ -40,7 +40,8 @@ function unknownKeys(m: Machine, record: RecordObject): List {
   const position = (name: Term): Term => substitute(positionOf, NAME, name);
   define(length, le(length, add(record.more!.count, constant(listed.length))));
   define(key, implies(within(INDEX, length), and(has(key), eq(position(key), INDEX))));
-  const inList = (name: Term): Term => and(within(position(name), length), eq(substitute(key, INDEX, position(name)), name));
+  const inList = (name: Term): Term =>
+    and(within(position(name), length), eq(substitute(key, INDEX, position(name)), name));
   define(length, all(listed.map(constant).map((name) => implies(has(name), inList(name)))), { deep: true });
   // A key that is read elsewhere and is there is in the list, so a test of every key covers it.
   if (!record.hidden) {
@@ -55,8 +56,14 @@ const isIndexLike = (key: string): boolean => /^(?:0|[1-9]\d*)$/.test(key) && Nu
 function keysOfRecord(m: Machine, record: RecordObject): List {
   if (record.more) return unknownKeys(m, record);
   const keys = stringKeys(record).filter((key) => isEnumerable(record, key));
-  const ordered = [...keys.filter(isIndexLike).sort((a, b) => Number(a) - Number(b)), ...keys.filter((key) => !isIndexLike(key))];
-  const list = ordered.reduce((so, key) => mergeLists(isHole(record.props.get(key)!), so, push(so, literal(key))), listOf([]));
+  const ordered = [
+    ...keys.filter(isIndexLike).sort((a, b) => Number(a) - Number(b)),
+    ...keys.filter((key) => !isIndexLike(key)),
+  ];
+  const list = ordered.reduce(
+    (so, key) => mergeLists(isHole(record.props.get(key)!), so, push(so, literal(key))),
+    listOf([]),
+  );
   return record.unordered ? shuffled(m, list) : list;
 }
 
@@ -67,9 +74,11 @@ function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   const object = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
   if (object?.kind === "record" && !object.overridden && !object.class) return object;
   if (object?.kind === "table" || !["ref", "data", "string", "token"].includes(alt.kind)) return undefined;
-  if (object?.kind === "record" || alt.kind === "token") m.refuse("listing the properties of a class, an effect or `this`", "Name the ones that you need.");
+  if (object?.kind === "record" || alt.kind === "token")
+    m.refuse("listing the properties of a class, an effect or `this`", "Name the ones that you need.");
   if (object?.kind === "list" || (alt.kind === "data" && !alt.shape.declared)) callUnread(m, only(alt));
-  const region = alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.wild;
+  const region =
+    alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.wild;
   return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region }) as RecordObject;
 }
 
@@ -83,11 +92,21 @@ function inheritsKeys(m: Machine, alt: Alt): Term {
 /** A new array of the own enumerable string keys. With `inherited`, as for `for...in`, there must be no others. */
 export function ownKeys(m: Machine, object: Value, inherited = false): Value {
   return cases(m, object, (alt) => {
-    if (inherited) m.branch(inheritsKeys(m, alt), () => m.refuse("`for...in` where a computed key may have written to a prototype", "Use `Object.keys`."));
+    if (inherited)
+      m.branch(inheritsKeys(m, alt), () =>
+        m.refuse("`for...in` where a computed key may have written to a prototype", "Use `Object.keys`."),
+      );
     const held = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list") ? load(m, alt) : undefined;
     if (held?.kind === "list") {
       const dense = !("shape" in alt) && held.list.items.every((item) => isHole(item) === FALSE) && !held.list.rest;
-      if (dense) return m.newList(tabulate(held.list.length, (index) => string(numberToText({ nan: FALSE, real: index })), held.list.items.length));
+      if (dense)
+        return m.newList(
+          tabulate(
+            held.list.length,
+            (index) => string(numberToText({ nan: FALSE, real: index })),
+            held.list.items.length,
+          ),
+        );
       const handle = m.handle();
       return m.newList(tabulate(lengthOf(handle), (index) => string(applyNamed("key at", "String", [handle, index]))));
     }
@@ -105,15 +124,25 @@ export function copyProperties(m: Machine, target: Ref | Data, source: Value, ex
     const values = new Map(copied.map((key) => [key, evaluateProperty(m, from.props.get(key)!, only(alt))]));
     const into = load(m, target) as RecordObject;
     const skipped = [...from.props.keys(), ...except].filter((key) => !values.has(key));
-    const incoming = (key: Key): Value => values.get(key) ?? (skipped.includes(key) ? HOLE : ownProperty(from, nameOf(key)));
-    const keys = new Set([...into.props.keys(), ...copied, ...(from.more ? skipped.filter((key) => typeof key === "string") : [])]);
+    const incoming = (key: Key): Value =>
+      values.get(key) ?? (skipped.includes(key) ? HOLE : ownProperty(from, nameOf(key)));
+    const keys = new Set([
+      ...into.props.keys(),
+      ...copied,
+      ...(from.more ? skipped.filter((key) => typeof key === "string") : []),
+    ]);
     const props = new Map([...keys].map((key) => [key, fillHole(incoming(key), ownProperty(into, nameOf(key)))]));
     const more = from.more && {
       value: fillHole(from.more.value, into.more?.value ?? HOLE),
       count: add(from.more.count, into.more?.count ?? ZERO),
     };
     const refilled = copied.some((key) => into.props.get(key)?.some((each) => each.alt.kind === "hole"));
-    const contents = { ...into, props, more: more ?? into.more, unordered: into.unordered || from.unordered || refilled };
+    const contents = {
+      ...into,
+      props,
+      more: more ?? into.more,
+      unordered: into.unordered || from.unordered || refilled,
+    };
     const changes = [...values].map(([key, value]) => [key, value] as const);
     store(m, target, contents, ...changes, ...(from.more ? [[PLACES.anyName, from.more.value] as const] : []));
   });

@@ -16,7 +16,19 @@ import { apiFunction, declareEffect } from "../effects/api.js";
 import type { Frame, Machine } from "../machine.js";
 import { listOf, push } from "../values/lists.js";
 import type { Address, Cell, List, ListObject, Value } from "../values/types.js";
-import { BIGINT, flatMap, HOLE, keep, knownText, literal, NOTHING, only, string, UNDEFINED, when } from "../values/value.js";
+import {
+  BIGINT,
+  flatMap,
+  HOLE,
+  keep,
+  knownText,
+  literal,
+  NOTHING,
+  only,
+  string,
+  UNDEFINED,
+  when,
+} from "../values/value.js";
 import * as classes from "./classes.js";
 import { refOf } from "./classes.js";
 import { isKind, isNullish, isTruthy, toText } from "./convert.js";
@@ -36,11 +48,13 @@ function mayJump(node: unknown): boolean {
   if (typeof node !== "object" || node === null) return false;
   const { kind } = node as { kind?: string };
   if (kind === "function" || kind === "class") return false;
-  if (!jumpy.has(node)) jumpy.set(node, kind === "break" || kind === "return" || kind === "throw" || Object.values(node).some(mayJump));
+  if (!jumpy.has(node))
+    jumpy.set(node, kind === "break" || kind === "return" || kind === "throw" || Object.values(node).some(mayJump));
   return jumpy.get(node)!;
 }
 
-const isLiteral = (expr: Expr): boolean => expr.kind === "literal" || (expr.kind === "unary" && isLiteral(expr.operand));
+const isLiteral = (expr: Expr): boolean =>
+  expr.kind === "literal" || (expr.kind === "unary" && isLiteral(expr.operand));
 
 /** Keeps the tallies that tell loops and recursion whether known values are steering them. */
 function decide(m: Machine, frame: Frame, condition: Term, test: Expr, arms: readonly (Expr | undefined)[]): Term {
@@ -59,7 +73,8 @@ function logical(m: Machine, { operator, left, right }: Node<"logical">, frame: 
   const value = evaluate(m, left, frame);
   const holds = decide(m, frame, operator === "??" ? not(isNullish(value)) : isTruthy(m, value), left, []);
   const second = (): Value => evaluate(m, right, frame);
-  const known = (truth: boolean): Value => flatMap(value, (alt) => (alt.kind === "boolean" ? literal(truth) : only(alt)));
+  const known = (truth: boolean): Value =>
+    flatMap(value, (alt) => (alt.kind === "boolean" ? literal(truth) : only(alt)));
   if (operator === "&&") return m.branch(holds, second, () => narrowed(m, known(false)));
   return m.branch(holds, () => withoutNullish(narrowed(m, operator === "||" ? known(true) : value)), second);
 }
@@ -102,15 +117,25 @@ function tryCatch(m: Machine, { body, error, handler }: Node<"catch">, frame: Fr
 }
 
 function tryFinally(m: Machine, { body, cleanup }: Node<"finally">, frame: Frame): Value {
-  const { normal, jumps } = m.intercept((jump) => jump.kind !== "stall", () => guarded(frame, () => evaluate(m, body, frame)));
+  const { normal, jumps } = m.intercept(
+    (jump) => jump.kind !== "stall",
+    () => guarded(frame, () => evaluate(m, body, frame)),
+  );
   for (const jump of gather(jumps)) {
     m.state = jump.state;
-    const onYield = (): void => void m.refuse("a `yield` in the `finally` block of a generator that is left early", "Move it out of `finally`.");
-    const overriding = m.intercept((each) => !!jump.closing && each.kind !== "stall", () => evaluate(m, cleanup, jump.closing ? { ...frame, onYield } : frame));
+    const onYield = (): void =>
+      void m.refuse("a `yield` in the `finally` block of a generator that is left early", "Move it out of `finally`.");
+    const overriding = m.intercept(
+      (each) => !!jump.closing && each.kind !== "stall",
+      () => evaluate(m, cleanup, jump.closing ? { ...frame, onYield } : frame),
+    );
     m.jump(jump);
     if (overriding.jumps.length === 0) continue;
     m.resume(overriding.jumps);
-    m.refuse("a generator whose `finally` block may throw or return while its loop is left early", "Move the clean-up into the loop's own function.");
+    m.refuse(
+      "a generator whose `finally` block may throw or return while its loop is left early",
+      "Move the clean-up into the loop's own function.",
+    );
   }
   m.state = normal.state;
   evaluate(m, cleanup, frame);
@@ -143,12 +168,20 @@ function omit(m: Machine, source: Value, keys: readonly Value[], site: string): 
 function superGet(m: Machine, expr: Node<"superGet">, [home, self, key]: Value[]): Value {
   const parent = classes.parentOf(m, refOf(home!), expr.isStatic);
   return cases(m, parent, (alt) =>
-    alt.kind === "ref" ? withKey(m, key!, (each) => evaluateProperty(m, lookUp(m, alt, toName(each)), self!)) : get(m, parent, key!),
+    alt.kind === "ref"
+      ? withKey(m, key!, (each) => evaluateProperty(m, lookUp(m, alt, toName(each)), self!))
+      : get(m, parent, key!),
   );
 }
 
 /** Evaluates the operands in order, then moves to the node's place and applies `operation`. */
-function on(m: Machine, expr: Expr, frame: Frame, operands: readonly Expr[], operation: (...values: Value[]) => Value | void): Value {
+function on(
+  m: Machine,
+  expr: Expr,
+  frame: Frame,
+  operands: readonly Expr[],
+  operation: (...values: Value[]) => Value | void,
+): Value {
   const values = operands.map((operand) => evaluate(m, operand, frame));
   if (!m.alive) return NOTHING;
   arrive(m, expr);
@@ -160,7 +193,8 @@ function arrive(m: Machine, expr: Expr): void {
 }
 
 function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value {
-  const after = (operands: readonly Expr[], operation: (...values: Value[]) => Value | void): Value => on(m, expr, frame, operands, operation);
+  const after = (operands: readonly Expr[], operation: (...values: Value[]) => Value | void): Value =>
+    on(m, expr, frame, operands, operation);
   const argumentsOf = (args: readonly Argument[]): List => {
     const list = evaluateArguments(m, args, frame);
     arrive(m, expr);
@@ -209,7 +243,16 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "step":
       return after([expr.operand], (operand) => step(m, operand, expr.by));
     case "template":
-      return string(concat(expr.parts.map((part) => toText(m, after([part], (value) => value)))));
+      return string(
+        concat(
+          expr.parts.map((part) =>
+            toText(
+              m,
+              after([part], (value) => value),
+            ),
+          ),
+        ),
+      );
 
     case "array":
       return newArray(m, expr.items, frame, expr);
@@ -227,13 +270,19 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return after([expr.object, expr.key, expr.value], (object, key, value) => (set(m, object, key, value), value));
     case "define":
       return after([expr.object, expr.key, expr.value], (object, key, value) => {
-        withKey(m, key, (each) => cases(m, object, (alt) => (alt.kind === "ref" || alt.kind === "data" ? defineOwn(m, alt, toName(each), value) : m.fail())));
+        withKey(m, key, (each) =>
+          cases(m, object, (alt) =>
+            alt.kind === "ref" || alt.kind === "data" ? defineOwn(m, alt, toName(each), value) : m.fail(),
+          ),
+        );
         return value;
       });
     case "delete":
       return after([expr.object, expr.key], (object, key) => (deleteProperty(m, object, key), literal(true)));
     case "omit":
-      return after([expr.object, ...expr.keys], (object, ...keys) => omit(m, object, keys, m.site(expr, frame.inPrelude)));
+      return after([expr.object, ...expr.keys], (object, ...keys) =>
+        omit(m, object, keys, m.site(expr, frame.inPrelude)),
+      );
     case "take":
       return after([expr.iterable], (iterable) => {
         const array = m.newList(listOf([]), m.site(expr, frame.inPrelude));
@@ -248,15 +297,21 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "class":
       return after([], () => classes.makeClass(m, expr, frame));
     case "call":
-      return after([expr.callee, expr.receiver ?? { kind: "literal" }], (callee, self) => callValue(m, callee, self, argumentsOf(expr.args), awaited));
+      return after([expr.callee, expr.receiver ?? { kind: "literal" }], (callee, self) =>
+        callValue(m, callee, self, argumentsOf(expr.args), awaited),
+      );
     case "invoke":
-      return after([expr.object, expr.key], (object, key) => invoke(m, object, key, () => argumentsOf(expr.args), awaited));
+      return after([expr.object, expr.key], (object, key) =>
+        invoke(m, object, key, () => argumentsOf(expr.args), awaited),
+      );
     case "new":
       return after([expr.callee], (callee) => construct(m, callee, argumentsOf(expr.args), awaited));
     case "superCall":
       return after([expr.home, expr.self], (home, self) => {
         const args = argumentsOf(expr.args);
-        cases(m, home, (alt) => (alt.kind === "ref" ? classes.constructParent(m, alt, self, args) : m.call(only(alt), self, args)));
+        cases(m, home, (alt) =>
+          alt.kind === "ref" ? classes.constructParent(m, alt, self, args) : m.call(only(alt), self, args),
+        );
         return self;
       });
     case "superGet":
@@ -268,7 +323,11 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
 
     case "if": {
       const test = decide(m, frame, isTruthy(m, evaluate(m, expr.test, frame)), expr.test, [expr.then, expr.otherwise]);
-      return m.branch(test, () => evaluate(m, expr.then, frame, awaited), () => evaluate(m, expr.otherwise, frame, awaited));
+      return m.branch(
+        test,
+        () => evaluate(m, expr.then, frame, awaited),
+        () => evaluate(m, expr.otherwise, frame, awaited),
+      );
     }
     case "label": {
       const target = {};
@@ -279,15 +338,21 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "break":
       return m.jump({ kind: "leave", target: frame.labels.get(expr.label), value: NOTHING });
     case "loop":
-      return after([], () => repeat(m, { round: () => void evaluate(m, expr.body, frame), decisions: () => frame.decisions }));
+      return after([], () =>
+        repeat(m, { round: () => void evaluate(m, expr.body, frame), decisions: () => frame.decisions }),
+      );
     case "each":
       return after([expr.iterable], (iterable) => {
         const round = (item: Value): void => {
           declare(m, frame, expr.item, item);
           evaluate(m, expr.body, frame);
         };
-        const lazy = iterable.some(({ alt }) => alt.kind === "ref" && !["list", "table"].includes(m.peek(alt.address)!.kind));
-        return lazy ? guarded(frame, () => iterate(m, iterable, round, expr.awaits)) : iterate(m, iterable, round, expr.awaits);
+        const lazy = iterable.some(
+          ({ alt }) => alt.kind === "ref" && !["list", "table"].includes(m.peek(alt.address)!.kind),
+        );
+        return lazy
+          ? guarded(frame, () => iterate(m, iterable, round, expr.awaits))
+          : iterate(m, iterable, round, expr.awaits);
       });
     case "return":
       return m.jump({ kind: "leave", target: frame.env, value: evaluate(m, expr.value, frame, frame.returnIsAwaited) });
@@ -309,8 +374,10 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
 /** With `awaited`, nothing happens between the end of `expr` and an `await` of its value. */
 export function evaluate(m: Machine, expr: Expr, frame: Frame, awaited = false): Value {
   if (!m.alive) return NOTHING;
-  if (m.count.steps++ > m.stepLimit) throw new LimitExceeded(`the entry takes more than ${LIMITS.steps} steps to follow`);
-  if (m.count.nesting++ > LIMITS.nesting) throw new LimitExceeded(`expressions and calls nest more than ${LIMITS.nesting} deep`);
+  if (m.count.steps++ > m.stepLimit)
+    throw new LimitExceeded(`the entry takes more than ${LIMITS.steps} steps to follow`);
+  if (m.count.nesting++ > LIMITS.nesting)
+    throw new LimitExceeded(`expressions and calls nest more than ${LIMITS.nesting} deep`);
   const value = dispatch(m, expr, frame, awaited);
   m.count.nesting--;
   return m.alive ? value : NOTHING;

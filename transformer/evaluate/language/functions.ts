@@ -21,7 +21,14 @@ export const inPrelude = (span: Span): boolean => span.file.startsWith("<");
 
 export function newFrame(closure?: Closure, onYield?: Frame["onYield"]): Frame {
   const prelude = closure !== undefined && inPrelude(closure.fn.span);
-  return { env: new Map(closure?.env), labels: new Map(), inPrelude: prelude, returnIsAwaited: false, decisions: 0, onYield };
+  return {
+    env: new Map(closure?.env),
+    labels: new Map(),
+    inPrelude: prelude,
+    returnIsAwaited: false,
+    decisions: 0,
+    onYield,
+  };
 }
 
 /** Gives a variable its own cell. Without a value it is not yet initialised. */
@@ -33,7 +40,8 @@ export function declare(m: Machine, frame: Frame, local: Local, value = UNSET): 
 
 /** Whether awaiting it does more than wait a turn. */
 function mayBeThenable(m: Machine, alt: Alt): boolean {
-  if (alt.kind !== "ref" && alt.kind !== "any" && alt.kind !== "data") return alt.kind === "promise" || alt.kind === "ambient";
+  if (alt.kind !== "ref" && alt.kind !== "any" && alt.kind !== "data")
+    return alt.kind === "promise" || alt.kind === "ambient";
   const holder = m.peek(alt.kind === "ref" ? alt.address : alt.region);
   if (alt.kind !== "ref" && alt.region === REGIONS.wild) return true;
   if (holder && (holder.escaped !== FALSE || holder.kind === "record")) return true;
@@ -53,12 +61,18 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
     if (!mayBeThenable(m, alt)) return plain(alt);
     if (alt.kind === "data" && alt.region === REGIONS.wild) {
       suspend(m);
-      return m.branch(m.coin(), () => callUnread(m), () => only(alt));
+      return m.branch(
+        m.coin(),
+        () => callUnread(m),
+        () => only(alt),
+      );
     }
     const outside = alt.kind === "ref" && "overridden" in m.peek(alt.address)!;
     const then = outside ? UNDEFINED : resolve(m, getKey(m, only(alt), constant("then")));
     const callable = when(then, ({ kind }) => ["closure", "builtin", "token", "ambient"].includes(kind));
-    m.branch(callable, () => m.refuse("an object with a `then` method that is awaited or returned", "Use a real promise."));
+    m.branch(callable, () =>
+      m.refuse("an object with a `then` method that is awaited or returned", "Use a real promise."),
+    );
     return plain(alt);
   });
 }
@@ -68,7 +82,8 @@ export function runBody(m: Machine, closure: Closure, self: Value, args: List, f
   const { span } = m;
   if (fn.self) declare(m, frame, fn.self, self);
   fn.params.forEach((param, i) => declare(m, frame, param, argument(args, i)));
-  if (fn.rest) declare(m, frame, fn.rest, m.newList(dropFirst(args, fn.params.length), m.site(fn.rest, frame.inPrelude)));
+  if (fn.rest)
+    declare(m, frame, fn.rest, m.newList(dropFirst(args, fn.params.length), m.site(fn.rest, frame.inPrelude)));
   const result = m.landing(frame.env, () => {
     m.semantics.evaluate(m, fn.body, frame);
     return UNDEFINED;
@@ -86,12 +101,22 @@ function recursesTooFar(m: Machine, closure: Closure): boolean {
 
 function activate(m: Machine, closure: Closure, self: Value, args: List, awaited: boolean): Value {
   const run = (receiver: Value, values: List): Value =>
-    runBody(m, closure, receiver, values, Object.assign(newFrame(closure), { returnIsAwaited: awaited || closure.fn.async }));
+    runBody(
+      m,
+      closure,
+      receiver,
+      values,
+      Object.assign(newFrame(closure), { returnIsAwaited: awaited || closure.fn.async }),
+    );
   if (inPrelude(closure.fn.span)) return run(self, args);
-  const summary = m.activations.findLast((each) => each.recur && each.closure.identity === closure.identity && each.closure.fn === closure.fn);
+  const summary = m.activations.findLast(
+    (each) => each.recur && each.closure.identity === closure.identity && each.closure.fn === closure.fn,
+  );
   if (summary) return summary.recur!(self, args);
   if (m.mode.rounds === undefined && m.lessons.recursive.has(closure.fn)) {
-    return summariseRecursion(m, closure, { self, args }, (receiver, values) => runBody(m, closure, receiver, values, newFrame(closure)));
+    return summariseRecursion(m, closure, { self, args }, (receiver, values) =>
+      runBody(m, closure, receiver, values, newFrame(closure)),
+    );
   }
   if (recursesTooFar(m, closure)) {
     if (m.mode.rounds !== undefined) return (m.narrow(FALSE), NOTHING);

@@ -20,7 +20,10 @@ import { fillHole, only } from "../values/value.js";
 import { newFrame } from "./functions.js";
 
 /** Evaluates code that runs once, before any run. What it allocates never changes afterwards. */
-export function beforeAnyRun(m: Machine, body: () => Value): { value: Value | undefined; gaps: Gap[]; mayThrow: boolean } {
+export function beforeAnyRun(
+  m: Machine,
+  body: () => Value,
+): { value: Value | undefined; gaps: Gap[]; mayThrow: boolean } {
   const point = { path: new Path(), heap: m.initialHeap, scope: [], span: m.span };
   const { result, end, trace, jumps } = m.aside(point, "while a module loads", body);
   const gaps = stepsOfKind(locate(trace), "gap").map(({ step }) => step);
@@ -35,7 +38,12 @@ export function beforeAnyRun(m: Machine, body: () => Value): { value: Value | un
 function closesOverState(m: Machine, value: Value, since: number, trusted: boolean): boolean {
   const own = (address: number): boolean => address >= since && !m.constants.has(address);
   const closures = [...reach(m, [value]).alts].filter((alt) => alt.kind === "closure");
-  const captured = reach(m, closures.flatMap(({ env }) => [...env.values()].map((bound) => (typeof bound === "number" ? only({ kind: "ref", address: bound }) : bound))));
+  const captured = reach(
+    m,
+    closures.flatMap(({ env }) =>
+      [...env.values()].map((bound) => (typeof bound === "number" ? only({ kind: "ref", address: bound }) : bound)),
+    ),
+  );
   return [...captured.addresses].filter(own).some((address) => {
     const object = m.peek(address)!;
     if (object.kind === "cell") return object.mutable;
@@ -45,10 +53,19 @@ function closesOverState(m: Machine, value: Value, since: number, trusted: boole
 
 /** What the value could be made of, by way of an explanation. */
 function ambient(global: Global, gap: Gap | undefined): Value[number]["alt"] & { kind: "ambient" } {
-  if (gap) return { kind: "ambient", construct: `\`${global.name}\`, whose value it could not work out`, instead: gap.message };
+  if (gap)
+    return {
+      kind: "ambient",
+      construct: `\`${global.name}\`, whose value it could not work out`,
+      instead: gap.message,
+    };
   const where = global.changedAt ? `, as at ${global.changedAt.file}:${global.changedAt.line}` : "";
   const construct = `\`${global.name}\`, which may hold code and can change outside the run${where}`;
-  return { kind: "ambient", construct, instead: "Make it a constant that nothing changes, or create it inside the entry." };
+  return {
+    kind: "ambient",
+    construct,
+    instead: "Make it a constant that nothing changes, or create it inside the entry.",
+  };
 }
 
 function initialise(m: Machine, global: Global): Value | Gap | undefined {
@@ -71,7 +88,9 @@ export function readGlobal(m: Machine, id: GlobalId): Value {
   if (initial && !("kind" in initial)) return initial;
   if (initial?.verdict === "malformed") return m.refuse(initial.message, "", "malformed");
   noteRead(m, REGIONS.outside, PLACES.variable);
-  const shape = global.inert ? ANY : [...EVERY_KIND.filter((part) => part.kind !== "object"), exactly(ambient(global, initial))];
+  const shape = global.inert
+    ? ANY
+    : [...EVERY_KIND.filter((part) => part.kind !== "object"), exactly(ambient(global, initial))];
   const arbitrary = unknown(shape, inside(`global ${id}`, m.state.epoch), REGIONS.outside);
   return fillHole(ownProperty(m.peek(m.assigned) as RecordObject, constant(id)), arbitrary);
 }
@@ -79,7 +98,11 @@ export function readGlobal(m: Machine, id: GlobalId): Value {
 export function writeGlobal(m: Machine, id: GlobalId, value: Value): void {
   const global = m.program.global(id);
   if (!m.globals.has(id)) m.globals.set(id, undefined);
-  if (global.trusted) m.refuse(`a write to \`${global.name}\`, a variable of a trusted layer`, "Configure the layer at start-up, outside any entry.");
+  if (global.trusted)
+    m.refuse(
+      `a write to \`${global.name}\`, a variable of a trusted layer`,
+      "Configure the layer at start-up, outside any entry.",
+    );
   if (global.init) m.refuse(`a write to \`${global.name}\`, which it took for a constant`, "Use a local variable.");
   escape(m, value);
   noteWrite(m, REGIONS.outside, PLACES.variable);

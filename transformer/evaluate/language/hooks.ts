@@ -17,12 +17,13 @@ const HOOK_NAMES: readonly Key[] = ["toString", "toLocaleString", "valueOf", "to
 /** The functions that looking at `record` may call on it. */
 function hooksOf(m: Machine, record: RecordObject): Closure[] {
   const found: Closure[] = [];
-  for (let holder: RecordObject | undefined = record; holder; ) {
+  for (let holder: RecordObject | undefined = record; holder;) {
     for (const [key, value] of [...holder.props, [HOOK_NAMES[0]!, holder.more?.value ?? []] as const]) {
       for (const { alt } of value) {
         if (alt.kind === "accessor" && alt.get) found.push(alt.get);
         if (alt.kind === "closure" && HOOK_NAMES.includes(key)) found.push(alt);
-        if (alt.kind === "token" && HOOK_NAMES.includes(key)) m.refuse("an effect that is used as a conversion method", "Call it directly.");
+        if (alt.kind === "token" && HOOK_NAMES.includes(key))
+          m.refuse("an effect that is used as a conversion method", "Call it directly.");
       }
     }
     const proto: Plain = holder.proto;
@@ -45,10 +46,13 @@ export function inspect(m: Machine, values: readonly Value[], running: readonly 
     if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
     if (alt.kind === "field") inspect(m, [m.semantics.readGlobal(m, alt.global)], running);
     const record = m.alive ? recordOf(m, alt) : undefined;
-    if (record?.overridden?.size) m.refuse("a conversion of an object whose methods may be overridden", "Convert its fields instead.");
+    if (record?.overridden?.size)
+      m.refuse("a conversion of an object whose methods may be overridden", "Convert its fields instead.");
     for (const hook of record ? hooksOf(m, record) : []) if (!running.includes(hook.fn)) calls.push([hook, alt]);
   }
-  const wild = addresses.has(REGIONS.wild) || [...addresses].some((address) => m.peek(address)?.escaped.value !== false && address >= 0);
+  const wild =
+    addresses.has(REGIONS.wild) ||
+    [...addresses].some((address) => m.peek(address)?.escaped.value !== false && address >= 0);
   if (wild || addresses.has(REGIONS.outside)) nextEpoch(m);
   if (calls.length === 0) return wild;
   anyNumberOfTimes(m, () => {

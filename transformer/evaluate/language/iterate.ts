@@ -74,9 +74,14 @@ function overGenerator(m: Machine, ref: Ref, body: Body, awaits: boolean): void 
   const generator = load(m, ref) as GeneratorObject;
   const { closure, self, args } = generator;
   if (closure.fn.async && !awaits) return void m.fail();
-  m.branch(generator.started, () => m.refuse("a generator or iterator that is looped over twice", "Spread it into an array first."));
+  m.branch(generator.started, () =>
+    m.refuse("a generator or iterator that is looped over twice", "Spread it into an array first."),
+  );
   if (m.activations.filter((each) => each.closure.fn === closure.fn).length > 8) {
-    return void m.refuse("a generator that recurses more than 8 deep", "Collect the items into an array with a loop or a plain function.");
+    return void m.refuse(
+      "a generator that recurses more than 8 deep",
+      "Collect the items into an array with a loop or a plain function.",
+    );
   }
   store(m, ref, { ...generator, started: TRUE }, [PLACES.variable]);
   const onYield = (value: Value): void => {
@@ -84,7 +89,10 @@ function overGenerator(m: Machine, ref: Ref, body: Body, awaits: boolean): void 
     const { span, activations } = m;
     m.activations = activations.slice(0, depth);
     // What leaves the loop's body passes the generator's `finally` blocks, but is not for it to catch.
-    const { jumps } = m.intercept(() => true, () => void (m.alive && body(item)));
+    const { jumps } = m.intercept(
+      () => true,
+      () => void (m.alive && body(item)),
+    );
     m.jumps.push(...jumps.map((jump) => ({ ...jump, closing: (jump.closing ?? 0) + 1 })));
     Object.assign(m, { span, activations });
   };
@@ -121,7 +129,8 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
   const own = awaits ? getKey(m, only(alt), Symbol.asyncIterator) : UNDEFINED;
   const method = sole(own)?.kind === "undefined" ? getKey(m, only(alt), Symbol.iterator) : own;
   cases(m, m.call(method, only(alt), listOf([])), (iterator) => {
-    if (iterator.kind === "ref" && m.peek(iterator.address)!.kind === "generator") return overGenerator(m, iterator, body, awaits);
+    if (iterator.kind === "ref" && m.peek(iterator.address)!.kind === "generator")
+      return overGenerator(m, iterator, body, awaits);
     m.refuse("an iterator with a hand-written `next`", "Write it as a generator.");
   });
 }
@@ -140,18 +149,27 @@ export function appendAll(m: Machine, into: Ref, iterable: Value, count?: number
   const current = (): ListObject => m.peek(into.address) as ListObject;
   const extend = (list: List): void => m.put(into.address, { ...current(), list });
   cases(m, iterable, (alt) => {
-    const isList = alt.kind === "ref" ? m.peek(alt.address)!.kind === "list" : alt.kind === "data" && alt.shape.kind === "list";
+    const isList =
+      alt.kind === "ref" ? m.peek(alt.address)!.kind === "list" : alt.kind === "data" && alt.shape.kind === "list";
     if (isList) {
       const whole = mapList((load(m, alt as Ref | Data) as ListObject).list, (element) => fillHole(element, UNDEFINED));
       const taken = count === undefined ? whole : select(whole, min(whole.length, constant(count)), (index) => index);
-      return extend(concat(current().list, count === undefined ? taken : tabulate(taken.length, (index) => at(taken, index), count)));
+      return extend(
+        concat(
+          current().list,
+          count === undefined ? taken : tabulate(taken.length, (index) => at(taken, index), count),
+        ),
+      );
     }
     const target = {};
     m.landing(target, () => {
       if (count === 0) return;
       iterate(m, only(alt), (item) => {
         extend(push(current().list, item));
-        if (count !== undefined) m.branch(eq(current().list.length, constant(count)), () => m.jump({ kind: "leave", target, value: UNDEFINED }));
+        if (count !== undefined)
+          m.branch(eq(current().list.length, constant(count)), () =>
+            m.jump({ kind: "leave", target, value: UNDEFINED }),
+          );
       });
     });
   });

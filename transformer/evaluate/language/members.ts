@@ -4,7 +4,16 @@ import type { Key } from "../values/types.js";
 
 const namesOn = (...prototypes: object[]): Key[] => prototypes.flatMap((prototype) => Reflect.ownKeys(prototype));
 
-export const ERROR_CLASSES = ["Error", "TypeError", "RangeError", "SyntaxError", "ReferenceError", "URIError", "EvalError", "AggregateError"];
+export const ERROR_CLASSES = [
+  "Error",
+  "TypeError",
+  "RangeError",
+  "SyntaxError",
+  "ReferenceError",
+  "URIError",
+  "EvalError",
+  "AggregateError",
+];
 
 /** The prototypes of the built-in classes that are followed no further than their names. */
 export const INSTANCE_PROTOTYPES: Record<string, object> = {
@@ -36,13 +45,24 @@ export const isMemberOf = (owner: string, key: Key): boolean => MEMBERS.get(owne
 const isMethod = (prototype: object, key: Key): boolean =>
   key !== "constructor" && typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === "function";
 
-const INTL_METHODS = ["format", "formatToParts", "formatRange", "resolvedOptions", "compare", "select", "of", "segment"];
+const INTL_METHODS = [
+  "format",
+  "formatToParts",
+  "formatRange",
+  "resolvedOptions",
+  "compare",
+  "select",
+  "of",
+  "segment",
+];
 
 /** Whether an instance of the class, or of any that plain data may hold, has this method. */
 export function isInstanceMethod(className: string, key: Key): boolean {
   if (className === "Intl") return INTL_METHODS.includes(key as string);
   const own = INSTANCE_PROTOTYPES[className];
-  const prototypes = own ? [own] : [...Object.values(INSTANCE_PROTOTYPES), Set.prototype, Map.prototype, Buffer.prototype as object];
+  const prototypes = own
+    ? [own]
+    : [...Object.values(INSTANCE_PROTOTYPES), Set.prototype, Map.prototype, Buffer.prototype as object];
   return [...prototypes, Object.prototype].some((prototype) => isMethod(prototype, key));
 }
 

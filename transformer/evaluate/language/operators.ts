@@ -9,7 +9,19 @@ import { cases, resolve } from "../data/memory.js";
 import { type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import type { Alt, Num, Plain, RecordObject, RegionObject, Value } from "../values/types.js";
-import { BIGINT, boolean, flatMap, idOf, literal, NOTHING, number, numeral, only, string, when } from "../values/value.js";
+import {
+  BIGINT,
+  boolean,
+  flatMap,
+  idOf,
+  literal,
+  NOTHING,
+  number,
+  numeral,
+  only,
+  string,
+  when,
+} from "../values/value.js";
 import * as convert from "./convert.js";
 import { isKind, isNullish, isPrimitive, numberOfPrimitive, textOfPrimitive, toOperand } from "./convert.js";
 import { ERROR_CLASSES } from "./members.js";
@@ -18,7 +30,8 @@ import { getKey, has, REPLACED_PROTOTYPE, withKey } from "./read.js";
 function typeOf(m: Machine, alt: Alt): Value {
   const either = (): Value => string(ite(m.coin(), constant("function"), constant("object")));
   if (alt.kind === "ambient" || alt.kind === "inherited" || alt.kind === "token") return either();
-  if (alt.kind === "builtin") return alt.name.includes(".") && !alt.name.endsWith(".prototype") ? literal("function") : either();
+  if (alt.kind === "builtin")
+    return alt.name.includes(".") && !alt.name.endsWith(".prototype") ? literal("function") : either();
   if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind === "record") {
     return string(ite(applyNamed("callable", "Bool", [alt.handle]), constant("function"), constant("object")));
   }
@@ -46,7 +59,8 @@ export function unary(m: Machine, operator: UnaryOperator, operand: Value): Valu
   if (operator === "!") return boolean(not(convert.isTruthy(m, operand)));
   if (operator === "typeof") return flatMap(resolve(m, operand), (alt) => typeOf(m, alt));
   if (operator === "+") return number(convert.toNumber(m, operand));
-  const f = (a: Num): Num => (operator === "-" ? numbers.negate(m.coin, a) : numbers.BITWISE["^"](m.coin, a, numeral(-1)));
+  const f = (a: Num): Num =>
+    operator === "-" ? numbers.negate(m.coin, a) : numbers.BITWISE["^"](m.coin, a, numeral(-1));
   return arithmetic(m, [toOperand(m, operand)], f);
 }
 
@@ -80,7 +94,11 @@ function looseEquals(m: Machine, a: Value, b: Value): Value {
     const [x, y] = [convert.toPrimitive(m, a), convert.toPrimitive(m, b)];
     const odd = or(...[x, y].flatMap((side) => [isKind(side, "bigint"), isKind(side, "symbol"), isNullish(side)]));
     const textual = and(isKind(x, "string"), isKind(y, "string"));
-    const plain = ite(textual, convert.strictEquals(m, x, y), numbers.equal(numberOfPrimitive(m, x), numberOfPrimitive(m, y)));
+    const plain = ite(
+      textual,
+      convert.strictEquals(m, x, y),
+      numbers.equal(numberOfPrimitive(m, x), numberOfPrimitive(m, y)),
+    );
     return boolean(odd === FALSE ? plain : ite(odd, m.coin(), plain));
   };
   return m.branch(
@@ -100,26 +118,40 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
   };
   if (alt.kind === "promise" || alt.kind === "regexp") return [alt.kind === "promise" ? "Promise" : "RegExp", "Object"];
   if (alt.kind === "closure") return ["Function", "Object"];
-  const object = alt.kind === "ref" ? m.peek(alt.address) : alt.kind === "data" && alt.region !== REGIONS.wild ? alt.shape : undefined;
-  if (object?.kind === "list" || object?.kind === "table") return [object.kind === "list" ? "Array" : object.of, "Object"];
-  if (object?.kind === "instance") return ["Date", "URL", "RegExp"].includes(object.name) ? [object.name, "Object"] : undefined;
+  const object =
+    alt.kind === "ref"
+      ? m.peek(alt.address)
+      : alt.kind === "data" && alt.region !== REGIONS.wild
+        ? alt.shape
+        : undefined;
+  if (object?.kind === "list" || object?.kind === "table")
+    return [object.kind === "list" ? "Array" : object.of, "Object"];
+  if (object?.kind === "instance")
+    return ["Date", "URL", "RegExp"].includes(object.name) ? [object.name, "Object"] : undefined;
   if (object?.kind !== "record" || "overridden" in object || object.props.has(REPLACED_PROTOTYPE)) return undefined;
-  return alt.kind === "data" && m.peek(alt.region)?.kind === "region" && (m.peek(alt.region) as RegionObject).smudges.has(REPLACED_PROTOTYPE) ? undefined : chain(object.proto);
+  return alt.kind === "data" &&
+    m.peek(alt.region)?.kind === "region" &&
+    (m.peek(alt.region) as RegionObject).smudges.has(REPLACED_PROTOTYPE)
+    ? undefined
+    : chain(object.proto);
 }
 
 function instanceOf(m: Machine, value: Value, constructor: Value): Value {
   return cases(m, constructor, (target) => {
     if (isPrimitive(target)) return m.fail();
-    if (target.kind === "data" && target.region === REGIONS.wild) return boolean(convert.isTruthy(m, callUnread(m, value)));
+    if (target.kind === "data" && target.region === REGIONS.wild)
+      return boolean(convert.isTruthy(m, callUnread(m, value)));
     const custom = getKey(m, only(target), Symbol.hasInstance);
     const isClass = target.kind === "ref" && (m.peek(target.address) as RecordObject).class;
     if ((!isClass && target.kind !== "builtin") || custom.some(({ alt }) => alt.kind !== "builtin")) {
       return m.refuse("`instanceof` with something that is not an ordinary class", "Test a property instead.");
     }
-    const sought = target.kind === "builtin" ? target.name : idOf(getKey(m, only(target), constant("prototype"))[0]!.alt);
+    const sought =
+      target.kind === "builtin" ? target.name : idOf(getKey(m, only(target), constant("prototype"))[0]!.alt);
     const test = (alt: Alt): Term | boolean => {
       if (isPrimitive(alt)) return false;
-      const answer = alt.kind === "data" ? applyNamed(`instance of ${sought}`, "Bool", [alt.handle, m.state.epoch]) : undefined;
+      const answer =
+        alt.kind === "data" ? applyNamed(`instance of ${sought}`, "Bool", [alt.handle, m.state.epoch]) : undefined;
       return prototypesOf(m, alt)?.includes(sought) ?? answer ?? m.coin();
     };
     return boolean(when(resolve(m, value), test));
@@ -140,7 +172,9 @@ export function binary(m: Machine, operator: BinaryOperator, left: Value, right:
   if (operator === "==") return looseEquals(m, left, right);
   if (operator === "instanceof") return instanceOf(m, left, right);
   if (operator === "in") {
-    return withKey(m, left, (key) => cases(m, right, (alt) => (isPrimitive(alt) ? m.fail() : boolean(has(m, alt, key)))));
+    return withKey(m, left, (key) =>
+      cases(m, right, (alt) => (isPrimitive(alt) ? m.fail() : boolean(has(m, alt, key)))),
+    );
   }
   const [a, b] = [toOperand(m, left), toOperand(m, right)];
   if (!m.alive) return NOTHING;

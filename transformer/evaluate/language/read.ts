@@ -15,7 +15,20 @@ import { at, listOf } from "../values/lists.js";
 import { ANY, ANY_RECORD } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
 import type { Alt, Data, List, Num, Plain, RecordObject, Ref, Value } from "../values/types.js";
-import { builtin, fillHole, flatMap, integer, isHole, keep, literal, merge, numeral, only, string, UNDEFINED } from "../values/value.js";
+import {
+  builtin,
+  fillHole,
+  flatMap,
+  integer,
+  isHole,
+  keep,
+  literal,
+  merge,
+  numeral,
+  only,
+  string,
+  UNDEFINED,
+} from "../values/value.js";
 import { numberToText, textOfPrimitive, toPrimitive } from "./convert.js";
 import { ERROR_CLASSES, isInheritedMember, isMemberOf, memberName, OBJECT_MEMBERS } from "./members.js";
 
@@ -39,8 +52,14 @@ const inherited = (deep: boolean): Value => only({ kind: "inherited", deep });
 /** The key as an array index, if it is written as one. */
 export function asIndex(key: PropertyKey): { valid: Term; index: Term } | undefined {
   const text = isNum(key) || typeof key === "symbol" ? undefined : textOf(key);
-  const number = isNum(key) ? key : text !== undefined && String(Number(text)) === text ? numeral(Number(text)) : undefined;
-  return number && { valid: and(not(number.nan), isInteger(number.real), le(ZERO, number.real)), index: floor(number.real) };
+  const number = isNum(key)
+    ? key
+    : text !== undefined && String(Number(text)) === text
+      ? numeral(Number(text))
+      : undefined;
+  return (
+    number && { valid: and(not(number.nan), isInteger(number.real), le(ZERO, number.real)), index: floor(number.real) }
+  );
 }
 
 /** Converts a key, and runs `use` for each that it may be. A choice among a few strings is taken apart. */
@@ -50,7 +69,13 @@ export function withKey(m: Machine, key: Value, use: (key: PropertyKey) => Value
     if (alt.kind === "number") return use(alt);
     const text = textOfPrimitive(m, only(alt));
     const among = ([first, ...others]: Term[]): Value | void =>
-      others.length === 0 ? use(first!) : m.branch(eq(text, first!), () => use(first!), () => among(others));
+      others.length === 0
+        ? use(first!)
+        : m.branch(
+            eq(text, first!),
+            () => use(first!),
+            () => among(others),
+          );
     return among(constantLeaves(text) ?? [text]);
   });
 }
@@ -69,7 +94,8 @@ function builtinMember(m: Machine, owner: string, name: Name): Value {
     const text = name as Term;
     if (owner === "Function") return only(FUNCTION_CONSTRUCTOR);
     const isPrototype = eq(text, constant("__proto__"));
-    if (owner !== "Object") return merge(isPrototype, inherited(true), merge(m.coin(), inherited(false), polluted(m, name)));
+    if (owner !== "Object")
+      return merge(isPrototype, inherited(true), merge(m.coin(), inherited(false), polluted(m, name)));
     return merge(any(OBJECT_MEMBERS.map((member) => eq(text, constant(member)))), inherited(false), polluted(m, name));
   }
   if (key === "constructor") return owner === "Function" ? only(FUNCTION_CONSTRUCTOR) : builtin(owner);
@@ -77,7 +103,8 @@ function builtinMember(m: Machine, owner: string, name: Name): Value {
   if (owner === "Function" && key === "name") return string(m.fresh("name", "String"));
   if (owner === "Function" && key === "length") return integer(m.fresh("arity", "Int", { low: 0, high: 2 ** 16 }));
   if (owner === "Function" && key === "prototype") return inherited(true);
-  if (ERROR_CLASSES.includes(owner) && (key === "name" || key === "message")) return literal(key === "name" ? owner : "");
+  if (ERROR_CLASSES.includes(owner) && (key === "name" || key === "message"))
+    return literal(key === "name" ? owner : "");
   if (ERROR_CLASSES.includes(owner) && key === "stack") return string(m.fresh("stack", "String"));
   const holder = isMemberOf(owner, key) ? owner : isMemberOf("Object", key) ? "Object" : undefined;
   return holder ? builtin(memberName(holder, key)) : polluted(m, name);
@@ -100,7 +127,10 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = fal
     if (proto.kind === "ref") return lookUp(m, proto, name, outside || record.overridden !== undefined);
     if (proto.kind !== "builtin") return isPrivate(name) ? m.fail() : UNDEFINED;
     if ((outside || record.overridden) && (key === undefined || !isMemberOf("Object", key))) {
-      return m.refuse("a property that the class does not declare, on an object from outside the run", "Declare it as a field.");
+      return m.refuse(
+        "a property that the class does not declare, on an object from outside the run",
+        "Declare it as a field.",
+      );
     }
     return builtinMember(m, record.class ? "Function" : proto.name.replace(/\.prototype$/, ""), name);
   };
@@ -108,7 +138,12 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = fal
   return m.branch(not(missing), present, () => {
     if (!replacement || typeof name === "symbol") return fromPrototype(record.proto);
     const prototype = keep(replacement, (alt) => alt.kind !== "hole");
-    const inReplacement = (): Value => m.branch(eq(name, constant("__proto__")), () => prototype, () => getKey(m, prototype, name, true));
+    const inReplacement = (): Value =>
+      m.branch(
+        eq(name, constant("__proto__")),
+        () => prototype,
+        () => getKey(m, prototype, name, true),
+      );
     return m.branch(isHole(replacement), () => fromPrototype(record.proto), inReplacement);
   });
 }
@@ -125,7 +160,12 @@ export function evaluateProperty(m: Machine, stored: Value, self: Value): Value 
       if (alt.kind === "field") return m.semantics.readGlobal(m, alt.global);
       return alt.kind === "accessor" && alt.get ? m.call(only(alt.get), self, listOf([])) : UNDEFINED;
     },
-    () => evaluateProperty(m, keep(stored, (other) => other !== alt), self),
+    () =>
+      evaluateProperty(
+        m,
+        keep(stored, (other) => other !== alt),
+        self,
+      ),
   );
 }
 
@@ -139,7 +179,8 @@ function getIndexed(m: Machine, owner: string, size: Term, element: (index: Term
     return merge(inside, fillHole(found, otherwise()), otherwise());
   };
   const indexed = asIndex(key);
-  if (indexed) return elementOr(indexed.valid, indexed.index, () => (isPolluted(m) ? polluted(m, toName(key)) : UNDEFINED));
+  if (indexed)
+    return elementOr(indexed.valid, indexed.index, () => (isPolluted(m) ? polluted(m, toName(key)) : UNDEFINED));
   const name = toName(key);
   if (knownKey(name) !== undefined) return knownKey(name) === "length" ? integer(size) : builtinMember(m, owner, name);
   const other = merge(eq(name as Term, constant("length")), integer(size), builtinMember(m, owner, name));
@@ -175,13 +216,20 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
     case "bigint":
     case "symbol":
     case "promise":
-      return builtinMember(m, alt.kind === "bigint" ? "BigInt" : alt.kind[0]!.toUpperCase() + alt.kind.slice(1), name());
+      return builtinMember(
+        m,
+        alt.kind === "bigint" ? "BigInt" : alt.kind[0]!.toUpperCase() + alt.kind.slice(1),
+        name(),
+      );
     case "closure":
       return builtinMember(m, "Function", name());
     case "regexp":
     case "builtin":
     case "token":
-      return m.semantics.builtinProperty(m, alt, knownKey(name())) ?? builtinMember(m, alt.kind === "regexp" ? "RegExp" : "Function", name());
+      return (
+        m.semantics.builtinProperty(m, alt, knownKey(name())) ??
+        builtinMember(m, alt.kind === "regexp" ? "RegExp" : "Function", name())
+      );
     case "inherited":
       return getInherited(m, name(), alt.deep);
     case "ambient":
@@ -199,20 +247,28 @@ function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototyp
     const name = toName(key);
     const during = inside("during", alt.handle, m.state.epoch);
     const own = ownProperty(load(m, { ...alt, shape: ANY_RECORD }) as RecordObject, name);
-    return typeof name === "symbol" ? wildValue(m) : fillHole(own, unknown(ANY, inside("inherited", during, name), REGIONS.wild));
+    return typeof name === "symbol"
+      ? wildValue(m)
+      : fillHole(own, unknown(ANY, inside("inherited", during, name), REGIONS.wild));
   }
-  if (alt.kind === "data" && alt.shape.kind === "instance") return m.semantics.builtinProperty(m, alt, knownKey(toName(key)))!;
+  if (alt.kind === "data" && alt.shape.kind === "instance")
+    return m.semantics.builtinProperty(m, alt, knownKey(toName(key)))!;
   const kind = alt.kind === "data" ? alt.shape.kind : m.peek(alt.address)!.kind;
   if (kind === "record") {
     // A prototype's own prototype may have been replaced too, even by the object itself.
     const { props } = load(m, alt, REPLACED_PROTOTYPE) as RecordObject;
-    if (asPrototype && props.has(REPLACED_PROTOTYPE)) return m.refuse("a chain of replaced prototypes", "Use a Map for computed keys.");
+    if (asPrototype && props.has(REPLACED_PROTOTYPE))
+      return m.refuse("a chain of replaced prototypes", "Use a Map for computed keys.");
     return evaluateProperty(m, lookUp(m, alt, toName(key)), only(alt));
   }
   const object = load(m, alt, PLACES.anyName);
   if (object.kind === "list") return getFromList(m, alt, object.list, key);
-  if (object.kind === "table") return knownKey(toName(key)) === "size" ? integer(object.size) : builtinMember(m, object.of, toName(key));
-  return m.refuse("a generator or iterator that is driven by hand", "Loop over it with `for...of`, or spread it into an array.");
+  if (object.kind === "table")
+    return knownKey(toName(key)) === "size" ? integer(object.size) : builtinMember(m, object.of, toName(key));
+  return m.refuse(
+    "a generator or iterator that is driven by hand",
+    "Loop over it with `for...of`, or spread it into an array.",
+  );
 }
 
 export const getKey = (m: Machine, object: Value, key: PropertyKey, asPrototype = false): Value =>
@@ -222,7 +278,8 @@ export const get = (m: Machine, object: Value, key: Value): Value => withKey(m, 
 
 /** Whether the object itself has the property. Arbitrary for what is not a plain object or an array. */
 export function hasOwn(m: Machine, alt: Alt, key: PropertyKey): Term {
-  if ((alt.kind !== "ref" && alt.kind !== "data") || (alt.kind === "data" && alt.shape.kind === "instance")) return m.coin();
+  if ((alt.kind !== "ref" && alt.kind !== "data") || (alt.kind === "data" && alt.shape.kind === "instance"))
+    return m.coin();
   const kind = alt.kind === "data" ? alt.shape.kind : m.peek(alt.address)!.kind;
   const object = load(m, alt, kind === "record" ? knownKey(toName(key)) : undefined);
   if (object.kind === "record") return object.overridden ? m.coin() : not(isHole(ownProperty(object, toName(key))));
@@ -234,7 +291,8 @@ export function hasOwn(m: Machine, alt: Alt, key: PropertyKey): Term {
 /** The `in` operator, on an object. */
 export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
   const own = hasOwn(m, alt, key);
-  const plain = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind !== "instance" && alt.region !== REGIONS.wild);
+  const plain =
+    alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind !== "instance" && alt.region !== REGIONS.wild);
   const object = plain && own !== TRUE ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "list" && asIndex(key) && !isPolluted(m)) return own;
   if (object?.kind !== "record" || object.props.has(REPLACED_PROTOTYPE)) return or(own, m.coin());
@@ -243,5 +301,7 @@ export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
   if (object.proto.name !== "Object.prototype") return or(own, m.coin());
   const name = toName(key);
   const inPollution = hasOwn(m, { kind: "ref", address: m.pollution }, key);
-  return typeof name === "symbol" ? own : or(own, inPollution, ...OBJECT_MEMBERS.map((member) => eq(name, constant(member))));
+  return typeof name === "symbol"
+    ? own
+    : or(own, inPollution, ...OBJECT_MEMBERS.map((member) => eq(name, constant(member))));
 }

@@ -32,12 +32,18 @@ export function defineOwn(m: Machine, target: Ref | Data, name: Name, value: Val
 export function replacePrototype(m: Machine, target: Ref | Data, value: Value): void {
   const resolved = resolve(m, value);
   const accepted = (alt: Alt): boolean => !isPrimitive(alt) && alt.kind !== "hole";
-  m.branch(when(resolved, (alt) => alt.kind === "null"), () => defineOwn(m, target, REPLACED_PROTOTYPE, m.newRecord([], "no prototype", { kind: "null" })));
+  m.branch(
+    when(resolved, (alt) => alt.kind === "null"),
+    () => defineOwn(m, target, REPLACED_PROTOTYPE, m.newRecord([], "no prototype", { kind: "null" })),
+  );
   m.branch(when(resolved, accepted), () => {
     const prototype = keep(resolved, accepted);
     const { alts } = reach(m, [prototype], false);
     if ([...alts].some((alt) => alt.kind === "accessor" || alt.kind === "closure" || alt.kind === "token")) {
-      m.refuse("a write of code under a computed key, which may be `__proto__`", "Use a Map, or an object from `Object.create(null)`.");
+      m.refuse(
+        "a write of code under a computed key, which may be `__proto__`",
+        "Use a Map, or an object from `Object.create(null)`.",
+      );
     }
     defineOwn(m, target, REPLACED_PROTOTYPE, prototype);
   });
@@ -48,7 +54,11 @@ function interceptors(m: Machine, record: RecordObject, name: Name): Value {
   const own = ownProperty(record, name);
   if (record.proto.kind !== "ref" || !own.some(({ alt }) => alt.kind === "hole")) return own;
   const inherited = interceptors(m, m.peek(record.proto.address) as RecordObject, name);
-  return merge(when(own, (alt) => alt.kind === "hole"), inherited, own);
+  return merge(
+    when(own, (alt) => alt.kind === "hole"),
+    inherited,
+    own,
+  );
 }
 
 function setInRecord(m: Machine, target: Ref | Data, name: Name, value: Value): void {
@@ -56,7 +66,11 @@ function setInRecord(m: Machine, target: Ref | Data, name: Name, value: Value): 
   const plainly = (): void => {
     const mayReplace = typeof name === "symbol" || record.proto.kind === "null" ? FALSE : eq(name, PROTO);
     const shadowed = mayReplace === FALSE ? FALSE : when(ownProperty(record, PROTO), (alt) => alt.kind !== "hole");
-    m.branch(and(mayReplace, not(shadowed)), () => replacePrototype(m, target, value), () => defineOwn(m, target, name, value));
+    m.branch(
+      and(mayReplace, not(shadowed)),
+      () => replacePrototype(m, target, value),
+      () => defineOwn(m, target, name, value),
+    );
   };
   const special = interceptors(m, record, name).filter(({ alt }) => alt.kind === "accessor" || alt.kind === "field");
   const through = ([first, ...others]: typeof special): void => {
@@ -80,17 +94,25 @@ function padded(list: List, length: Term): List {
 
 function setInList(m: Machine, target: Ref | Data, object: ListObject, key: PropertyKey, value: Value): void {
   const { list } = object;
-  const become = (next: List, ...added: Value[]): void => store(m, target, { ...object, list: next }, [PLACES.elements, ...added]);
+  const become = (next: List, ...added: Value[]): void =>
+    store(m, target, { ...object, list: next }, [PLACES.elements, ...added]);
   if (knownKey(asIndex(key) ? REPLACED_PROTOTYPE : toName(key)) === "length") {
     const length = toNumber(m, value);
     m.failIf(not(and(isInteger(length), within(length.real, constant(MAX_LENGTH + 1)))));
     const next = asIndex(length)!.index;
-    m.branch(le(next, list.length), () => become(select(list, next, (index) => index)), () => become(padded(list, next), HOLE));
+    m.branch(
+      le(next, list.length),
+      () => become(select(list, next, (index) => index)),
+      () => become(padded(list, next), HOLE),
+    );
     return;
   }
   const { valid, index } = asIndex(key) ?? { valid: FALSE, index: list.length };
   m.branch(not(and(valid, lt(index, constant(MAX_LENGTH)))), () =>
-    m.refuse("a property of an array that may not be an index", "Check that the index is a whole number, or use a Map."),
+    m.refuse(
+      "a property of an array that may not be an index",
+      "Check that the index is a whole number, or use a Map.",
+    ),
   );
   m.branch(
     lt(index, list.length),
@@ -107,7 +129,10 @@ function pollute(m: Machine, name: Name, value: Value): void {
   const key = knownKey(name);
   const reached = reach(m, [value]);
   if ((key !== undefined && isInheritedMember(key) && key !== "name" && key !== "length") || holdsCode(reached)) {
-    m.refuse("a write to a built-in object, found through a computed key", "Use a Map, or an object from `Object.create(null)`.");
+    m.refuse(
+      "a write to a built-in object, found through a computed key",
+      "Use a Map, or an object from `Object.create(null)`.",
+    );
   }
   m.mayFail();
   m.branch(m.coin(), () => defineOwn(m, { kind: "ref", address: m.pollution }, name, value));
@@ -121,19 +146,31 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
   if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex") return;
   if (alt.kind === "data" && alt.region === REGIONS.wild) return void callUnread(m, value);
   if (alt.kind === "data" && alt.shape.kind === "instance") {
-    if (holdsCode(reach(m, [value]))) m.refuse("a function that is stored on a built-in object", "Keep it in a variable.");
+    if (holdsCode(reach(m, [value])))
+      m.refuse("a function that is stored on a built-in object", "Keep it in a variable.");
     inspect(m, [value]);
     m.mayFail();
     return disturb(m, alt, [[INSTANCE_STATE, value]]);
   }
   const object = alt.kind === "ref" || alt.kind === "data" ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "record") return setInRecord(m, alt as Ref | Data, toName(key), value);
-  if (object?.kind === "list" && alt.kind === "data" && alt.shape.declared && !asIndex(key) && knownKey(toName(key)) !== undefined && knownKey(toName(key)) !== "length") {
+  if (
+    object?.kind === "list" &&
+    alt.kind === "data" &&
+    alt.shape.declared &&
+    !asIndex(key) &&
+    knownKey(toName(key)) !== undefined &&
+    knownKey(toName(key)) !== "length"
+  ) {
     // Such a property of an array from outside already reads as arbitrary.
     if (!isBuiltinMethod(knownKey(toName(key))!)) return void escape(m, value);
   }
-  if (object?.kind === "list") return setInList(m, alt as Ref | Data, load(m, alt as Ref | Data) as ListObject, key, value);
-  m.refuse("a write to a property of a built-in or of a function", "Keep the value in a variable or an object of your own.");
+  if (object?.kind === "list")
+    return setInList(m, alt as Ref | Data, load(m, alt as Ref | Data) as ListObject, key, value);
+  m.refuse(
+    "a write to a property of a built-in or of a function",
+    "Keep the value in a variable or an object of your own.",
+  );
 }
 
 /** The place of whatever a built-in object holds. */
@@ -152,7 +189,8 @@ export function deleteProperty(m: Machine, object: Value, key: Value): void {
       const held = alt.kind === "ref" || alt.kind === "data" ? load(m, alt) : undefined;
       const target = alt as Ref | Data;
       if (held?.kind === "record" && !held.overridden && !held.class) return defineOwn(m, target, toName(each), HOLE);
-      if (held?.kind !== "list") return m.refuse("`delete` on something that is not a plain object or an array", "Build a new object instead.");
+      if (held?.kind !== "list")
+        return m.refuse("`delete` on something that is not a plain object or an array", "Build a new object instead.");
       const { valid, index } = asIndex(each) ?? { valid: m.coin(), index: m.fresh("index", "Int") };
       if (!asIndex(each)) m.mayFail();
       m.branch(and(valid, within(index, held.list.length)), () =>

@@ -1,4 +1,8 @@
-export function forEach<K, V>(this: Map<K, V>, visit: (value: V, key: K, map: Map<K, V>) => void, self?: unknown): void {
+export function forEach<K, V>(
+  this: Map<K, V>,
+  visit: (value: V, key: K, map: Map<K, V>) => void,
+  self?: unknown,
+): void {
   for (const [key, value] of this) visit.call(self, value, key, this);
 }
 

@@ -14,7 +14,12 @@ export const MAX_LENGTH = 2 ** 32 - 1;
 /** A list whose length is only bounded is spelled out up to this bound. */
 const SPELLED_OUT = 64;
 
-export const listOf = (items: readonly Value[]): List => ({ length: constant(items.length), items, prefix: {}, pool: {} });
+export const listOf = (items: readonly Value[]): List => ({
+  length: constant(items.length),
+  items,
+  prefix: {},
+  pool: {},
+});
 
 /** The list with this element at each index. */
 export function tabulate(length: Term, element: (index: Term) => Value, atMost = length.high): List {
@@ -28,7 +33,8 @@ export function tabulate(length: Term, element: (index: Term) => Value, atMost =
 /** Meaningful for an index that is in range. */
 export function at(list: List, index: Term): Value {
   const [first, last] = [Math.max(0, index.low), Math.min(list.items.length - 1, index.high)];
-  let value = list.rest && index.high >= list.items.length ? rewrite(list.rest, substitution([INDEX], [index])) : NOTHING;
+  let value =
+    list.rest && index.high >= list.items.length ? rewrite(list.rest, substitution([INDEX], [index])) : NOTHING;
   for (let i = last; i >= first; i--) value = merge(eq(index, constant(i)), list.items[i]!, value);
   return value;
 }

@@ -3,7 +3,7 @@
 // Sound because known operands are folded by JavaScript itself, every inexact result passes through `round`, and
 // whatever depends on the sign of a zero is left open.
 import * as real from "../../smt/arithmetic.js";
-import { and, eq, implies, ite, not, or } from "../../smt/logic.js";
+import { and, constantLeaves, eq, implies, ite, mapLeaves, not, or } from "../../smt/logic.js";
 import { applyNamed, constant, FALSE, isConstant, type Term, TRUE, ZERO } from "../../smt/term.js";
 import type { Num } from "./types.js";
 import { knownNumber, numeral } from "./value.js";
@@ -24,7 +24,12 @@ const infinity = (isNegative: Term): Term => ite(isNegative, NEGATIVE_INFINITY, 
 export const isFinite = (a: Num): Term => and(not(a.nan), not(infinite(a)));
 export const isInteger = (a: Num): Term => and(isFinite(a), real.isInteger(a.real));
 export const isSafeInteger = (a: Num): Term =>
-  and(not(a.nan), real.isInteger(a.real), real.lt(constant(-real.EXACT), a.real), real.lt(a.real, constant(real.EXACT)));
+  and(
+    not(a.nan),
+    real.isInteger(a.real),
+    real.lt(constant(-real.EXACT), a.real),
+    real.lt(a.real, constant(real.EXACT)),
+  );
 export const isTruthy = (a: Num): Term => and(not(a.nan), not(zero(a)));
 
 export const equal = (a: Num, b: Num): Term => and(not(a.nan), not(b.nan), eq(a.real, b.real));
@@ -32,6 +37,15 @@ export const atMost = (a: Num, b: Num): Term => and(not(a.nan), not(b.nan), real
 export const less = (a: Num, b: Num): Term => and(not(a.nan), not(b.nan), real.lt(a.real, b.real));
 /** As a Set compares. */
 export const same = (a: Num, b: Num): Term => ite(a.nan, b.nan, and(not(b.nan), eq(a.real, b.real)));
+
+/** Where all operands but one are known, and that one is among a few fractions, each case is folded. */
+function foldChoice(exact: (...operands: number[]) => number, operands: readonly Num[]): Num | undefined {
+  const [open, ...others] = operands.filter((a) => knownNumber(a) === undefined);
+  const fractional = operands.some((a) => a.real.sort === "Real");
+  if (others.length > 0 || !fractional || open!.nan !== FALSE || !constantLeaves(open!.real)) return undefined;
+  const at = (leaf: Term): Num => numeral(exact(...operands.map((a) => knownNumber(a) ?? (leaf.value as number))));
+  return { nan: mapLeaves(open!.real, (leaf) => at(leaf).nan), real: mapLeaves(open!.real, (leaf) => at(leaf).real) };
+}
 
 /** Pairs JavaScript's own operation with its model. */
 function operation(
@@ -41,6 +55,8 @@ function operation(
   return (coin, ...operands) => {
     const values = operands.map(knownNumber);
     if (values.every((value) => value !== undefined)) return numeral(exact(...values));
+    const folded = foldChoice(exact, operands);
+    if (folded) return folded;
     const result = model(coin, ...operands);
     // A constant zero would be folded as if its sign were known.
     const isZero = isConstant(result.real) && result.real.value === 0;
@@ -56,9 +72,18 @@ function sum(a: Num, b: Num): Num {
   return { nan, real: ite(infinite(a), a.real, ite(infinite(b), b.real, finite)) };
 }
 
-export const negate = operation((a) => -a, (_, a) => negated(a));
-export const add = operation((a, b) => a + b, (_, a, b) => sum(a, b));
-export const subtract = operation((a, b) => a - b, (_, a, b) => sum(a, negated(b)));
+export const negate = operation(
+  (a) => -a,
+  (_, a) => negated(a),
+);
+export const add = operation(
+  (a, b) => a + b,
+  (_, a, b) => sum(a, b),
+);
+export const subtract = operation(
+  (a, b) => a - b,
+  (_, a, b) => sum(a, negated(b)),
+);
 
 export const multiply = operation(
   (a, b) => a * b,

@@ -13,8 +13,13 @@ import { HOLE, merge, only, rewrite, rewriteClosure } from "./value.js";
 function mergeRecords(test: Term, a: RecordObject, b: RecordObject): RecordObject {
   const [longer, shorter] = a.props.size >= b.props.size ? [a, b] : [b, a];
   const keys = [...new Set([...longer.props.keys(), ...shorter.props.keys()])];
-  const sameOrder = [...shorter.props.keys()].every((key, i, own) => i === 0 || keys.indexOf(own[i - 1]!) < keys.indexOf(key));
-  const props = keys.map((key): [Key, Value] => [key, merge(test, ownProperty(a, nameOf(key)), ownProperty(b, nameOf(key)))]);
+  const sameOrder = [...shorter.props.keys()].every(
+    (key, i, own) => i === 0 || keys.indexOf(own[i - 1]!) < keys.indexOf(key),
+  );
+  const props = keys.map((key): [Key, Value] => [
+    key,
+    merge(test, ownProperty(a, nameOf(key)), ownProperty(b, nameOf(key))),
+  ]);
   const [moreA, moreB] = [a, b].map(({ more }) => more ?? { value: HOLE, count: ZERO });
   const more = { value: merge(test, moreA!.value, moreB!.value), count: ite(test, moreA!.count, moreB!.count) };
   return {
@@ -100,7 +105,9 @@ export function contentsOf(object: HeapObject): Value[] {
     case "table":
       return [...elementsOf(object.keys), object.value];
     case "record": {
-      const code = [object.class?.construct, object.class?.fields].flatMap((closure) => (closure ? [only(closure)] : []));
+      const code = [object.class?.construct, object.class?.fields].flatMap((closure) =>
+        closure ? [only(closure)] : [],
+      );
       return [...object.props.values(), ...(object.more ? [object.more.value] : []), only(object.proto), ...code];
     }
     case "generator":

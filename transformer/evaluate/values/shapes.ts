@@ -24,7 +24,12 @@ export const ANY_RECORD: ObjectShape = {
   proto: OBJECT_PROTOTYPE,
 };
 export const ANY_LIST: ObjectShape = { kind: "list", origin: "any list", declared: true, element: ANY };
-export const instanceOf = (name: string): ObjectShape => ({ kind: "instance", origin: `a ${name}`, declared: true, name });
+export const instanceOf = (name: string): ObjectShape => ({
+  kind: "instance",
+  origin: `a ${name}`,
+  declared: true,
+  name,
+});
 
 /** The kinds of plain data. Sets and Maps are among the instances. */
 export const EVERY_KIND: Shape = [
@@ -58,7 +63,11 @@ function updated<T extends object>(a: T, fields: Partial<T>): T {
   return (Object.keys(fields) as (keyof T)[]).every((field) => a[field] === fields[field]) ? a : { ...a, ...fields };
 }
 
-function joinSets<T>(a: readonly T[] | undefined, b: readonly T[] | undefined, most = Infinity): readonly T[] | undefined {
+function joinSets<T>(
+  a: readonly T[] | undefined,
+  b: readonly T[] | undefined,
+  most = Infinity,
+): readonly T[] | undefined {
   if (!a || !b) return undefined;
   const both = [...new Set([...a, ...b])];
   return both.length === a.length ? a : both.length > most ? undefined : both;
@@ -72,7 +81,8 @@ export function joinMaps<K, V>(a: ReadonlyMap<K, V>, b: ReadonlyMap<K, V>, f: (k
 export function joinObjects(a: ObjectShape, b: ObjectShape): ObjectShape {
   if (a === b || a.declared) return a;
   if (a.kind === "record" && b.kind === "record") {
-    const at = (of: typeof a, key: Key): Shape => of.props.get(key) ?? (typeof key === "string" ? of.more : ABSENT) ?? ABSENT;
+    const at = (of: typeof a, key: Key): Shape =>
+      of.props.get(key) ?? (typeof key === "string" ? of.more : ABSENT) ?? ABSENT;
     const more = (a.more ?? b.more) && join(a.more ?? ABSENT, b.more ?? ABSENT);
     return updated(a, { props: joinMaps(a.props, b.props, (key) => join(at(a, key), at(b, key))), more });
   }
@@ -87,7 +97,8 @@ export function joinObjects(a: ObjectShape, b: ObjectShape): ObjectShape {
   return updated(a, { items: undefined, required: undefined, element: join(anyElement(a), anyElement(b)) });
 }
 
-export const anyElement = (list: ObjectShape & { kind: "list" }): Shape => (list.items ?? []).reduce(join, list.element);
+export const anyElement = (list: ObjectShape & { kind: "list" }): Shape =>
+  (list.items ?? []).reduce(join, list.element);
 
 function joinParts(a: Part, b: Part): Part {
   if (a.kind === "boolean" && b.kind === "boolean") return updated(a, { values: joinSets(a.values, b.values, 1) });
@@ -100,7 +111,11 @@ function joinParts(a: Part, b: Part): Part {
   }
   if (a.kind === "object" && b.kind === "object") return updated(a, { shape: joinObjects(a.shape, b.shape) });
   if (a.kind === "promise" && b.kind === "promise") {
-    return updated(a, { value: join(a.value, b.value), error: join(a.error, b.error), tasks: joinSets(a.tasks, b.tasks) });
+    return updated(a, {
+      value: join(a.value, b.value),
+      error: join(a.error, b.error),
+      tasks: joinSets(a.tasks, b.tasks),
+    });
   }
   if (a.kind !== "closure" || b.kind !== "closure") return a;
   const captured = (id: number): Address | Shape => {

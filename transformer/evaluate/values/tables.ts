@@ -18,7 +18,9 @@ export const NAME = variable("name", "String");
 
 const ABSENT = constant(-1);
 
-export const emptyTable = (of: "Set" | "Map"): Pick<TableObject, "kind" | "of" | "keys" | "position" | "value" | "size"> => ({
+export const emptyTable = (
+  of: "Set" | "Map",
+): Pick<TableObject, "kind" | "of" | "keys" | "position" | "value" | "size"> => ({
   kind: "table",
   of,
   keys: listOf([]),
@@ -68,7 +70,10 @@ export function ownProperty(record: RecordObject, name: Name): Value {
   if (listed || typeof name === "symbol") return listed ?? HOLE;
   const unlisted = record.more ? rewrite(record.more.value, substitution([NAME], [name])) : HOLE;
   if (key !== undefined) return unlisted;
-  return stringKeys(record).reduce((rest, each) => merge(eq(name, constant(each)), record.props.get(each)!, rest), unlisted);
+  return stringKeys(record).reduce(
+    (rest, each) => merge(eq(name, constant(each)), record.props.get(each)!, rest),
+    unlisted,
+  );
 }
 
 /** Writing a hole deletes. */

@@ -185,7 +185,12 @@ export type Part =
   | { readonly kind: "any"; readonly region?: Address }
   | { readonly kind: "object"; readonly shape: ObjectShape; readonly region?: Address }
   | { readonly kind: "promise"; readonly value: Shape; readonly error: Shape; readonly tasks: readonly string[] }
-  | { readonly kind: "closure"; readonly id: string; readonly fn: Fn; readonly env: ReadonlyMap<LocalId, Address | Shape> };
+  | {
+      readonly kind: "closure";
+      readonly id: string;
+      readonly fn: Fn;
+      readonly env: ReadonlyMap<LocalId, Address | Shape>;
+    };
 
 /** Shapes of one `origin` are joined; others stay apart. A `declared` one comes from a type, and may be cyclic. */
 export type ObjectShape = { readonly origin: string; readonly declared?: boolean } & (

@@ -122,7 +122,10 @@ export function union(cases: Value): Value {
     if (each.guard === FALSE) continue;
     const id = idOf(each.alt);
     const other = byId.get(id);
-    byId.set(id, other ? { guard: or(other.guard, each.guard), alt: chooseAlt(other.guard, other.alt, each.alt) } : each);
+    byId.set(
+      id,
+      other ? { guard: or(other.guard, each.guard), alt: chooseAlt(other.guard, other.alt, each.alt) } : each,
+    );
   }
   const merged = [...byId.values()];
   const certain = merged.length === 1 ? merged[0] : merged.find(({ guard }) => guard === TRUE);
@@ -169,7 +172,9 @@ export function fillHole(value: Value, filler: Value): Value {
 }
 
 export function rewriteClosure(closure: Closure, f: Substitution): Closure {
-  const env = [...closure.env].map(([id, bound]) => [id, typeof bound === "number" ? bound : rewrite(bound, f)] as const);
+  const env = [...closure.env].map(
+    ([id, bound]) => [id, typeof bound === "number" ? bound : rewrite(bound, f)] as const,
+  );
   const identity = f(closure.identity);
   const same = identity === closure.identity && env.every(([id, bound]) => bound === closure.env.get(id));
   return same ? closure : { ...closure, identity, env: new Map(env) };
@@ -201,6 +206,9 @@ function rewriteAlt(alt: Alt, f: Substitution): Alt {
 
 /** Applies `f` to every term in a value, without following it into the heap. */
 export function rewrite(value: Value, f: Substitution): Value {
-  const cases = value.map(({ guard, alt }) => ({ guard: f(guard), alt: f(guard) === FALSE ? alt : rewriteAlt(alt, f) }));
+  const cases = value.map(({ guard, alt }) => ({
+    guard: f(guard),
+    alt: f(guard) === FALSE ? alt : rewriteAlt(alt, f),
+  }));
   return cases.every(({ guard, alt }, i) => guard === value[i]!.guard && alt === value[i]!.alt) ? value : union(cases);
 }

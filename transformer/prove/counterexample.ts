@@ -1,0 +1,173 @@
+// Looks for a run that breaks an obligation, and replays it.
+//
+// A model is only a suggestion. An obligation is refuted only if the evaluator, given that run's inputs, finds by
+// JavaScript's own arithmetic that every result meets its `ensures` and that the violation is simply true.
+import { type Datum, toDatum } from "../../runtime/datum.js";
+import { Lessons } from "../evaluate/control/lessons.js";
+import { toNative } from "../evaluate/data/native.js";
+import { type Run, runEntry } from "../evaluate/run.js";
+import { type Call, type Located, stepsOfKind } from "../evaluate/trace.js";
+import type { Value } from "../evaluate/values/types.js";
+import type { Span } from "../ir/nodes.js";
+import type { Entry, Program } from "../ir/program.js";
+import { LimitExceeded } from "../limit.js";
+import { abs, le } from "../smt/arithmetic.js";
+import { and, any, eq, not } from "../smt/logic.js";
+import { constant, FALSE, numberOf, subterms, type Term, TRUE } from "../smt/term.js";
+import { type Asker, usesStrings } from "./ask.js";
+import { type Goals, goalsOf } from "./goals.js";
+import type { Violation } from "./occurrences.js";
+import type { Counterexample, TracedCall } from "./proof.js";
+import { conditionsOf, termsToRead, type Witness, witnessOf } from "./witness.js";
+
+/** The lengths of loops that are tried, in turn. */
+const ROUNDS = [1, 2, 4];
+const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
+const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
+const USUALLY_UNCHANGING = /^String\.prototype\.(?:toLowerCase|normalize|replace|replaceAll)$/;
+
+export interface Refutation {
+  readonly counterexample: Counterexample;
+  readonly at?: Span;
+}
+
+/** What makes a model likely to replay: exact arithmetic, and strings that tidying leaves alone. */
+function faithful(formulas: readonly Term[]): Term[] {
+  return [...subterms(formulas, (term) => term.op !== "forall")].flatMap((term) => {
+    const [first] = term.args;
+    if (term.op === "round" || UNCHANGING.test(term.symbol?.name ?? "")) return [eq(term, first!)];
+    const tidied =
+      term.symbol?.name === "text" && USUALLY_UNCHANGING.test(first!.symbol?.name ?? "") ? first!.args[0]! : undefined;
+    return tidied?.value === "string" ? [eq(term, tidied.args[0]!)] : [];
+  });
+}
+
+/** What makes it easy to read: calls that succeed, and ordinary numbers. */
+function plain(run: Run, formulas: readonly Term[]): Term[] {
+  const numbers = [...subterms(formulas, (term) => term.op !== "forall")].flatMap((term) => {
+    if (term.symbol?.name === "nan") return [not(term)];
+    return term.symbol?.name === "number" ? [le(abs(term), constant(10 ** 12))] : [];
+  });
+  return [...stepsOfKind(run.steps, "call").map(({ step }) => step.succeeds), ...numbers];
+}
+
+/** The calls that certainly happen, in the order in which they start, up to the first that may not. */
+function inRealOrder(run: Run): Run {
+  const ended = [run.returns, run.throws].find(({ reached }) => reached === TRUE);
+  const calls = stepsOfKind(run.steps, "call").filter(({ step }) => step.path.term !== FALSE);
+  const timeOf = ({ step }: Located<Call>): number => numberOf(step.time) ?? Infinity;
+  const sorted = calls
+    .toSorted((a, b) => timeOf(a) - timeOf(b))
+    .filter((call) => timeOf(call) <= (numberOf(ended?.time ?? FALSE) ?? Infinity));
+  const doubtful = sorted.findIndex(({ step }) => step.path.term !== TRUE || step.ensured !== TRUE);
+  // A call whose result is impossible has still been made.
+  const certain = doubtful < 0 ? sorted : sorted.slice(0, doubtful + Number(sorted[doubtful]!.step.path.term === TRUE));
+  const steps = certain.map(({ step }, order) => ({
+    step: { ...step, deferredIn: undefined, blocks: false },
+    loops: [],
+    order,
+  }));
+  const never = { reached: FALSE, time: run.returns.time };
+  return doubtful < 0 ? { ...run, steps } : { ...run, steps, returns: never, throws: never };
+}
+
+export class Search {
+  private readonly lessons = new Lessons();
+  private readonly bounded = new Map<number, Goals | undefined>();
+
+  constructor(
+    private readonly entry: Entry,
+    private readonly program: Program,
+    private readonly asker: Asker,
+  ) {}
+
+  /** Among the runs with short loops. */
+  short(goal: string, hasLoops: boolean): Refutation | undefined {
+    for (const rounds of hasLoops ? ROUNDS : ROUNDS.slice(1, 2)) {
+      if (!this.bounded.has(rounds))
+        this.bounded.set(
+          rounds,
+          this.withinLimits(() => goalsOf(runEntry(this.entry, this.program, this.lessons, { rounds }), this.entry)),
+        );
+      const goals = this.bounded.get(rounds);
+      const violations = this.withinLimits(() => goals?.goals.find(({ id }) => id === goal)?.violations());
+      const found = violations && this.from(goal, goals!.reader.run, any(violations.map(({ formula }) => formula)));
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  /** From a model of `formula`, which is about `run`. Rounds that the model does not mention repeat one that it does. */
+  from(goal: string, run: Run, formula: Term): Refutation | undefined {
+    if (formula === FALSE) return undefined;
+    const formulas = [formula, ...this.asker.known([formula, ...conditionsOf(run)], false)];
+    const [exact, readable] = [and(...faithful(formulas)), plain(run, formulas)];
+    const read = termsToRead(run, formulas);
+    const succeeding = readable.filter((term) => term.symbol?.name === "succeeds");
+    const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
+    for (const strings of usesStrings(formulas) ? [true, false] : [false]) {
+      for (const preference of preferences) {
+        const answer = this.asker.check([...formulas, preference], {
+          strings,
+          precise: preference === TRUE,
+          read,
+          effort: 0.5,
+        });
+        if (answer.is === "unknown") break;
+        const found =
+          answer.is === "sat" ? this.withinLimits(() => this.replay(goal, witnessOf(run, answer.model))) : undefined;
+        if (found) return found;
+        if (answer.is === "unsat" && preference === TRUE) return undefined;
+      }
+    }
+    return undefined;
+  }
+
+  private replay(goal: string, witness: Witness): Refutation | undefined {
+    const run = inRealOrder(runEntry(this.entry, this.program, this.lessons, { rounds: 1, script: witness.script }));
+    const { goals, reader } = goalsOf(run, this.entry);
+    const calls = reader.calls.map(({ step }) => step);
+    const position = ({ call, ending }: Violation): number => (ending ? calls.length : calls.indexOf(call!));
+    const violations = goals.find(({ id }) => id === goal)?.violations() ?? [];
+    const [first] = violations.filter(({ formula }) => formula === TRUE).sort((a, b) => position(a) - position(b));
+    if (!first) return undefined;
+
+    const datum = (call: Call, value: Value): Datum =>
+      toDatum(reader.inspect(call, () => toNative(run.m, value, () => UNKNOWN))!.value);
+    const trace = calls.slice(0, position(first) + 1).map((call, i): TracedCall => {
+      const outcome =
+        i === position(first)
+          ? "refused"
+          : call.succeeds === TRUE
+            ? "returns"
+            : call.started === TRUE
+              ? "rejects"
+              : "throws";
+      const result = outcome === "returns" ? datum(call, call.result) : undefined;
+      const shown = JSON.stringify(result) === JSON.stringify(toDatum(undefined)) ? undefined : result;
+      return {
+        effect: call.effect.name,
+        args: call.args.map((arg) => datum(call, arg)),
+        outcome,
+        result: shown,
+        span: call.span,
+      };
+    });
+    const { paramNames, params } = this.entry;
+    const named = params.elements
+      .map((_, i) => witness.args[i])
+      .concat(params.rest ? [witness.args.slice(params.elements.length)] : []);
+    const inputs = Object.fromEntries(named.map((value, i) => [paramNames[i]!, toDatum(value)]));
+    return { counterexample: { inputs, trace, ending: first.ending, note: first.note?.() }, at: first.call?.span };
+  }
+
+  /** A search that runs into a limit has just found nothing. */
+  private withinLimits<T>(search: () => T): T | undefined {
+    try {
+      return search();
+    } catch (error) {
+      if (error instanceof LimitExceeded || error instanceof RangeError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,78 @@
+// The obligations of one run: its guarantees, the preconditions of the effects that it calls, and their policies.
+import type { Policy } from "../evaluate/effects/claims.js";
+import type { Run } from "../evaluate/run.js";
+import type { Effect } from "../evaluate/trace.js";
+import type { Span } from "../ir/nodes.js";
+import type { Entry } from "../ir/program.js";
+import type { Asker } from "./ask.js";
+import { Malformed, policiesOf, readGuarantee, readUnwritten, type Stated } from "./contracts.js";
+import { Reader, type Violation } from "./occurrences.js";
+import type { Obligation, Problem } from "./proof.js";
+import { failing, violationsOf } from "./violations.js";
+
+export interface Goal {
+  /** The same in every run of the entry, so that one run can confirm what another suggests. */
+  readonly id: string;
+  readonly kind: Obligation["kind"];
+  readonly text: string;
+  readonly span: Span;
+  readonly stated?: Stated;
+  /** The effect whose precondition or policy it is. */
+  readonly effect?: Effect;
+  violations(asker?: Asker): Violation[];
+}
+
+export interface Goals {
+  readonly reader: Reader;
+  readonly goals: readonly Goal[];
+  /** By the name of the effect, for each that the run may call. */
+  readonly effects: ReadonlyMap<string, { effect: Effect; policies: readonly Policy[] }>;
+  readonly problems: readonly Problem[];
+}
+
+export function goalsOf(run: Run, entry: Entry): Goals {
+  const { m } = run;
+  const reader = new Reader(run);
+  const goals: Goal[] = [];
+  const problems: Problem[] = [];
+  const attempt = (read: () => void): void => {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof Malformed)) throw error;
+      problems.push(error.problem);
+    }
+  };
+  const state = (id: string, kind: Goal["kind"], stated: Stated, effect?: Effect): void => {
+    const violations = (asker?: Asker): Violation[] =>
+      stated.claims.flatMap((claim) => violationsOf(reader, claim, asker));
+    goals.push({ id, kind, text: stated.text, span: stated.span, stated, effect, violations });
+  };
+
+  entry.guarantees.forEach((guarantee, i) =>
+    attempt(() =>
+      readGuarantee(m, guarantee).forEach((stated, j) => state(`guarantee ${i} ${j}`, "guarantee", stated)),
+    ),
+  );
+
+  const effects = new Map<string, { effect: Effect; policies: Policy[] }>();
+  for (const { step } of reader.calls) {
+    const { effect } = step;
+    const { name, requires, span } = effect;
+    if (effects.has(name)) continue;
+    effects.set(name, { effect, policies: [] });
+    if (requires) {
+      const violations = (): Violation[] => failing(reader, reader.callsOf(effect), requires);
+      goals.push({ id: `requires ${name}`, kind: "requires", text: `requires of ${name}`, span, effect, violations });
+    }
+    attempt(() => {
+      const policies = policiesOf(m, effect);
+      effects.set(name, { effect, policies });
+      const required = policies.flatMap((policy) =>
+        policy.required.map((contract) => readUnwritten(m, contract, policy.span)),
+      );
+      required.forEach((stated, i) => state(`policy ${name} ${i}`, "policy", stated, effect));
+    });
+  }
+  return { reader, goals, effects, problems };
+}
