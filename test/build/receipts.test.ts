@@ -63,8 +63,8 @@ test("quotes, line breaks and script tags in a guarantee stay text", async () =>
 
 test("nor does a comment change the digest of an entry inside a function", async () => {
   const nested = `${JOB.split("export")[0]}export function payFee() {
-    let amount = fee();
-    return guaranteed([bank.maxSpend(500)], () => (amount <= 500 ? bank.pay(amount) : amount--));
+    const amount = fee();
+    return guaranteed([bank.maxSpend(500)], () => bank.pay(amount === 400 ? 400 : 1));
   }`;
   const [plain, commented] = await Promise.all(
     [nested, `// A note.\n${nested}`].map((text) => receiptOf(Project.bank({ "src/job.ts": text }))),
