@@ -7,7 +7,7 @@ import { type Answer, check, type Question } from "../smt/check.js";
 import { factsFor } from "../smt/instantiate.js";
 import { any } from "../smt/logic.js";
 import type { Solver } from "../smt/solver.js";
-import { type Fact, FALSE, subterms, type Sym, type Term, TRUE } from "../smt/term.js";
+import { type Fact, FALSE, numberOf, subterms, type Sym, type Term, TRUE } from "../smt/term.js";
 
 /** A formula that may hold at the start of every round of a loop. */
 export interface Guess {
@@ -134,18 +134,25 @@ export class Asker {
   }
 
   /** The least whole number up to `cap` that `tooSmall` is impossible for. It is impossible for all above that. */
-  least(tooSmall: (bound: number) => Term, cap: number, deep = false): number | undefined {
-    const enough = (bound: number): boolean => this.quickly(tooSmall(bound), deep).is === "unsat";
+  least(tooSmall: (bound: number) => Term, cap: number): number | undefined {
+    const enough = (bound: number): boolean =>
+      this.check([tooSmall(bound), ...this.known([tooSmall(bound)], false)], {
+        strings: false,
+        precise: true,
+        effort: GUESS_EFFORT,
+      }).is === "unsat";
     if (!enough(cap)) return undefined;
     let [low, high] = [-1, cap];
-    for (let probes = 0; high - low > 1; probes++) {
-      const middle = Math.floor((low + high) / 2);
-      // Bounds are mostly round numbers, so probes are too, and now and then one asks whether the search is over.
-      const unit = 10 ** Math.floor(Math.log10(Math.max(1, (high - low) / 2)));
-      const probe = probes % 4 === 3 ? high - 1 : Math.max(low + 1, Math.floor(middle / unit) * unit);
-      if (enough(probe)) high = probe;
-      else low = probe;
-    }
+    const narrow = (probe: number): void => void (enough(probe) ? (high = probe) : (low = probe));
+    // The bound is usually one of the constants that the question mentions.
+    const mentioned = [...subterms([tooSmall(0), ...this.known([tooSmall(0)], false)])].flatMap(
+      (term) => numberOf(term) ?? [],
+    );
+    const likely = [...new Set([1, ...mentioned.map(Math.ceil)])].sort((a, b) => a - b);
+    for (let open = likely; (open = open.filter((each) => low < each && each < high)).length > 0;)
+      narrow(open[open.length >> 1]!);
+    if (high - low > 1) narrow(high - 1);
+    while (high - low > 1) narrow(Math.floor((low + high) / 2));
     return high;
   }
 }

@@ -105,20 +105,18 @@ export class Search {
     const read = termsToRead(run, formulas);
     const succeeding = readable.filter((term) => term.symbol?.name === "succeeds");
     const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
-    for (const strings of usesStrings(formulas) ? [true, false] : [false]) {
-      for (const preference of preferences) {
-        const answer = this.asker.check([...formulas, preference], {
-          strings,
-          precise: preference === TRUE,
-          read,
-          effort: 0.5,
-        });
-        if (answer.is === "unknown") break;
-        const found =
-          answer.is === "sat" ? this.withinLimits(() => this.replay(goal, witnessOf(run, answer.model))) : undefined;
-        if (found) return found;
-        if (answer.is === "unsat" && preference === TRUE) return undefined;
-      }
+    const strings = usesStrings(formulas);
+    for (const preference of preferences) {
+      const answer = this.asker.check([...formulas, preference], {
+        strings,
+        precise: preference === TRUE,
+        read,
+        effort: 0.5,
+      });
+      if (answer.is === "unknown") break;
+      const found =
+        answer.is === "sat" ? this.withinLimits(() => this.replay(goal, witnessOf(run, answer.model))) : undefined;
+      if (found) return found;
     }
     return undefined;
   }

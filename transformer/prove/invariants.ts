@@ -125,7 +125,7 @@ export function guesserFor(m: Machine, asker: Asker, hints: readonly number[]): 
       const { assumed, broken } = premised(loop, growsAtMost(q, rate));
       return and(assumed, broken);
     };
-    const rate = asker.least(breaks, MAX_RATE, true);
+    const rate = asker.least(breaks, Math.ceil(Math.min(Math.max(1, ...hints), MAX_RATE)));
     if (rate !== undefined && rate > 1) guess(loop, [q.owner!], growsAtMost(q, rate), about);
   };
 
@@ -149,7 +149,7 @@ export function guesserFor(m: Machine, asker: Asker, hints: readonly number[]): 
         }
         if (!deep || done.get(q) === "deep") continue;
         done.set(q, "deep");
-        if (q.role !== "flag") guessRate(loop, q, about);
+        if (q.role !== "flag" && stepOf(q) === undefined) guessRate(loop, q, about);
       }
     }
     return before !== [...done.values()].join();

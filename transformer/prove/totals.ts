@@ -148,7 +148,7 @@ class Tally {
       const exceeds = (bound: number): Term =>
         and(not(and(...items.map(({ path }) => not(path.term)))), lt(constant(bound), term));
       this.asker.settle([exceeds(0)], false);
-      this.bounds.set(of, this.asker.least(exceeds, cap, true));
+      this.bounds.set(of, this.asker.least(exceeds, cap));
     }
     return this.bounds.get(of);
   }

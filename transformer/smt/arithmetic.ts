@@ -121,10 +121,20 @@ export const within = (index: Term, length: Term): Term => and(le(ZERO, index), 
 export function floor(a: Term): Term {
   if (a.sort === "Int") return a;
   if (isConstant(a)) return constant(Math.floor(a.low));
-  return make("floor", "Int", [a], { low: Math.floor(a.low), high: Math.floor(a.high) });
+  const bounds = { low: Math.floor(a.low), high: Math.floor(a.high) };
+  // Z3 is far better at integer division than at the floor of a real one.
+  if (isWholeDivision(a)) return make("quotient", "Int", [floor(a.args[0]!), a.args[1]!], bounds);
+  return make("floor", "Int", [a], bounds);
 }
 
-export const ceil = (a: Term): Term => (a.sort === "Int" ? a : negate(floor(negate(a))));
+const isWholeDivision = ({ op, args }: Term): boolean =>
+  op === "div" && Number.isSafeInteger(numberOf(args[1]!)) && args[1]!.low > 0;
+
+export function ceil(a: Term): Term {
+  if (a.sort === "Int") return a;
+  return negate(floor(isWholeDivision(a) ? divide(negate(a.args[0]!), a.args[1]!) : negate(a)));
+}
+
 export const truncate = (a: Term): Term => ite(le(ZERO, a), floor(a), ceil(a));
 
 export function isInteger(a: Term): Term {

@@ -1,5 +1,5 @@
-// What the solver is told about the operators that it does not interpret: rounding, keys, and strings when the
-// theory of strings is left out. Each formula is a theorem about the operator, so adding any of them is sound.
+// What the solver is told about the operators that it does not interpret: rounding, keys and strings.
+// Each formula is a theorem about the operator, so adding any of them is sound.
 import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
 import { all, and, eq, implies, not, or } from "./logic.js";
 import { EMPTY, has, length, matches, textOf } from "./strings.js";
@@ -11,13 +11,6 @@ const NEGATIVE_INFINITY = constant(-Infinity);
 const MAX_PAIRED = 12;
 const MAX_CONSTANTS = 60;
 
-export interface Encoding {
-  /** Uses the theory of strings. Without it, strings are only equal or not, and have a length. */
-  strings: boolean;
-  /** Adds the costlier bounds on rounding. */
-  precise: boolean;
-}
-
 const monotonic = (exact: Term, rounded: Term, otherExact: Term, otherRounded: Term): Term =>
   and(
     implies(le(exact, otherExact), le(rounded, otherRounded)),
@@ -27,8 +20,8 @@ const monotonic = (exact: Term, rounded: Term, otherExact: Term, otherRounded: T
 /** `le` trusts a term's bounds, so the solver has to be told of them without it. */
 const rawLe = (a: Term, b: Term): Term => make("le", "Bool", [a, b]);
 
-function bounds(term: Term): Term[] {
-  const double = term.op === "round" || term.symbol?.role === "double";
+function bounds(term: Term, precise: boolean): Term[] {
+  const double = precise && (term.op === "round" || term.symbol?.role === "double");
   const low = Number.isFinite(term.low) ? constant(term.low) : double && NEGATIVE_INFINITY;
   const high = Number.isFinite(term.high) ? constant(term.high) : double && INFINITY;
   return [low ? rawLe(low, term) : TRUE, high ? rawLe(term, high) : TRUE];
@@ -62,7 +55,7 @@ function injective(term: Term, tags: string[]): Term[] {
   return [eq(applyNamed("tag", "Int", [term]), constant(tags.indexOf(tag))), ...parts];
 }
 
-function withoutStringTheory(term: Term, texts: readonly Term[]): Term[] {
+function ofStrings(term: Term, texts: readonly Term[]): Term[] {
   const [text, part] = term.args as [Term, Term];
   const measured = (of: Term): Term => make("length", "Int", [of], { low: 0, high: 2 ** 32 });
   const atConstants = (test: (text: Term) => Term): Term[] =>
@@ -74,20 +67,40 @@ function withoutStringTheory(term: Term, texts: readonly Term[]): Term[] {
     case "suffix":
     case "contains": {
       const { op } = term;
-      return isConstant(part) ? atConstants((known) => has(op, known, part)) : [];
+      const fits = implies(term, le(length(part), length(text)));
+      return isConstant(part) ? atConstants((known) => has(op, known, part)) : [fits, implies(eq(text, part), term)];
     }
+    case "indexOf":
+      return [
+        eq(le(ZERO, term), has("contains", text, part)),
+        eq(eq(term, ZERO), has("prefix", text, part)),
+        implies(le(ZERO, term), le(add(term, length(part)), length(text))),
+      ];
     case "matches":
       return atConstants((known) => matches(known, term.value as string));
-    case "concat":
     case "substr":
-      return [implies(lt(ZERO, length(term)), not(eq(term, EMPTY))), rawLe(measured(term), length(term))];
+    case "concat": {
+      const whole = term.op === "substr" ? implies(eq(length(term), length(text)), eq(term, text)) : TRUE;
+      return [whole, implies(lt(ZERO, length(term)), not(eq(term, EMPTY))), eq(measured(term), length(term))];
+    }
     default:
       return [];
   }
 }
 
-/** The axioms for everything that `formulas` mention. */
-export function axiomsFor(formulas: readonly Term[], { strings, precise }: Encoding): Term[] {
+/** Two strings that are put together alike, but for one part, are equal only if that part is. */
+function cancelling(a: Term, b: Term): Term {
+  const differing = a.args.flatMap((part, i) => (part === b.args[i] ? [] : [i]));
+  if (a.args.length !== b.args.length || differing.length !== 1) return TRUE;
+  return implies(eq(a, b), eq(a.args[differing[0]!]!, b.args[differing[0]!]!));
+}
+
+function pairs(terms: readonly Term[], axiom: (a: Term, b: Term) => Term): Term[] {
+  return terms.length > MAX_PAIRED ? [] : terms.flatMap((a, i) => terms.slice(0, i).map((b) => axiom(a, b)));
+}
+
+/** The axioms for everything that `formulas` mention. `precise` adds the costlier bounds on rounding. */
+export function axiomsFor(formulas: readonly Term[], precise: boolean): Term[] {
   const outsideQuantifiers = (term: Term): boolean => term.op !== "forall";
   const terms = [...subterms(formulas, outsideQuantifiers)];
   const rounded = terms.filter((term) => term.op === "round");
@@ -101,15 +114,12 @@ export function axiomsFor(formulas: readonly Term[], { strings, precise }: Encod
     if (term.op === "round") return rounding(term, doubles, precise);
     if (term.op === "key") return injective(term, tags);
     if (term.op === "isInt" && term.args[0]!.op === "sum") return implies(all(term.args[0]!.args.map(isInteger)), term);
-    return strings ? [] : withoutStringTheory(term, texts);
+    return ofStrings(term, texts);
   });
-  if (rounded.length <= MAX_PAIRED) {
-    for (const [i, a] of rounded.entries()) {
-      for (const b of rounded.slice(0, i)) axioms.push(monotonic(a.args[0]!, a, b.args[0]!, b));
-    }
-  }
+  const joined = terms.filter((term) => term.op === "concat");
+  axioms.push(...pairs(rounded, (a, b) => monotonic(a.args[0]!, a, b.args[0]!, b)), ...pairs(joined, cancelling));
   for (const term of subterms([...formulas, ...axioms], outsideQuantifiers)) {
-    if (["apply", "var", "round", "length", "indexOf"].includes(term.op)) axioms.push(...bounds(term));
+    if (["apply", "var", "round", "length", "indexOf"].includes(term.op)) axioms.push(...bounds(term, precise));
   }
   return axioms.filter((axiom) => axiom !== TRUE);
 }

@@ -1,17 +1,22 @@
 // Asks Z3 one question. Only an `unsat` is ever relied on; a model is a hint, which is replayed before it is believed.
 import { LIMITS } from "../limit.js";
-import { axiomsFor, type Encoding } from "./axioms.js";
+import { axiomsFor } from "./axioms.js";
 import { Printer } from "./print.js";
 import { parseSexprs, type Sexpr } from "./sexpr.js";
 import { type Solver, SolverStuck } from "./solver.js";
-import { type Constant, FALSE, type Term } from "./term.js";
+import { stringTerms, StringTheory } from "./string-theory.js";
+import { type Constant, FALSE, subterms, type Term } from "./term.js";
 
-/** Without the theory of strings, a string that is none of the query's constants is only known by a number. */
+/** A string of which nothing is asked but equality and length is only known by a number. */
 export type Model = Map<Term, Constant | { unnamed: number }>;
 
 export type Answer = { is: "unsat" } | { is: "sat"; model: Model } | { is: "unknown"; why: string };
 
-export interface Question extends Encoding {
+export interface Question {
+  /** Holds the model to the theory of strings. Without it, strings are only equal or not, and have a length. */
+  strings: boolean;
+  /** Adds the costlier bounds on rounding. */
+  precise: boolean;
   /** The terms whose values the model should hold. */
   read?: readonly Term[];
   /** As a share of the limit. */
@@ -35,28 +40,56 @@ function nearestDouble([top, bottom]: [bigint, bigint]): number {
   return Number(`${(top * 10n ** BigInt(digits)) / bottom}e-${digits}`);
 }
 
-function decode(term: Term, value: Sexpr, printer: Printer): Constant | { unnamed: number } {
-  if (term.sort === "Bool") return value === "true";
-  if (typeof value === "object" && "text" in value) return value.text;
-  const number = nearestDouble(fraction(value));
-  return term.sort === "String" ? (printer.texts[number] ?? { unnamed: number }) : number;
+/** How many times the theory of strings may send the solver back. */
+const MAX_REFINEMENTS = 60;
+const EXHAUSTED: Answer = { is: "unknown", why: "the solver reached its effort limit" };
+
+function valuesOf(solver: Solver, printer: Printer, terms: readonly Term[]): Map<Term, Constant> {
+  if (terms.length === 0) return new Map();
+  const [pairs] = parseSexprs(solver.run(`(get-value (${terms.map((term) => printer.name(term)).join(" ")}))`));
+  const decode = (term: Term, value: Sexpr): Constant =>
+    term.sort === "Bool" ? value === "true" : nearestDouble(fraction(value));
+  return new Map((pairs as Sexpr[][]).map(([, value], i) => [terms[i]!, decode(terms[i]!, value!)]));
+}
+
+function solve(
+  solver: Solver,
+  formulas: readonly Term[],
+  { strings, precise, read = [], effort = 1 }: Question,
+): Answer {
+  const printer = new Printer();
+  const asserted = [...formulas, ...axiomsFor([...formulas, ...read], precise)];
+  const textual = strings ? stringTerms(subterms([...asserted, ...read], ({ op }) => op !== "forall")) : [];
+  const theory = strings ? new StringTheory(textual) : undefined;
+  for (const formula of asserted) printer.assert(formula);
+  for (const term of read) printer.name(term);
+  // A limit that is still in force at a `push` would also cap everything up to the `pop`.
+  const ask = `(set-option :rlimit ${Math.round(LIMITS.solverEffort * effort)})(check-sat)(set-option :rlimit 0)`;
+
+  for (let round = 0; round < MAX_REFINEMENTS; round++) {
+    const verdict = solver.run(`${round === 0 ? "(push)" : ""}${printer.flush()}${ask}`).trim();
+    if (verdict !== "sat") return verdict === "unsat" ? { is: "unsat" } : EXHAUSTED;
+    const lemmas = theory?.lemmas(valuesOf(solver, printer, textual)) ?? [];
+    for (const lemma of lemmas) printer.assert(lemma);
+    if (lemmas.length > 0) continue;
+    const words = read.length > 0 ? theory?.words() : undefined;
+    const spelled = (code: Constant): string | { unnamed: number } =>
+      printer.texts[code as number] ?? words?.get(code) ?? { unnamed: code as number };
+    const values = [...valuesOf(solver, printer, read)];
+    return {
+      is: "sat",
+      model: new Map(values.map(([term, value]) => [term, term.sort === "String" ? spelled(value) : value])),
+    };
+  }
+  return EXHAUSTED;
 }
 
 export function check(solver: Solver, formulas: readonly Term[], question: Question): Answer {
   if (formulas.includes(FALSE)) return { is: "unsat" };
-  const { read = [], effort = 1 } = question;
-  const printer = new Printer(question.strings);
-  for (const formula of [...formulas, ...axiomsFor([...formulas, ...read], question)]) printer.assert(formula);
-  const names = read.map((term) => printer.name(term));
-  const limit = `(set-option :rlimit ${Math.round(LIMITS.solverEffort * effort)})`;
   try {
-    const verdict = solver.run(`(push)\n${printer.flush()}\n${limit}\n(check-sat)\n(set-option :rlimit 0)`).trim();
-    const wanted = verdict === "sat" && read.length > 0;
-    const [pairs = []] = parseSexprs(solver.run(`${wanted ? `(get-value (${names.join(" ")}))` : ""}(pop)`));
-    if (verdict === "unsat") return { is: "unsat" };
-    if (verdict !== "sat") return { is: "unknown", why: "the solver reached its effort limit" };
-    const values = (pairs as Sexpr[][]).map(([, value], i) => [read[i]!, decode(read[i]!, value!, printer)] as const);
-    return { is: "sat", model: new Map(values) };
+    const answer = solve(solver, formulas, question);
+    solver.run("(pop)");
+    return answer;
   } catch (error) {
     if (error instanceof SolverStuck) return { is: "unknown", why: "the solver was stuck and had to be stopped" };
     throw error;

@@ -31,10 +31,10 @@ interface Quantifier {
   tried: Set<Term>;
 }
 
-function patternsOf({ args: [bound, body] }: Term): Pattern[] {
+function patternsOf({ args: [bound, body], value: counter }: Term): Pattern[] {
   const mentioning = subterms([body!], (term) => term.op !== "forall" && term.free.includes(bound!));
   return [...mentioning].flatMap((application) => {
-    if (application.op !== "apply") return [];
+    if (!application.symbol || application.symbol.scope.some(({ id }) => id === counter)) return [];
     const index = application.args.findLastIndex((arg) => arg.free.includes(bound!));
     if (application.args[index] === bound) return [{ application, index }];
     if (application.args[index]!.sort !== "Int" || bound!.sort !== "Int") return [];
@@ -74,10 +74,11 @@ class Aliases {
   }
 }
 
-/** Whether an application is nested in one of its own arguments: following its facts would never end. */
-function feedsItself(application: Term): boolean {
-  if (application.args.length === 0) return false;
-  return [...subterms(application.args)].some((inner) => inner.symbol === application.symbol);
+/** Whether following a fact about an application would lead to ever deeper ones. */
+function regresses({ symbol, args }: Term, fact: Fact): boolean {
+  const feeds = (inner: Term): boolean =>
+    inner.symbol === symbol || (fact.looksBack !== undefined && inner.symbol?.roundOf === fact.looksBack);
+  return [...subterms(args, (term) => term.args.length > 0)].some(feeds);
 }
 
 function append<K>(map: Map<K, Term[]>, at: K, term: Term): number {
@@ -94,7 +95,11 @@ class Closure {
   private readonly quantifiers: Quantifier[] = [];
   private readonly aliases = new Aliases();
 
-  constructor(private readonly options: Instantiation) {}
+  /** `open` are the counters of the loops that the goals are inside. */
+  constructor(
+    private readonly options: Instantiation,
+    private readonly open: readonly Term[],
+  ) {}
 
   /** Takes in the terms, and the facts of every symbol that they lead to. */
   absorb(roots: readonly Term[]): void {
@@ -121,8 +126,13 @@ class Closure {
     const { symbol, args } = application;
     const count = append(this.applications, symbol, application);
     symbol!.scope.forEach((counter, i) => append(this.rounds, counter.id, args[i]!));
-    const facts = symbol!.facts.filter((fact) => (this.options.deep || !fact.deep) && this.options.admits(fact));
-    if (facts.length === 0 || count > MAX_APPLICATIONS || feedsItself(application)) return [];
+    const wanted = (fact: Fact): boolean =>
+      (this.options.deep || !fact.deep) &&
+      !(fact.ofExit && this.open.includes(fact.closes!)) &&
+      !regresses(application, fact) &&
+      this.options.admits(fact);
+    const facts = count > MAX_APPLICATIONS ? [] : symbol!.facts.filter(wanted);
+    if (facts.length === 0) return [];
     const { params } = facts[0]!;
     const replace = substitution(params, args);
     const inRange = all(params.map((param, i) => inRangeOf(param, args[i]!)));
@@ -145,7 +155,8 @@ class Closure {
   }
 
   private valuesFor({ term, patterns }: Quantifier): Term[] {
-    const values = [...(this.rounds.get(term.value) ?? [])];
+    // A fact that names an earlier round has said what happened in it.
+    const values = (this.rounds.get(term.value) ?? []).filter((round) => round.symbol?.roundOf?.id !== term.value);
     if (this.options.deep && term.args[0]!.sort === "Int") values.push(ZERO);
     for (const { application, index, shift } of patterns) {
       for (const { args } of this.applications.get(application.symbol) ?? []) {
@@ -160,7 +171,10 @@ class Closure {
 
 /** True formulas about what `goals` mention. */
 export function factsFor(goals: readonly Term[], options: Instantiation): Term[] {
-  const closure = new Closure(options);
+  const closure = new Closure(
+    options,
+    goals.flatMap(({ free }) => free),
+  );
   const { rounds, instances } = options.deep ? EFFORT.deep : EFFORT.shallow;
   closure.absorb(goals);
   for (let round = 0, left = instances; round < rounds && left > 0; round++) {

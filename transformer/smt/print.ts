@@ -1,9 +1,6 @@
 // Terms as SMT-LIB. Names are numbered in order of first use, so equal queries are equal text, and no text of the
 // user's is ever a name.
-import { regexLanguage } from "./regex.js";
-import { splitPattern, textOf } from "./strings.js";
 import { type Sort, type Term, walk } from "./term.js";
-import { stringLiteral } from "./text.js";
 
 /** A double as an exact fraction. */
 function numeral(value: number, sort: Sort): string {
@@ -16,13 +13,11 @@ function numeral(value: number, sort: Sort): string {
 }
 
 export class Printer {
-  /** Without the theory of strings, each constant is its index here. */
+  /** To the solver a string is an integer (see string-theory.ts), and each constant is its index here. */
   readonly texts: string[] = [];
   private readonly lines: string[] = [];
   private readonly names = new Map<Term, string>();
   private readonly functions = new Map<unknown, string>();
-
-  constructor(private readonly strings: boolean) {}
 
   assert(formula: Term): void {
     this.lines.push(`(assert ${this.name(formula)})`);
@@ -51,7 +46,7 @@ export class Printer {
   }
 
   private sort(sort: Sort): Sort {
-    return sort === "String" && !this.strings ? "Int" : sort;
+    return sort === "String" ? "Int" : sort;
   }
 
   private as(sort: Sort, term: Term): string {
@@ -96,6 +91,8 @@ export class Printer {
         return form("*");
       case "div":
         return form("/", "Real");
+      case "quotient":
+        return form("div");
       case "floor":
         return form("to_int", "Real");
       case "isInt":
@@ -108,43 +105,13 @@ export class Printer {
         return `(+ ${parts.join(" ")} ${factors.at(-1)})`;
       }
       default:
-        return this.strings ? this.stringText(term) : this.call(`${op} ${args.length} ${term.value}`, args, sort);
+        return this.call(`${op} ${args.length} ${term.value}`, args, sort);
     }
   }
 
   private constant({ value, sort }: Term): string {
     if (typeof value === "number") return numeral(value, sort);
     if (typeof value !== "string") return String(value);
-    return this.strings ? stringLiteral(value) : String(this.texts.push(value) - 1);
-  }
-
-  private stringText(term: Term): string {
-    const names = term.args.map((arg) => this.names.get(arg)!);
-    const [text, part] = names;
-    // Z3 decides membership in a regular language far sooner than the equivalent `str.contains`.
-    const around = (before: string, after: string): string | false =>
-      textOf(term.args[1]!) !== undefined && `(str.in_re ${text} (re.++ ${before} (str.to_re ${part}) ${after}))`;
-    switch (term.op) {
-      case "concat":
-        return `(str.++ ${names.join(" ")})`;
-      case "length":
-        return `(str.len ${text})`;
-      case "substr":
-        return `(str.substr ${names.join(" ")})`;
-      case "indexOf":
-        return `(str.indexof ${text} ${part} 0)`;
-      case "prefix":
-        return around("", "re.all") || `(str.prefixof ${part} ${text})`;
-      case "suffix":
-        return around("re.all", "") || `(str.suffixof ${part} ${text})`;
-      case "contains":
-        return around("re.all", "re.all") || `(str.contains ${text} ${part})`;
-      default: {
-        const { lower, upper } = regexLanguage(...splitPattern(term.value as string));
-        if (lower === upper) return `(str.in_re ${text} ${upper})`;
-        const undecided = this.call(`matches ${term.value}`, term.args, "Bool");
-        return `(or (str.in_re ${text} ${lower}) (and (str.in_re ${text} ${upper}) ${undecided}))`;
-      }
-    }
+    return String(this.texts.push(value) - 1);
   }
 }

@@ -45,13 +45,14 @@ function lengthFromParts(text: Term): Term {
   return max(ZERO, subtract(min(add(second, third), length(first)), second));
 }
 
-/** Up to `count` units from `start`, which is not negative. */
-export function substring(text: Term, start: Term, count: Term): Term {
+/** Up to `count` units from `position`, or from the start if that is negative. */
+export function substring(text: Term, position: Term, count: Term): Term {
+  const start = max(ZERO, position);
   const [whole, from, size] = [textOf(text), numberOf(start), numberOf(count)];
   if (whole === undefined || from === undefined || size === undefined) {
     return make("substr", "String", [text, start, count]);
   }
-  return constant(whole.slice(Math.max(0, from), Math.max(0, from + size)));
+  return constant(whole.slice(from, from + Math.max(0, size)));
 }
 
 const TESTS = {
@@ -60,9 +61,16 @@ const TESTS = {
   contains: (text: string, part: string) => text.includes(part),
 };
 
+function startsOrEndsWith(op: keyof typeof TESTS, whole: readonly Term[], parts: readonly Term[]): boolean {
+  const from = (start: number): boolean => parts.every((part, i) => whole[start + i] === part);
+  return op === "contains" ? whole.some((_, i) => from(i)) : from(op === "prefix" ? 0 : whole.length - parts.length);
+}
+
 export function has(op: keyof typeof TESTS, text: Term, part: Term): Term {
   const sought = textOf(part);
   if (sought === "" || text === part) return TRUE;
+  if (sought === undefined && constantLeaves(part)) return mapLeaves(part, (leaf) => has(op, text, leaf));
+  if (text.op === "concat" && startsOrEndsWith(op, text.args, partsOf(part))) return TRUE;
   if (sought !== undefined && constantLeaves(text)) {
     return mapLeaves(text, (leaf) => constant(TESTS[op](textOf(leaf)!, sought)));
   }

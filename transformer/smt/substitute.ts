@@ -34,6 +34,8 @@ export function rebuild(term: Term, args: readonly Term[]): Term {
       return multiply(a, b);
     case "div":
       return divide(a, b);
+    case "quotient":
+      return floor(divide(a, b));
     case "floor":
       return floor(a);
     case "round":

@@ -11,7 +11,7 @@ export type Constant = boolean | number | string;
 export type Operator =
   | "const" | "var" | "apply" | "forall"
   | "not" | "and" | "ite" | "eq" | "key"
-  | "le" | "sum" | "mul" | "div" | "floor" | "round" | "isInt"
+  | "le" | "sum" | "mul" | "div" | "quotient" | "floor" | "round" | "isInt"
   | "concat" | "length" | "substr" | "prefix" | "suffix" | "contains" | "indexOf" | "matches";
 
 export interface Term {
@@ -40,6 +40,8 @@ export interface Sym {
   /** `double` is at most 2^1024 in size. A `handle` only names a value, and its number means nothing. */
   readonly role?: "double" | "handle";
   readonly domain: readonly Sort[];
+  /** It names an earlier round of the loop with this counter. */
+  readonly roundOf?: Term;
   /** The variables that it was first applied to. */
   readonly scope: readonly Term[];
   /** Asserted of each application that a query mentions. */
@@ -53,11 +55,15 @@ export interface Fact {
   readonly deep?: boolean;
   /** Speaks of later rounds of the loop with this counter, so it may not be used to prove that loop's invariants. */
   readonly closes?: Term;
+  /** Says how that loop ends, which a question about one of its rounds has no use for. */
+  readonly ofExit?: boolean;
+  /** Names an earlier round of the loop with this counter. Asked of such a round, it would name yet another. */
+  readonly looksBack?: Term;
   /** Only a guess: the fact may be used if the guess has been shown to hold. */
   readonly guess?: object;
 }
 
-export type SymbolOptions = Partial<Pick<Sym, "low" | "high" | "role" | "scope" | "domain">>;
+export type SymbolOptions = Partial<Pick<Sym, "low" | "high" | "role" | "scope" | "domain" | "roundOf">>;
 type Fields = Partial<Pick<Term, "value" | "symbol" | "coefficients" | "low" | "high" | "free">>;
 
 let table = new Map<string, Term>();
@@ -127,9 +133,9 @@ export function variable(name: string, sort: Sort = "Int", low = -Infinity, high
 }
 
 export function declare(name: string, sort: Sort, options: SymbolOptions = {}): Sym {
-  const { low = -Infinity, high = Infinity, role, scope = NONE } = options;
+  const { low = -Infinity, high = Infinity, role, roundOf, scope = NONE } = options;
   const domain = options.domain ?? scope.map((param) => param.sort);
-  return { id: nextId++, name, sort, low, high, role, domain, scope, facts: [] };
+  return { id: nextId++, name, sort, low, high, role, roundOf, domain, scope, facts: [] };
 }
 
 export function apply(symbol: Sym, args: readonly Term[]): Term {

@@ -5,7 +5,7 @@
 import { le, lt, within } from "../../smt/arithmetic.js";
 import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
 import { substitute, substitution } from "../../smt/substitute.js";
-import { define, FALSE, fresh, ONE, type Term, TRUE, variable, ZERO, applyNamed } from "../../smt/term.js";
+import { applyNamed, define, type Fact, FALSE, fresh, ONE, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
 import { tie } from "../data/describe.js";
 import { keyTerm } from "../data/memory.js";
 import type { Machine } from "../machine.js";
@@ -106,20 +106,16 @@ export class History {
     return forall(earlier, implies(lt(earlier, counter), body), counter);
   }
 
-  private know(owner: Term, fact: Term, deep = false): void {
-    define(owner, implies(this.head.path.term, fact), { deep });
+  private know(owner: Term, fact: Term, options: Omit<Fact, "params" | "body"> = {}): void {
+    define(owner, implies(this.head.path.term, fact), options);
   }
 
   private recordTime(): void {
     const [first, now, back] = [this.widening.entry.time, this.head.time, this.m.state.time];
     if (now === first) return;
-    this.know(
-      now,
-      and(
-        le(first, now),
-        this.inEveryEarlierRound((n) => le(back, substitute(now, this.counter, n))),
-      ),
-    );
+    const sinceEach = this.inEveryEarlierRound((n) => le(back, substitute(now, this.counter, n)));
+    this.know(now, le(first, now));
+    this.know(now, sinceEach, { deep: true, looksBack: this.counter });
   }
 
   private recordSlot(slot: Carried, siblings: Map<Key, Carried>): void {
@@ -135,15 +131,16 @@ export class History {
       const fromSource = and(within(source, first.list.length), inverse, holds(handle, at(first.list, source)));
       return this.know(handle, implies(present(head), fromSource));
     }
-    const round = fresh("round", "Int", handle.args, { low: 0, high: counter.high });
+    const round = fresh("round", "Int", handle.args, { low: 0, high: counter.high, roundOf: counter });
     const here = variable("slot");
     const appends = first.list !== undefined && slot.appends;
     const changed = not(and(present(head), appends ? TRUE : unchanged(head.value, back.value)));
     const leftBy = and(this.goesOn, present(back), changed, holds(here, back.value));
     const fromRound = and(lt(round, counter), substitution([counter, here], [round, handle])(leftBy));
+    const onlyCounts = head.value.every(({ alt }) => ["number", "boolean", "hole"].includes(alt.kind));
     const fromEntry = holds(handle, first.value);
     const origin = appends ? ite(present(first), fromEntry, fromRound) : or(and(present(first), fromEntry), fromRound);
-    this.know(handle, implies(present(head), origin));
+    this.know(handle, implies(present(head), origin), { looksBack: counter, deep: !head.list && onlyCounts });
     if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);
   }
 
@@ -156,7 +153,7 @@ export class History {
       const kept = tie(this.m, shape, slot, at(back.list!, from), this.widening.horizon);
       return and(le(to, substitute(from, counter, n)), implies(lt(from, to), kept));
     });
-    if (lengthHandle) return this.know(lengthHandle, stillThere, true);
+    if (lengthHandle) return this.know(lengthHandle, stillThere, { deep: true, looksBack: counter });
     define(last, substitute(implies(this.head.path.term, stillThere), counter, last), { deep: true, closes: counter });
   }
 
@@ -178,7 +175,10 @@ export class History {
       )
     ) {
       const keyAt = (index: Term): Term => keyTerm(this.m, at(keys, index));
-      this.know(position.handle, implies(has, and(lt(table.position, keys.length), eq(keyAt(table.position), KEY))));
+      this.know(position.handle, implies(has, and(lt(table.position, keys.length), eq(keyAt(table.position), KEY))), {
+        deep: true,
+        looksBack: this.counter,
+      });
       const listed = and(within(INDEX, keys.length), not(isHole(keys.rest)));
       this.know(elements.handle, implies(listed, eq(substitute(table.position, KEY, keyAt(INDEX)), INDEX)));
     }
@@ -188,7 +188,7 @@ export class History {
       absent(position.first),
       this.inEveryEarlierRound(() => absent(position.back)),
     );
-    this.know(position.handle, implies(not(has), neverAdded));
+    this.know(position.handle, implies(not(has), neverAdded), { looksBack: this.counter });
   }
 }
 

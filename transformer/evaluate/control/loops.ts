@@ -5,8 +5,8 @@
 // does so in its last round, whose number is an unknown like any other.
 import { LimitExceeded, LIMITS } from "../../limit.js";
 import { le, lt, offset } from "../../smt/arithmetic.js";
-import { and, any, eq, forall, implies, not } from "../../smt/logic.js";
-import { substitute, substitution } from "../../smt/substitute.js";
+import { any, eq, forall, implies, not } from "../../smt/logic.js";
+import { substitution } from "../../smt/substitute.js";
 import { constant, define, FALSE, type Term, variable, ZERO } from "../../smt/term.js";
 import { overlap } from "../data/races.js";
 import type { Machine } from "../machine.js";
@@ -87,7 +87,7 @@ function inLastRound(jump: Jump, entry: State, counter: Term, last: Term): Jump 
 /** Where some exit is certain, the ordinary one needs no condition but that no other is taken. */
 function withCertainExit(exits: Jump[], entry: State, target: object, last: Term, counter: Term): Jump[] {
   const taken = exits.map(({ state }) => state.path.since(entry.path));
-  define(last, implies(entry.path.term, any(taken)), { closes: counter });
+  define(last, implies(entry.path.term, any(taken)), { closes: counter, ofExit: true });
   const ordinary = exits.findIndex((exit) => exit.target === target);
   const others = any(taken.filter((_, i) => i !== ordinary));
   return exits.map((exit, i) =>
@@ -131,10 +131,7 @@ function summarise(m: Machine, loop: Repetition, target: object, leave: () => vo
     const goesOn = back.since(entry.path);
     const earlierRounds = forall(counter, implies(lt(counter, last), goesOn), counter, ends ? [] : [offset(last, -1)]);
     define(last, implies(entry.path.term, m.alive ? earlierRounds : eq(last, ZERO)), { closes: counter });
-    if (ends)
-      define(last, implies(entry.path.term, and(le(last, length), not(substitute(goesOn, counter, last)))), {
-        closes: counter,
-      });
+    if (ends) define(last, implies(entry.path.term, le(last, length)), { closes: counter });
 
     let exits = gather(jumps)
       .map((jump) => inLastRound(jump, entry, counter, last))
