@@ -14,9 +14,9 @@ export const LIMITS = {
   /** Open calls of one function that are followed one by one. */
   recursion: 64,
   /** Z3's `rlimit` for one query: a count of work, so that no verdict depends on a clock. */
-  solverEffort: 1_500_000,
-  /** Queries for one entry. */
-  queries: 1500,
+  solverEffort: 600_000,
+  /** The same, for all the queries of one entry. */
+  solverWork: 8_000_000,
 } as const;
 
 /** `message` completes the sentence "The prover stopped because ...". */

@@ -140,7 +140,7 @@ export class Machine {
     readonly lessons: Lessons,
     readonly mode: Mode,
   ) {
-    this.stepLimit = mode.rounds === undefined ? LIMITS.steps : LIMITS.steps / 5;
+    this.stepLimit = mode.rounds === undefined ? LIMITS.steps : LIMITS.steps / 20;
     this.parameters = this.allocateRegion("parameters");
     this.assigned = this.allocate("globals", { kind: "record", props: new Map(), proto: { kind: "null" } });
     this.pollution = this.allocate("pollution", { kind: "record", props: new Map(), proto: { kind: "null" } });

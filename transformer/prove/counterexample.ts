@@ -20,8 +20,8 @@ import type { Violation } from "./occurrences.js";
 import type { Counterexample, TracedCall } from "./proof.js";
 import { conditionsOf, termsToRead, type Witness, witnessOf } from "./witness.js";
 
-/** The lengths of loops that are tried, in turn. */
-const ROUNDS = [1, 2, 4];
+/** After this many runs have hit a limit, no more are tried. */
+const MAX_OVERRUNS = 2;
 const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
 const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
 const USUALLY_UNCHANGING = /^String\.prototype\.(?:toLowerCase|normalize|replace|replaceAll)$/;
@@ -72,6 +72,7 @@ function inRealOrder(run: Run): Run {
 }
 
 export class Search {
+  private overruns = 0;
   private readonly lessons = new Lessons();
   private readonly bounded = new Map<number, Goals | undefined>();
 
@@ -81,37 +82,32 @@ export class Search {
     private readonly asker: Asker,
   ) {}
 
-  /** Among the runs with short loops. */
-  short(goal: string, hasLoops: boolean): Refutation | undefined {
-    for (const rounds of hasLoops ? ROUNDS : ROUNDS.slice(1, 2)) {
-      if (!this.bounded.has(rounds))
-        this.bounded.set(
-          rounds,
-          this.withinLimits(() => goalsOf(runEntry(this.entry, this.program, this.lessons, { rounds }), this.entry)),
-        );
-      const goals = this.bounded.get(rounds);
-      const violations = this.withinLimits(() => goals?.goals.find(({ id }) => id === goal)?.violations());
-      const found = violations && this.from(goal, goals!.reader.run, any(violations.map(({ formula }) => formula)));
-      if (found) return found;
-    }
-    return undefined;
+  /** Among the runs in which no loop goes round more often than this. */
+  short(goal: string, rounds: number): Refutation | undefined {
+    const run = (): Goals => goalsOf(runEntry(this.entry, this.program, this.lessons, { rounds }), this.entry);
+    if (!this.bounded.has(rounds)) this.bounded.set(rounds, this.withinLimits(run));
+    const goals = this.bounded.get(rounds);
+    const violations = this.withinLimits(() => goals?.goals.find(({ id }) => id === goal)?.violations());
+    return violations && this.from(goal, goals!.reader.run, any(violations.map(({ formula }) => formula)));
   }
 
   /** From a model of `formula`, which is about `run`. Rounds that the model does not mention repeat one that it does. */
   from(goal: string, run: Run, formula: Term): Refutation | undefined {
     if (formula === FALSE) return undefined;
-    const formulas = [formula, ...this.asker.known([formula, ...conditionsOf(run)], false)];
+    const formulas = [formula, ...this.asker.known([formula, ...conditionsOf(run)], 1)];
     const [exact, readable] = [and(...faithful(formulas)), plain(run, formulas)];
     const read = termsToRead(run, formulas);
     const succeeding = readable.filter((term) => term.symbol?.name === "succeeds");
     const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
     const strings = usesStrings(formulas);
+    // The usual answer is that there is no such run, which one query without the preferences can give.
+    if (this.asker.check(formulas, { strings, depth: 1, effort: 0.3 }).is !== "sat") return undefined;
     for (const preference of preferences) {
       const answer = this.asker.check([...formulas, preference], {
         strings,
-        precise: preference === TRUE,
+        depth: preference === TRUE ? 2 : 1,
         read,
-        effort: 0.5,
+        effort: 0.3,
       });
       if (answer.is === "unknown") break;
       const found =
@@ -161,11 +157,13 @@ export class Search {
 
   /** A search that runs into a limit has just found nothing. */
   private withinLimits<T>(search: () => T): T | undefined {
+    if (this.overruns >= MAX_OVERRUNS) return undefined;
     try {
       return search();
     } catch (error) {
-      if (error instanceof LimitExceeded || error instanceof RangeError) return undefined;
-      throw error;
+      if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;
+      this.overruns++;
+      return undefined;
     }
   }
 }

@@ -5,7 +5,7 @@ import { isInteger } from "../evaluate/values/numbers.js";
 import type { Num } from "../evaluate/values/types.js";
 import { add, ceil, EXACT, le, multiply, offset, subtract } from "../smt/arithmetic.js";
 import { and, eq, implies, not } from "../smt/logic.js";
-import { constant, define, numberOf, subterms, type Sym, type Term, TRUE, ZERO } from "../smt/term.js";
+import { constant, define, type Depth, numberOf, subterms, type Sym, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker, Guess, Guesser } from "./ask.js";
 
 export type Moment = "entry" | "head" | "back";
@@ -125,11 +125,11 @@ export function guesserFor(m: Machine, asker: Asker, hints: readonly number[]): 
       const { assumed, broken } = premised(loop, growsAtMost(q, rate));
       return and(assumed, broken);
     };
-    const rate = asker.least(breaks, Math.ceil(Math.min(Math.max(1, ...hints), MAX_RATE)));
+    const rate = asker.least(breaks, Math.ceil(Math.min(Math.max(1, ...hints), MAX_RATE)), 2);
     if (rate !== undefined && rate > 1) guess(loop, [q.owner!], growsAtMost(q, rate), about);
   };
 
-  return (symbols: ReadonlySet<Sym>, deep: boolean): boolean => {
+  return (symbols: ReadonlySet<Sym>, depth: Depth): boolean => {
     const before = [...done.values()].join();
     for (const loop of [...m.loops]) {
       const about = { group: loop, open: [...loop.scope, loop.counter] };
@@ -147,7 +147,7 @@ export function guesserFor(m: Machine, asker: Asker, hints: readonly number[]): 
           }
           done.set(q, "plain");
         }
-        if (!deep || done.get(q) === "deep") continue;
+        if (depth < 2 || done.get(q) === "deep") continue;
         done.set(q, "deep");
         if (q.role !== "flag" && stepOf(q) === undefined) guessRate(loop, q, about);
       }

@@ -1,8 +1,8 @@
-// Decides one obligation: a quick proof, a short counterexample, a deep proof, a long counterexample, in that order.
+// Decides one obligation, by turns trying harder for a proof and looking further for a counterexample.
 import type { Run } from "../evaluate/run.js";
 import type { Answer } from "../smt/check.js";
 import { and, any } from "../smt/logic.js";
-import { FALSE } from "../smt/term.js";
+import { type Depth, FALSE } from "../smt/term.js";
 import type { Asker } from "./ask.js";
 import type { Search } from "./counterexample.js";
 import type { Goal } from "./goals.js";
@@ -20,14 +20,14 @@ interface Open {
 }
 
 /** The first violation that is not shown to be impossible. */
-function firstOpen(asker: Asker, violations: readonly Violation[], deep: boolean): Open | undefined {
+function firstOpen(asker: Asker, violations: readonly Violation[], depth: Depth): Open | undefined {
   const live = violations.filter(({ formula }) => formula !== FALSE);
   const size = Math.ceil(live.length / BATCHES);
   for (let i = 0; i < live.length; i += size) {
     const batch = live.slice(i, i + size);
-    const answer = asker.thoroughly(any(batch.map(({ formula }) => formula)), deep);
+    const answer = asker.thoroughly(any(batch.map(({ formula }) => formula)), depth);
     if (answer.is === "unsat") continue;
-    const open = batch.length === 1 ? { violation: batch[0]!, answer } : firstOpen(asker, batch, deep);
+    const open = batch.length === 1 ? { violation: batch[0]!, answer } : firstOpen(asker, batch, depth);
     if (open) return open;
   }
   return undefined;
@@ -49,17 +49,26 @@ function reasonFor(run: Run, { violation, answer }: Open): string {
   return `It depends on a value that the prover does not model exactly, and replay did not confirm the run that seemed to break it. ${guard}`;
 }
 
-export function judge(goal: Goal, run: Run, asker: Asker, search: Search): Judgement {
-  if (!firstOpen(asker, goal.violations(), false)) return { verdict: "proved" };
-  const short = search.short(goal.id, run.m.loops.length > 0 || run.m.lessons.recursive.size > 0);
-  if (short) return { verdict: "refuted", ...short };
+/** The lengths of loops that are searched after each depth of proof has failed. */
+const ROUNDS = [1, 2, 4] as const;
 
-  const open = firstOpen(asker, goal.violations(asker), true);
-  if (!open) return { verdict: "proved" };
-  const { formula, hints = [], call } = open.violation;
-  const long = [...new Set([and(formula, ...hints), formula])].reduce<ReturnType<Search["from"]>>(
-    (found, each) => found ?? search.from(goal.id, run, each),
-    undefined,
-  );
-  return long ? { verdict: "refuted", ...long } : { verdict: "unknown", at: call?.span, reason: reasonFor(run, open) };
+export function judge(goal: Goal, run: Run, asker: Asker, search: Search): Judgement {
+  const hasLoops = run.m.loops.length > 0 || run.m.lessons.recursive.size > 0;
+  let violations = goal.violations();
+  let open: Open | undefined;
+  for (const depth of [0, 1, 2] as const) {
+    // From here on, totals get the better guesses that cost queries to find.
+    if (depth === 1 && hasLoops && goal.stated?.claims.some((claim) => "limit" in claim))
+      violations = goal.violations(asker);
+    open = firstOpen(asker, violations, depth);
+    if (!open) return { verdict: "proved" };
+    const short = hasLoops || depth === 1 ? search.short(goal.id, ROUNDS[depth]) : undefined;
+    if (short) return { verdict: "refuted", ...short };
+  }
+  const { formula, hints = [], call } = open!.violation;
+  for (const each of hasLoops ? new Set([and(formula, ...hints), formula]) : []) {
+    const long = search.from(goal.id, run, each);
+    if (long) return { verdict: "refuted", ...long };
+  }
+  return { verdict: "unknown", at: call?.span, reason: reasonFor(run, open!) };
 }

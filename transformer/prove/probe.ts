@@ -74,7 +74,7 @@ export class Probe {
   /** Whether the claim would hold of any program. */
   isTrivial(asker: Asker): boolean {
     const { claim } = this;
-    const never = (formula: Term): boolean => asker.quickly(formula).is === "unsat";
+    const never = (formula: Term): boolean => asker.quickly(formula, 1).is === "unsat";
     if (claim.kind === "atMost") return claim.limit === Infinity || never(this.selects);
     if (claim.kind === "atLeast") return claim.limit === -Infinity || (!claim.select && claim.limit <= 0);
     if (claim.kind === "after") return never(this.selects);
@@ -95,7 +95,7 @@ export class Probe {
 
   /** The string that `term` names, if the claim depends on it; and the constants that it is compared with. */
   constantsFor(term: Term, asker: Asker): string[] | undefined {
-    const terms = [...subterms([...this.mentioned, ...asker.known(this.mentioned, false)])];
+    const terms = [...subterms([...this.mentioned, ...asker.known(this.mentioned, 1)])];
     const leaves = [...subterms([term])].filter(({ op, sort }) => op === "apply" && sort === "String");
     if (!leaves.some((leaf) => terms.includes(leaf))) return undefined;
     const equalities = terms.filter(({ op, args }) => op === "eq" && args.includes(term));

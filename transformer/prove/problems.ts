@@ -8,7 +8,7 @@ import type { Run } from "../evaluate/run.js";
 import { type Call, type Gap, stepsOfKind } from "../evaluate/trace.js";
 import { sole } from "../evaluate/values/value.js";
 import type { Span } from "../ir/nodes.js";
-import type { Answer } from "../smt/check.js";
+
 import { and, any, not } from "../smt/logic.js";
 import { FALSE, fresh, type Term, TRUE } from "../smt/term.js";
 import type { Asker } from "./ask.js";
@@ -19,7 +19,7 @@ import type { Problem } from "./proof.js";
 export const placeOf = ({ file, start, length }: Span): string => `${file}:${start}+${length}`;
 
 const impossible = (asker: Asker, formula: Term): boolean =>
-  [false, true].some((deep) => asker.thoroughly(formula, deep).is === "unsat");
+  ([0, 1, 2] as const).some((depth) => asker.thoroughly(formula, depth).is === "unsat");
 
 /** One problem for each gap that is not shown to be out of reach. */
 export function reachableGaps(gaps: readonly Gap[], asker: Asker): Problem[] {
@@ -59,12 +59,6 @@ export function outliving(run: Run, asker: Asker): Problem[] {
   return [];
 }
 
-/** Whether a formula that ought to be possible is. Strings and the elements of arrays are looked into. */
-function possible(asker: Asker, formula: Term): Answer {
-  const answer = asker.quickly(formula, true);
-  return answer.is === "unsat" ? answer : (asker.withStrings(formula, true) ?? answer);
-}
-
 /** That the `ensures` of a call can hold: by itself if it ignores the arguments, and otherwise at that call. */
 function ensurable(reader: Reader, call: Call): Term {
   const { m } = reader.run;
@@ -88,7 +82,7 @@ export function vacuity({ reader, goals }: Goals, asker: Asker, entry: Span): Pr
     const { name, ensures, span } = call.effect;
     if (!ensures || sound.has(name) || call.ensured === TRUE) continue;
     const formula = ensurable(reader, call);
-    const answer = possible(asker, formula);
+    const answer = asker.quickly(formula, 2);
     if (answer.is === "sat" && formula !== and(call.path.term, call.succeeds)) sound.add(name);
     if (answer.is === "sat" || impossible(asker, call.path.term)) continue;
     const related = { message: `the \`ensures\` of ${name} is declared here`, span };
@@ -102,8 +96,7 @@ export function vacuity({ reader, goals }: Goals, asker: Asker, entry: Span): Pr
   const completion = goals.find(({ stated }) =>
     stated?.claims.some(({ kind }) => ["some", "sharesValue", "atLeast", "onReturn"].includes(kind)),
   );
-  const answer = completion && asker.quickly(reader.run.returns.reached);
-  const returns = answer?.is === "sat" ? (asker.withStrings(reader.run.returns.reached, false) ?? answer) : answer;
+  const returns = completion && asker.quickly(reader.run.returns.reached, 1);
   if (!completion || !returns || returns.is === "sat") return [];
   const message =
     returns.is === "unsat"

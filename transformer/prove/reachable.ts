@@ -24,10 +24,12 @@ export class Reachability {
   }
 
   private decide(conditions: Term[]): void {
-    const together = conditions.length > 1 && this.asker.quickly(all(conditions)).is === "sat";
+    // Outside loops a query is small, so it can afford to know about strings.
+    const depth = conditions.every(({ free }) => free.length === 0) ? 1 : 0;
+    const together = conditions.length > 1 && this.asker.quickly(all(conditions), depth).is === "sat";
     let open = together ? [] : conditions;
     for (let i = 0; i < MAX_QUERIES && open.length > 0; i++) {
-      const answer = this.asker.quickly(any(open), false, open);
+      const answer = this.asker.quickly(any(open), depth, open);
       if (answer.is === "unsat") for (const condition of open) this.known.set(condition, false);
       open = answer.is === "sat" ? open.filter((condition) => answer.model.get(condition) !== true) : [];
     }

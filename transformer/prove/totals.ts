@@ -147,8 +147,8 @@ class Tally {
     if (!this.bounds.has(of)) {
       const exceeds = (bound: number): Term =>
         and(not(and(...items.map(({ path }) => not(path.term)))), lt(constant(bound), term));
-      this.asker.settle([exceeds(0)], false);
-      this.bounds.set(of, this.asker.least(exceeds, cap));
+      this.asker.settle([exceeds(0)], 0);
+      this.bounds.set(of, this.asker.least(exceeds, cap, 1));
     }
     return this.bounds.get(of);
   }
@@ -218,7 +218,19 @@ class Tally {
       const spentOf = holds((at) =>
         and(valid(q[at]), le(total[at].real, add(constant(Math.floor(limit)), negate(q[at].real)))),
       );
-      return [...alike, ...scaled, ...capped, ...scaledOutright, ...(Number.isFinite(limit) ? [spentOf] : [])];
+      const thresholds =
+        kind === "atMost"
+          ? limitsOf(loop, q).filter((bound) => bound.op === "const" && bound.low > 0 && bound.low < limit)
+          : [];
+      const below = thresholds.map((bound) => holds((at) => le(total[at].real, bound)));
+      return [
+        ...below,
+        ...alike,
+        ...scaled,
+        ...capped,
+        ...scaledOutright,
+        ...(Number.isFinite(limit) ? [spentOf] : []),
+      ];
     });
     return [...own, ...related];
   }

@@ -3,7 +3,7 @@
 import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
 import { all, and, eq, implies, not, or } from "./logic.js";
 import { EMPTY, has, length, matches, textOf } from "./strings.js";
-import { applyNamed, constant, isConstant, make, subterms, type Term, TRUE, ZERO } from "./term.js";
+import { applyNamed, constant, type Depth, isConstant, make, subterms, type Term, TRUE, ZERO } from "./term.js";
 
 const INFINITY = constant(Infinity);
 const NEGATIVE_INFINITY = constant(-Infinity);
@@ -99,14 +99,26 @@ function pairs(terms: readonly Term[], axiom: (a: Term, b: Term) => Term): Term[
   return terms.length > MAX_PAIRED ? [] : terms.flatMap((a, i) => terms.slice(0, i).map((b) => axiom(a, b)));
 }
 
-/** The axioms for everything that `formulas` mention. `precise` adds the costlier bounds on rounding. */
-export function axiomsFor(formulas: readonly Term[], precise: boolean): Term[] {
+/** The axioms for everything that `formulas` mention.  */
+export function axiomsFor(formulas: readonly Term[], depth: Depth): Term[] {
+  const precise = depth === 2;
   const outsideQuantifiers = (term: Term): boolean => term.op !== "forall";
   const terms = [...subterms(formulas, outsideQuantifiers)];
   const rounded = terms.filter((term) => term.op === "round");
-  const compared = terms.flatMap((term) => (term.op === "le" || term.op === "eq" ? term.args : []));
+  const inexact = new Set<Term>();
+  for (const term of terms) {
+    if (
+      term.op === "round" ||
+      term.symbol?.role === "double" ||
+      term.args.some((arg) => arg.sort !== "Bool" && inexact.has(arg))
+    )
+      inexact.add(term);
+  }
+  const compared = terms.flatMap((term) =>
+    (term.op === "le" || term.op === "eq") && inexact.has(term) ? term.args : [],
+  );
   const limits = compared.filter((term) => isConstant(term) && term.sort !== "String" && Number.isFinite(term.value));
-  const doubles = [...new Set([ZERO, ...limits, constant(EXACT), constant(-EXACT)])].slice(0, MAX_CONSTANTS);
+  const doubles = [...new Set([ZERO, constant(EXACT), ...limits])].slice(0, precise ? MAX_CONSTANTS : MAX_PAIRED);
   const texts = [...new Set([EMPTY, ...terms.filter((term) => textOf(term) !== undefined)])].slice(0, MAX_CONSTANTS);
   const tags: string[] = [];
 
@@ -117,9 +129,13 @@ export function axiomsFor(formulas: readonly Term[], precise: boolean): Term[] {
     return ofStrings(term, texts);
   });
   const joined = terms.filter((term) => term.op === "concat");
-  axioms.push(...pairs(rounded, (a, b) => monotonic(a.args[0]!, a, b.args[0]!, b)), ...pairs(joined, cancelling));
+  axioms.push(
+    ...pairs(depth > 0 ? rounded : [], (a, b) => monotonic(a.args[0]!, a, b.args[0]!, b)),
+    ...pairs(joined, cancelling),
+  );
   for (const term of subterms([...formulas, ...axioms], outsideQuantifiers)) {
-    if (["apply", "var", "round", "length", "indexOf"].includes(term.op)) axioms.push(...bounds(term, precise));
+    if (["apply", "var", "round", "length", "indexOf", "floor", "quotient", "mul", "div"].includes(term.op))
+      axioms.push(...bounds(term, precise));
   }
   return axioms.filter((axiom) => axiom !== TRUE);
 }

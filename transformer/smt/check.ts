@@ -5,7 +5,7 @@ import { Printer } from "./print.js";
 import { parseSexprs, type Sexpr } from "./sexpr.js";
 import { type Solver, SolverStuck } from "./solver.js";
 import { stringTerms, StringTheory } from "./string-theory.js";
-import { type Constant, FALSE, subterms, type Term } from "./term.js";
+import { type Constant, type Depth, FALSE, subterms, type Term } from "./term.js";
 
 /** A string of which nothing is asked but equality and length is only known by a number. */
 export type Model = Map<Term, Constant | { unnamed: number }>;
@@ -15,8 +15,7 @@ export type Answer = { is: "unsat" } | { is: "sat"; model: Model } | { is: "unkn
 export interface Question {
   /** Holds the model to the theory of strings. Without it, strings are only equal or not, and have a length. */
   strings: boolean;
-  /** Adds the costlier bounds on rounding. */
-  precise: boolean;
+  depth: Depth;
   /** The terms whose values the model should hold. */
   read?: readonly Term[];
   /** As a share of the limit. */
@@ -52,13 +51,9 @@ function valuesOf(solver: Solver, printer: Printer, terms: readonly Term[]): Map
   return new Map((pairs as Sexpr[][]).map(([, value], i) => [terms[i]!, decode(terms[i]!, value!)]));
 }
 
-function solve(
-  solver: Solver,
-  formulas: readonly Term[],
-  { strings, precise, read = [], effort = 1 }: Question,
-): Answer {
-  const printer = new Printer();
-  const asserted = [...formulas, ...axiomsFor([...formulas, ...read], precise)];
+function solve(solver: Solver, formulas: readonly Term[], { strings, depth, read = [], effort = 1 }: Question): Answer {
+  const printer = new Printer(depth > 0);
+  const asserted = [...formulas, ...axiomsFor([...formulas, ...read], depth)];
   const textual = strings ? stringTerms(subterms([...asserted, ...read], ({ op }) => op !== "forall")) : [];
   const theory = strings ? new StringTheory(textual) : undefined;
   for (const formula of asserted) printer.assert(formula);
@@ -67,7 +62,7 @@ function solve(
   const ask = `(set-option :rlimit ${Math.round(LIMITS.solverEffort * effort)})(check-sat)(set-option :rlimit 0)`;
 
   for (let round = 0; round < MAX_REFINEMENTS; round++) {
-    const verdict = solver.run(`${round === 0 ? "(push)" : ""}${printer.flush()}${ask}`).trim();
+    const verdict = solver.run(`${printer.flush()}${ask}`).trim();
     if (verdict !== "sat") return verdict === "unsat" ? { is: "unsat" } : EXHAUSTED;
     const lemmas = theory?.lemmas(valuesOf(solver, printer, textual)) ?? [];
     for (const lemma of lemmas) printer.assert(lemma);
@@ -84,14 +79,18 @@ function solve(
   return EXHAUSTED;
 }
 
-export function check(solver: Solver, formulas: readonly Term[], question: Question): Answer {
-  if (formulas.includes(FALSE)) return { is: "unsat" };
+/** The solver's running count of its own work. */
+const effortSpent = (output: string): number => Number(/:rlimit (\d+)/.exec(output)?.[1] ?? 0);
+
+/** `work` is what the answer cost, in the units of the solver's limit. */
+export function check(solver: Solver, formulas: readonly Term[], question: Question): { answer: Answer; work: number } {
+  if (formulas.includes(FALSE)) return { answer: { is: "unsat" }, work: 0 };
   try {
+    const before = effortSpent(solver.run("(get-info :rlimit)(push)"));
     const answer = solve(solver, formulas, question);
-    solver.run("(pop)");
-    return answer;
+    return { answer, work: effortSpent(solver.run("(pop)(get-info :rlimit)")) - before };
   } catch (error) {
-    if (error instanceof SolverStuck) return { is: "unknown", why: "the solver was stuck and had to be stopped" };
-    throw error;
+    if (!(error instanceof SolverStuck)) throw error;
+    return { answer: { is: "unknown", why: "the solver was stuck and had to be stopped" }, work: LIMITS.solverWork };
   }
 }

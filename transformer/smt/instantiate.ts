@@ -5,16 +5,20 @@
 import { inRangeOf, subtract } from "./arithmetic.js";
 import { all, and, implies } from "./logic.js";
 import { substitute, substitution } from "./substitute.js";
-import { type Fact, subterms, type Term, TRUE, walk, ZERO } from "./term.js";
+import { type Depth, type Fact, subterms, type Term, TRUE, walk, ZERO } from "./term.js";
 
 export interface Instantiation {
   /** Whether a fact may be used. */
   admits(fact: Fact): boolean;
-  /** Tries harder: `deep` facts, more rounds, and the first element of everything. */
-  deep: boolean;
+  readonly depth: Depth;
 }
 
-const EFFORT = { shallow: { rounds: 4, instances: 150 }, deep: { rounds: 7, instances: 500 } };
+/** By depth: how often instances may lead to more, and how many terms the facts may come to. */
+const EFFORT = [
+  { rounds: 2, terms: 1500 },
+  { rounds: 4, terms: 3000 },
+  { rounds: 7, terms: 6000 },
+] as const;
 /** Facts that mention ever newer applications of one symbol are followed this far. */
 const MAX_APPLICATIONS = 200;
 
@@ -99,7 +103,13 @@ class Closure {
   constructor(
     private readonly options: Instantiation,
     private readonly open: readonly Term[],
+    private readonly limit: number,
   ) {}
+
+  /** Facts are taken in nearest first, so those that are left out matter least. */
+  get full(): boolean {
+    return this.seen.size > this.limit;
+  }
 
   /** Takes in the terms, and the facts of every symbol that they lead to. */
   absorb(roots: readonly Term[]): void {
@@ -127,11 +137,11 @@ class Closure {
     const count = append(this.applications, symbol, application);
     symbol!.scope.forEach((counter, i) => append(this.rounds, counter.id, args[i]!));
     const wanted = (fact: Fact): boolean =>
-      (this.options.deep || !fact.deep) &&
+      (fact.depth ?? 0) <= this.options.depth &&
       !(fact.ofExit && this.open.includes(fact.closes!)) &&
       !regresses(application, fact) &&
       this.options.admits(fact);
-    const facts = count > MAX_APPLICATIONS ? [] : symbol!.facts.filter(wanted);
+    const facts = count > MAX_APPLICATIONS || this.full ? [] : symbol!.facts.filter(wanted);
     if (facts.length === 0) return [];
     const { params } = facts[0]!;
     const replace = substitution(params, args);
@@ -139,25 +149,27 @@ class Closure {
     return facts.map((fact) => implies(inRange, replace(fact.body))).filter((fact) => fact !== TRUE);
   }
 
-  /** At most `limit` new instances of the quantifiers seen so far. */
-  instances(limit: number): Term[] {
-    const found: Term[] = [];
+  /** Takes in new instances of the quantifiers seen so far. Says whether there were any. */
+  instantiate(): boolean {
+    const before = this.facts.size;
     for (const quantifier of [...this.quantifiers]) {
       const [bound, body] = quantifier.term.args as [Term, Term];
       for (const value of this.valuesFor(quantifier)) {
-        if (found.length >= limit || quantifier.tried.has(value)) continue;
+        if (this.full || quantifier.tried.has(value)) continue;
         quantifier.tried.add(value);
         const instance = implies(and(quantifier.term, inRangeOf(bound, value)), substitute(body, bound, value));
-        if (instance !== TRUE) found.push(instance);
+        if (instance === TRUE) continue;
+        this.facts.add(instance);
+        this.absorb([instance]);
       }
     }
-    return found;
+    return this.facts.size > before;
   }
 
   private valuesFor({ term, patterns }: Quantifier): Term[] {
     // A fact that names an earlier round has said what happened in it.
     const values = (this.rounds.get(term.value) ?? []).filter((round) => round.symbol?.roundOf?.id !== term.value);
-    if (this.options.deep && term.args[0]!.sort === "Int") values.push(ZERO);
+    if (this.options.depth === 2 && term.args[0]!.sort === "Int") values.push(ZERO);
     for (const { application, index, shift } of patterns) {
       for (const { args } of this.applications.get(application.symbol) ?? []) {
         const fits = args.every((arg, i) => i === index || this.aliases.alike(arg, application.args[i]!));
@@ -165,24 +177,19 @@ class Closure {
       }
     }
     // What the round under scrutiny goes on to do is seldom relevant to it.
-    return [...term.args.slice(2), ...values.filter((value) => this.options.deep || value.id !== term.value)];
+    return [...term.args.slice(2), ...values.filter((value) => this.options.depth === 2 || value.id !== term.value)];
   }
 }
 
 /** True formulas about what `goals` mention. */
 export function factsFor(goals: readonly Term[], options: Instantiation): Term[] {
+  const { rounds, terms } = EFFORT[options.depth];
   const closure = new Closure(
     options,
     goals.flatMap(({ free }) => free),
+    terms + 2 * subterms(goals).size,
   );
-  const { rounds, instances } = options.deep ? EFFORT.deep : EFFORT.shallow;
   closure.absorb(goals);
-  for (let round = 0, left = instances; round < rounds && left > 0; round++) {
-    const found = closure.instances(left);
-    if (found.length === 0) break;
-    left -= found.length;
-    for (const instance of found) closure.facts.add(instance);
-    closure.absorb(found);
-  }
+  for (let round = 0; round < rounds && closure.instantiate(); round++);
   return [...closure.facts];
 }

@@ -12,12 +12,17 @@ function numeral(value: number, sort: Sort): string {
   return doublings > 0 ? `(/ ${BigInt(value)}.0 ${2n ** doublings}.0)` : `${BigInt(value)}${point}`;
 }
 
+const NONLINEAR = ["mul", "div", "quotient", "floor", "isInt"];
+
 export class Printer {
   /** To the solver a string is an integer (see string-theory.ts), and each constant is its index here. */
   readonly texts: string[] = [];
   private readonly lines: string[] = [];
   private readonly names = new Map<Term, string>();
   private readonly functions = new Map<unknown, string>();
+
+  /** Without `arithmetic`, whatever is not linear is an uninterpreted function. */
+  constructor(private readonly arithmetic: boolean) {}
 
   assert(formula: Term): void {
     this.lines.push(`(assert ${this.name(formula)})`);
@@ -68,6 +73,15 @@ export class Printer {
     const { op, args, sort } = term;
     const common = args.some((arg) => arg.sort === "Real") ? "Real" : "Int";
     const form = (head: string, as: Sort = common): string => `(${head} ${args.map((a) => this.as(as, a)).join(" ")})`;
+    const linear =
+      (op === "mul" && args.some((arg) => arg.op === "const")) || (op === "div" && args[1]!.op === "const");
+    if (!this.arithmetic && NONLINEAR.includes(op) && !linear)
+      return this.call(
+        `${op} ${sort}`,
+        args,
+        sort,
+        args.map(() => "Real"),
+      );
     switch (op) {
       case "const":
         return this.constant(term);

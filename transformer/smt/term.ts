@@ -48,11 +48,17 @@ export interface Sym {
   readonly facts: Fact[];
 }
 
+/**
+ * How much a query is told. At 0: guards, bounds and `ensures`, with only linear arithmetic. At 1: also where the
+ * elements of collections came from, strings, and all of arithmetic. At 2: everything, with every bound on rounding.
+ */
+export type Depth = 0 | 1 | 2;
+
 export interface Fact {
   readonly params: readonly Term[];
   readonly body: Term;
-  /** Rarely needed and costly, so left out of a first attempt. */
-  readonly deep?: boolean;
+  /** The least depth at which it is worth its cost. */
+  readonly depth?: Depth;
   /** Speaks of later rounds of the loop with this counter, so it may not be used to prove that loop's invariants. */
   readonly closes?: Term;
   /** Says how that loop ends, which a question about one of its rounds has no use for. */

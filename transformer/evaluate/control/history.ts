@@ -115,7 +115,7 @@ export class History {
     if (now === first) return;
     const sinceEach = this.inEveryEarlierRound((n) => le(back, substitute(now, this.counter, n)));
     this.know(now, le(first, now));
-    this.know(now, sinceEach, { deep: true, looksBack: this.counter });
+    this.know(now, sinceEach, { depth: 2, looksBack: this.counter });
   }
 
   private recordSlot(slot: Carried, siblings: Map<Key, Carried>): void {
@@ -129,7 +129,7 @@ export class History {
       const source = fresh("source", "Int", handle.args);
       const inverse = eq(applyNamed("index from source", "Int", [substitute(handle, INDEX, ZERO), source]), INDEX);
       const fromSource = and(within(source, first.list.length), inverse, holds(handle, at(first.list, source)));
-      return this.know(handle, implies(present(head), fromSource));
+      return this.know(handle, implies(present(head), fromSource), { depth: 1 });
     }
     const round = fresh("round", "Int", handle.args, { low: 0, high: counter.high, roundOf: counter });
     const here = variable("slot");
@@ -140,7 +140,7 @@ export class History {
     const onlyCounts = head.value.every(({ alt }) => ["number", "boolean", "hole"].includes(alt.kind));
     const fromEntry = holds(handle, first.value);
     const origin = appends ? ite(present(first), fromEntry, fromRound) : or(and(present(first), fromEntry), fromRound);
-    this.know(handle, implies(present(head), origin), { looksBack: counter, deep: !head.list && onlyCounts });
+    this.know(handle, implies(present(head), origin), { looksBack: counter, depth: !head.list && onlyCounts ? 2 : 1 });
     if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);
   }
 
@@ -153,8 +153,8 @@ export class History {
       const kept = tie(this.m, shape, slot, at(back.list!, from), this.widening.horizon);
       return and(le(to, substitute(from, counter, n)), implies(lt(from, to), kept));
     });
-    if (lengthHandle) return this.know(lengthHandle, stillThere, { deep: true, looksBack: counter });
-    define(last, substitute(implies(this.head.path.term, stillThere), counter, last), { deep: true, closes: counter });
+    if (lengthHandle) return this.know(lengthHandle, stillThere, { depth: 2, looksBack: counter });
+    define(last, substitute(implies(this.head.path.term, stillThere), counter, last), { depth: 2, closes: counter });
   }
 
   /** What holds of every Set and Map, and that a key stays in one from which nothing is deleted. */
@@ -176,11 +176,13 @@ export class History {
     ) {
       const keyAt = (index: Term): Term => keyTerm(this.m, at(keys, index));
       this.know(position.handle, implies(has, and(lt(table.position, keys.length), eq(keyAt(table.position), KEY))), {
-        deep: true,
+        depth: 2,
         looksBack: this.counter,
       });
       const listed = and(within(INDEX, keys.length), not(isHole(keys.rest)));
-      this.know(elements.handle, implies(listed, eq(substitute(table.position, KEY, keyAt(INDEX)), INDEX)));
+      this.know(elements.handle, implies(listed, eq(substitute(table.position, KEY, keyAt(INDEX)), INDEX)), {
+        depth: 1,
+      });
     }
     if (!elements.appends) return;
     const absent = (slot: Slot): Term => when(slot.value, (alt) => alt.kind === "number" && lt(alt.real, ZERO));
@@ -188,7 +190,7 @@ export class History {
       absent(position.first),
       this.inEveryEarlierRound(() => absent(position.back)),
     );
-    this.know(position.handle, implies(not(has), neverAdded), { looksBack: this.counter });
+    this.know(position.handle, implies(not(has), neverAdded), { depth: 1, looksBack: this.counter });
   }
 }
 

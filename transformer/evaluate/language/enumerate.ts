@@ -42,11 +42,11 @@ function unknownKeys(m: Machine, record: RecordObject): List {
   define(key, implies(within(INDEX, length), and(has(key), eq(position(key), INDEX))));
   const inList = (name: Term): Term =>
     and(within(position(name), length), eq(substitute(key, INDEX, position(name)), name));
-  define(length, all(listed.map(constant).map((name) => implies(has(name), inList(name)))), { deep: true });
+  define(length, all(listed.map(constant).map((name) => implies(has(name), inList(name)))), { depth: 2 });
   // A key that is read elsewhere and is there is in the list, so a test of every key covers it.
   if (!record.hidden) {
     const name = variable("name", "String");
-    define(length, forall(name, implies(has(name), inList(name))), { deep: true });
+    define(length, forall(name, implies(has(name), inList(name))), { depth: 2 });
   }
   return tabulate(length, (index) => string(substitute(key, INDEX, index)));
 }
