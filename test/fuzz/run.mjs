@@ -9,7 +9,7 @@ import { everBroken, judge } from "./judge.mjs";
 import { generateProgram } from "./programs.mjs";
 import { prove, typeErrors } from "./prove.mjs";
 
-const BATCH = 50;
+const BATCH = 250;
 
 process.chdir(path.join(import.meta.dirname, "../.."));
 const text = { type: "string" };

@@ -6,6 +6,7 @@ import { LimitExceeded, LIMITS } from "../limit.js";
 import { type Answer, check, type Question } from "../smt/check.js";
 import { factsFor } from "../smt/instantiate.js";
 import { any } from "../smt/logic.js";
+import { isHardArithmetic } from "../smt/print.js";
 import type { Solver } from "../smt/solver.js";
 import { type Depth, type Fact, FALSE, numberOf, subterms, type Sym, type Term, TRUE } from "../smt/term.js";
 
@@ -65,7 +66,11 @@ export class Asker {
     if (goal === FALSE) return { is: "unsat" };
     if (goal === TRUE && !read) return { is: "sat", model: new Map() };
     const formulas = [goal, ...this.known([goal], depth)];
-    return this.check(formulas, { strings: depth > 0 && usesStrings(formulas), depth, read });
+    const question = { strings: depth > 0 && usesStrings(formulas), arithmetic: depth === 2, depth, read };
+    const answer = this.check(formulas, question);
+    // Arithmetic that has nothing to do with the goal can stall the solver, so it comes last.
+    const retry = depth === 1 && answer.is === "sat" && [...groundTerms(formulas)].some(isHardArithmetic);
+    return retry ? this.check(formulas, { ...question, arithmetic: true, effort: 0.3 }) : answer;
   }
 
   /** The same, once the guesses that it depends on are settled. */
@@ -110,7 +115,7 @@ export class Asker {
     if (this.guessingWork > LIMITS.solverWork / 4)
       return { is: "unknown", why: "the search for invariants reached its limit" };
     const before = this.work;
-    const answer = this.check(formulas, { strings: false, depth, read, effort: GUESS_EFFORT });
+    const answer = this.check(formulas, { strings: false, arithmetic: depth > 0, depth, read, effort: GUESS_EFFORT });
     this.guessingWork += this.work - before;
     return answer;
   }
@@ -136,7 +141,7 @@ export class Asker {
     const groups = [...new Set(guesses.map(({ group }) => group))];
     for (let i = 0, intact = 0; intact < groups.length;) {
       const batch = [...standing].filter(({ group }) => group === groups[i]);
-      const broken = batch.length > 0 ? breakable(batch, 2) : [];
+      const broken = batch.length > 0 ? breakable(batch, 1) : [];
       for (const guess of broken) {
         standing.delete(guess);
         guess.failedAt = depth;

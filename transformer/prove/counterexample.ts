@@ -37,7 +37,7 @@ function faithful(formulas: readonly Term[]): Term[] {
     const [first] = term.args;
     if (term.op === "round" || UNCHANGING.test(term.symbol?.name ?? "")) return [eq(term, first!)];
     const tidied =
-      term.symbol?.name === "text" && USUALLY_UNCHANGING.test(first!.symbol?.name ?? "") ? first!.args[0]! : undefined;
+      term.symbol?.name === "text" && USUALLY_UNCHANGING.test(first?.symbol?.name ?? "") ? first!.args[0]! : undefined;
     return tidied?.value === "string" ? [eq(term, tidied.args[0]!)] : [];
   });
 }
@@ -101,10 +101,12 @@ export class Search {
     const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
     const strings = usesStrings(formulas);
     // The usual answer is that there is no such run, which one query without the preferences can give.
-    if (this.asker.check(formulas, { strings, depth: 1, effort: 0.3 }).is !== "sat") return undefined;
+    if (this.asker.check(formulas, { strings, arithmetic: false, depth: 1, effort: 0.3 }).is !== "sat")
+      return undefined;
     for (const preference of preferences) {
       const answer = this.asker.check([...formulas, preference], {
         strings,
+        arithmetic: true,
         depth: preference === TRUE ? 2 : 1,
         read,
         effort: 0.3,

@@ -15,6 +15,8 @@ export type Answer = { is: "unsat" } | { is: "sat"; model: Model } | { is: "unkn
 export interface Question {
   /** Holds the model to the theory of strings. Without it, strings are only equal or not, and have a length. */
   strings: boolean;
+  /** Interprets products, quotients and whole numbers. Without it they are unknown functions. */
+  arithmetic: boolean;
   depth: Depth;
   /** The terms whose values the model should hold. */
   read?: readonly Term[];
@@ -51,8 +53,12 @@ function valuesOf(solver: Solver, printer: Printer, terms: readonly Term[]): Map
   return new Map((pairs as Sexpr[][]).map(([, value], i) => [terms[i]!, decode(terms[i]!, value!)]));
 }
 
-function solve(solver: Solver, formulas: readonly Term[], { strings, depth, read = [], effort = 1 }: Question): Answer {
-  const printer = new Printer(depth > 0);
+function solve(
+  solver: Solver,
+  formulas: readonly Term[],
+  { strings, arithmetic, depth, read = [], effort = 1 }: Question,
+): Answer {
+  const printer = new Printer(arithmetic);
   const asserted = [...formulas, ...axiomsFor([...formulas, ...read], depth)];
   const textual = strings ? stringTerms(subterms([...asserted, ...read], ({ op }) => op !== "forall")) : [];
   const theory = strings ? new StringTheory(textual) : undefined;

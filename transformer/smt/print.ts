@@ -12,7 +12,11 @@ function numeral(value: number, sort: Sort): string {
   return doublings > 0 ? `(/ ${BigInt(value)}.0 ${2n ** doublings}.0)` : `${BigInt(value)}${point}`;
 }
 
-const NONLINEAR = ["mul", "div", "quotient", "floor", "isInt"];
+/** Whether the solver may search long over it, and with little regard for its effort limit. */
+export function isHardArithmetic({ op, args }: Term): boolean {
+  if (op === "mul" || op === "div") return args[1]!.op !== "const" && (op === "div" || args[0]!.op !== "const");
+  return op === "quotient" || op === "floor" || op === "isInt";
+}
 
 export class Printer {
   /** To the solver a string is an integer (see string-theory.ts), and each constant is its index here. */
@@ -21,7 +25,7 @@ export class Printer {
   private readonly names = new Map<Term, string>();
   private readonly functions = new Map<unknown, string>();
 
-  /** Without `arithmetic`, whatever is not linear is an uninterpreted function. */
+  /** Without `arithmetic`, hard arithmetic is an uninterpreted function. */
   constructor(private readonly arithmetic: boolean) {}
 
   assert(formula: Term): void {
@@ -73,9 +77,7 @@ export class Printer {
     const { op, args, sort } = term;
     const common = args.some((arg) => arg.sort === "Real") ? "Real" : "Int";
     const form = (head: string, as: Sort = common): string => `(${head} ${args.map((a) => this.as(as, a)).join(" ")})`;
-    const linear =
-      (op === "mul" && args.some((arg) => arg.op === "const")) || (op === "div" && args[1]!.op === "const");
-    if (!this.arithmetic && NONLINEAR.includes(op) && !linear)
+    if (!this.arithmetic && isHardArithmetic(term))
       return this.call(
         `${op} ${sort}`,
         args,

@@ -49,8 +49,8 @@ export interface Sym {
 }
 
 /**
- * How much a query is told. At 0: guards, bounds and `ensures`, with only linear arithmetic. At 1: also where the
- * elements of collections came from, strings, and all of arithmetic. At 2: everything, with every bound on rounding.
+ * How much a query is told. At 0: guards, bounds and `ensures`. At 1: also where the elements of collections came
+ * from, and what strings contain. At 2: everything, with every bound on rounding.
  */
 export type Depth = 0 | 1 | 2;
 

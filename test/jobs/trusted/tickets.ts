@@ -27,7 +27,8 @@ export const search = effect(
   "tickets.search",
   async (_query: { status: Status; label?: string }): Promise<Ticket[]> => [],
   {
-    ensures: (rows, { status }) => rows.length <= 200 && rows.every((row) => row.status === status),
+    ensures: (rows, { status }) =>
+      rows.length <= 200 && rows.every((row) => Number.isInteger(row.id) && row.status === status),
     benign: true,
   },
 );
