@@ -24,6 +24,7 @@ const PROTO = constant("__proto__");
 
 /** Creates or replaces an own property, whatever its name. A hole deletes it. */
 export function defineOwn(m: Machine, target: Ref | Data, name: Name, value: Value): void {
+  if (target.kind === "data" && target.region === REGIONS.wild) return void callUnread(m, value);
   const record = load(m, target, REPLACED_PROTOTYPE) as RecordObject;
   store(m, target, withProperty(record, name, value), [knownKey(name) ?? PLACES.anyName, value]);
 }
