@@ -4,16 +4,20 @@ import * as client from "./client.js";
 
 export const setThermostat = effect(
   "home.setThermostat",
-  (zone: string, tempF: number): Promise<void> => client.set("zones", zone, tempF),
+  async (zone: string, tempF: number): Promise<void> => client.set("zones", zone, tempF),
   {
     requires: (_zone, tempF) => tempF >= 40 && tempF <= 90,
     identifiers: { zone: { of: (zone) => zone, known: () => client.list("zones") } },
   },
 );
 
-export const unlockDoor = effect("home.unlockDoor", (door: string): Promise<void> => client.set("doors", door, false), {
-  identifiers: { door: { of: (door) => door, known: () => client.list("doors") } },
-});
+export const unlockDoor = effect(
+  "home.unlockDoor",
+  async (door: string): Promise<void> => client.set("doors", door, false),
+  {
+    identifiers: { door: { of: (door) => door, known: () => client.list("doors") } },
+  },
+);
 
 export const onlyZones = contract(
   "home.onlyZones",
