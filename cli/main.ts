@@ -5,8 +5,13 @@ import { VERSION } from "../transformer/version.js";
 import { UsageError, type Command } from "./command.js";
 
 const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]>([
+  ["init", ["Set up a project, with a first layer and entry", () => import("./init.js")]],
+  ["doctor", ["Explain why a build would carry no receipts", () => import("./doctor.js")]],
+  ["build", ["Prove and compile, as tspc does, on any TypeScript", () => import("./build.js")]],
   ["check", ["Prove every entry of a project, without emitting", () => import("./check.js")]],
   ["test", ["Hold entries to the verdicts in their // expect comments", () => import("./test.js")]],
+  ["lint", ["Check the trusted layers, and find effects called outside any entry", () => import("./lint.js")]],
+  ["suggest", ["Print the strongest guarantees that a file's functions keep", () => import("./suggest.js")]],
   ["verify", ["Check a build against its attestation before deploying it", () => import("./verify.js")]],
   ["diff", ["Show how the guarantees of two builds differ", () => import("./diff.js")]],
   ["keygen", ["Make a key pair for signing builds", () => import("./keygen.js")]],

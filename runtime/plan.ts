@@ -16,7 +16,7 @@ export function planFromReceipt(
   if (text === undefined) {
     throw new SuretyError(
       "no-receipt",
-      `${entryName} has no receipt. Build it with the ts-surety plugin; \`surety doctor\` finds what is missing.`,
+      `${entryName} has no receipt. Build with \`tspc\` or \`surety build\`, not \`tsc\`, with "ts-surety/transformer" in the tsconfig's "plugins". \`surety doctor\` finds what is missing.`,
     );
   }
   const bad = (why: string): never => {

@@ -1,10 +1,12 @@
 // Builds dist/. `--no-types` keeps the declarations of the last build, which are the slow part.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { writeAdapters } from "./adapters.mjs";
 
 process.chdir(path.join(import.meta.dirname, ".."));
 const { values: flags } = parseArgs({ options: { "no-types": { type: "boolean" } } });
@@ -19,8 +21,11 @@ const runtimeSources = sourcesIn("runtime");
 
 /** The programs that run at build time, each one CommonJS file: ts-patch loads a plugin with `require`. */
 const tools = {
+  bundlers: "transformer/hosts/bundlers/index.ts",
   cli: "cli/main.ts",
-  transformer: "transformer/hosts/tspc.ts",
+  "editor-plugin": "transformer/hosts/editor/plugin.ts",
+  "editor-worker": "transformer/hosts/editor/worker.ts",
+  "tspc-plugin": "transformer/hosts/tspc.ts",
   "z3-worker": "transformer/smt/worker.ts",
 };
 
@@ -103,7 +108,18 @@ async function buildSummaries() {
   summariseLayers(...(await compile(sourcesIn("runtime/layers"))), process.cwd(), path.resolve("dist"));
 }
 
+/** For projects whose own TypeScript has no compiler API. A copy, since a dependency would bring a second `tsc`. */
+function copyTypeScript() {
+  const home = path.dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
+  const libraries = fs.readdirSync(path.join(home, "lib")).filter((name) => /^(lib\..*|typescript\.js)$/.test(name));
+  for (const file of ["LICENSE.txt", "ThirdPartyNoticeText.txt", ...libraries.map((name) => `lib/${name}`)])
+    fs.cpSync(path.join(home, file), path.join("dist/typescript", file));
+  fs.writeFileSync("dist/typescript/package.json", '{ "type": "commonjs" }\n');
+}
+
 const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");
 if (withTypes) fs.rmSync("dist", { recursive: true, force: true });
 await Promise.all([buildRuntime(), buildTools(), withTypes && buildDeclarations()]);
 await buildSummaries();
+copyTypeScript();
+writeAdapters();

@@ -72,3 +72,18 @@ export function projectOutputs(project: TS.ParsedCommandLine): readonly string[]
 export function isCommonJs(file: TS.SourceFile): boolean {
   return (file as unknown as { commonJsModuleIndicator?: unknown }).commonJsModuleIndicator !== undefined;
 }
+
+interface CommandLineDriver {
+  createDiagnosticReporter(system: TS.System, pretty: boolean): TS.DiagnosticReporter;
+  convertToOptionsWithAbsolutePaths(options: TS.CompilerOptions, resolve: (path: string) => string): TS.CompilerOptions;
+  emitFilesAndReportErrorsAndGetExitStatus(
+    program: TS.Program | TS.BuilderProgram,
+    report: TS.DiagnosticReporter,
+    write: (line: string) => void,
+  ): TS.ExitStatus;
+}
+
+/** The steps of `tsc` itself, so that another command reports and exits just as it does. */
+export function commandLineDriver(): CommandLineDriver {
+  return ts as unknown as CommandLineDriver;
+}

@@ -88,7 +88,9 @@ test("output of stock tsc refuses to run, and names the fix", async () => {
   const project = Project.bank();
   expect(await project.tsc()).toMatchObject(CLEAN);
   const run = await project.node("out/main.js");
-  expect(run.output).toMatch(/^SuretyError: .*has no receipt. Build .*(tspc|ts-surety plugin)/m);
+  expect(run.output).toMatch(
+    /^SuretyError: .*has no receipt. Build with `tspc`.*"ts-surety\/transformer" in the tsconfig's "plugins"/m,
+  );
   expect(run.output).toContain("code: 'no-receipt'");
   expect(run.stdout).toBe("");
 });

@@ -26,30 +26,70 @@ beforeAll(async () => {
   sources.git = `git+${pathToFileURL(copy.dir)}`;
 });
 
-test.each([
-  ["tarball", "6", "4"],
-  ["tarball", "5.9", "3"],
-  ["git", "6", "4"],
-  ["git", "5.9", "3"],
-])("from %s, on TypeScript %s with ts-patch %s", async (source, typescript, tsPatch) => {
-  const project = Project.example("bank", { linked: false }).write({ "package.json": '{ "type": "module" }' });
-  const packages = [sources[source], `typescript@${typescript}`, `ts-patch@${tsPatch}`, "@types/node@20"];
-  const install = await project.exec("npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...packages);
-  expect(install.status, install.output).toBe(0);
-  const bin = (name, ...args) => project.exec(project.path(`node_modules/.bin/${name}`), ...args);
+async function install(project, ...packages) {
+  const { status, output } = await project.exec(
+    "npm",
+    "install",
+    "--prefer-offline",
+    "--no-audit",
+    "--no-fund",
+    ...packages,
+  );
+  expect(status, output).toBe(0);
+}
+const binOf =
+  (project) =>
+  (name, ...args) =>
+    project.exec(project.path(`node_modules/.bin/${name}`), ...args);
 
-  expect((await bin("tspc", "--version")).output).toContain(`Version ${typescript}.`);
-  expect(codes(await bin("tspc", "-p", "tsconfig.failing.json"))).toEqual(["error 990001"]);
-  expect(await bin("tspc", "-b")).toMatchObject(CLEAN);
-  expect(await project.node("out/src/main.js")).toMatchObject({
-    status: 0,
-    output: expect.stringContaining("spent 430 of 500"),
-  });
-  expect(await bin("surety", "check")).toMatchObject({
-    status: 0,
-    output: expect.stringContaining("1 entry: 1 proved."),
-  });
-  expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
-  project.write({ "node_modules/ts-surety/dist/runtime/index.js": "" });
-  expect((await bin("surety", "verify", "out")).output).toContain("ts-surety/dist/runtime/index.js has changed");
+test.each(["tarball", "git"])(
+  "from %s, on TypeScript 6 with ts-patch 4, then on 5.9 with ts-patch 3",
+  async (source) => {
+    const project = Project.example("bank", { linked: false }).write({ "package.json": '{ "type": "module" }' });
+    const bin = binOf(project);
+    for (const [typescript, ...packages] of [
+      ["6", "ts-patch@4", "@types/node@20", sources[source]],
+      ["5.9", "ts-patch@3"],
+    ]) {
+      await install(project, `typescript@${typescript}`, ...packages);
+      project.remove("out");
+      project.remove("node_modules/.cache");
+      expect((await bin("tspc", "--version")).output).toContain(`Version ${typescript}.`);
+      expect(codes(await bin("tspc", "-p", "tsconfig.failing.json"))).toEqual(["error 990001"]);
+      expect(await bin("tspc", "-b", "--force")).toMatchObject(CLEAN);
+      expect(await project.node("out/src/main.js")).toMatchObject({
+        status: 0,
+        output: expect.stringContaining("spent 430 of 500"),
+      });
+      expect(await bin("surety", "check")).toMatchObject({
+        status: 0,
+        output: expect.stringContaining("1 entry: 1 proved."),
+      });
+      expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
+    }
+    project.write({ "node_modules/ts-surety/dist/runtime/index.js": "" });
+    expect((await bin("surety", "verify", "out")).output).toContain("ts-surety/dist/runtime/index.js has changed");
+  },
+);
+
+test("the README's commands work in an empty folder, beside TypeScript 7, whose tsc stays its own", async () => {
+  const readme = fs.readFileSync(path.join(ROOT, "README.md"), "utf8");
+  const [, commands] = /^```sh\nnpm install \S+\.tgz\n([^]*?)^```$/m.exec(readme);
+  const project = new Project();
+  await install(project, sources.tarball, "typescript@7");
+  const output = expect.stringMatching(/\nHello, world\n$/);
+  expect(await project.exec("sh", "-ec", commands)).toMatchObject({ status: 0, output });
+  const bin = binOf(project);
+  expect((await bin("tsc", "--version")).output).toContain("Version 7.");
+  expect(await bin("tsc", "--noEmit")).toMatchObject(CLEAN);
+  expect((await bin("surety", "check")).output).toContain("1 entry: 1 proved.");
+});
+
+test.each([["publint", "--strict"], ["attw"]])("%s finds nothing wrong with the tarball", async (tool, ...flags) => {
+  const { status, output } = await new Project().exec(
+    path.join(ROOT, "node_modules/.bin", tool),
+    sources.tarball,
+    ...flags,
+  );
+  expect(status, output).toBe(0);
 });

@@ -6,12 +6,13 @@ import type { Entry, Program } from "../ir/program.js";
 import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../lower/index.js";
 import { prove } from "../prove/entry.js";
 import type { Proof } from "../prove/proof.js";
-import { crashMessage, type Finding } from "../report/catalogue.js";
+import { ConfigurationError, crashMessage, type Finding } from "../report/catalogue.js";
 import { findingsOf } from "../report/findings.js";
 import type { Solver } from "../smt/solver.js";
 import { z3 } from "../smt/z3.js";
 import { BUILD_ID } from "../version.js";
 import { cacheFolder, openCache, type ProofCache } from "./cache.js";
+import { duplicateNames } from "./layers.js";
 import type { Options } from "./options.js";
 import { resolveScope } from "./scope.js";
 import { typeErrorsIn, type Read } from "./type-errors.js";
@@ -24,6 +25,8 @@ export interface Request {
   /** Only cached proofs that were stored under the same secret are believed. */
   cacheSecret?: Uint8Array;
   solver?: Solver;
+  /** For a caller that reports them itself. */
+  allowDuplicates?: boolean;
 }
 
 export interface Analysis {
@@ -43,9 +46,12 @@ export interface Result extends FoundEntry {
 }
 
 /** Throws a `ConfigurationError` if the options do not fit the program. */
-export function analyse({ program, root, options, cacheSecret = new Uint8Array(), solver = z3() }: Request): Analysis {
+export function analyse(request: Request): Analysis {
+  const { program, root, options, cacheSecret = new Uint8Array(), solver = z3() } = request;
   const scope = resolveScope(program, root, options);
   const lowered = lowerProgram(program, scope);
+  const duplicates = request.allowDuplicates ? [] : duplicateNames(lowered).map(({ message }) => message);
+  if (duplicates.length > 0) throw new ConfigurationError("duplicate", duplicates.join(" "));
   const entries = lowered.entries.filter(({ sourceFile }) => !isReferencedSource(program, sourceFile));
   const folder = BUILD_ID && entries.length > 0 ? cacheFolder(root) : undefined;
   const cache = folder ? openCache(folder, lowered.program, cacheSecret) : undefined;

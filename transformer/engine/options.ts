@@ -10,7 +10,7 @@ export interface Options {
   strict: boolean;
 }
 
-const TRANSFORM = "ts-surety/transformer";
+export const TRANSFORM = "ts-surety/transformer";
 
 function places(option: string): v.GenericSchema<string[] | undefined, string[]> {
   const message = `The ts-surety option "${option}" must be a list of paths or package names, such as ["./src/${option}"].`;
@@ -43,6 +43,11 @@ export function findPluginEntry(plugins: unknown): unknown {
   const entries = (Array.isArray(plugins) ? plugins : []).filter((entry) => entry?.transform === TRANSFORM);
   if (entries.length <= 1) return entries[0];
   throw new ConfigurationError("setup", `"plugins" lists ${TRANSFORM} ${entries.length} times. Merge them into one.`);
+}
+
+export function otherTransforms(plugins: unknown): string[] {
+  const names = (Array.isArray(plugins) ? plugins : []).map((entry) => entry?.transform);
+  return names.filter((name) => name && name !== TRANSFORM);
 }
 
 export function missingPlugin(configFile: string): ConfigurationError {

@@ -10,11 +10,12 @@ import { summariser, type Summariser } from "../emit/summaries.js";
 import { analyse, type Analysis } from "../engine/index.js";
 import { findPluginEntry, parseOptions } from "../engine/options.js";
 import { cacheSecret, signingKey } from "../gate/keys.js";
-import { ConfigurationError, crashMessage } from "../report/catalogue.js";
-import { projectDiagnostic, toDiagnostic } from "../report/diagnostics.js";
+import { failureDiagnostic, toDiagnostic } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
 
 export interface Build {
+  /** Absent if nothing could be proved. */
+  analysis?: Analysis;
   key?: KeyObject;
   issued: Issued[];
   /** For the declaration file of each source. Empty if the project emits none. */
@@ -43,13 +44,9 @@ export function planBuild(program: TS.Program, config: unknown, showsRelated: bo
     );
     const isWarning = ({ category }: TS.Diagnostic): boolean => category === ts.DiagnosticCategory.Warning;
     const errors = diagnostics.filter((diagnostic) => !isWarning(diagnostic));
-    return { ...planOutput(analysis, key), errors, warnings: diagnostics.filter(isWarning) };
+    return { ...planOutput(analysis, key), analysis, errors, warnings: diagnostics.filter(isWarning) };
   } catch (error) {
-    const diagnostic =
-      error instanceof ConfigurationError
-        ? projectDiagnostic(error.kind, error.message)
-        : projectDiagnostic("crash", crashMessage("this project", error));
-    return { issued: [], stamps: new Map(), errors: [diagnostic], warnings: [] };
+    return { issued: [], stamps: new Map(), errors: [failureDiagnostic(error)], warnings: [] };
   }
 }
 

@@ -1,17 +1,18 @@
 // Hooks a build into a program, so that the compiler's own driver reports it and emits it in every mode.
 import type * as TS from "typescript";
 import { embedReceipts } from "../emit/embed.js";
+import { formatHost } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
 import { planBuild, type Build } from "./build.js";
 import { reviseVersions } from "./incremental.js";
 import { hookEmit } from "./output.js";
 
-/** Another program transformer can make ts-patch offer the same program twice. */
-const attached = new WeakSet<TS.Program>();
+/** ts-patch can offer one program twice, or one that `surety build`, with its own copy of this code, also takes. */
+const ATTACHED = Symbol.for("ts-surety.attached");
 
 export function attachTo(program: TS.Program, config: unknown, host?: TS.CompilerHost): void {
-  if (attached.has(program)) return;
-  attached.add(program);
+  if (ATTACHED in program) return;
+  Object.defineProperty(program, ATTACHED, { value: true });
   if (host?.getCancellationToken) return attachOnEmit(program, config);
   const options = program.getCompilerOptions();
   const pretty = (options.pretty as boolean | undefined) ?? (process.stdout.isTTY === true && !process.env.NO_COLOR);
@@ -53,10 +54,5 @@ function reportErrors(program: TS.Program, errors: TS.Diagnostic[]): void {
 /** The driver fails on a diagnostic of any category, so warnings go round it. */
 function printWarnings(warnings: TS.Diagnostic[], pretty: boolean): void {
   const format = pretty ? ts.formatDiagnosticsWithColorAndContext : ts.formatDiagnostics;
-  const host: TS.FormatDiagnosticsHost = {
-    getCurrentDirectory: ts.sys.getCurrentDirectory,
-    getCanonicalFileName: (name) => name,
-    getNewLine: () => ts.sys.newLine,
-  };
-  for (const warning of warnings) ts.sys.write(format([warning], host) + (pretty ? ts.sys.newLine : ""));
+  for (const warning of warnings) ts.sys.write(format([warning], formatHost()) + (pretty ? ts.sys.newLine : ""));
 }

@@ -1,24 +1,26 @@
 // Analyses the project of a tsconfig, and those that it references, without emitting anything.
 import fs from "node:fs";
 import path from "node:path";
-import typescript from "typescript";
 import type * as TS from "typescript";
-import { analyse, type Analysis } from "../engine/index.js";
+import { analyse, type Analysis, type Request } from "../engine/index.js";
 import { findPluginEntry, missingPlugin, parseOptions } from "../engine/options.js";
 import { findUp, relativePath } from "../files.js";
 import { isReferencedSource, preferringSources } from "../internals.js";
 import { ConfigurationError } from "../report/catalogue.js";
-import { ts, useTypeScript } from "../typescript.js";
+import { ts } from "../typescript.js";
+import { loadTypeScript } from "./load-typescript.js";
 
 export interface CheckedProject extends Analysis {
   /** All the compiler's own errors. */
   typeErrors: TS.Diagnostic[];
 }
 
+type Extra = Pick<Request, "allowDuplicates">;
+
 /** `project` is a tsconfig or its folder. Without one, the nearest tsconfig.json is used. */
-export function findConfig(project?: string): string {
+export function findConfig(project?: string, from = process.cwd()): string {
   if (project === undefined) {
-    const folder = findUp(process.cwd(), "tsconfig.json");
+    const folder = findUp(from, "tsconfig.json");
     if (folder) return path.join(folder, "tsconfig.json");
     throw new ConfigurationError("setup", "There is no tsconfig.json here or above. Name one with -p.");
   }
@@ -30,39 +32,44 @@ export function findConfig(project?: string): string {
 }
 
 /** Referenced projects come first. One at a time, so that a large workspace is never in memory at once. */
-export function* checkProjects(configFile: string): Generator<CheckedProject> {
-  useTypeScript(typescript as typeof TS);
-  if (!ts.createProgram) {
-    throw new ConfigurationError(
-      "setup",
-      `ts-surety needs TypeScript 5.9 or 6, and this is ${ts.version}. Install typescript@6.`,
-    );
-  }
-  const seen = new Set<string>();
-  function* visit(file: string): Generator<CheckedProject> {
-    if (seen.has(file)) return;
-    seen.add(file);
-    const config = readConfig(file);
-    for (const reference of config.projectReferences ?? [])
-      yield* visit(path.resolve(ts.resolveProjectReferencePath(reference)));
-    if (config.fileNames.length > 0) yield checkProject(file, config, file === configFile);
-  }
-  yield* visit(configFile);
+export function* checkProjects(configFile: string, extra: Extra = {}): Generator<CheckedProject> {
+  loadTypeScript(path.dirname(configFile));
+  for (const { file, config } of projectsFrom(configFile)) yield checkProject(file, config, file === configFile, extra);
 }
 
-function readConfig(file: string): TS.ParsedCommandLine {
+/** The project of a tsconfig, after those that it references. One with no files of its own is left out. */
+export function* projectsFrom(
+  file: string,
+  seen = new Set<string>(),
+): Generator<{ file: string; config: TS.ParsedCommandLine }> {
+  if (seen.has(file)) return;
+  seen.add(file);
+  const config = readConfig(file);
+  for (const reference of config.projectReferences ?? [])
+    yield* projectsFrom(path.resolve(ts.resolveProjectReferencePath(reference)), seen);
+  if (config.fileNames.length > 0) yield { file, config };
+}
+
+const NO_INPUTS = [18002, 18003];
+
+export function readConfig(
+  file: string,
+  flags?: TS.CompilerOptions,
+  { mayBeEmpty = false } = {},
+): TS.ParsedCommandLine {
   const fail = ({ messageText }: TS.Diagnostic): never => {
     throw new ConfigurationError("setup", `${shown(file)}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`);
   };
-  const config = ts.getParsedCommandLineOfConfigFile(file, undefined, {
+  const config = ts.getParsedCommandLineOfConfigFile(file, flags, {
     ...ts.sys,
     onUnRecoverableConfigFileDiagnostic: fail,
   })!;
-  ts.getConfigFileParsingDiagnostics(config).forEach(fail);
+  for (const error of ts.getConfigFileParsingDiagnostics(config))
+    if (!mayBeEmpty || !NO_INPUTS.includes(error.code)) fail(error);
   return config;
 }
 
-function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolean): CheckedProject {
+function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolean, extra: Extra): CheckedProject {
   const { fileNames: rootNames, projectReferences, options: compilerOptions } = config;
   const plugin = findPluginEntry(compilerOptions.plugins);
   if (!plugin && isRoot) throw missingPlugin(shown(file));
@@ -73,7 +80,7 @@ function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolea
   const host = preferringSources(ts.createCompilerHost(compilerOptions));
   host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors;
   const program = ts.createProgram({ rootNames, options: compilerOptions, projectReferences, host });
-  const analysis = analyse({ program, root: path.dirname(file), options });
+  const analysis = analyse({ program, root: path.dirname(file), options, ...extra });
   if (!plugin && analysis.results.length > 0) throw missingPlugin(shown(file));
 
   const ownFiles = program.getSourceFiles().filter((source) => !isReferencedSource(program, source));
@@ -89,6 +96,6 @@ function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolea
   return { ...analysis, typeErrors: [...typeErrors] };
 }
 
-function shown(file: string): string {
+export function shown(file: string): string {
   return relativePath(process.cwd(), file);
 }

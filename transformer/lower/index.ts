@@ -1,7 +1,7 @@
 // The front end: TypeScript's syntax tree and checker in, IR out.
 import type * as TS from "typescript";
 import type { GlobalId } from "../ir/nodes.js";
-import type { Program } from "../ir/program.js";
+import type { Entry, Program } from "../ir/program.js";
 import { Libraries } from "../summary/libraries.js";
 import type { Loaded } from "../summary/load.js";
 import { type Output, summarise } from "../summary/summarise.js";
@@ -13,6 +13,7 @@ import { Project } from "./project.js";
 import { Analysis, type Module } from "./state/analysis.js";
 import type { Definition } from "./state/definition.js";
 import { Globals } from "./state/globals.js";
+import { parametersOf } from "./types.js";
 
 export type { FoundEntry, LowerOptions };
 
@@ -25,6 +26,9 @@ export interface Lowered {
   summarise(sourceFile: TS.SourceFile, output: Output): string;
   /** The summaries of the built modules that the program uses. */
   libraries(): Loaded[];
+  /** All that the trusted layers declare at their top level, whether or not anything uses it. */
+  trustedGlobals(): GlobalId[];
+  parametersOf(signature: TS.Signature): Pick<Entry, "params" | "paramNames">;
 }
 
 export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered {
@@ -54,7 +58,19 @@ export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered
       ),
     summarise: (file, output) => summarise(project, libraries, file, output),
     libraries: () => libraries.all(),
+    trustedGlobals: () => trustedGlobals(project, libraries),
+    parametersOf: (signature) => parametersOf(project, signature),
   };
+}
+
+function trustedGlobals(project: Project, libraries: Libraries): GlobalId[] {
+  const own = project.program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile && project.options.trusted(file.fileName))
+    .flatMap((file) => factsOf(project, file).globals)
+    .flatMap(({ id }) => [id, ...(project.fieldsOf.get(id) ?? []).filter((field) => !field.includes("::prototype::"))]);
+  const built = libraries.all().flatMap(({ summary }) => summary.definitions.filter(({ trusted }) => trusted));
+  return [...own, ...built.map(({ id }) => id)];
 }
 
 /** The whole program: its own files, and those of the packages that it uses. */

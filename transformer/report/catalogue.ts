@@ -19,6 +19,7 @@ export const CATALOGUE = {
   unmatched: { code: 990021, title: "An item of trusted or effectFree matches nothing" },
   setup: { code: 990022, title: "The plugin is not set up as a program transformer" },
   key: { code: 990023, title: "A key cannot be used" },
+  duplicate: { code: 990024, title: "Two trusted effects, contracts or states have one name" },
 } as const;
 
 export type FindingKind = keyof typeof CATALOGUE;
@@ -38,7 +39,7 @@ export interface Finding {
 /** The user's set-up is wrong, so nothing can be proved. The message names the fix. */
 export class ConfigurationError extends Error {
   constructor(
-    readonly kind: "option" | "unmatched" | "setup" | "key",
+    readonly kind: "option" | "unmatched" | "setup" | "key" | "duplicate",
     message: string,
   ) {
     super(message);

@@ -3,7 +3,7 @@ import path from "node:path";
 import type * as TS from "typescript";
 import type { Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { CATALOGUE, printable, type Finding, type FindingKind } from "./catalogue.js";
+import { CATALOGUE, ConfigurationError, crashMessage, printable, type Finding, type FindingKind } from "./catalogue.js";
 
 export interface Place {
   program: TS.Program;
@@ -45,6 +45,23 @@ export function toDiagnostic(finding: Finding, { program, root, showsRelated }: 
 export function projectDiagnostic(kind: FindingKind, message: string): TS.Diagnostic {
   const { code } = CATALOGUE[kind];
   return { ...NOWHERE, category: ts.DiagnosticCategory.Error, code, messageText: printable(message) };
+}
+
+/** For what stops a whole project from being proved. */
+export function failureDiagnostic(error: unknown): TS.Diagnostic {
+  return error instanceof ConfigurationError
+    ? projectDiagnostic(error.kind, error.message)
+    : projectDiagnostic("crash", crashMessage("this project", error));
+}
+
+export function formatHost(): TS.FormatDiagnosticsHost {
+  const { getCurrentDirectory, newLine } = ts.sys;
+  return { getCurrentDirectory, getCanonicalFileName: (name) => name, getNewLine: () => newLine };
+}
+
+/** As `tsc` prints it when it is not on a terminal. */
+export function formatDiagnostic(diagnostic: TS.Diagnostic): string {
+  return ts.formatDiagnostic(diagnostic, formatHost()).trimEnd();
 }
 
 export function showSpan({ file, line, column }: Pick<Span, "file" | "line" | "column">): string {

@@ -1,0 +1,70 @@
+// What the trusted layers declare, whether or not an entry reads it. Nothing here decides a verdict.
+import { Lessons, Restart } from "../evaluate/control/lessons.js";
+import { reach } from "../evaluate/data/reach.js";
+import type { Meaning } from "../evaluate/effects/claims.js";
+import { beforeAnyRun, readGlobal } from "../evaluate/language/globals.js";
+import type { Machine } from "../evaluate/machine.js";
+import { newMachine } from "../evaluate/run.js";
+import type { Value } from "../evaluate/values/types.js";
+import type { GlobalId, Span } from "../ir/nodes.js";
+import type { Program } from "../ir/program.js";
+import { LimitExceeded } from "../limit.js";
+import type { Lowered } from "../lower/index.js";
+import { showSpan } from "../report/diagnostics.js";
+import { resetTerms } from "../smt/term.js";
+
+export function freshMachine(program: Program): Machine {
+  resetTerms();
+  return newMachine(program, new Lessons(), {});
+}
+
+export function valueOfGlobal(m: Machine, id: GlobalId): Value | undefined {
+  m.span = m.program.global(id).span;
+  return beforeAnyRun(m, () => readGlobal(m, id)).value;
+}
+
+/** The effects, contracts and states that a global is, or holds in its properties. */
+export function meaningsIn(m: Machine, id: GlobalId): Meaning[] {
+  const { alts } = reach(m, [valueOfGlobal(m, id) ?? []], false);
+  return [...alts].flatMap((alt) => (alt.kind === "token" ? [alt.meaning as Meaning] : []));
+}
+
+export const isOutOfReach = (error: unknown): error is Error =>
+  error instanceof LimitExceeded || error instanceof Restart;
+
+/** Takes the place of a machine's table of names. It never has an answer, so every declaration is entered. */
+class Register extends Map<string, Span> {
+  readonly places = new Map<string, Map<string, Span>>();
+
+  override set(name: string, span: Span): this {
+    this.places.set(name, (this.places.get(name) ?? new Map<string, Span>()).set(showSpan(span), span));
+    return this;
+  }
+}
+
+/** A machine that reads on past a name that is taken. */
+export function tolerantMachine(program: Program, declared = new Register()): Machine {
+  return Object.assign(freshMachine(program), { declared });
+}
+
+export function duplicateNames(lowered: Lowered): { message: string; span: Span }[] {
+  const register = new Register();
+  let m: Machine | undefined;
+  for (const id of lowered.trustedGlobals()) {
+    try {
+      valueOfGlobal((m ??= tolerantMachine(lowered.program, register)), id);
+    } catch (error) {
+      // An entry that reads this global fails for the same reason.
+      if (!isOutOfReach(error)) throw error;
+      m = undefined;
+    }
+  }
+  return [...register.places].flatMap(([key, places]) => {
+    const [, kind, name] = /^(\w+) (.*)$/s.exec(key)!;
+    const [first, ...others] = places.values();
+    return others.map((span) => ({
+      message: `Two ${kind}s are named "${name}": one at ${showSpan(first!)}, one at ${showSpan(span)}. Rename one.`,
+      span,
+    }));
+  });
+}

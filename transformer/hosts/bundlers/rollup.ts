@@ -1,0 +1,30 @@
+import path from "node:path";
+import type { NormalizedOutputOptions, Plugin } from "rollup";
+import type { Session } from "./session.js";
+
+const folderOf = ({ dir, file }: NormalizedOutputOptions): string => path.resolve(dir ?? path.dirname(file!));
+
+/** `failsAtStart` is false for a development server, which must outlive a failed proof. */
+export function rollupHooks(session: Session, failsAtStart = (): boolean => true): Partial<Plugin> {
+  return {
+    buildStart() {
+      const { errors, warnings, inputs } = session.prove();
+      for (const warning of warnings) this.warn(warning);
+      if (!failsAtStart()) return;
+      for (const file of inputs) this.addWatchFile(file);
+      if (errors.length > 0) this.error(errors.join("\n"));
+    },
+    // A receipt can change while its file does not.
+    shouldTransformCachedModule: ({ id }) => session.hasEntries(id) || null,
+    writeBundle: {
+      order: "post",
+      sequential: true,
+      handler(options, bundle) {
+        const folder = folderOf(options);
+        const files = Object.keys(bundle).map((name) => path.join(folder, name));
+        const modules = Object.values(bundle).flatMap((item) => (item.type === "chunk" ? item.moduleIds : []));
+        session.attest({ folder, files, modules });
+      },
+    },
+  };
+}

@@ -1,0 +1,153 @@
+// What every bundler's plugin does: prove the whole program, add receipts to sources, and attest the bundle.
+import fs from "node:fs";
+import path from "node:path";
+import MagicString from "magic-string";
+import type * as TS from "typescript";
+import { encodeReceipt } from "../../../runtime/receipt.js";
+import type { Issued } from "../../emit/receipts.js";
+import { findPluginEntry, missingPlugin } from "../../engine/options.js";
+import { realPath } from "../../files.js";
+import { ATTESTATION_FILE } from "../../gate/attestation.js";
+import { failureDiagnostic, formatDiagnostic } from "../../report/diagnostics.js";
+import { ts } from "../../typescript.js";
+import { type Build, planBuild } from "../build.js";
+import { loadTypeScript } from "../load-typescript.js";
+import { Programs } from "../programs.js";
+import { findConfig, projectsFrom, readConfig, shown } from "../project.js";
+import { attestBundle, type Bundle } from "./attest.js";
+
+export interface PluginOptions {
+  /** A tsconfig or its folder. Default: the tsconfig.json nearest to the bundler's root. */
+  project?: string;
+}
+
+interface Outcome {
+  builds: Build[];
+  errors: string[];
+  warnings: string[];
+  /** The files that hold an entry or that a proof read, by real path. */
+  sources: Map<string, { text: string; issued: Issued[]; hasEntries: boolean }>;
+  /** Any of these can change a verdict. */
+  inputs: string[];
+}
+
+export class Session {
+  root = process.cwd();
+  outcome: Outcome = { builds: [], errors: [], warnings: [], sources: new Map(), inputs: [] };
+  private readonly programs = new Programs();
+  /** What has been written since the last proof, by folder. */
+  private readonly bundles = new Map<string, Bundle>();
+
+  constructor(private readonly options: PluginOptions = {}) {}
+
+  prove(): Outcome {
+    const builds: Build[] = [];
+    const inputs = new Set<string>();
+    const failures: TS.Diagnostic[] = [];
+    for (const folder of this.bundles.keys()) this.withdraw(folder);
+    this.bundles.clear();
+    loadTypeScript(this.root);
+    try {
+      const { project } = this.options;
+      const top = findConfig(project && path.resolve(this.root, project), this.root);
+      inputs.add(top);
+      loadTypeScript(path.dirname(top));
+      // As `tspc -p` does, read what a project references from its build. A root with no files only lists projects.
+      const config = readConfig(top);
+      const projects = config.fileNames.length > 0 ? [{ file: top, config }] : [...projectsFrom(top)];
+      for (const { file, config } of projects) {
+        const plugin = findPluginEntry(config.options.plugins);
+        const { extendedSourceFiles = [] } = config.options.configFile as TS.TsConfigSourceFile;
+        for (const name of [file, ...extendedSourceFiles]) inputs.add(name);
+        if (!plugin) continue;
+        const program = this.programs.create(file, config);
+        for (const { fileName } of program.getSourceFiles())
+          if (!fileName.includes("/node_modules/")) inputs.add(path.resolve(fileName));
+        builds.push(planBuild(program, plugin, false));
+      }
+      if (builds.length === 0) throw missingPlugin(shown(top));
+    } catch (error) {
+      failures.push(failureDiagnostic(error));
+      // What was watched stays watched, so that the fix is noticed.
+      for (const file of this.outcome.inputs) inputs.add(file);
+    }
+    const errors = [...ts.sortAndDeduplicateDiagnostics([...failures, ...builds.flatMap((build) => build.errors)])];
+    const warnings = builds.flatMap((build) => build.warnings);
+    const shownAll = { errors: errors.map(formatDiagnostic), warnings: warnings.map(formatDiagnostic) };
+    return (this.outcome = { builds, ...shownAll, sources: sourcesOf(builds), inputs: [...inputs] });
+  }
+
+  hasRead(id: string): boolean {
+    return this.outcome.sources.has(fileOf(id));
+  }
+
+  entryFiles(): string[] {
+    return [...this.outcome.sources].flatMap(([file, { hasEntries }]) => (hasEntries ? [file] : []));
+  }
+
+  hasEntries(id: string): boolean {
+    return this.outcome.sources.get(fileOf(id))?.hasEntries ?? false;
+  }
+
+  /** Whether the bundler has other text for a file than the proofs read. */
+  differs(id: string, code: string): boolean {
+    const source = this.outcome.sources.get(fileOf(id));
+    return source !== undefined && source.text !== withoutBom(code);
+  }
+
+  transform(id: string, code: string): { code: string; map: ReturnType<MagicString["generateMap"]> } | undefined {
+    if (this.differs(id, code)) {
+      const fix = "If another plugin or loader changes it, run ts-surety before that one.";
+      throw new Error(`${shown(fileOf(id))} is not the text that was proved. ${fix}`);
+    }
+    const issued = this.outcome.sources.get(fileOf(id))?.issued ?? [];
+    if (issued.length === 0) return undefined;
+    const text = new MagicString(withoutBom(code));
+    for (const { call, receipt, sourceFile } of issued) {
+      const literal = JSON.stringify(encodeReceipt(receipt));
+      // A loader may type-check this text, and the public signatures have no parameter for a receipt.
+      const argument = /\.[cm]?tsx?$/.test(sourceFile.fileName) ? `...([${literal}] as unknown as [])` : literal;
+      text.appendLeft(call.arguments.at(-1)!.end, `, ${argument}`);
+    }
+    return { code: text.toString(), map: text.generateMap({ source: id, hires: "boundary", includeContent: true }) };
+  }
+
+  /** Call before the bundler writes there. */
+  withdraw(folder: string): void {
+    fs.rmSync(path.join(folder, ATTESTATION_FILE), { force: true });
+  }
+
+  /** One build may write several bundles to one folder, and its attestation covers them all. */
+  attest({ folder, files, modules }: Bundle): void {
+    const { outcome } = this;
+    if (outcome.errors.length > 0) return this.withdraw(folder);
+    const all = this.bundles.get(folder) ?? { folder, files: [], modules: [] };
+    const bundle = { folder, files: [...all.files, ...files], modules: [...all.modules, ...modules.map(fileOf)] };
+    this.bundles.set(folder, bundle);
+    attestBundle(outcome.builds, bundle);
+  }
+}
+
+const withoutBom = (code: string): string => code.replace(/^\uFEFF/, "");
+
+/** An id with a query, such as `?raw`, names no file, and so matches no source. */
+const fileOf = (id: string): string => (id.includes("\0") ? id : realPath(id));
+
+function sourcesOf(builds: Build[]): Outcome["sources"] {
+  const sources: Outcome["sources"] = new Map();
+  for (const { analysis, issued } of builds) {
+    if (!analysis) continue;
+    const { program, results, lowered, scope } = analysis;
+    const holders = new Set(results.map(({ sourceFile }) => sourceFile));
+    const read = results
+      .flatMap(({ proof }) => proof.globals)
+      .flatMap((id) => program.getSourceFile(path.resolve(scope.root, lowered.program.global(id).span.file)) ?? []);
+    for (const file of new Set([...holders, ...read])) {
+      const name = realPath(file.fileName);
+      if (file.fileName.endsWith(".json") || sources.get(name)?.hasEntries) continue;
+      const own = issued.filter(({ sourceFile }) => sourceFile === file);
+      sources.set(name, { text: file.text, issued: own, hasEntries: holders.has(file) });
+    }
+  }
+  return sources;
+}

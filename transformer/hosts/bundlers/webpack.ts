@@ -1,0 +1,31 @@
+import path from "node:path";
+import type { Compiler, NormalModule } from "webpack";
+import type { Session } from "./session.js";
+
+const NAME = "ts-surety";
+
+export function hookWebpack(session: Session, compiler: Compiler): void {
+  const { WebpackError, NormalModule } = compiler.webpack;
+  session.root = compiler.context;
+  // An error thrown from a hook would end watch mode, so they go on the compilation.
+  compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
+    session.withdraw(compiler.outputPath);
+    const { errors, warnings, inputs } = session.prove();
+    compilation.errors.push(...errors.map((text) => new WebpackError(text)));
+    compilation.warnings.push(...warnings.map((text) => new WebpackError(text)));
+    compilation.fileDependencies.addAll(inputs);
+    // A receipt can change while its file does not.
+    NormalModule.getCompilationHooks(compilation).needBuild.tap(NAME, ({ resource }) =>
+      session.hasEntries(resource) ? true : (undefined as never),
+    );
+  });
+  compiler.hooks.afterEmit.tap(NAME, (compilation) => {
+    if (compilation.errors.length > 0) return;
+    const folder = compilation.getPath(compiler.outputPath);
+    const files = compilation.getAssets().map(({ name }) => path.join(folder, name.replace(/[?#].*/, "")));
+    const modules = [...compilation.modules]
+      .flatMap((module) => (module as { modules?: unknown[] }).modules ?? [module])
+      .flatMap((module) => (module as NormalModule).resource ?? []);
+    session.attest({ folder, files, modules });
+  });
+}

@@ -1,0 +1,126 @@
+// `surety suggest`: the strongest guarantees that the layers offer and the prover accepts of a function as it is.
+import type * as TS from "typescript";
+import type { DataType } from "../../runtime/data-type.js";
+import type { Analysis } from "../engine/index.js";
+import { isOutOfReach, tolerantMachine } from "../engine/layers.js";
+import type { Expr } from "../ir/nodes.js";
+import type { Entry } from "../ir/program.js";
+import { type Declared, factoryIn, inventoryOf, subjectsOf } from "../lint/inventory.js";
+import { claimsAt, parametersOfContract, sampleArguments } from "../lint/samples.js";
+import { memoised } from "../memoised.js";
+import { prove } from "../prove/entry.js";
+import type { Proof } from "../prove/proof.js";
+import { findingsOf } from "../report/findings.js";
+import { z3 } from "../smt/z3.js";
+import { stringsSeen, withWiderNames } from "./constants.js";
+import { leastList, leastNumber } from "./search.js";
+import { spellingsIn } from "./spelling.js";
+import { type Subject, subjectsIn } from "./subjects.js";
+
+export interface Suggestion extends Subject {
+  effects: string[];
+  /** `missing` is the file to import the contract from, if this one does not yet. */
+  guarantees: { text: string; says: string; missing?: string }[];
+  /** Why the function would not be proved, whatever it stated. */
+  obstacles: string[];
+}
+
+interface Offer extends Declared {
+  params: DataType[];
+  /** The names of the effects that it is about. */
+  subjects: string[];
+}
+
+type Argument = number | string | string[];
+
+/** Each name costs a proof, and a list any longer is no allowlist that a person would keep. */
+const MAX_NAMES = 32;
+
+export function* suggest(analysis: Analysis, file: TS.SourceFile): Generator<Suggestion> {
+  const { program } = analysis.lowered;
+  const offers = offersOf(analysis);
+  const spell = spellingsIn(analysis, file);
+  for (const subject of subjectsIn(analysis, file)) {
+    const { entry } = subject;
+    const bare = prove(entry, program, z3());
+    const effects = bare.effects.map(({ name }) => name);
+    const errors = findingsOf(entry, bare, false).filter(({ severity }) => severity === "error");
+    const seen = bare.problems.length > 0 ? undefined : stringsSeen(entry, program);
+    const layers = new Set(offers.filter((offer) => isAbout(offer, effects)).map(({ span }) => span.file));
+
+    const guarantees = offers.flatMap((offer) => {
+      // Of a layer that it uses, a function can also promise what it does not do.
+      if (!seen || !(isAbout(offer, effects) || (layers.has(offer.span.file) && offer.params.length === 0))) return [];
+      const proofAt = memoised((args: string) => prove(stating(entry, offer, JSON.parse(args)), program, z3()));
+      const holds = (...args: Argument[]): boolean => guaranteeOf(proofAt(JSON.stringify(args)))?.verdict === "proved";
+      const names = withWiderNames(offer.subjects.flatMap((name) => seen.get(name) ?? [])).slice(0, MAX_NAMES);
+      const args = tightest(offer.params, names, holds);
+      const proof = args && proofAt(JSON.stringify(args));
+      if (!proof || proof.warnings.some(({ kind }) => kind === "idle" || kind === "trivial")) return [];
+      const { name, missing } = spell(offer.global);
+      return [{ text: `${name}(${args.map(written).join(", ")})`, says: guaranteeOf(proof)!.says, missing }];
+    });
+    yield { ...subject, effects, guarantees, obstacles: errors.map(({ message }) => message) };
+  }
+}
+
+const isAbout = ({ subjects }: Offer, effects: string[]): boolean => subjects.some((name) => effects.includes(name));
+
+const guaranteeOf = ({ obligations, problems }: Proof): Proof["obligations"][number] | undefined =>
+  problems.length > 0 ? undefined : obligations.find(({ kind }) => kind === "guarantee");
+
+const written = (arg: Argument): string =>
+  Array.isArray(arg) ? `[${arg.map(written).join(", ")}]` : JSON.stringify(arg);
+
+function stating(entry: Entry, { global, name }: Offer, args: Argument[]): Entry {
+  const { span } = entry;
+  const constant = (value: Argument): Expr =>
+    Array.isArray(value) ? { kind: "array", items: value.map(constant) } : { kind: "literal", value };
+  const expr: Expr = { kind: "call", callee: { kind: "global", id: global, span }, args: args.map(constant), span };
+  return { ...entry, guarantees: [{ expr, text: name, span }] };
+}
+
+/** The strings that a type allows: among `names`, or its own if it lists them. */
+function candidates(type: DataType, names: string[]): string[] {
+  if (type.kind === "union") return type.of.flatMap((each) => candidates(each, names));
+  if (type.kind === "literal") return typeof type.value === "string" ? [type.value] : [];
+  return type.kind === "string" ? names : [];
+}
+
+function tightest(
+  params: DataType[],
+  names: string[],
+  holds: (...args: Argument[]) => boolean,
+): Argument[] | undefined {
+  const [type, another] = params;
+  if (!type) return holds() ? [] : undefined;
+  if (another) return undefined;
+  // What holds of a name that is nowhere in the code is a promise to avoid that name, and any name would do.
+  const oneName = (): string | undefined =>
+    type.kind === "string" && holds("/no-such-name") ? undefined : candidates(type, names).find((name) => holds(name));
+  const found =
+    type.kind === "number"
+      ? leastNumber(holds)
+      : type.kind === "array"
+        ? leastList(candidates(type.element, names), holds)
+        : oneName();
+  return found === undefined ? undefined : [found];
+}
+
+function offersOf(analysis: Analysis): Offer[] {
+  const inventory = inventoryOf(analysis);
+  return inventory.contracts.flatMap((declared) => {
+    try {
+      const m = tolerantMachine(analysis.lowered.program);
+      const factory = factoryIn(m, declared);
+      const params = declared.isWhole ? parametersOfContract(analysis, factory, declared.global) : undefined;
+      if (!params || params.rest) return [];
+      const { claims = [] } = claimsAt(m, factory, sampleArguments(params, { kind: "literal" }, factory.span));
+      const subjects = claims.flatMap((claim) => subjectsOf(m, claim, inventory).map(({ name }) => name));
+      return [{ ...declared, params: params.elements.slice(0, params.required), subjects }];
+    } catch (error) {
+      if (isOutOfReach(error)) return [];
+      throw error;
+    }
+  });
+}
