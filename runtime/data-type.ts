@@ -15,8 +15,8 @@ export type DataType =
   | { kind: "map"; key: DataType; value: DataType }
   /** A built-in class that `structuredClone` keeps, by its global name: Date, RegExp, Error, Uint8Array. */
   | { kind: "instance"; name: string }
-  /** The type of the one effect that has this name. */
-  | { kind: "effect"; name: string }
+  /** The type of the one effect that has this name. `global` tells the prover where a trusted layer exports it. */
+  | { kind: "effect"; name: string; global?: string }
   /** Not plain data: a function, a promise, a symbol. `text` is the type as written. */
   | { kind: "opaque"; text: string }
   /** Binds `id` for the `back` references inside `body`. */

@@ -111,6 +111,8 @@ export class Machine {
   readonly statics = new Map<Address, HeapObject>();
   /** Each global that has been read: its constant value, or else the gap in its initialiser, if any. */
   readonly globals = new Map<GlobalId, Value | Gap | undefined>();
+  /** The fields of the entry's `this` that the runtime checks, and the effects that were passed in, by name. */
+  readonly injected = { fields: new Set<GlobalId>(), effects: new Map<string, Value>() };
   /** The addresses that belong to constants that have been accepted. */
   readonly constants = new Set<Address>();
   /** For each region, the address of the exact copy of each object that was written to. */

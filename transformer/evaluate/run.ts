@@ -10,11 +10,11 @@ import { builtinProperty, callValue } from "./builtins/dispatch.js";
 import { type Lessons, Restart } from "./control/lessons.js";
 import type { Path } from "./control/path.js";
 import type { State } from "./control/state.js";
-import { shapeOfType } from "./data/declared.js";
 import { escape } from "./data/escape.js";
 import { overlap } from "./data/races.js";
 import { holdsCode, reach } from "./data/reach.js";
 import { unknown, view } from "./data/unknown.js";
+import { inject } from "./effects/injected.js";
 import { evaluate } from "./language/expressions.js";
 import { awaitValue, newFrame } from "./language/functions.js";
 import { readGlobal, writeGlobal } from "./language/globals.js";
@@ -52,7 +52,7 @@ export const newMachine = (program: Program, lessons: Lessons, mode: Mode): Mach
   new Machine(withPrelude(program), SEMANTICS, lessons, mode);
 
 function argumentsOf(m: Machine, entry: Entry): { inputs: Value; args: List } {
-  const shape = shapeOfType(entry.params);
+  const shape = inject(m, entry);
   const scripted = m.mode.script?.choice(m, "arguments", shape);
   const given = sole(scripted ?? []);
   if (given?.kind === "ref") return { inputs: scripted!, args: (m.peek(given.address) as ListObject).list };

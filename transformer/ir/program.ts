@@ -20,6 +20,8 @@ export interface Global {
   init?: Expr;
   /** Where the program may change it, when that is why there is no `init`. */
   changedAt?: Span;
+  /** For a field without `init`: only the construction of its object assigns it. */
+  neverReassigned?: boolean;
   /** Its declared type. Believed only of an `effect`, which the runtime checks. */
   type: DataType;
   /** Whatever it holds is data: no function, accessor or method that the program wrote can be reached from it. */

@@ -4,6 +4,7 @@ import type * as TS from "typescript";
 import type { DataType, ObjectType, TupleType } from "../../runtime/data-type.js";
 import type { EffectExpr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
+import { effectGlobal, effectNameOf } from "./effect-names.js";
 import type { Project } from "./project.js";
 
 const MAX_TYPE_NODES = 2000;
@@ -151,9 +152,8 @@ class Reducer {
     if (CLONED.test(name)) return { kind: "instance", name };
     if (/^(Object|String|Number|Boolean|ArrayLike|Iterable)$/.test(name)) return UNKNOWN;
 
-    const effectName = roles.includes("api") && type.getProperty("effectName");
-    const named = effectName && checker.getTypeOfSymbol(effectName);
-    if (named && named.isStringLiteral()) return { kind: "effect", name: named.value };
+    const effect = roles.includes("api") ? effectNameOf(checker, type) : undefined;
+    if (effect !== undefined) return { kind: "effect", name: effect, global: effectGlobal(project, effect) };
     const isCallable = type.getCallSignatures().length + type.getConstructSignatures().length > 0;
     if (isCallable || NOT_DATA.test(name) || roles.includes("api")) return opaque(checker, type);
     const element = checker.isArrayLikeType(type) && type.getNumberIndexType();

@@ -101,6 +101,7 @@ class Valuation {
     if ("term" in alt) return this.of(alt.term);
     if (alt.kind === "number") return this.of(alt.nan) ? NaN : (this.of(alt.real) ?? 0);
     if (alt.kind === "data") return this.object(alt, depth);
+    if (alt.kind === "token") return Object.assign(() => {}, { effectName: (alt.meaning as { name: string }).name });
     return alt.kind === "null" ? null : alt.kind === "hole" ? MISSING : alt.kind === "bigint" ? 1n : undefined;
   }
 
@@ -175,6 +176,7 @@ export function witnessOf(run: Run, model: Model): Witness {
 }
 
 function notPlain(m: Machine, native: unknown): Value {
+  if (typeof native === "function") return m.injected.effects.get(Reflect.get(native, "effectName") as string)!;
   if (typeof native === "bigint") return only({ kind: "bigint" });
   const shape = instanceOf(native instanceof Date ? "Date" : "Error");
   return only({ kind: "data", shape, handle: m.handle(), region: m.allocateRegion("input") });

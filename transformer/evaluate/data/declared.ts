@@ -2,7 +2,15 @@
 // boundary: an entry's parameters, and what effects and built-ins return.
 import type { DataType } from "../../../runtime/data-type.js";
 import { ABSENT, ANY, BOOLEAN, exactly, instanceOf, join, NUMBER, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
-import type { Key, ObjectShape, Part, Shape } from "../values/types.js";
+import type { Key, ObjectShape, Part, Shape, Token } from "../values/types.js";
+
+export type EffectType = DataType & { kind: "effect" };
+
+interface Context {
+  /** The work of filling in objects, put off so that a type can mention itself. */
+  readonly later: (() => void)[];
+  readonly effectOf?: (type: EffectType) => Token | undefined;
+}
 
 const shapes = new WeakMap<DataType, Shape>();
 let origins = 0;
@@ -17,20 +25,25 @@ function literalPart(value: string | number | boolean): Part {
 
 function unionOf(members: Shape[]): Shape {
   const parts = members.flat();
-  if (parts.some((part) => part.kind === "any")) return join(ANY, parts.filter(isAmbient));
+  if (parts.some((part) => part.kind === "any")) return join(ANY, parts.filter(isCode));
   // However many string literals there are, none is dropped.
   const texts = parts.filter((part) => part.kind === "string");
   const values = texts.every((part) => part.values) ? texts.flatMap((part) => part.values!) : undefined;
   return join(texts.length > 0 ? [{ kind: "string", values: values && [...new Set(values)] }] : [], parts);
 }
 
-const isAmbient = (part: Part): boolean => part.kind === "exact" && part.alt.kind === "ambient";
+const isCode = (part: Part): boolean => part.kind === "exact" && ["ambient", "token"].includes(part.alt.kind);
 
-/** `later` collects the work of filling in objects, so that a type can mention itself. */
-function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, later: (() => void)[]): Shape {
-  const inner = (of: DataType): Shape => convert(of, enclosing, later);
+function notData(type: string): Shape {
+  const construct = `a value of type ${type} from outside the run`;
+  const instead = "Only plain data crosses into a run. Call a function that the prover can read, or an effect.";
+  return [exactly({ kind: "ambient", construct, instead })];
+}
+
+function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, context: Context): Shape {
+  const inner = (of: DataType): Shape => convert(of, enclosing, context);
   const filled = <T extends ObjectShape>(shape: T, fill: () => Partial<T>): Shape => {
-    later.push(() => Object.assign(shape, fill()));
+    context.later.push(() => Object.assign(shape, fill()));
     return object(shape);
   };
   const common = { origin: `type ${origins++}`, declared: true };
@@ -80,31 +93,33 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, la
     }
     case "instance":
       return object(instanceOf(type.name));
-    case "effect":
-    case "opaque": {
-      const construct = `a value of type ${type.kind === "opaque" ? type.text : `effect ${type.name}`} from outside the run`;
-      const instead = "Only plain data crosses into a run. Call a function that the prover can read, or an effect.";
-      return [exactly({ kind: "ambient", construct, instead })];
+    case "effect": {
+      const effect = context.effectOf?.(type);
+      return effect ? [exactly(effect)] : notData(`effect ${type.name}`);
     }
+    case "opaque":
+      return notData(type.text);
     case "recursive": {
+      const withItself = new Map(enclosing).set(type.id, () => shape);
       let shape = ANY;
-      return (shape = convert(
-        type.body,
-        new Map(enclosing).set(type.id, () => shape),
-        later,
-      ));
+      shape = convert(type.body, withItself, context);
+      return shape;
     }
     case "back":
       return enclosing.get(type.id)?.() ?? ANY;
   }
 }
 
-export function shapeOfType(type: DataType): Shape {
-  let shape = shapes.get(type);
-  if (!shape) {
-    const later: (() => void)[] = [];
-    shapes.set(type, (shape = convert(type, new Map(), later)));
-    for (const fill of later) fill();
-  }
+function build(type: DataType, effectOf?: Context["effectOf"]): Shape {
+  const context: Context = { later: [], effectOf };
+  const shape = convert(type, new Map(), context);
+  for (const fill of context.later) fill();
   return shape;
+}
+
+/** Without `effectOf`, an effect is as unusable as any other function from outside. */
+export function shapeOfType(type: DataType, effectOf?: Context["effectOf"]): Shape {
+  if (effectOf) return build(type, effectOf);
+  if (!shapes.has(type)) shapes.set(type, build(type));
+  return shapes.get(type)!;
 }

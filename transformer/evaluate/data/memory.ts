@@ -2,7 +2,7 @@
 //
 // Sound because a write to an object that is known only by its shape reaches every object that it may be, and
 // because an object that has escaped is only ever seen as arbitrary.
-import { key, not } from "../../smt/logic.js";
+import { and, key, not } from "../../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../../smt/term.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { mergeObjects } from "../values/objects.js";
@@ -24,6 +24,7 @@ import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
 import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
 import { escape, nextEpoch } from "./escape.js";
 import { noteRead, noteWrite } from "./races.js";
+import { holdsCode, reach } from "./reach.js";
 import { PLACES, smudged } from "./smudge.js";
 import { expand, inside, keyOf, view } from "./unknown.js";
 
@@ -44,13 +45,21 @@ function asWild(object: HeapObject, alt: Ref | Data): Value {
   return only({ kind: "data", shape, handle, region: REGIONS.wild });
 }
 
+/** Whether code, or an object of another region, can be reached from it. */
+function leadsOut(m: Machine, data: Data): boolean {
+  const reached = reach(m, [only(data)]);
+  return holdsCode(reached) || [...reached.addresses].some((address) => address !== data.region);
+}
+
 /** The alternatives that an operation has to tell apart: no `any`, and an escaped object as a wild one. */
 export function resolve(m: Machine, value: Value): Value {
   const resolved = flatMap(expand(narrowed(m, value)), (alt) => {
     const address = alt.kind === "ref" ? alt.address : alt.kind === "data" ? alt.region : -1;
     const object = address < 0 ? undefined : m.state.heap.get(address);
     if (!object || object.escaped === FALSE) return only(alt);
-    return merge(m.simplify(object.escaped), asWild(object, alt as Ref | Data), only(alt));
+    // A region escapes with any one of its objects. Another may not have been handed over, and then still leads out.
+    const handedOver = alt.kind === "data" && leadsOut(m, alt) ? m.coin() : TRUE;
+    return merge(and(m.simplify(object.escaped), handedOver), asWild(object, alt as Ref | Data), only(alt));
   });
   return narrowed(m, resolved);
 }

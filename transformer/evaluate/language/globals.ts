@@ -11,6 +11,7 @@ import { noteRead, noteWrite } from "../data/races.js";
 import { reach } from "../data/reach.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { injectedField } from "../effects/injected.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { type Gap, locate, stepsOfKind } from "../trace.js";
 import { ANY, EVERY_KIND, exactly } from "../values/shapes.js";
@@ -87,6 +88,8 @@ export function readGlobal(m: Machine, id: GlobalId): Value {
   const initial = m.globals.get(id);
   if (initial && !("kind" in initial)) return initial;
   if (initial?.verdict === "malformed") return m.refuse(initial.message, "", "malformed");
+  const injected = injectedField(m, global);
+  if (injected) return injected;
   noteRead(m, REGIONS.outside, PLACES.variable);
   const shape = global.inert
     ? ANY

@@ -11,6 +11,7 @@ export function dispatch(callees: Cell, call: Call): void {
 function callThing(callee: Thing, call: Call): void {
   const { heap } = call;
   if (callee.signature) return enter(callee.signature, call, call.receiver);
+  if (callee === heap.unsupplied) return callUnsupplied(call);
   switch (callee.kind) {
     case "builtin":
       return callBuiltin(call, callee.name);
@@ -33,6 +34,14 @@ function enter(signature: Signature, call: Call, receiver: Cell | undefined): vo
   if (signature.rest) heap.flow(call.argsFrom(signature.params.length), signature.rest);
   if (signature.self && receiver) heap.flow(receiver, signature.self);
   call.returns(signature.result);
+}
+
+/** Whoever supplied an instance with a function holds that instance already, so `this.send()` gives nothing away. */
+function callUnsupplied(call: Call): void {
+  const { heap, receiver, span } = call;
+  if (receiver && call.first("unsupplied"))
+    heap.watch(receiver, (thing) => thing.kind === "instance" || heap.escapeThing(thing, span));
+  call.unseen();
 }
 
 function callUnread(call: Call): void {

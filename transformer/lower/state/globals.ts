@@ -218,7 +218,8 @@ export class Globals implements Program {
           : original
             ? index.changeIn(values)
             : this.valueChange(init, values, holder.isOuter);
-      this.decided.set(field.id, change ? this.arbitrary(field, change, values) : this.constant(field, init!, values));
+      const decided = change ? this.arbitrary(field, change, values) : this.constant(field, init!, values);
+      this.decided.set(field.id, change && !at ? { ...decided, neverReassigned: true } : decided);
       return { key: keyExpr(key, span), global: field.id };
     });
     return { kind: "outsideInstance", of, isStatic: false, fields, overridden: listed(overridden), span };

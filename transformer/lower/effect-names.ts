@@ -1,0 +1,35 @@
+// Finds the effect that a type such as `typeof sendEmail` names. Only a lead: the evaluator checks what the global holds.
+import type * as TS from "typescript";
+import type { GlobalId } from "../ir/nodes.js";
+import type { Project } from "./project.js";
+
+const exported = new WeakMap<Project, Map<string, Set<GlobalId>>>();
+
+export function effectNameOf(checker: TS.TypeChecker, type: TS.Type): string | undefined {
+  const property = type.getProperty("effectName");
+  const name = property && checker.getTypeOfSymbol(property);
+  return name?.isStringLiteral() ? name.value : undefined;
+}
+
+/** The export of a trusted layer that has the type of the effect `name`, if just one does. */
+export function effectGlobal(project: Project, name: string): GlobalId | undefined {
+  if (!exported.has(project)) exported.set(project, exportedEffects(project));
+  const [only, other] = exported.get(project)!.get(name) ?? [];
+  return other === undefined ? only : undefined;
+}
+
+function exportedEffects(project: Project): Map<string, Set<GlobalId>> {
+  const { checker, files, names, options, program } = project;
+  const found = new Map<string, Set<GlobalId>>();
+  for (const file of program.getSourceFiles().filter(({ fileName }) => options.trusted(fileName))) {
+    const module = checker.getSymbolAtLocation(file);
+    for (const [, target] of module ? names.exportsOf(module) : []) {
+      if (target.kind !== "declared" && target.kind !== "library") continue;
+      const name = effectNameOf(checker, checker.getTypeOfSymbol(target.symbol));
+      if (name === undefined) continue;
+      const value = project.valueOf(target, file, files.span(file));
+      if (value.kind === "global") found.set(name, (found.get(name) ?? new Set<GlobalId>()).add(value.id));
+    }
+  }
+  return found;
+}
