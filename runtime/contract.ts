@@ -1,5 +1,5 @@
 import { canonicalJson, tagOf, toDatum, type Datum } from "./datum.js";
-import type { Args, ContractRecord, Rule } from "./model.js";
+import type { Args, Callback, ContractRecord, Rule } from "./model.js";
 import * as safety from "./monitors/safety.js";
 import { registry, reserveName, seal, unseal } from "./registry.js";
 import type { AnyEffect, Claim, Contract } from "./types.js";
@@ -19,7 +19,10 @@ export function contract<P extends unknown[]>(
   spec?: NoInfer<{ says?: (...params: P) => string }>,
 ): (...params: P) => Contract {
   reserveName("contract", name);
-  return (...params) => contractOf(name, params, (...own) => unseal("claim", build(...own)), spec?.says);
+  const use = (...params: P): Contract =>
+    contractOf(name, params, (...own) => unseal("claim", build(...own)), spec?.says);
+  registry.declared.set(`contract ${name}`, use as Callback);
+  return use;
 }
 
 /** Says out loud that nothing is promised about these effects. */

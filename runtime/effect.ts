@@ -58,6 +58,7 @@ export function effect<A extends unknown[], R, const N extends string = string>(
     }
   };
   Object.defineProperties(gate, { name: { value: name }, length: { value: body.length }, effectName: { value: name } });
+  registry.declared.set(`effect ${name}`, gate);
   return seal("effect", record, gate);
 }
 

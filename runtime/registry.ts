@@ -23,6 +23,8 @@ interface Registry {
   currentRun: AsyncLocalStorage<Run | undefined>;
   names: Set<string>;
   effects: Map<string, EffectRecord>;
+  /** Each effect and contract as its layer got it, under `effect NAME` or `contract NAME`, for a host to call. */
+  declared: Map<string, Callback>;
   sealed: WeakMap<object, [keyof Sealed, unknown]>;
   /** What `@guarantee` made without a receipt, for the `@guarantee` above it to take over. */
   stacked: WeakMap<Callback, { body: Callback; contracts: ContractRecord[] }>;
@@ -35,6 +37,7 @@ export const registry = ((globalThis as Record<symbol, Registry>)[Symbol.for("ts
   currentRun: new AsyncLocalStorage(),
   names: new Set(['contract "unconstrained"', 'contract "onlyEffects"']),
   effects: new Map(),
+  declared: new Map(),
   sealed: new WeakMap(),
   stacked: new WeakMap(),
   revision: 0,
