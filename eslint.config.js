@@ -20,7 +20,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["{runtime,transformer,cli}/**/*.ts"],
+    files: ["{runtime,transformer,cli,host}/**/*.ts"],
     plugins: { "import-x": importX },
     settings: {
       "import-x/extensions": [".ts"],
@@ -33,6 +33,7 @@ export default defineConfig(
       "max-lines": ["error", 400],
     },
   },
+  { files: ["host/approval/page/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["runtime/*.ts"],
     rules: {

@@ -26,6 +26,10 @@ const tools = {
   "editor-plugin": "transformer/hosts/editor/plugin.ts",
   "editor-worker": "transformer/hosts/editor/worker.ts",
   "tspc-plugin": "transformer/hosts/tspc.ts",
+  host: "host/index.ts",
+  "prover-worker": "host/prover/worker.ts",
+  "sandbox-worker": "host/sandbox/worker.ts",
+  "layer-hooks": "host/layer-hooks.ts",
   "z3-worker": "transformer/smt/worker.ts",
 };
 
@@ -86,13 +90,25 @@ async function buildTools() {
   fs.chmodSync(manifest.bin.surety, 0o755);
 }
 
+/** The script that runs inside QuickJS, and the approval page. */
+async function buildAssets() {
+  const guest = { entryPoints: ["host/sandbox/guest.ts"], outfile: "dist/sandbox-guest.js", globalName: "guest" };
+  await build({ ...guest, bundle: true, format: "iife", target: "es2022" });
+  fs.cpSync("host/approval/page", "dist/page", { recursive: true });
+}
+
 /** The `.d.ts` files only re-export the `.d.cts` ones, so ESM and CommonJS code agree on the opaque types. */
 async function buildDeclarations() {
   const { default: ts } = await import("typescript");
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
   const output = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
-  const program = ts.createProgram(runtimeSources, { ...options, ...output, rootDir: ".", outDir: "dist" });
+  const program = ts.createProgram([...runtimeSources, "host/index.ts"], {
+    ...options,
+    ...output,
+    rootDir: ".",
+    outDir: "dist",
+  });
   const { diagnostics } = program.emit(undefined, (file, text) => {
     const stem = file.replace(/\.d\.ts$/, "");
     fs.mkdirSync(path.dirname(file), { recursive: true });
@@ -119,7 +135,7 @@ function copyTypeScript() {
 
 const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");
 if (withTypes) fs.rmSync("dist", { recursive: true, force: true });
-await Promise.all([buildRuntime(), buildTools(), withTypes && buildDeclarations()]);
+await Promise.all([buildRuntime(), buildTools(), buildAssets(), withTypes && buildDeclarations()]);
 await buildSummaries();
 copyTypeScript();
 writeAdapters();

@@ -1,0 +1,107 @@
+// Executes an approved program. The run, its monitors and the effects' bodies are on the host. The contracts are
+// rebuilt here from the receipt, so nothing that the program does in the sandbox can weaken them.
+import { once } from "node:events";
+import { onlyEffects, unconstrained } from "../runtime/contract.js";
+import { toDatum } from "../runtime/datum.js";
+import { messageOf, SuretyError } from "../runtime/error.js";
+import type { Callback } from "../runtime/model.js";
+import { planFromReceipt } from "../runtime/plan.js";
+import { encodeReceipt, type Receipt } from "../runtime/receipt.js";
+import { registry, unseal } from "../runtime/registry.js";
+import { inRun } from "../runtime/run.js";
+import { publicKeysSetting } from "../runtime/signature.js";
+import { isThenable } from "../runtime/values.js";
+import type { GuestProgram } from "./protocol.js";
+import { inSandbox, Stopped, type World } from "./sandbox/sandbox.js";
+import { decode } from "./sandbox/wire.js";
+import type { EffectCall, Limits, Outcome } from "./types.js";
+
+const BUILT_IN = new Map(Object.entries({ onlyEffects, unconstrained })) as Map<string, Callback>;
+
+/** Each receipt opens a run of its own, and a call must pass them all. */
+export async function execute(
+  guest: GuestProgram,
+  receipts: Receipt[],
+  limits: Limits,
+  cancelled: AbortSignal,
+): Promise<Outcome> {
+  const stop = new AbortController();
+  const stopped = once(stop.signal, "abort").then(() => {});
+  const late = new Stopped("time", `The program passed its time limit of ${limits.runMs} ms.`);
+  const timer = setTimeout(() => stop.abort(late), limits.runMs);
+  const cancel = (): void => stop.abort(new Stopped("cancelled", "The run was cancelled."));
+  cancelled.addEventListener("abort", cancel);
+  if (cancelled.aborted) cancel();
+
+  const recorder = new Recorder();
+  const body = receipts.reduce(monitored, () => inSandbox(guest, recorder, limits, stop.signal));
+  let ending: Pick<Outcome, "status" | "result" | "error">;
+  try {
+    // A layer that hangs while identifiers are resolved must not outlast the limit either.
+    const result = await Promise.race([body(), stopped.then(() => stop.signal.throwIfAborted())]);
+    ending = { status: "ran", result: toDatum(result) };
+  } catch (error) {
+    const code = error instanceof Stopped || error instanceof SuretyError ? error.code : "layer";
+    ending = { status: "failed", error: { code, message: messageOf(error) } };
+  }
+  // Calls that the program did not await are still under way, and the record should say how they went.
+  await Promise.race([Promise.all(recorder.settling), stopped]);
+  clearTimeout(timer);
+  cancelled.removeEventListener("abort", cancel);
+  return { ...ending, effects: structuredClone(recorder.effects), output: recorder.output };
+}
+
+function monitored(body: () => unknown, receipt: Receipt): () => unknown {
+  return () => {
+    const effectNamed = (name: string): Callback => declared("effect", name);
+    const contracts = receipt.contracts.map(({ name, args }) => {
+      const build = BUILT_IN.get(name) ?? declared("contract", name);
+      return unseal("contract", build(...(decode(args, effectNamed) as unknown[])));
+    });
+    for (const { name } of receipt.effects) effectNamed(name);
+    return inRun(
+      planFromReceipt(receipt.entry.name, contracts, encodeReceipt(receipt), publicKeysSetting()),
+      body,
+      true,
+    );
+  };
+}
+
+function declared(kind: "effect" | "contract", name: string): Callback {
+  const found = registry.declared.get(`${kind} ${name}`);
+  if (!found) throw new Error(`No loaded layer declares the ${kind} ${name}.`);
+  return found;
+}
+
+class Recorder implements World {
+  readonly effects: EffectCall[] = [];
+  readonly output: string[] = [];
+  readonly settling: PromiseLike<unknown>[] = [];
+
+  log(text: string): void {
+    this.output.push(text);
+  }
+
+  call(effect: string, args: unknown[]): unknown {
+    const gate = declared("effect", effect);
+    const call: EffectCall = { effect, args: args.map(toDatum), outcome: "pending" };
+    const returned = (): void => void (call.outcome = "returned");
+    const threw = (error: unknown): void => {
+      // These are raised only before the body starts.
+      const isRefusal = error instanceof SuretyError && REFUSALS.includes(error.code);
+      call.outcome = isRefusal ? "refused" : "threw";
+    };
+    this.effects.push(call);
+    try {
+      const result = gate(...args);
+      if (isThenable(result)) this.settling.push(result.then(returned, threw));
+      else returned();
+      return result;
+    } catch (error) {
+      threw(error);
+      throw error;
+    }
+  }
+}
+
+const REFUSALS = ["effect-not-proved", "run-ended", "argument", "requires", "guarantee", "unknown-identifier"];

@@ -1,0 +1,127 @@
+// `ts-surety/host`: proves a program, gets its guarantees approved, and executes it in a sandbox.
+import { once } from "node:events";
+import * as v from "valibot";
+import { messageOf } from "../runtime/error.js";
+import { ConfigurationError } from "../transformer/report/catalogue.js";
+import { parsePolicy } from "./approval/policy.js";
+import { execute } from "./execute.js";
+import { changedFile, loadLayers } from "./layers.js";
+import type { Examination, Executable } from "./protocol.js";
+import { Prover } from "./prover/client.js";
+import type { Approver, Host, HostOptions, Limits, Outcome, Program, Review, RunResult } from "./types.js";
+
+export { remoteApprover } from "./approval/remote.js";
+export { explain } from "./text.js";
+export type * from "./types.js";
+
+const MIB = 2 ** 20;
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+function limit(name: string, least: number, most: number, usual: number): v.GenericSchema<number | undefined, number> {
+  const message = `The limit ${name} must be a number from ${least} to ${most}.`;
+  return v.optional(v.pipe(v.number(message), v.minValue(least, message), v.maxValue(most, message)), usual);
+}
+
+const LimitsSchema = v.strictObject({
+  proofMs: limit("proofMs", 1, LONGEST_TIMER, 120_000),
+  approvalMs: limit("approvalMs", 1, LONGEST_TIMER, 900_000),
+  runMs: limit("runMs", 1, LONGEST_TIMER, 30_000),
+  memoryBytes: limit("memoryBytes", 16 * MIB, 2048 * MIB, 128 * MIB),
+  outputBytes: limit("outputBytes", 1024, 256 * MIB, 4 * MIB),
+});
+
+const NOTHING_DONE = { effects: [], output: [] };
+const CANCELLED = { status: "failed", error: { code: "cancelled", message: "The run was cancelled." } } as const;
+const NOBODY: Approver = async () => ({ decision: "refused", note: "No rule decides, and there is no one to ask." });
+
+/**
+ * Starts a compiler and a solver on a thread of their own, and keeps them warm.
+ *
+ * @example
+ * const host = createHost({ trusted: ["./src/trusted"], guarantees: ["email.atMost(1)"], approve: askTheUser });
+ * const { status, result, effects } = await host.run({ source: 'await email.send("bob@example.com", "Hi");' });
+ */
+export function createHost(options: HostOptions = {}): Host {
+  const parsed = v.safeParse(LimitsSchema, options.limits ?? {});
+  if (!parsed.success) throw new ConfigurationError("option", parsed.issues[0].message);
+  const limits = parsed.output;
+  const { project, trusted, setup, guarantees = [], policy } = options;
+  const rules = policy ? parsePolicy(policy, "The policy").rules : [];
+  const prover = new Prover({ cwd: process.cwd(), project, trusted, setup, guarantees, rules }, limits.proofMs);
+  const closed = new AbortController();
+  const orClosed = (signal?: AbortSignal): AbortSignal => AbortSignal.any([closed.signal, ...(signal ? [signal] : [])]);
+
+  async function run(program: Program, approve: Approver, signal: AbortSignal): Promise<RunResult> {
+    const examined = await prover.examine(program, true, signal).catch((error: unknown) => {
+      if (!signal.aborted) throw error;
+      return { verdict: "unknown", problems: [] } as Examination;
+    });
+    const { executable, ruling, ...proof } = examined;
+    const unstarted = { version: 1 as const, ...proof, ...NOTHING_DONE };
+    if (signal.aborted) return { ...unstarted, ...CANCELLED };
+    if (!executable) return { ...unstarted, status: "unproved" };
+
+    const { report, ...approval } = await ask(ruling ? byRule(ruling) : approve, proof.review!, limits, signal);
+    if (approval.decision !== "approved")
+      return { ...unstarted, approval, ...(signal.aborted ? CANCELLED : { status: "not-approved" }) };
+
+    const changed = changedFile(executable);
+    if (changed) {
+      const note = `${changed} has changed since it was proved or loaded. Run again, in a new process if it is a layer.`;
+      await report?.({ status: "not-approved", error: { code: "changed", message: note }, ...NOTHING_DONE });
+      return { ...unstarted, status: "not-approved", approval: { ...approval, decision: "refused", note } };
+    }
+    const outcome = await start(executable, ruling, signal);
+    // The effects have been made, so the caller must hear of them whatever becomes of the report.
+    await report?.(outcome).catch((error: unknown) => process.emitWarning(`Not logged: ${messageOf(error)}`));
+    return { ...unstarted, approval, ...outcome };
+  }
+
+  async function start(executable: Executable, ruling: Examination["ruling"], signal: AbortSignal): Promise<Outcome> {
+    try {
+      if (!options.preloaded) await loadLayers(executable);
+    } catch (error) {
+      const message = `A layer failed to load: ${messageOf(error)}`;
+      return { status: "failed", error: { code: "layer", message }, ...NOTHING_DONE };
+    }
+    return execute(executable.guest, [executable.receipt, ...(ruling ? [ruling.receipt] : [])], limits, signal);
+  }
+
+  return {
+    check: async () => void (await prover.examine({ source: "" }, true, closed.signal)),
+    describe: () => prover.describe(closed.signal),
+    async prove(program, { signal } = {}) {
+      const { executable, ruling, ...proof } = await prover.examine(program, false, orClosed(signal));
+      return proof;
+    },
+    run: (program, { signal, approve = options.approve ?? NOBODY } = {}) => run(program, approve, orClosed(signal)),
+    async close() {
+      closed.abort();
+      await prover.stop();
+    },
+  };
+}
+
+function byRule({ rule }: NonNullable<Examination["ruling"]>): Approver {
+  const decision = rule.decision === "approve" ? "approved" : "rejected";
+  return async () => ({ decision, note: rule.note, by: `the rule ${JSON.stringify(rule.name)}` });
+}
+
+/** An answer counts for this one run, and only if it comes in time. */
+async function ask(approve: Approver, review: Review, limits: Limits, cancelled: AbortSignal): ReturnType<Approver> {
+  const deadline = Date.now() + limits.approvalMs;
+  const expiry = new AbortController();
+  const timer = setTimeout(() => expiry.abort(), limits.approvalMs);
+  const signal = AbortSignal.any([cancelled, expiry.signal]);
+  try {
+    const answer = await Promise.race([once(signal, "abort").then(() => {}), approve(structuredClone(review), signal)]);
+    // The timer does not run while the machine sleeps, or while an approver blocks the thread.
+    if (!signal.aborted && Date.now() <= deadline) return { ...answer, decision: answer?.decision ?? "refused" };
+  } catch (error) {
+    if (!signal.aborted) return { decision: "refused", note: messageOf(error) };
+  } finally {
+    clearTimeout(timer);
+    expiry.abort();
+  }
+  return cancelled.aborted ? { decision: "refused" } : { decision: "expired", note: "No answer came in time." };
+}

@@ -1,0 +1,165 @@
+// One compilation of a program, with the generated modules that state what it must keep.
+import path from "node:path";
+import type * as TS from "typescript";
+import type { Span } from "../../transformer/ir/nodes.js";
+import type { Entry } from "../../transformer/ir/program.js";
+import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../../transformer/lower/index.js";
+import { ConfigurationError } from "../../transformer/report/catalogue.js";
+import { ts } from "../../transformer/typescript.js";
+import type { Problem } from "../types.js";
+import { importsFor, offersOf, type Offer } from "./globals.js";
+import {
+  bodyAsModule,
+  contractsAsModule,
+  isModule,
+  isOneCall,
+  loadingAsEntry,
+  parse,
+  type Generated,
+} from "./modules.js";
+import { forbiddenIn, freeName, problemAt, Refusal } from "./sources.js";
+import type { Workspace } from "./workspace.js";
+
+/** A list of contracts as text. A fault in the host's own is a configuration error. */
+export interface Demand {
+  label: string;
+  contracts: string[];
+  isHosts: boolean;
+}
+
+/** The errors that plain JavaScript is held to: a name that does not exist, or is misused whatever its type. */
+const MISTAKES = [2300, 2304, 2305, 2307, 2440, 2451, 2552, 2588, 2724];
+/** Harmless to a proof, but QuickJS has none of them. */
+const ABSENT = /^(URL|URLSearchParams|Intl|TextEncoder|TextDecoder|Buffer|atob|btoa|performance|crypto)$/;
+
+export class Compiled {
+  readonly program: TS.Program;
+  readonly scope: LowerOptions;
+  readonly lowered: Lowered;
+  readonly isBare: boolean;
+  /** The program's files as they are proved and run, by path. */
+  readonly own = new Map<string, string>();
+  /** The modules of the demands, by path. */
+  readonly stating = new Map<string, string>();
+  private readonly demandFiles = new Map<Demand, string>();
+  private readonly loading = new Map<string, string>();
+  /** For each module that holds the text of a source: that source, and where its text starts. */
+  private readonly origins = new Map<string, Generated & { source: TS.SourceFile }>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    readonly sources: TS.SourceFile[],
+    demands: Demand[],
+  ) {
+    let offers: Offer[] | undefined;
+    const imports = (text: string, file: string): string =>
+      importsFor(text, (offers ??= offersOf(workspace, workspace.layersAlone())), path.dirname(file));
+    this.isBare = !isModule(sources[0]!);
+
+    for (const source of sources) {
+      const file = path.resolve(source.fileName);
+      const isBody = this.isBare && source === sources[0];
+      const module = isBody ? bodyAsModule(source, imports(source.text, file)) : { text: source.text, shift: 0 };
+      this.own.set(file, module.text);
+      this.origins.set(file, { ...module, source });
+      if (isBody) continue;
+      const [twin, loading] = [file.replace(/\.\w+$/, ".(loading)$&"), loadingAsEntry(source)];
+      this.loading.set(twin, loading.text);
+      this.origins.set(twin, { ...loading, source });
+    }
+    for (const [index, demand] of demands.entries()) {
+      if (demand.contracts.length === 0) continue;
+      const file = freeName(workspace, `guarantees-${index}`);
+      const bad = demand.contracts.find((text) => !isOneCall(text) || forbiddenIn(parse(file, text)));
+      if (bad !== undefined) this.reject(demand, `${JSON.stringify(bad)} is not one call of a contract.`);
+      this.stating.set(file, contractsAsModule(demand.contracts, imports(demand.contracts.join("\n"), file)));
+      this.demandFiles.set(demand, file);
+    }
+    this.program = workspace.compile(new Map([...this.own, ...this.loading, ...this.stating]));
+    this.scope = workspace.scopeOf(this.program);
+    this.lowered = lowerProgram(this.program, this.scope);
+  }
+
+  entriesIn(file: string): FoundEntry[] {
+    return this.lowered.entries.filter(({ sourceFile }) => sourceFile === this.program.getSourceFile(file));
+  }
+
+  /** For each file, an entry that does what loading the file does, and guarantees to make no effect. */
+  loadingEntries(): Entry[] {
+    return [...this.loading.keys()].map((file) => ({ ...this.wrapperOf(file).entry, name: "Module-level code" }));
+  }
+
+  /** The entry that a generated module consists of, which must span all the text that was put into it. */
+  wrapperOf(file: string): FoundEntry {
+    const [first] = this.program.getSourceFile(file)!.statements as unknown as TS.ExpressionStatement[];
+    const found = this.entriesIn(file).find(({ calls }) => calls[0] === first!.expression);
+    const { source, end = first!.end } = this.origins.get(file) ?? {};
+    if (found && first!.end === end) return found;
+    const message = "This cannot be read as the body of a function. Write it more plainly.";
+    throw new Refusal("unsupported", [problemAt(this.workspace, source ?? this.sources[0]!, 0, message)]);
+  }
+
+  guaranteesOf(demand: Demand): Entry["guarantees"] {
+    const file = this.demandFiles.get(demand);
+    if (!file) return [];
+    const [error] = this.diagnostics(file);
+    if (error) this.reject(demand, ts.flattenDiagnosticMessageText(error.messageText, " "));
+    return this.wrapperOf(file).entry.guarantees;
+  }
+
+  isStatedBy(demand: Demand, span: Span): boolean {
+    return this.demandFiles.get(demand) === path.resolve(this.workspace.root, span.file);
+  }
+
+  reject({ label, isHosts }: Demand, why: string): never {
+    if (isHosts) throw new ConfigurationError("option", `${label}: ${why}`);
+    throw new Refusal("malformed", [problemAt(this.workspace, this.sources[0]!, 0, `${label}: ${why}`)]);
+  }
+
+  /** Types prove nothing inside a program, so ignoring an error costs no soundness. */
+  compilerErrors(isTypeScriptFile: boolean): Problem[] {
+    return [...this.own.keys()].flatMap((file) => {
+      const isStrict = isTypeScriptFile && !this.isBare && file.endsWith("ts");
+      return this.diagnostics(file).flatMap(({ code, start = 0, messageText }) => {
+        const text = ts.flattenDiagnosticMessageText(messageText, "\n");
+        const counts = isStrict || code < 2000 || MISTAKES.includes(code) || /^Property.*'typeof import/.test(text);
+        return counts ? [this.problem(file, start, text.replace(/'typeof import\(.*?\)'/g, "this layer"))] : [];
+      });
+    });
+  }
+
+  absentGlobals(): Problem[] {
+    const checker = this.program.getTypeChecker();
+    return [...this.own.keys()].flatMap((file) => {
+      const visit = (node: TS.Node): TS.Identifier | undefined => {
+        if (!ts.isIdentifier(node)) return ts.isTypeNode(node) ? undefined : ts.forEachChild(node, visit);
+        const global = ABSENT.test(node.text) && checker.resolveName(node.text, undefined, ts.SymbolFlags.Value, false);
+        return global && global === checker.getSymbolAtLocation(node) ? node : undefined;
+      };
+      const found = visit(this.program.getSourceFile(file)!);
+      return found ? [this.problem(file, found.getStart(), `The sandbox has no ${found.text}. Do without it.`)] : [];
+    });
+  }
+
+  /** A copy of `value` whose spans point into the program as it was written. */
+  restore<T>(value: T): T {
+    return JSON.parse(JSON.stringify(value), (_key, item: Partial<Span> | null) => {
+      const isSpan = typeof item?.file === "string" && typeof item.start === "number" && "column" in item;
+      const origin = isSpan && this.origins.get(path.resolve(this.workspace.root, item.file!));
+      if (!origin) return item;
+      const start = Math.max(0, item.start! - origin.shift);
+      const { file, line, column } = problemAt(this.workspace, origin.source, start, "");
+      return { ...item, file, start, line, column };
+    }) as T;
+  }
+
+  private problem(file: string, position: number, text: string): Problem {
+    const { source, shift } = this.origins.get(file)!;
+    return problemAt(this.workspace, source, position - shift, text);
+  }
+
+  private diagnostics(file: string): TS.Diagnostic[] {
+    const source = this.program.getSourceFile(file);
+    return [...this.program.getSyntacticDiagnostics(source), ...this.program.getSemanticDiagnostics(source)];
+  }
+}

@@ -1,0 +1,160 @@
+// Proves an untrusted program: what loading it does, each of its entries, and then the rules of the policy.
+import type * as TS from "typescript";
+import { canonicalJson } from "../../runtime/datum.js";
+import type { Receipt } from "../../runtime/receipt.js";
+import { issueReceipts } from "../../transformer/emit/receipts.js";
+import { sha256 } from "../../transformer/files.js";
+import type { Entry } from "../../transformer/ir/program.js";
+import type { FoundEntry } from "../../transformer/lower/index.js";
+import { prove } from "../../transformer/prove/entry.js";
+import { VERDICTS, type Proof } from "../../transformer/prove/proof.js";
+import { crashMessage } from "../../transformer/report/catalogue.js";
+import { findingsOf } from "../../transformer/report/findings.js";
+import { z3 } from "../../transformer/smt/z3.js";
+import { ts } from "../../transformer/typescript.js";
+import type { Examination, Executable } from "../protocol.js";
+import type { Problem, Program, Review, Rule } from "../types.js";
+import { Compiled, type Demand } from "./compiled.js";
+import { link } from "./link.js";
+import { gatherSources, problemAt, Refusal } from "./sources.js";
+import type { Workspace } from "./workspace.js";
+
+export function examine(workspace: Workspace, program: Program, withRules: boolean): Examination {
+  try {
+    return examineOrRefuse(workspace, program, withRules ? workspace.settings.rules : []);
+  } catch (error) {
+    if (error instanceof Refusal) return { verdict: error.verdict, problems: error.problems };
+    if (!(error instanceof RangeError)) throw error;
+    const message = crashMessage("the program", error);
+    return { verdict: "unknown", problems: [{ message, details: [], file: "program.ts", line: 1, column: 1 }] };
+  }
+}
+
+function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]): Examination {
+  const hosts = { label: "The host's guarantees", contracts: workspace.settings.guarantees, isHosts: true };
+  const callers = { label: "The guarantees", contracts: program.guarantees ?? [], isHosts: false };
+  const ruleDemands = rules.map(({ name, guarantees = [] }) => ({
+    label: `The rule ${JSON.stringify(name)}`,
+    contracts: guarantees,
+    isHosts: true,
+  }));
+  const compiled = new Compiled(workspace, gatherSources(workspace, program), [hosts, callers, ...ruleDemands]);
+  for (const demand of ruleDemands) compiled.guaranteesOf(demand);
+  const errors = compiled.compilerErrors("file" in program);
+  if (errors.length > 0) throw new Refusal("malformed", errors);
+  const absent = compiled.absentGlobals();
+  if (absent.length > 0) throw new Refusal("unsupported", absent);
+
+  const exported = compiled.isBare ? "default" : (program.entry ?? "main");
+  const found = exportedEntry(workspace, compiled, exported);
+  const demanded = [hosts, callers].flatMap((demand) => compiled.guaranteesOf(demand));
+  const entry = compiled.isBare
+    ? { ...found.entry, name: "main", guarantees: demanded }
+    : { ...found.entry, guarantees: [...found.entry.guarantees, ...demanded] };
+  const others = [...compiled.own.keys()].flatMap((file) => compiled.entriesIn(file)).filter((one) => one !== found);
+
+  const proof = proveFor(compiled, entry, hosts);
+  const judged = [...compiled.loadingEntries(), ...others.map((other) => other.entry)].map((other) =>
+    judge(compiled, other, proveFor(compiled, other), false),
+  );
+  judged.push(judge(compiled, entry, proof, workspace.strict));
+  const problems = judged.flatMap((one) => one.problems);
+  const verdict = VERDICTS.find((worst) => judged.some((one) => one.verdict === worst))!;
+  // Under `strict`, a warning leaves a proof that does not count.
+  if (verdict !== "proved" || problems.length > 0)
+    return { verdict: verdict === "proved" ? "unknown" : verdict, problems };
+
+  const receipt = receiptOf(compiled, { ...found, entry }, proof);
+  const executable = { receipt, ...link(workspace, compiled, exported, "file" in program) };
+  const review = reviewOf(workspace, compiled, compiled.restore(proof), executable);
+  return { verdict, problems, review, executable, ruling: rulingOf(compiled, found, rules, ruleDemands) };
+}
+
+/** Only a constant export is sure to be, when the sandbox calls it, the function that was proved. */
+function exportedEntry(workspace: Workspace, compiled: Compiled, name: string): FoundEntry {
+  const [main] = compiled.own.keys();
+  if (compiled.isBare) return compiled.wrapperOf(main!);
+  const checker = compiled.program.getTypeChecker();
+  const module = checker.getSymbolAtLocation(compiled.program.getSourceFile(main!)!);
+  const exported = module && checker.tryGetMemberInModuleExports(name, module);
+  const symbol = exported && exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
+  const isHeld = (call: TS.Node): boolean =>
+    symbol?.valueDeclaration === call.parent &&
+    (ts.isExportAssignment(call.parent) || (ts.getCombinedNodeFlags(call.parent) & ts.NodeFlags.Const) !== 0);
+  const found = compiled.entriesIn(main!).find(({ calls: [call] }) => call && isHeld(call));
+  if (found && found.entry.params.required === 0) return found;
+  const message = found
+    ? `${name} takes arguments, and a run gives it none.`
+    : `There is no entry ${name}. Write \`export const ${name} = guaranteed([...], async () => { ... })\`.`;
+  throw new Refusal("malformed", [problemAt(workspace, compiled.sources[0]!, found?.entry.span.start ?? 0, message)]);
+}
+
+/** A malformed contract of `demand` is its author's fault, and not the program's. */
+function proveFor(compiled: Compiled, entry: Entry, demand?: Demand): Proof {
+  const proof = prove(entry, compiled.lowered.program, z3());
+  const fault = proof.problems.find(
+    ({ verdict, span }) => verdict === "malformed" && demand && compiled.isStatedBy(demand, span),
+  );
+  return fault ? compiled.reject(demand!, fault.message) : proof;
+}
+
+function judge(
+  compiled: Compiled,
+  entry: Entry,
+  proof: Proof,
+  strict: boolean,
+): Pick<Examination, "verdict" | "problems"> {
+  const errors = compiled.restore(findingsOf(entry, proof, strict)).filter(({ severity }) => severity === "error");
+  const problems = errors.map(({ message, details, span: { file, line, column }, counterexample }): Problem => {
+    return { message: message.replace("$onlyEffects", "onlyEffects"), details, file, line, column, counterexample };
+  });
+  return { verdict: proof.verdict, problems };
+}
+
+function receiptOf({ program, scope, lowered }: Compiled, found: FoundEntry, proof: Proof): Receipt {
+  const result = { ...found, proof, typeErrors: [], findings: [], accepted: true };
+  return issueReceipts({ program, scope, lowered, results: [result] })[0]!.receipt;
+}
+
+/** Each rule is proved in place of whatever the program stated. */
+function rulingOf(compiled: Compiled, found: FoundEntry, rules: Rule[], demands: Demand[]): Examination["ruling"] {
+  let mayBeRejected = false;
+  for (const decision of ["reject", "approve"]) {
+    for (const [index, rule] of rules.entries()) {
+      if (rule.decision !== decision) continue;
+      const entry = { ...found.entry, guarantees: compiled.guaranteesOf(demands[index]!) };
+      const proof = proveFor(compiled, entry, demands[index]);
+      if (decision === "reject" && proof.verdict !== "refuted") mayBeRejected = true;
+      const isBounded = proof.effects.every(({ name, coverage }) => coverage === "full" || rule.allow?.includes(name));
+      if (proof.verdict === "proved" && (decision === "reject" || isBounded))
+        return { rule, receipt: receiptOf(compiled, { ...found, entry }, proof) };
+    }
+    // A reject rule that was left undecided is for a person to weigh.
+    if (mayBeRejected) return undefined;
+  }
+  return undefined;
+}
+
+function reviewOf(workspace: Workspace, compiled: Compiled, proof: Proof, executable: Executable): Review {
+  const { receipt, guest, layers, pins } = executable;
+  const digest = (value: unknown): string => sha256(canonicalJson(value));
+  const stated = proof.obligations.filter(({ kind }) => kind === "guarantee");
+  const promised = stated.filter((_obligation, index) => proof.contracts[index]!.name !== "unconstrained");
+  const required = proof.obligations.filter(({ kind }) => kind === "policy");
+  return {
+    version: 1,
+    entry: receipt.entry.name,
+    guarantees: [...promised, ...required].map(({ text, says, derived, intentOnly }) => {
+      return { text, says, derived, intentOnly };
+    }),
+    effects: proof.effects.map(({ name, coverage, benign, sites }) => ({ name, coverage, benign, sites })),
+    warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),
+    assumptions: proof.assumptions,
+    files: compiled.sources.map(({ fileName, text }) => ({ name: workspace.nameOf(fileName), text })),
+    digests: {
+      program: digest(guest),
+      layers: digest(layers.files.map((file) => [workspace.nameOf(file), pins[file]])),
+      guarantees: digest([proof.contracts, proof.policies]),
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import http from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { approvalServer, assistant, createHost, house, remoteApprover, UNTOUCHED } from "./support.js";
+
+const project = assistant();
+const host = createHost({ project: project.dir });
+const PROGRAM = { source: 'await home.announce("hi");', guarantees: ["home.announcesAtMost(1)"] };
+let server;
+
+const run = (options, program = PROGRAM) => host.run(program, { approve: remoteApprover(server.submit, options) });
+const submit = async () => (await run({ wait: false })).approval.id;
+async function approved() {
+  const id = await submit();
+  expect((await server.decide(id, "approved")).status).toBe(200);
+  return id;
+}
+function expectRefused(result, approval) {
+  expect(result).toMatchObject({ status: "not-approved", approval, effects: [] });
+  expect(house(project)).toEqual(UNTOUCHED);
+}
+const reset = () => void project.write({ "house.json": JSON.stringify(UNTOUCHED) });
+
+beforeAll(async () => void (server = await approvalServer(project)));
+beforeEach(reset);
+afterAll(() => host.close());
+
+test("a replayed approval is refused", async () => {
+  const id = await approved();
+  expect((await run({ id })).status).toBe("ran");
+  reset();
+  expectRefused(await run({ id }), { decision: "refused", note: "Its approval has been used." });
+});
+
+test("of two runs that race for one approval, one runs", async () => {
+  const ask = remoteApprover(server.submit, { id: await approved() });
+  let arrived = 0;
+  const together = async (...args) => {
+    for (arrived++; arrived < 2;) await sleep(1);
+    return ask(...args);
+  };
+  const results = await Promise.all([1, 2].map(() => host.run(PROGRAM, { approve: together })));
+  expect(results.map(({ status }) => status).sort()).toEqual(["not-approved", "ran"]);
+  expect(house(project).messages).toEqual(["hi"]);
+});
+
+test("an approval is good for no other program, guarantees or layer", async () => {
+  const id = await approved();
+  const changed = { note: expect.stringContaining("have changed since they were approved") };
+  expectRefused(await run({ id }, { ...PROGRAM, source: 'await home.announce("ho");' }), changed);
+  expectRefused(await run({ id }, { ...PROGRAM, guarantees: ["home.announcesAtMost(2)"] }), changed);
+  project.edit("trusted/home.ts", "push(text)", "push(text, text)");
+  expectRefused(await run({ id }), changed);
+  project.edit("trusted/home.ts", "push(text, text)", "push(text)");
+});
+
+test("the submit token cannot approve or read, and the approve token cannot submit", async () => {
+  const { approval, review } = await run({ wait: false });
+  expect((await server.call(server.submit, `/${approval.id}/decision`, { decision: "approved" })).status).toBe(401);
+  expect((await server.call(server.submit, "")).status).toBe(401);
+  expect((await server.call(server.page, "", review)).status).toBe(401);
+  expect((await server.call(server.submit, "", { ...review, files: [] })).status).toBe(400);
+  expectRefused(await run({ id: approval.id, wait: false }), { decision: "pending" });
+});
+
+test.each([
+  [{}, 200],
+  [{ host: "example.com" }, 403],
+  [{ origin: "http://example.com" }, 403],
+  [{ origin: "null" }, 403],
+])("a decision with the headers %j gets %i", async (headers, status) => {
+  const { origin, hash } = new URL(server.page);
+  const options = { method: "POST", headers: { authorization: `Bearer ${hash.slice(1)}`, ...headers } };
+  const request = http.request(`${origin}/api/requests/${await submit()}/decision`, options);
+  const [response] = await once(request.end('{"decision":"approved"}'), "response");
+  expect(response.resume().statusCode).toBe(status);
+});
+
+test("the log survives a crash, and an approval does not", async () => {
+  const [used, unused] = [await approved(), await approved()];
+  await run({ id: used });
+  reset();
+  await server.stop();
+  fs.appendFileSync(project.path("approvals/approvals.jsonl"), '{"version":1,"id":"cut sh');
+  server = await approvalServer(project, "--expires", "2");
+  expect(await (await server.call(server.page, `/${used}/card`)).text()).toContain(
+    "<code>home.announce(&quot;hi&quot;)",
+  );
+  expectRefused(await run({ id: used }), { note: "Its approval has been used." });
+  expectRefused(await run({ id: unused }), { decision: "expired" });
+});
+
+test("an expired approval is refused", async () => {
+  const id = await approved();
+  await sleep(2100);
+  expectRefused(await run({ id }), { decision: "expired" });
+});
