@@ -120,6 +120,8 @@ export type Expr =
   /** Its value is `undefined`, since only loops and spreads drive generators. `yield*` is an `each` around one. */
   | { kind: "yield"; value: Expr; span: Span };
 
+export type Node<K extends Expr["kind"]> = Expr & { kind: K };
+
 export interface Member {
   /** For `getter` and `setter`, `value` is a `function`. */
   kind: "value" | "getter" | "setter";
@@ -140,6 +142,8 @@ export interface Fn {
   body: Expr;
   async: boolean;
   generator: boolean;
+  /** In a generator with defaults or patterns: how many expressions at the start of `body`, a block, run at the call. */
+  bindings?: number;
   /** A method under `@guarantee`, which the runtime may refuse to start. */
   guarded?: boolean;
   /** For the whole-program index only: it does nothing but initialise a static field of its `self`. */

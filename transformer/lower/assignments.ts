@@ -2,9 +2,21 @@
 import type * as TS from "typescript";
 import type { BinaryOperator, Expr, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, block, get, initialize, number, literal, read, sequence, when } from "./build.js";
+import {
+  UNDEFINED,
+  block,
+  builtin,
+  get,
+  initialize,
+  number,
+  literal,
+  read,
+  sequence,
+  unsupported,
+  when,
+} from "./build.js";
 import { accessedKey, lowerKey } from "./keys.js";
-import { isAccess, isVar, unwrap, wrapped } from "./syntax.js";
+import { contains, isAccess, isVar, unwrap, wrapped } from "./syntax.js";
 import type { Unit } from "./unit.js";
 
 /** Stores a value, which it evaluates exactly once. */
@@ -16,6 +28,8 @@ interface Part {
   isRest: boolean;
   /** Absent for a hole. */
   sink?: Sink;
+  /** In an array pattern: storing it may change the items after it. */
+  interferes?: boolean;
 }
 
 /** Gives the variables of a declaration or a parameter their first values. */
@@ -32,6 +46,7 @@ export function bind(unit: Unit, name: TS.BindingName, value: Expr): Expr {
       key: element.propertyName ?? (ts.isIdentifier(element.name) ? element.name : undefined),
       isRest: element.dotDotDotToken !== undefined,
       sink: (item) => bind(unit, element.name, orDefault(unit, item, element.initializer)),
+      interferes: hasSideEffects(element),
     };
   });
   const destructure = ts.isArrayBindingPattern(name) ? destructureArray : destructureObject;
@@ -126,11 +141,29 @@ function sinkOf(unit: Unit, element: TS.Expression): Sink {
   return (value) => assign(unit, element, value);
 }
 
+/** Whether a part of a pattern calls or assigns. */
+const hasSideEffects = (part: TS.Node): boolean =>
+  contains(
+    part,
+    (node) =>
+      ts.isCallLikeExpression(node) ||
+      ts.isAwaitExpression(node) ||
+      ts.isYieldExpression(node) ||
+      ts.isDeleteExpression(node) ||
+      ts.isPostfixUnaryExpression(node) ||
+      (ts.isPrefixUnaryExpression(node) && isAccess(unwrap(node.operand))) ||
+      (ts.isBinaryExpression(node) && isAccess(unwrap(node.left))),
+  );
+
 function arrayParts(unit: Unit, node: TS.ArrayLiteralExpression): Part[] {
   return node.elements.map((element) => {
     if (ts.isOmittedExpression(element)) return { isRest: false };
     const isRest = ts.isSpreadElement(element);
-    return { isRest, sink: sinkOf(unit, isRest ? element.expression : element) };
+    return {
+      isRest,
+      sink: sinkOf(unit, isRest ? element.expression : element),
+      interferes: contains(element, isAccess) || hasSideEffects(element),
+    };
   });
 }
 
@@ -145,7 +178,44 @@ function objectParts(unit: Unit, node: TS.ObjectLiteralExpression): Part[] {
   });
 }
 
+/** Reads each element only after the parts before it have been stored, as the array's iterator does. */
+function destructureInTurn(unit: Unit, parts: Part[], array: Expr, span: Span): Expr {
+  const open = { ...unit.fresh(), mutable: true };
+  const invoke = (object: Expr, name: string, arg: Expr): Expr => ({
+    kind: "invoke",
+    object,
+    key: literal(name),
+    args: [arg],
+    span,
+  });
+  const steps = parts.flatMap(({ isRest, sink }, position): Expr[] => {
+    const index = number(position, span);
+    const inRange: Expr = {
+      kind: "binary",
+      operator: "<",
+      left: index,
+      right: get(array, literal("length"), span),
+      span,
+    };
+    const advance: Expr = { kind: "assign", id: open.id, value: when(read(open), inRange, literal(false)), span };
+    const value = isRest
+      ? when(read(open), { kind: "take", iterable: invoke(array, "slice", index), span }, { kind: "array", items: [] })
+      : when(read(open), get(array, index, span));
+    return sink ? [advance, sink(value)] : [advance];
+  });
+  const refusal = unsupported(
+    "an array pattern that calls or writes to a property, on something other than an array",
+    "Spread it into an array first.",
+    span,
+  );
+  const inTurn = block([open], [initialize(open, literal(true)), ...steps]);
+  return when(invoke(builtin("Array", span), "isArray", array), inTurn, refusal);
+}
+
 function destructureArray(unit: Unit, parts: Part[], iterable: Expr, span: Span): Expr {
+  if (unit.purpose === "proof" && parts.slice(0, -1).some((part) => part.interferes)) {
+    return unit.hold(iterable, (array) => destructureInTurn(unit, parts, array, span));
+  }
   const count = parts.some((part) => part.isRest) ? {} : { count: parts.length };
   return unit.hold({ kind: "take", iterable, ...count, span }, (items) =>
     sequence(

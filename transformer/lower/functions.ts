@@ -10,6 +10,7 @@ import { type Frame, type Home, type Unit, unseen } from "./unit.js";
 interface Parts {
   params?: Local[];
   rest?: Local;
+  bindings?: number;
   body: Expr;
 }
 
@@ -19,7 +20,8 @@ export function makeFn(unit: Unit, node: TS.Node, home: Home | undefined, lower:
   const async = ts.isFunctionLike(node) && hasModifier(node, ts.SyntaxKind.AsyncKeyword);
   const frame: Frame = { outer, bindsThis: !ts.isArrowFunction(node), async, home, captures: new Set(), jumps: [] };
   unit.frame = frame;
-  const { params = [], rest, body } = lower();
+  const { params = [], rest, bindings, body } = lower();
+  const generator = "asteriskToken" in node && node.asteriskToken !== undefined;
   unit.frame = outer;
   return {
     name: assignedName(node),
@@ -29,7 +31,8 @@ export function makeFn(unit: Unit, node: TS.Node, home: Home | undefined, lower:
     captures: [...frame.captures],
     body,
     async,
-    generator: "asteriskToken" in node && node.asteriskToken !== undefined,
+    generator,
+    ...(generator && bindings ? { bindings } : {}),
     span: unit.span(node),
   };
 }
@@ -48,6 +51,7 @@ export function lowerFn(unit: Unit, node: FunctionWithBody, home?: Home, prologu
       const slot = slots[index]!;
       return slot.name ? [] : [bind(unit, name, orDefault(unit, read(slot), initializer))];
     });
+    const bindings = body.length;
     body.push(...(prologue?.() ?? []));
     body.push(ts.isBlock(node.body) ? lowerBody(unit, node.body) : { kind: "return", value: unit.expr(node.body) });
 
@@ -56,7 +60,7 @@ export function lowerFn(unit: Unit, node: FunctionWithBody, home?: Home, prologu
       rest ??= unit.fresh();
       body.push(unseen([...slots, rest].map(read), unit.span(node)));
     }
-    return { params: slots, rest, body: block(locals, body) };
+    return { params: slots, rest, bindings, body: block(locals, body) };
   });
 }
 

@@ -12,15 +12,17 @@ import { instantiate } from "../language/classes.js";
 import { isPrimitive, strictEquals } from "../language/convert.js";
 import { callClosure } from "../language/functions.js";
 import { inspect } from "../language/hooks.js";
+import { toName, withKey } from "../language/keys.js";
 import { ERROR_CLASSES, isBuiltinMethod, isMemberOf } from "../language/members.js";
-import { getKey, toName, withKey } from "../language/read.js";
+import { primitiveOr } from "../language/prototypes.js";
+import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { PRELUDE } from "../prelude.js";
 import { argument } from "../values/lists.js";
 import { ANY, BOOLEAN, STRING } from "../values/shapes.js";
 import { knownKey } from "../values/tables.js";
 import type { Alt, Key, List, Value } from "../values/types.js";
-import { builtin, flatMap, literal, merge, only, UNDEFINED } from "../values/value.js";
+import { builtin, flatMap, literal, merge, only, UNDEFINED, when } from "../values/value.js";
 import { ARRAY_NATIVES } from "./arrays.js";
 import { COLLECTION_NATIVES } from "./collections.js";
 import { HARMLESS_NATIVES } from "./harmless.js";
@@ -61,27 +63,29 @@ const SYMBOLS: Record<string, symbol> = {
   asyncDispose: Symbol.for("Symbol.asyncDispose"),
 };
 
-export function builtinNamed(name: string): Value {
+export function builtinNamed(m: Machine, name: string): Value {
   if (name === "undefined") return UNDEFINED;
   if (name === "NaN" || name === "Infinity") return literal(Number(name));
   if (NAMES.has(name)) return builtin(name);
   const instead =
     "It could act unseen: wrap what you need of it in an effect of a trusted layer, or use it outside the entry.";
-  return only({ kind: "ambient", construct: `\`${name}\``, instead });
+  // It may be a constant, such as `os.EOL`, or not be there at all.
+  m.mayFail();
+  return primitiveOr(m, { kind: "ambient", construct: `\`${name}\``, instead });
 }
 
-function propertyOfBuiltin(name: string, key: Key | undefined): Value | undefined {
+function propertyOfBuiltin(m: Machine, name: string, key: Key | undefined): Value | undefined {
   if (typeof key !== "string") return undefined;
   if (name === "Symbol" && Object.hasOwn(SYMBOLS, key)) return only({ kind: "symbol", key: SYMBOLS[key]! });
   const value: unknown =
     name === "Math" ? Reflect.get(Math, key) : name === "Number" ? Reflect.get(Number, key) : undefined;
   if (typeof value === "number") return literal(value);
   if (NAMES.has(`${name}.${key}`)) return builtin(`${name}.${key}`);
-  return isMemberOf("Function", key) ? undefined : builtinNamed(`${name}.${key}`);
+  return isMemberOf("Function", key) ? undefined : builtinNamed(m, `${name}.${key}`);
 }
 
 export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): Value | undefined {
-  if (holder.kind === "builtin") return propertyOfBuiltin(holder.name, key);
+  if (holder.kind === "builtin") return propertyOfBuiltin(m, holder.name, key);
   if (holder.kind === "token") return tokenProperty(holder.meaning as Meaning, key);
   if (holder.kind === "data") return instanceProperty(m, holder, key);
   if (holder.kind !== "regexp" || typeof key !== "string") return undefined;
@@ -90,13 +94,31 @@ export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): 
   return typeof value === "string" || typeof value === "boolean" ? literal(value) : undefined;
 }
 
+function classOf(m: Machine, alt: Alt): string | undefined {
+  const object = alt.kind === "ref" ? m.peek(alt.address) : alt.kind === "data" ? alt.shape : undefined;
+  if (object?.kind === "table") return object.of;
+  return object?.kind === "list" ? "Array" : alt.kind === "promise" ? "Promise" : undefined;
+}
+
+/** The prelude's methods are right only for instances of their own class. */
+function checkReceiver(m: Machine, name: string, self: Value): void {
+  const owner = /^(Array|Set|Map|Promise)\.prototype\./.exec(name)?.[1];
+  if (!owner) return;
+  const foreign = when(resolve(m, self), (alt) => classOf(m, alt) !== owner);
+  m.branch(foreign, () =>
+    m.refuse(`\`${name}\` on something of another class`, "Convert it first, as `Array.from` does."),
+  );
+}
+
 function callBuiltin(m: Machine, name: string, self: Value, args: List, awaited: boolean): Value {
   const call = { self, args, awaited, arg: (position: number): Value => argument(args, position) };
   if (name.startsWith(INSTANCE_METHOD)) return callInstanceMethod(m, name.slice(INSTANCE_METHOD.length), call);
   const native = NATIVES.get(name);
   if (native) return native(m, call);
-  if (Object.hasOwn(PRELUDE.exports, name))
+  if (Object.hasOwn(PRELUDE.exports, name)) {
+    checkReceiver(m, name, self);
     return m.call(m.semantics.readGlobal(m, PRELUDE.exports[name]!), self, args, awaited);
+  }
   return (
     instantiate(m, { kind: "builtin", name }, args) ??
     m.refuse(`\`${name}\`, which it has no model of`, "Write it with other built-ins, or move it to `effectFree` code.")
@@ -113,7 +135,7 @@ function callInherited(m: Machine, self: Value, args: List): Value {
   }
   inspect(m, [argument(args, 0)]);
   m.mayFail();
-  const results = [argument(args, 0), self, only({ kind: "inherited", deep: true }), m.newRecord([])];
+  const results = [argument(args, 0), self, only({ kind: "inherited", from: "deep" }), m.newRecord([])];
   const primitive = merge(m.coin(), UNDEFINED, unknown([...STRING, ...BOOLEAN], m.handle(), REGIONS.frozen));
   return results.reduce((rest, result) => merge(m.coin(), result, rest), primitive);
 }
@@ -129,7 +151,7 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
     case "ambient":
       return m.refuse(callee.construct, callee.instead);
     case "inherited":
-      if (!callee.deep) return callInherited(m, self, args);
+      if (callee.from === "Object") return callInherited(m, self, args);
       return m.refuse(
         "a call of a built-in that was found through a prototype or a computed key",
         "Call the function that you mean by its name.",

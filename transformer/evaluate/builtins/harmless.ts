@@ -10,10 +10,10 @@ import { keyTerm } from "../data/memory.js";
 import { fromNative, toNative } from "../data/native.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
 import { isPrimitive } from "../language/convert.js";
-import { inspect } from "../language/hooks.js";
+import { inspect, refuseIterators } from "../language/hooks.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { elementsOf, knownItems, tabulate } from "../values/lists.js";
-import { ANY, BOOLEAN, exactly, instanceOf, JSON_DATA, NUMBER, STRING } from "../values/shapes.js";
+import { ANY, BOOLEAN, exactly, instanceOf, NUMBER, STRING } from "../values/shapes.js";
 import type { Shape, Value } from "../values/types.js";
 import { idOf, only, UNDEFINED } from "../values/value.js";
 import { type Invocation, type Natives, under } from "./native.js";
@@ -26,11 +26,13 @@ export interface Harmless {
   readonly varies?: boolean;
   /** A function among its arguments is called, any number of times, with strings and positions. */
   readonly callsBack?: boolean;
+  /** It may loop over its arguments. */
+  readonly iterates?: boolean;
 }
 
 const NOTHING_USEFUL: Shape = [exactly({ kind: "undefined" })];
 const orElse = (shape: Shape, kind: "undefined" | "null"): Shape => [...shape, exactly({ kind })];
-const listShape = (origin: string, element: Shape): Shape => [
+export const listShape = (origin: string, element: Shape): Shape => [
   { kind: "object", shape: { kind: "list", origin, declared: true, element } },
 ];
 export const instance = (name: string): Shape => [{ kind: "object", shape: instanceOf(name) }];
@@ -40,9 +42,14 @@ export const MATCH: Shape = listShape("match", orElse(STRING, "undefined"));
 const each = (names: string, spec: Harmless): Record<string, Harmless> =>
   Object.fromEntries(names.split(" ").map((name) => [name, spec]));
 
+const PATH: Record<string, Harmless> = {
+  ...each("basename dirname extname join normalize relative resolve", { returns: STRING, throws: true, varies: true }),
+  isAbsolute: { returns: BOOLEAN, throws: true, varies: true },
+};
+
 const HARMLESS: Record<string, Harmless> = {
   ...under("String.prototype", {
-    ...each("toLowerCase toUpperCase toWellFormed substr", { returns: STRING }),
+    ...each("toLowerCase toUpperCase toWellFormed substr trimLeft trimRight", { returns: STRING }),
     ...each("normalize", { returns: STRING, throws: true }),
     ...each("toLocaleLowerCase toLocaleUpperCase", { returns: STRING, throws: true, varies: true }),
     ...each("lastIndexOf", { returns: WHOLE }),
@@ -51,7 +58,6 @@ const HARMLESS: Record<string, Harmless> = {
     codePointAt: { returns: orElse(WHOLE, "undefined") },
     isWellFormed: { returns: BOOLEAN },
     search: { returns: WHOLE, throws: true },
-    matchAll: { returns: listShape("matches", MATCH), throws: true, varies: true },
   }),
   ...under("String", { ...each("fromCharCode fromCodePoint raw", { returns: STRING, throws: true }) }),
   ...under("Number.prototype", {
@@ -60,7 +66,12 @@ const HARMLESS: Record<string, Harmless> = {
   }),
   ...under("BigInt.prototype", each("toString toLocaleString", { returns: STRING, throws: true, varies: true })),
   ...under("Array.prototype", each("join toString", { returns: STRING })),
-  ...under("Object.prototype", each("toString", { returns: STRING, varies: true })),
+  ...each("Object.prototype.toString Object.prototype.toLocaleString RegExp.prototype.toString", {
+    returns: STRING,
+    varies: true,
+  }),
+  "Array.prototype.toLocaleString": { returns: STRING, throws: true, varies: true },
+  "Object.isFrozen": { returns: BOOLEAN, varies: true },
   ...under("Math", {
     ...each("sqrt cbrt exp expm1 log log2 log10 log1p hypot fround", { returns: NUMBER }),
     ...each("sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh", { returns: NUMBER }),
@@ -70,7 +81,6 @@ const HARMLESS: Record<string, Harmless> = {
   ...each("parseInt parseFloat Number.parseInt Number.parseFloat", { returns: NUMBER }),
   ...each("encodeURI encodeURIComponent decodeURI decodeURIComponent atob btoa", { returns: STRING, throws: true }),
   BigInt: { returns: [exactly({ kind: "bigint" })], throws: true },
-  "JSON.parse": { returns: JSON_DATA, throws: true },
   ...under(
     "console",
     each("log info warn error debug trace table dir group groupEnd groupCollapsed assert count time timeEnd timeLog", {
@@ -87,7 +97,7 @@ const HARMLESS: Record<string, Harmless> = {
   ...Object.fromEntries(
     ["URLSearchParams", "TextEncoder", "TextDecoder"].map((name) => [
       `new ${name}`,
-      { returns: instance(name), varies: true },
+      { returns: instance(name), throws: name === "TextDecoder", varies: true, iterates: true },
     ]),
   ),
   ...Object.fromEntries(
@@ -96,15 +106,10 @@ const HARMLESS: Record<string, Harmless> = {
       .map((name) => [name, { returns: instance("Intl"), throws: true, varies: true }]),
   ),
   "Buffer.byteLength": { returns: WHOLE, throws: true, varies: true },
-  "Buffer.from": { returns: instance(""), throws: true, varies: true },
-  ...under(
-    "node:path",
-    each("basename dirname extname join normalize", { returns: STRING, throws: true, varies: true }),
-  ),
-  ...under(
-    "node:path.posix",
-    each("basename dirname extname join normalize", { returns: STRING, throws: true, varies: true }),
-  ),
+  "Buffer.isBuffer": { returns: BOOLEAN, varies: true },
+  ...each("Buffer.alloc Buffer.concat Buffer.from", { returns: instance(""), throws: true, varies: true }),
+  ...under("node:path", PATH),
+  ...under("node:path.posix", PATH),
 };
 
 /** Longer results are left unknown, so that a constant cannot exhaust the build's memory. */
@@ -153,6 +158,7 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   const folded = spec.varies && !(m.mode.script && name.endsWith("localeCompare")) ? undefined : fold(m, name, call);
   if (folded) return folded;
   const values = [...(name.includes(".prototype.") ? [call.self] : []), ...elementsOf(call.args)];
+  if (spec.iterates) refuseIterators(m, values);
   const hooked = inspect(m, values);
   if (spec.callsBack) callBack(m, values, ANY);
   const primitive = (value: Value): boolean =>

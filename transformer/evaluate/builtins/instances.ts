@@ -10,7 +10,7 @@ import { noteRead } from "../data/races.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
 import { isPrimitive } from "../language/convert.js";
-import { inspect } from "../language/hooks.js";
+import { inspect, refuseIterators } from "../language/hooks.js";
 import { isInstanceMethod } from "../language/members.js";
 import { INSTANCE_STATE } from "../language/write.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -40,10 +40,11 @@ function propertyShape(owner: string, name: Key | undefined): Shape {
 
 export function instanceProperty(m: Machine, data: Data, name: Key | undefined): Value {
   if (name !== undefined && isInstanceMethod(className(data), name)) return builtin(INSTANCE_METHOD + String(name));
-  const handle = name === undefined ? m.handle() : inside(`.${String(name)}`, stateOf(m, data));
+  // Matching moves a pattern's `lastIndex`, and does not count as a write.
+  const handle = name === undefined || name === "lastIndex" ? m.handle() : inside(`.${String(name)}`, stateOf(m, data));
   const value = unknown(propertyShape(className(data), name), handle, data.region);
   const mayBeCode = name === undefined || name === "constructor" || name === "__proto__";
-  return mayBeCode ? merge(m.coin(), only({ kind: "inherited", deep: true }), value) : value;
+  return mayBeCode ? merge(m.coin(), only({ kind: "inherited", from: "deep" }), value) : value;
 }
 
 const READERS =
@@ -60,13 +61,21 @@ function resultShape(owner: string, name: string): Shape {
 export function callInstanceMethod(m: Machine, name: string, { self, args }: Invocation): Value {
   const values = elementsOf(args);
   const primitive =
-    knownItems(args) && values.every((value) => value.every(({ alt }) => isPrimitive(alt) && alt.kind !== "bigint"));
+    knownItems(args) &&
+    values.every((value) =>
+      value.every(({ alt }) => isPrimitive(alt) && alt.kind !== "bigint" && alt.kind !== "symbol"),
+    );
+  refuseIterators(m, values);
+  inspect(m, values);
   return cases(m, self, (data) => {
     const known = data.kind === "data" && data.shape.kind === "instance";
     // Without its receiver a method throws, unless it is a formatter's, which is bound.
-    if (!known) return (m.mayFail(), inspect(m, values), unknown(ANY, m.handle(), REGIONS.frozen));
+    if (!known) {
+      m.mayFail();
+      return unknown(ANY, m.handle(), REGIONS.frozen);
+    }
     const owner = className(data);
-    inspect(m, values);
+    if (name === "encodeInto") escape(m, ...values);
     callBack(m, values, ANY, data.region);
     if (owner === "" || !primitive || !/^(?:get|set|has|valueOf|toString|append|delete)/.test(name)) m.mayFail();
     const reads =

@@ -1,30 +1,38 @@
 // What the prelude can do that JavaScript cannot: choose, and wait for ever. See ../prelude/intrinsics.d.ts.
 import { floor, within } from "../../smt/arithmetic.js";
 import { not } from "../../smt/logic.js";
+import { constant, type Term, TRUE } from "../../smt/term.js";
 import { Path } from "../control/path.js";
 import { own, waitForever } from "../control/tasks.js";
-import { load, resolve } from "../data/memory.js";
-import { toNumber } from "../language/convert.js";
+import { cases, load, resolve } from "../data/memory.js";
+import { isNullish, strictEquals, toNumber } from "../language/convert.js";
 import { inPrelude } from "../language/functions.js";
+import { unary } from "../language/operators.js";
+import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { elementsOf } from "../values/lists.js";
 import { BOOLEAN } from "../values/shapes.js";
-import type { Alt, ListObject, RecordObject, Ref } from "../values/types.js";
-import { boolean, knownText, literal, NOTHING, sole, UNDEFINED, when } from "../values/value.js";
+import type { Alt, ListObject, Ref } from "../values/types.js";
+import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
 import { WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
+
+const NAMESPACES = ["Math", "JSON", "Reflect", "Intl", "console", "crypto", "performance"];
 
 /** Takes back a choice. The right one exists, so no run is lost. */
 const wrongChoice = (m: Machine): void => m.update({ path: Path.DEAD });
 
-function isIterable(m: Machine, alt: Alt): ReturnType<Machine["coin"]> | boolean {
-  if (alt.kind === "data")
-    return alt.region === REGIONS.wild || alt.shape.kind === "instance" ? m.coin() : alt.shape.kind !== "record";
-  if (alt.kind !== "ref") return alt.kind === "string";
-  const object = m.peek(alt.address)!;
-  const declares = ({ props, proto }: RecordObject): boolean =>
-    props.has(Symbol.iterator) || (proto.kind === "ref" && isIterable(m, proto) === true);
-  return object.kind !== "record" || declares(object);
+function isIterable(m: Machine, alt: Alt): Term {
+  if (alt.kind !== "ref" && alt.kind !== "data") return constant(alt.kind === "string");
+  const object = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;
+  if (object.kind === "instance" || (alt.kind === "data" && alt.region === REGIONS.wild)) return m.coin();
+  return object.kind !== "record" ? TRUE : not(isNullish(getKey(m, only(alt), Symbol.iterator)));
+}
+
+function isNotFunction(m: Machine, alt: Alt): Term | boolean {
+  if (alt.kind === "closure" || alt.kind === "token") return false;
+  if (alt.kind === "builtin") return NAMESPACES.includes(alt.name);
+  return not(strictEquals(m, unary(m, "typeof", only(alt)), literal("function")));
 }
 
 export const INTRINSICS: Natives = {
@@ -34,14 +42,24 @@ export const INTRINSICS: Natives = {
     m.branch(not(within(floor(toNumber(m, index).real), toNumber(m, arg(0)).real)), () => wrongChoice(m));
     return index;
   },
-  "<wrongChoice>": (m) => (wrongChoice(m), NOTHING),
-  "<waitForever>": (m) => (waitForever(m), NOTHING),
+  "<wrongChoice>": (m) => {
+    wrongChoice(m);
+    return NOTHING;
+  },
+  "<waitForever>": (m) => {
+    waitForever(m);
+    return NOTHING;
+  },
   "<waitsFor>": (m, { arg }) => {
     const { list } = load(m, sole(arg(0)) as Ref) as ListObject;
     for (const { alt } of elementsOf(list).flat()) if (alt.kind === "promise") own(m, alt);
     return UNDEFINED;
   },
-  "<isIterable>": (m, { arg }) => boolean(when(resolve(m, arg(0)), (alt) => isIterable(m, alt))),
+  "<isIterable>": (m, { arg }) => cases(m, arg(0), (alt) => boolean(isIterable(m, alt))),
+  "<expectFunction>": (m, { arg }) => {
+    m.failIf(when(resolve(m, arg(0)), (alt) => isNotFunction(m, alt)));
+    return UNDEFINED;
+  },
   "<isResolver>": (_, { arg }) => {
     const alt = sole(arg(0));
     return literal(alt?.kind === "closure" && inPrelude(alt.fn.span) && alt.fn.name === "fulfil");

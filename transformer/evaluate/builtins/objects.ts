@@ -1,18 +1,20 @@
 // `Object`, `JSON.stringify`, `structuredClone` and calls through `call` and `apply`.
 import { and, eq, not, or } from "../../smt/logic.js";
-import { constant, ZERO } from "../../smt/term.js";
+import { constant, type Term, ZERO } from "../../smt/term.js";
 import { copyOf } from "../data/copy.js";
 import { callUnread } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { expand } from "../data/unknown.js";
 import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
-import { copyProperties, ownKeys } from "../language/enumerate.js";
-import { evaluateProperty, get, hasOwn, toName, withKey } from "../language/read.js";
+import { copyProperties, hasAccessors, ownKeys } from "../language/enumerate.js";
+import { hasOwn } from "../language/has.js";
+import { toName, withKey } from "../language/keys.js";
+import { evaluateProperty, get } from "../language/read.js";
 import { defineOwn, replacePrototype } from "../language/write.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { argument, dropFirst, listOf, mapList } from "../values/lists.js";
-import { exactly, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
-import { ownProperty } from "../values/tables.js";
+import { exactly, JSON_DATA, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
+import { knownKey, ownProperty } from "../values/tables.js";
 import type { Alt, Data, ListObject, RecordObject, Ref, Value } from "../values/types.js";
 import { boolean, fillHole, idOf, isHole, keep, known, literal, only, sole, UNDEFINED, when } from "../values/value.js";
 import { isList } from "./arrays.js";
@@ -35,7 +37,7 @@ function owns(m: Machine, object: Value, key: Value): Value {
 const is: Native = (m, { arg }) => {
   const [a, b] = [known(arg(0)), known(arg(1))];
   if (a && b) return literal(Object.is(a.value, b.value));
-  const numberThat = (value: Value, nan: boolean): ReturnType<typeof when> =>
+  const numberThat = (value: Value, nan: boolean): Term =>
     when(expand(value), (alt) => alt.kind === "number" && (nan ? alt.nan : eq(alt.real, ZERO)));
   const equal = and(strictEquals(m, arg(0), arg(1)), or(not(numberThat(arg(0), false)), m.coin()));
   return boolean(or(equal, and(numberThat(arg(0), true), numberThat(arg(1), true))));
@@ -46,8 +48,7 @@ const assignOne: Native = (m, { arg }) =>
   cases(m, arg(0), (target) => {
     if (target.kind === "data" && target.region === REGIONS.wild) return callUnread(m, arg(1));
     const intercepts = (record: RecordObject): boolean =>
-      [...record.props.values()].flat().some(({ alt }) => alt.kind === "accessor" || alt.kind === "field") ||
-      (record.proto.kind === "ref" && intercepts(m.peek(record.proto.address) as RecordObject));
+      hasAccessors(record) || (record.proto.kind === "ref" && intercepts(m.peek(record.proto.address) as RecordObject));
     const record = recordAt(m, target);
     if (!record || intercepts(record))
       return m.refuse("`Object.assign` onto something other than a plain object", "Assign each property, or spread.");
@@ -60,8 +61,8 @@ const assignOne: Native = (m, { arg }) =>
   });
 
 const stringify: Native = (m, call) => {
-  const replacer = sole(call.arg(1));
-  if (!replacer || (!isPrimitive(replacer) && !isList(m, replacer))) callUnread(m, call.arg(0), call.arg(1));
+  const replaces = call.arg(1).some(({ alt }) => !isPrimitive(alt) && !isList(m, alt));
+  if (replaces) callUnread(m, call.arg(0), call.arg(1));
   const mayVanish = (alt: Alt): boolean => {
     const record = recordAt(m, alt);
     const plain = record
@@ -69,7 +70,7 @@ const stringify: Native = (m, call) => {
       : isList(m, alt);
     return !plain && !["string", "number", "boolean", "null"].includes(alt.kind);
   };
-  const vanishes = sole(call.arg(1))?.kind === "closure" || call.arg(0).some(({ alt }) => mayVanish(alt));
+  const vanishes = replaces || call.arg(0).some(({ alt }) => mayVanish(alt));
   return callHarmless(
     m,
     "JSON.stringify",
@@ -77,6 +78,15 @@ const stringify: Native = (m, call) => {
     call,
   );
 };
+
+/** A reviver is handed over, as to code that is not read: it may return anything. */
+const parse: Native = (m, call) =>
+  call.arg(1).every(({ alt }) => isPrimitive(alt))
+    ? callHarmless(m, "JSON.parse", { returns: JSON_DATA, throws: true }, call)
+    : callUnread(m, call.arg(0), call.arg(1));
+
+const refuseDeletion = (m: Machine): Value =>
+  m.refuse("a getter that deletes a property while its object is being listed", "Read the property first.");
 
 const callWithList = (m: Machine, callee: Value, self: Value, list: Value, awaited: boolean): Value =>
   cases(m, list, (alt) => {
@@ -115,6 +125,7 @@ export const OBJECT_NATIVES: Natives = {
   "Function.prototype.apply": (m, { self, arg, awaited }) => callWithList(m, self, arg(0), arg(1), awaited),
   "Reflect.apply": (m, { arg, awaited }) => callWithList(m, arg(0), arg(1), arg(2), awaited),
   "Error.captureStackTrace": () => UNDEFINED,
+  "JSON.parse": parse,
   "JSON.stringify": stringify,
   structuredClone: (m, { arg }) => {
     const reject = (what: string): void => void m.refuse(`\`structuredClone\` of ${what}`, "Clone plain data only.");
@@ -131,8 +142,14 @@ export const OBJECT_NATIVES: Natives = {
     cases(m, arg(0), (alt) => {
       const record = recordAt(m, alt);
       if (!record) return get(m, only(alt), arg(1));
-      const own = (key: Parameters<typeof toName>[0]): Value =>
-        keep(ownProperty(record, toName(key)), ({ kind }) => kind !== "hole");
-      return withKey(m, arg(1), (key) => evaluateProperty(m, own(key), only(alt)));
+      return withKey(m, arg(1), (key) => {
+        const own = ownProperty(record, toName(key));
+        if (hasAccessors(record) || knownKey(toName(key)) !== undefined) m.branch(isHole(own), () => refuseDeletion(m));
+        return evaluateProperty(
+          m,
+          keep(own, ({ kind }) => kind !== "hole"),
+          only(alt),
+        );
+      });
     }),
 };

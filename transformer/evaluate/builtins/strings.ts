@@ -10,11 +10,11 @@ import { cases } from "../data/memory.js";
 import { unknown } from "../data/unknown.js";
 import { isKind, isNullish, toText } from "../language/convert.js";
 import { type Machine, REGIONS } from "../machine.js";
-import { knownItems, tabulate } from "../values/lists.js";
+import { knownItems, listOf, tabulate } from "../values/lists.js";
 import { exactly, STRING } from "../values/shapes.js";
 import type { Alt, Value } from "../values/types.js";
-import { boolean, integer, knownText, merge, NULL, only, sole, string, UNDEFINED } from "../values/value.js";
-import { callHarmless, fold, instance, MATCH, WHOLE } from "./harmless.js";
+import { boolean, builtin, integer, knownText, merge, NULL, only, sole, string, UNDEFINED } from "../values/value.js";
+import { callHarmless, fold, instance, listShape, MATCH, WHOLE } from "./harmless.js";
 import { clamp, type Invocation, type Native, type Natives, relative, under, wholeOr } from "./native.js";
 
 type Method = (m: Machine, text: Term, call: Invocation) => Value;
@@ -70,7 +70,7 @@ function remainderOf(call: Invocation): string | undefined {
   )
     return undefined;
   const kept = /^\[\^((?:[^\\\]]|\\.)+)\]\+?$/.exec(pattern.source)?.[1];
-  const units = [...replacement.split("")].map((unit) => `|\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const units = replacement.split("").map((unit) => `|\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return kept && `${pattern.flags.slice(1)}/^(?:[${kept.replace(/^\^/, "\\^")}]${units.join("")})*$`;
 }
 
@@ -124,6 +124,16 @@ function matchOf(m: Machine, pattern: Value, text: Term): Value {
   });
 }
 
+/** An iterator, which can be looped over only once. */
+const matchAll: Method = (m, _, call) => {
+  const spec = { returns: listShape("matches", MATCH), throws: true, varies: true };
+  return m.call(
+    builtin("Array.prototype.values"),
+    callHarmless(m, "String.prototype.matchAll", spec, call),
+    listOf([]),
+  );
+};
+
 const itself: Method = (_, text) => string(text);
 
 const METHODS: Record<string, Method> = {
@@ -140,6 +150,7 @@ const METHODS: Record<string, Method> = {
   replace: replacing("replace"),
   replaceAll: replacing("replaceAll"),
   split,
+  matchAll,
   match: (m, text, { arg }) => matchOf(m, arg(0), text),
   indexOf: (m, text, call) =>
     given(call, 1)

@@ -10,8 +10,11 @@ import { knownKey, ownProperty } from "../values/tables.js";
 import type { Alt, Closure, Key, List, Plain, RecordObject, Ref, Value } from "../values/types.js";
 import { builtin, only, sole, string, UNDEFINED, when } from "../values/value.js";
 import { isKind, isPrimitive, toText } from "./convert.js";
+import { has } from "./has.js";
+import { appendAll } from "./iterate.js";
+import { toName, withKey } from "./keys.js";
 import { ERROR_CLASSES } from "./members.js";
-import { getKey, has, toName, withKey } from "./read.js";
+import { getKey } from "./read.js";
 import { defineOwn } from "./write.js";
 
 export function makeClosure(m: Machine, fn: Fn, frame: Frame): Closure {
@@ -77,6 +80,9 @@ export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
   };
   defineOwn(m, prototype, constant("constructor"), only(made));
   for (const member of node.members) defineMember(m, prototype, member, frame);
+  const methods = recordAt(m, prototype);
+  if (methods.more) m.refuse("a method with a computed name", "Give it a fixed name.");
+  m.put(address, { ...methods, hidden: [...methods.props.keys()] });
   for (const member of node.statics) defineMember(m, made, member, frame);
   return only(made);
 }
@@ -86,8 +92,12 @@ function initialiseError(m: Machine, name: string, self: Value, args: List): voi
   const [message, options] = [argument(args, skip), argument(args, skip + 1)];
   cases(m, self, (alt) => {
     if (alt.kind !== "ref") return;
-    m.put(alt.address, { ...recordAt(m, alt), hidden: ["message", "cause", "errors"] });
-    if (skip > 0) defineOwn(m, alt, constant("errors"), argument(args, 0));
+    m.put(alt.address, { ...recordAt(m, alt), hidden: ["message", "cause", "errors", "stack"] });
+    if (skip > 0) {
+      const errors = m.newList(listOf([]));
+      appendAll(m, refOf(errors), argument(args, 0));
+      defineOwn(m, alt, constant("errors"), errors);
+    }
     m.branch(
       isKind(message, "undefined"),
       () => {},

@@ -10,7 +10,7 @@ import { toNative } from "../data/native.js";
 import { expand, identityOf, unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
-import { EVERY_KIND, STRING } from "../values/shapes.js";
+import { PRIMITIVE, STRING } from "../values/shapes.js";
 import type { Alt, Num, Value } from "../values/types.js";
 import { chooseNumber, idOf, knownNumber, literal, numeral, only, when } from "../values/value.js";
 import { inspect } from "./hooks.js";
@@ -24,7 +24,6 @@ const PRIMITIVE_KINDS: readonly Alt["kind"][] = [
   "bigint",
   "symbol",
 ];
-const ANY_PRIMITIVE = EVERY_KIND.filter((part) => part.kind !== "object");
 
 export const isPrimitive = (alt: Alt): boolean => PRIMITIVE_KINDS.includes(alt.kind);
 export const isNullish = (value: Value): Term =>
@@ -49,7 +48,7 @@ export function toPrimitive(m: Machine, value: Value): Value {
     const hooked = inspect(m, [only(alt)]);
     m.mayFail();
     const textual = !hooked && !(alt.kind === "data" && alt.shape.kind === "instance");
-    return unknown(textual ? STRING : ANY_PRIMITIVE, m.handle(), REGIONS.frozen);
+    return unknown(textual ? STRING : PRIMITIVE, m.handle(), REGIONS.frozen);
   });
 }
 
@@ -148,11 +147,8 @@ function equalAlts(m: Machine, a: Alt, b: Alt): Term {
     return a.kind === "bigint" && b.kind === "bigint" ? m.coin() : constant(idOf(a) === idOf(b));
   if (a.kind === "data" && b.kind === "data") {
     const mayMeet = a.region === b.region || a.region < 0 || b.region < 0;
-    return mayMeet && a.region !== REGIONS.shared
-      ? eq(identityOf(a.handle), identityOf(b.handle))
-      : mayMeet
-        ? m.coin()
-        : FALSE;
+    if (!mayMeet) return FALSE;
+    return a.region === REGIONS.shared ? m.coin() : eq(identityOf(a.handle), identityOf(b.handle));
   }
   if (a.kind === "ref" && b.kind === "ref" && a.address === b.address) return TRUE;
   if (isAnyObject(m, a) || isAnyObject(m, b)) return m.coin();

@@ -14,10 +14,11 @@ import { type Machine, REGIONS } from "../machine.js";
 import { INDEX, listOf, MAX_LENGTH, mergeLists, push, select, tabulate } from "../values/lists.js";
 import { ANY_RECORD } from "../values/shapes.js";
 import { NAME, nameOf, ownProperty, stringKeys } from "../values/tables.js";
-import type { Alt, Data, Key, List, RecordObject, Ref, Value } from "../values/types.js";
-import { fillHole, HOLE, isHole, literal, only, string } from "../values/value.js";
+import type { Alt, Data, Key, List, Plain, RecordObject, Ref, Value } from "../values/types.js";
+import { fillHole, HOLE, isHole, literal, merge, only, string } from "../values/value.js";
 import { numberToText } from "./convert.js";
-import { evaluateProperty, REPLACED_PROTOTYPE } from "./read.js";
+import { isPrivate, REPLACED_PROTOTYPE } from "./keys.js";
+import { evaluateProperty } from "./read.js";
 
 /** The same elements, in an order that is not known. */
 export function shuffled(m: Machine, list: List): List {
@@ -28,17 +29,21 @@ export function shuffled(m: Machine, list: List): List {
   return select(list, list.length, (index) => substitute(source, INDEX, index));
 }
 
-const isEnumerable = (record: RecordObject, key: Key): boolean =>
-  !record.hidden?.includes(key) && !(typeof key === "symbol" && key.description!.startsWith("#"));
+/** The own property if it is enumerable, and otherwise a hole. */
+function enumerable(m: Machine, record: RecordObject, key: Key): Value {
+  if (isPrivate(key)) return HOLE;
+  const own = ownProperty(record, nameOf(key));
+  return record.hidden?.includes(key) ? merge(m.coin(), own, HOLE) : own;
+}
 
 function unknownKeys(m: Machine, record: RecordObject): List {
-  const listed = stringKeys(record).filter((key) => isEnumerable(record, key));
+  const listed = stringKeys(record).filter((key) => !record.hidden?.includes(key));
   const has = (name: Term): Term => not(isHole(ownProperty(record, name)));
   const length = m.fresh("keys", "Int", { low: 0, high: MAX_LENGTH });
   const key = fresh("key", "String", [...m.scope, INDEX]);
   const positionOf = fresh("position", "Int", [...m.scope, NAME]);
   const position = (name: Term): Term => substitute(positionOf, NAME, name);
-  define(length, le(length, add(record.more!.count, constant(listed.length))));
+  define(length, le(length, add(record.more!.count, constant(record.props.size))));
   define(key, implies(within(INDEX, length), and(has(key), eq(position(key), INDEX))));
   const inList = (name: Term): Term =>
     and(within(position(name), length), eq(substitute(key, INDEX, position(name)), name));
@@ -55,13 +60,13 @@ const isIndexLike = (key: string): boolean => /^(?:0|[1-9]\d*)$/.test(key) && Nu
 
 function keysOfRecord(m: Machine, record: RecordObject): List {
   if (record.more) return unknownKeys(m, record);
-  const keys = stringKeys(record).filter((key) => isEnumerable(record, key));
+  const keys = stringKeys(record);
   const ordered = [
     ...keys.filter(isIndexLike).sort((a, b) => Number(a) - Number(b)),
     ...keys.filter((key) => !isIndexLike(key)),
   ];
   const list = ordered.reduce(
-    (so, key) => mergeLists(isHole(record.props.get(key)!), so, push(so, literal(key))),
+    (so, key) => mergeLists(isHole(enumerable(m, record, key)), so, push(so, literal(key))),
     listOf([]),
   );
   return record.unordered ? shuffled(m, list) : list;
@@ -70,6 +75,7 @@ function keysOfRecord(m: Machine, record: RecordObject): List {
 /** The object as a plain record. One that is not has arbitrary properties, in the region that holds its contents. */
 function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
+  if (alt.kind === "builtin") m.refuse("listing the properties of a built-in", "Name the ones that you need.");
   if (alt.kind === "data" && alt.region === REGIONS.wild) callUnread(m);
   const object = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
   if (object?.kind === "record" && !object.overridden && !object.class) return object;
@@ -86,7 +92,24 @@ function inheritsKeys(m: Machine, alt: Alt): Term {
   const pollution = m.peek(m.pollution) as RecordObject;
   if (pollution.more || pollution.props.size > 0) return TRUE;
   const record = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
-  return record?.kind === "record" ? not(isHole(ownProperty(record, REPLACED_PROTOTYPE))) : FALSE;
+  if (record?.kind !== "record") return FALSE;
+  return hasAddedKeys(m, record.proto) ? TRUE : not(isHole(ownProperty(record, REPLACED_PROTOTYPE)));
+}
+
+/** Whether a class's prototype, or one behind it, has more than the methods that the class declares. */
+function hasAddedKeys(m: Machine, proto: Plain): boolean {
+  if (proto.kind !== "ref") return false;
+  const { props, more, hidden, escaped, proto: next } = load(m, proto) as RecordObject;
+  const added = [...props.keys()].some((key) => !hidden?.includes(key));
+  return added || more !== undefined || escaped !== FALSE || hasAddedKeys(m, next);
+}
+
+function keysOfList(m: Machine, { length, items, rest }: List, exact: boolean): List {
+  if (exact && !rest && items.every((item) => isHole(item) === FALSE)) {
+    return tabulate(length, (index) => string(numberToText({ nan: FALSE, real: index })), items.length);
+  }
+  const handle = m.handle();
+  return tabulate(lengthOf(handle), (index) => string(applyNamed("key at", "String", [handle, index])));
 }
 
 /** A new array of the own enumerable string keys. With `inherited`, as for `for...in`, there must be no others. */
@@ -94,34 +117,30 @@ export function ownKeys(m: Machine, object: Value, inherited = false): Value {
   return cases(m, object, (alt) => {
     if (inherited)
       m.branch(inheritsKeys(m, alt), () =>
-        m.refuse("`for...in` where a computed key may have written to a prototype", "Use `Object.keys`."),
+        m.refuse("`for...in` where a prototype may have been written to", "Use `Object.keys`."),
       );
     const held = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list") ? load(m, alt) : undefined;
-    if (held?.kind === "list") {
-      const dense = !("shape" in alt) && held.list.items.every((item) => isHole(item) === FALSE) && !held.list.rest;
-      if (dense)
-        return m.newList(
-          tabulate(
-            held.list.length,
-            (index) => string(numberToText({ nan: FALSE, real: index })),
-            held.list.items.length,
-          ),
-        );
-      const handle = m.handle();
-      return m.newList(tabulate(lengthOf(handle), (index) => string(applyNamed("key at", "String", [handle, index]))));
-    }
+    if (held?.kind === "list") return m.newList(keysOfList(m, held.list, alt.kind === "ref"));
     const record = asRecord(m, alt);
     return m.newList(record ? keysOfRecord(m, record) : listOf([]));
   });
 }
+
+export const hasAccessors = (record: RecordObject): boolean =>
+  [...record.props.values()].flat().some(({ alt }) => alt.kind === "accessor" || alt.kind === "field");
 
 /** What `{ ...target, ...source }` holds. Getters of the source are run. `except` is left out. */
 export function copyProperties(m: Machine, target: Ref | Data, source: Value, except: readonly Key[] = []): void {
   cases(m, source, (alt) => {
     const from = asRecord(m, alt);
     if (!from || !m.alive) return;
-    const copied = [...from.props.keys()].filter((key) => isEnumerable(from, key) && !except.includes(key));
-    const values = new Map(copied.map((key) => [key, evaluateProperty(m, from.props.get(key)!, only(alt))]));
+    const copied = [...from.props.keys()].filter((key) => !isPrivate(key) && !except.includes(key));
+    // A getter may change the properties after it.
+    const current = (): RecordObject => (hasAccessors(from) ? (load(m, alt as Ref | Data) as RecordObject) : from);
+    const values = new Map(copied.map((key) => [key, evaluateProperty(m, enumerable(m, current(), key), only(alt))]));
+    if (hasAccessors(from) && (current().more !== from.more || current().escaped !== from.escaped)) {
+      m.refuse("a getter that rebuilds its object while that is being copied", "Read the property first.");
+    }
     const into = load(m, target) as RecordObject;
     const skipped = [...from.props.keys(), ...except].filter((key) => !values.has(key));
     const incoming = (key: Key): Value =>

@@ -2,168 +2,32 @@
 //
 // Sound because each node is evaluated as JavaScript evaluates it, on values that cover every run, and a node that
 // has no model ends the proof if it can be reached.
-import type { Argument, Expr } from "../../ir/nodes.js";
+import type { Argument, Expr, Node } from "../../ir/nodes.js";
 import { LimitExceeded, LIMITS } from "../../limit.js";
-import { not } from "../../smt/logic.js";
 import { concat } from "../../smt/strings.js";
-import { isConstant, type Term, TRUE } from "../../smt/term.js";
 import { builtinNamed, callValue, construct, invoke } from "../builtins/dispatch.js";
 import { repeat } from "../control/loops.js";
-import { gather } from "../control/state.js";
 import { wildValue } from "../data/escape.js";
-import { cases, narrowed, readCell, writeCell } from "../data/memory.js";
+import { cases } from "../data/memory.js";
 import { apiFunction, declareEffect } from "../effects/api.js";
 import type { Frame, Machine } from "../machine.js";
-import { listOf, push } from "../values/lists.js";
-import type { Address, Cell, List, ListObject, Value } from "../values/types.js";
-import {
-  BIGINT,
-  flatMap,
-  HOLE,
-  keep,
-  knownText,
-  literal,
-  NOTHING,
-  only,
-  string,
-  UNDEFINED,
-  when,
-} from "../values/value.js";
+import { listOf } from "../values/lists.js";
+import type { List, Value } from "../values/types.js";
+import { BIGINT, literal, NOTHING, only, string, UNDEFINED } from "../values/value.js";
 import * as classes from "./classes.js";
 import { refOf } from "./classes.js";
-import { isKind, isNullish, isTruthy, toText } from "./convert.js";
+import { decide, logical } from "./conditions.js";
+import { isTruthy, toText } from "./convert.js";
 import { copyProperties, ownKeys } from "./enumerate.js";
+import { guarded, tryCatch, tryFinally } from "./exceptions.js";
 import { awaitValue, declare, inPrelude } from "./functions.js";
 import { appendAll, iterate } from "./iterate.js";
+import { toName, withKey } from "./keys.js";
+import { evaluateArguments, newArray, omit } from "./literals.js";
+import { assignLocal, readLocal } from "./locals.js";
 import { binary, step, unary } from "./operators.js";
-import { evaluateProperty, get, lookUp, toName, withKey } from "./read.js";
+import { evaluateProperty, get, lookUp } from "./read.js";
 import { defineOwn, deleteProperty, set } from "./write.js";
-
-type Node<K extends Expr["kind"]> = Expr & { kind: K };
-
-const jumpy = new WeakMap<object, boolean>();
-
-/** Whether a piece of IR has a `break`, `return` or `throw` of its own. */
-function mayJump(node: unknown): boolean {
-  if (typeof node !== "object" || node === null) return false;
-  const { kind } = node as { kind?: string };
-  if (kind === "function" || kind === "class") return false;
-  if (!jumpy.has(node))
-    jumpy.set(node, kind === "break" || kind === "return" || kind === "throw" || Object.values(node).some(mayJump));
-  return jumpy.get(node)!;
-}
-
-const isLiteral = (expr: Expr): boolean =>
-  expr.kind === "literal" || (expr.kind === "unary" && isLiteral(expr.operand));
-
-/** Keeps the tallies that tell loops and recursion whether known values are steering them. */
-function decide(m: Machine, frame: Frame, condition: Term, test: Expr, arms: readonly (Expr | undefined)[]): Term {
-  const known = m.simplify(condition);
-  if (!isConstant(known)) m.count.forks++;
-  else if (isConstant(condition) && !isLiteral(test)) {
-    if (!frame.inPrelude) m.count.decisions++;
-    if (mayJump(arms[known === TRUE ? 1 : 0])) frame.decisions++;
-  }
-  return known;
-}
-
-const withoutNullish = (value: Value): Value => keep(value, ({ kind }) => kind !== "undefined" && kind !== "null");
-
-function logical(m: Machine, { operator, left, right }: Node<"logical">, frame: Frame): Value {
-  const value = evaluate(m, left, frame);
-  const holds = decide(m, frame, operator === "??" ? not(isNullish(value)) : isTruthy(m, value), left, []);
-  const second = (): Value => evaluate(m, right, frame);
-  const known = (truth: boolean): Value =>
-    flatMap(value, (alt) => (alt.kind === "boolean" ? literal(truth) : only(alt)));
-  if (operator === "&&") return m.branch(holds, second, () => narrowed(m, known(false)));
-  return m.branch(holds, () => withoutNullish(narrowed(m, operator === "||" ? known(true) : value)), second);
-}
-
-function newArray(m: Machine, items: readonly (Argument | { kind: "hole" })[], frame: Frame, node: object): Value {
-  const array = m.newList(listOf([]), m.site(node, frame.inPrelude));
-  const { address } = refOf(array);
-  for (const item of items) {
-    const value = item.kind === "hole" ? HOLE : evaluate(m, item.kind === "spread" ? item.value : item, frame);
-    if (!m.alive) return NOTHING;
-    const object = m.peek(address) as ListObject;
-    if (item.kind === "spread") appendAll(m, refOf(array), value);
-    else m.put(address, { ...object, list: push(object.list, value) });
-  }
-  return array;
-}
-
-function evaluateArguments(m: Machine, args: readonly Argument[], frame: Frame): List {
-  if (args.every((arg) => arg.kind !== "spread")) return listOf(args.map((arg) => evaluate(m, arg, frame)));
-  const array = newArray(m, args, frame, args);
-  return m.alive ? (m.peek(refOf(array).address) as ListObject).list : listOf([]);
-}
-
-/** Runs `body` where a `return` is not the last thing that the function does. */
-function guarded(frame: Frame, body: () => Value | void): Value | void {
-  const { returnIsAwaited } = frame;
-  frame.returnIsAwaited = false;
-  const value = body();
-  frame.returnIsAwaited = returnIsAwaited;
-  return value;
-}
-
-function tryCatch(m: Machine, { body, error, handler }: Node<"catch">, frame: Frame): Value {
-  const caught = (jump: Machine["jumps"][number]): boolean => jump.kind === "throw" && !jump.closing;
-  const { normal, jumps } = m.intercept(caught, () => guarded(frame, () => evaluate(m, body, frame)));
-  const thrown = m.resume(jumps);
-  if (m.alive) declare(m, frame, error, thrown);
-  const value = evaluate(m, handler, frame);
-  return m.resume([{ state: m.state, value }, normal]);
-}
-
-function tryFinally(m: Machine, { body, cleanup }: Node<"finally">, frame: Frame): Value {
-  const { normal, jumps } = m.intercept(
-    (jump) => jump.kind !== "stall",
-    () => guarded(frame, () => evaluate(m, body, frame)),
-  );
-  for (const jump of gather(jumps)) {
-    m.state = jump.state;
-    const onYield = (): void =>
-      void m.refuse("a `yield` in the `finally` block of a generator that is left early", "Move it out of `finally`.");
-    const overriding = m.intercept(
-      (each) => !!jump.closing && each.kind !== "stall",
-      () => evaluate(m, cleanup, jump.closing ? { ...frame, onYield } : frame),
-    );
-    m.jump(jump);
-    if (overriding.jumps.length === 0) continue;
-    m.resume(overriding.jumps);
-    m.refuse(
-      "a generator whose `finally` block may throw or return while its loop is left early",
-      "Move the clean-up into the loop's own function.",
-    );
-  }
-  m.state = normal.state;
-  evaluate(m, cleanup, frame);
-  return normal.value;
-}
-
-function readLocal(m: Machine, bound: Address | Value): Value {
-  const value = typeof bound === "number" ? readCell(m, bound) : narrowed(m, bound);
-  if (!value.some(({ alt }) => alt.kind === "unset")) return value;
-  m.failIf(when(value, (alt) => alt.kind === "unset"));
-  return keep(value, (alt) => alt.kind !== "unset");
-}
-
-function assignLocal(m: Machine, expr: Node<"assign" | "initialize">, frame: Frame): Value {
-  const value = evaluate(m, expr.value, frame);
-  const address = frame.env.get(expr.id) as Address;
-  if (m.alive && expr.kind === "assign") m.failIf(isKind((m.peek(address) as Cell).value, "unset"));
-  if (m.alive) writeCell(m, address, value);
-  return value;
-}
-
-function omit(m: Machine, source: Value, keys: readonly Value[], site: string): Value {
-  const rest = m.newRecord([], site);
-  const known = keys.map((key) => knownText(key)).filter((key) => key !== undefined);
-  copyProperties(m, refOf(rest), source, known);
-  for (const key of keys) if (knownText(key) === undefined) deleteProperty(m, rest, key);
-  return rest;
-}
 
 function superGet(m: Machine, expr: Node<"superGet">, [home, self, key]: Value[]): Value {
   const parent = classes.parentOf(m, refOf(home!), expr.isStatic);
@@ -174,18 +38,16 @@ function superGet(m: Machine, expr: Node<"superGet">, [home, self, key]: Value[]
   );
 }
 
-/** Evaluates the operands in order, then moves to the node's place and applies `operation`. */
-function on(
-  m: Machine,
-  expr: Expr,
-  frame: Frame,
-  operands: readonly Expr[],
-  operation: (...values: Value[]) => Value | void,
-): Value {
-  const values = operands.map((operand) => evaluate(m, operand, frame));
-  if (!m.alive) return NOTHING;
-  arrive(m, expr);
-  return operation(...values) ?? UNDEFINED;
+function forEach(m: Machine, expr: Node<"each">, frame: Frame, iterable: Value): void {
+  const round = (item: Value): void => {
+    declare(m, frame, expr.item, item);
+    evaluate(m, expr.body, frame);
+  };
+  const loop = (): void => iterate(m, iterable, round, expr.awaits);
+  // An iterator with code of its own is closed after a `return`.
+  const lazy = iterable.some(({ alt }) => alt.kind === "ref" && !["list", "table"].includes(m.peek(alt.address)!.kind));
+  if (lazy || expr.awaits) guarded(frame, loop);
+  else loop();
 }
 
 function arrive(m: Machine, expr: Expr): void {
@@ -193,8 +55,13 @@ function arrive(m: Machine, expr: Expr): void {
 }
 
 function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value {
-  const after = (operands: readonly Expr[], operation: (...values: Value[]) => Value | void): Value =>
-    on(m, expr, frame, operands, operation);
+  /** Evaluates the operands in order, then moves to the node's place and applies `operation`. */
+  const after = (operands: readonly Expr[], operation: (...values: Value[]) => Value | void): Value => {
+    const values = operands.map((operand) => evaluate(m, operand, frame));
+    if (!m.alive) return NOTHING;
+    arrive(m, expr);
+    return operation(...values) ?? UNDEFINED;
+  };
   const argumentsOf = (args: readonly Argument[]): List => {
     const list = evaluateArguments(m, args, frame);
     arrive(m, expr);
@@ -214,7 +81,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "global":
       return after([], () => m.semantics.readGlobal(m, expr.id));
     case "builtin":
-      return after([], () => builtinNamed(expr.name));
+      return after([], () => builtinNamed(m, expr.name));
     case "intrinsic":
       return only({ kind: "builtin", name: `<${expr.name}>` });
     case "api":
@@ -232,7 +99,10 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "assign":
       return assignLocal(m, expr, frame);
     case "assignGlobal":
-      return after([expr.value], (value) => (m.semantics.writeGlobal(m, expr.id, value), value));
+      return after([expr.value], (value) => {
+        m.semantics.writeGlobal(m, expr.id, value);
+        return value;
+      });
 
     case "unary":
       return after([expr.operand], (operand) => unary(m, expr.operator, operand));
@@ -242,17 +112,10 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return logical(m, expr, frame);
     case "step":
       return after([expr.operand], (operand) => step(m, operand, expr.by));
-    case "template":
-      return string(
-        concat(
-          expr.parts.map((part) =>
-            toText(
-              m,
-              after([part], (value) => value),
-            ),
-          ),
-        ),
-      );
+    case "template": {
+      const valueOf = (part: Expr): Value => after([part], (value) => value);
+      return string(concat(expr.parts.map((part) => toText(m, valueOf(part)))));
+    }
 
     case "array":
       return newArray(m, expr.items, frame, expr);
@@ -267,7 +130,10 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "get":
       return after([expr.object, expr.key], (object, key) => get(m, object, key));
     case "set":
-      return after([expr.object, expr.key, expr.value], (object, key, value) => (set(m, object, key, value), value));
+      return after([expr.object, expr.key, expr.value], (object, key, value) => {
+        set(m, object, key, value);
+        return value;
+      });
     case "define":
       return after([expr.object, expr.key, expr.value], (object, key, value) => {
         withKey(m, key, (each) =>
@@ -278,7 +144,10 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
         return value;
       });
     case "delete":
-      return after([expr.object, expr.key], (object, key) => (deleteProperty(m, object, key), literal(true)));
+      return after([expr.object, expr.key], (object, key) => {
+        deleteProperty(m, object, key);
+        return literal(true);
+      });
     case "omit":
       return after([expr.object, ...expr.keys], (object, ...keys) =>
         omit(m, object, keys, m.site(expr, frame.inPrelude)),
@@ -342,18 +211,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
         repeat(m, { round: () => void evaluate(m, expr.body, frame), decisions: () => frame.decisions }),
       );
     case "each":
-      return after([expr.iterable], (iterable) => {
-        const round = (item: Value): void => {
-          declare(m, frame, expr.item, item);
-          evaluate(m, expr.body, frame);
-        };
-        const lazy = iterable.some(
-          ({ alt }) => alt.kind === "ref" && !["list", "table"].includes(m.peek(alt.address)!.kind),
-        );
-        return lazy
-          ? guarded(frame, () => iterate(m, iterable, round, expr.awaits))
-          : iterate(m, iterable, round, expr.awaits);
-      });
+      return after([expr.iterable], (iterable) => forEach(m, expr, frame, iterable));
     case "return":
       return m.jump({ kind: "leave", target: frame.env, value: evaluate(m, expr.value, frame, frame.returnIsAwaited) });
     case "throw":

@@ -2,11 +2,12 @@
 //
 // Sound because a call is evaluated in place, with its own variables. Recursion is followed only while known values
 // decide it; past that it is summarised (../control/recursion.ts).
-import type { Local, Span } from "../../ir/nodes.js";
+import type { Expr, Fn, Local, Node, Span } from "../../ir/nodes.js";
 import { LIMITS } from "../../limit.js";
 import { constant, FALSE } from "../../smt/term.js";
 import { Restart } from "../control/lessons.js";
 import { summariseRecursion } from "../control/recursion.js";
+import type { Jump } from "../control/state.js";
 import { awaitPromise, start, suspend } from "../control/tasks.js";
 import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
@@ -77,19 +78,23 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
   });
 }
 
-export function runBody(m: Machine, closure: Closure, self: Value, args: List, frame: Frame): Value {
-  const { fn } = closure;
-  const { span } = m;
+function bindArguments(m: Machine, fn: Fn, self: Value, args: List, frame: Frame): void {
   if (fn.self) declare(m, frame, fn.self, self);
   fn.params.forEach((param, i) => declare(m, frame, param, argument(args, i)));
   if (fn.rest)
     declare(m, frame, fn.rest, m.newList(dropFirst(args, fn.params.length), m.site(fn.rest, frame.inPrelude)));
+}
+
+export function runBody(m: Machine, closure: Closure, self: Value, args: List, frame: Frame): Value {
+  const { fn } = closure;
+  const { span } = m;
+  bindArguments(m, fn, self, args, frame);
   const result = m.landing(frame.env, () => {
     m.semantics.evaluate(m, fn.body, frame);
     return UNDEFINED;
   });
   m.span = span;
-  return fn.async && !fn.generator && m.alive ? awaitValue(m, result, false) : result;
+  return fn.async && m.alive ? awaitValue(m, result, false) : result;
 }
 
 /** Says whether a recursive call has to be summarised from the outermost one, or cut off. */
@@ -112,14 +117,21 @@ function activate(m: Machine, closure: Closure, self: Value, args: List, awaited
   const summary = m.activations.findLast(
     (each) => each.recur && each.closure.identity === closure.identity && each.closure.fn === closure.fn,
   );
-  if (summary) return summary.recur!(self, args);
+  if (summary) {
+    // Recursion of unknown depth may overflow the stack.
+    m.mayFail();
+    return summary.recur!(self, args);
+  }
   if (m.mode.rounds === undefined && m.lessons.recursive.has(closure.fn)) {
     return summariseRecursion(m, closure, { self, args }, (receiver, values) =>
       runBody(m, closure, receiver, values, newFrame(closure)),
     );
   }
   if (recursesTooFar(m, closure)) {
-    if (m.mode.rounds !== undefined) return (m.narrow(FALSE), NOTHING);
+    if (m.mode.rounds !== undefined) {
+      m.narrow(FALSE);
+      return NOTHING;
+    }
     m.lessons.learn(m.lessons.recursive, closure.fn);
     throw new Restart();
   }
@@ -129,9 +141,9 @@ function activate(m: Machine, closure: Closure, self: Value, args: List, awaited
   return result;
 }
 
-/** What an awaited call throws reaches its caller a turn later, as its result does. */
-function rejectingLater(m: Machine, body: () => Value): Value {
-  const { normal, jumps } = m.intercept((jump) => jump.kind === "throw", body);
+/** Runs `body`. The jumps out of it that `delayed` accepts arrive a turn later. */
+export function leavingLater(m: Machine, delayed: (jump: Jump) => boolean, body: () => Value | void): Value {
+  const { normal, jumps } = m.intercept(delayed, body);
   for (const jump of jumps) {
     m.state = jump.state;
     suspend(m);
@@ -141,18 +153,39 @@ function rejectingLater(m: Machine, body: () => Value): Value {
   return normal.value;
 }
 
+const remainders = new WeakMap<Fn, Fn>();
+
+/** Runs a generator's defaults and patterns, as its call does, and gives what is left to run when it is iterated. */
+function afterParameters(m: Machine, closure: Closure, self: Value, args: List): Closure {
+  const { fn } = closure;
+  const { locals, body } = fn.body as Node<"block">;
+  const frame = newFrame(closure);
+  bindArguments(m, fn, self, args, frame);
+  for (const local of locals) declare(m, frame, local);
+  for (const binding of body.slice(0, fn.bindings)) m.semantics.evaluate(m, binding, frame);
+  if (!remainders.has(fn)) {
+    const rest: Expr = { kind: "block", locals: [], body: body.slice(fn.bindings) };
+    remainders.set(fn, { ...fn, self: undefined, params: [], rest: undefined, bindings: undefined, body: rest });
+  }
+  return { ...closure, fn: remainders.get(fn)!, env: frame.env };
+}
+
+function newGenerator(m: Machine, called: Closure, self: Value, args: List): Value {
+  const closure = called.fn.bindings ? afterParameters(m, called, self, args) : called;
+  const generator = { kind: "generator", closure, self, args, started: FALSE } as const;
+  return only({ kind: "ref", address: m.allocate(`generator ${m.site(called.fn)}`, generator) });
+}
+
 /** With `awaited`, the caller awaits the result at once, so an asynchronous function need not make a promise. */
 export function callClosure(m: Machine, closure: Closure, self: Value, args: List, awaited: boolean): Value {
   const { fn } = closure;
-  if (fn.generator) {
-    const generator = { kind: "generator", closure, self, args, started: FALSE } as const;
-    return only({ kind: "ref", address: m.allocate(`generator ${m.site(fn)}`, generator) });
-  }
+  if (fn.generator) return newGenerator(m, closure, self, args);
   const body = (): Value => {
     // A nested entry is refused when it has no receipt, or an identifier that names nothing.
     if (fn.guarded && m.activations.length > 0) m.mayFail();
     return m.alive ? activate(m, closure, self, args, awaited) : NOTHING;
   };
   if (!fn.async) return body();
-  return awaited ? rejectingLater(m, body) : start(m, m.site(fn), body);
+  // What an awaited call throws reaches its caller a turn later, as its result does.
+  return awaited ? leavingLater(m, (jump) => jump.kind === "throw", body) : start(m, m.site(fn), body);
 }

@@ -14,7 +14,7 @@ import { inside, unknown } from "../data/unknown.js";
 import { injectedField } from "../effects/injected.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { type Gap, locate, stepsOfKind } from "../trace.js";
-import { ANY, EVERY_KIND, exactly } from "../values/shapes.js";
+import { ANY, exactly, PRIMITIVE } from "../values/shapes.js";
 import { ownProperty, withProperty } from "../values/tables.js";
 import type { RecordObject, Value } from "../values/types.js";
 import { fillHole, only } from "../values/value.js";
@@ -91,9 +91,7 @@ export function readGlobal(m: Machine, id: GlobalId): Value {
   const injected = injectedField(m, global);
   if (injected) return injected;
   noteRead(m, REGIONS.outside, PLACES.variable);
-  const shape = global.inert
-    ? ANY
-    : [...EVERY_KIND.filter((part) => part.kind !== "object"), exactly(ambient(global, initial))];
+  const shape = global.inert ? ANY : [...PRIMITIVE, exactly(ambient(global, initial))];
   const arbitrary = unknown(shape, inside(`global ${id}`, m.state.epoch), REGIONS.outside);
   return fillHole(ownProperty(m.peek(m.assigned) as RecordObject, constant(id)), arbitrary);
 }

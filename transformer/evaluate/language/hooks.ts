@@ -4,13 +4,14 @@
 import { anyNumberOfTimes } from "../control/loops.js";
 import { nextEpoch } from "../data/escape.js";
 import { load } from "../data/memory.js";
-import { reach } from "../data/reach.js";
+import { reach, type Reach } from "../data/reach.js";
+import { unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { listOf } from "../values/lists.js";
+import { contentsOf } from "../values/objects.js";
 import { ANY } from "../values/shapes.js";
-import type { Alt, Closure, Key, Plain, RecordObject, Value } from "../values/types.js";
-import { only } from "../values/value.js";
-import { unknown } from "../data/unknown.js";
+import type { Alt, Closure, HeapObject, Key, Plain, RecordObject, Value } from "../values/types.js";
+import { idOf, only } from "../values/value.js";
 
 const HOOK_NAMES: readonly Key[] = ["toString", "toLocaleString", "valueOf", "toJSON", Symbol.toPrimitive];
 
@@ -22,8 +23,8 @@ function hooksOf(m: Machine, record: RecordObject): Closure[] {
       for (const { alt } of value) {
         if (alt.kind === "accessor" && alt.get) found.push(alt.get);
         if (alt.kind === "closure" && HOOK_NAMES.includes(key)) found.push(alt);
-        if (alt.kind === "token" && HOOK_NAMES.includes(key))
-          m.refuse("an effect that is used as a conversion method", "Call it directly.");
+        if ((alt.kind === "token" || alt.kind === "builtin") && HOOK_NAMES.includes(key))
+          m.refuse("an effect or a built-in that is used as a conversion method", "Call it directly.");
       }
     }
     const proto: Plain = holder.proto;
@@ -34,32 +35,73 @@ function hooksOf(m: Machine, record: RecordObject): Closure[] {
 
 function recordOf(m: Machine, alt: Alt): RecordObject | undefined {
   const object = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
-  // A prototype is not looked at for itself, only on behalf of its instances.
-  return object?.kind === "record" && !object.site.startsWith("prototype") ? object : undefined;
+  return object?.kind === "record" ? object : undefined;
 }
 
-/** Runs what may run when a built-in looks into the values. Says whether they may do more than hold plain data. */
-export function inspect(m: Machine, values: readonly Value[], running: readonly Closure["fn"][] = []): boolean {
-  const { alts, addresses } = reach(m, values, false);
-  const calls: [hook: Closure, self: Alt][] = [];
-  for (const alt of alts) {
-    if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
-    if (alt.kind === "field") inspect(m, [m.semantics.readGlobal(m, alt.global)], running);
-    const record = m.alive ? recordOf(m, alt) : undefined;
+/** What an object holds as data, as opposed to what it inherits from and what its instances do. */
+function heldBy(object: HeapObject | undefined): Value[] {
+  if (object?.kind !== "record") return object ? contentsOf(object) : [];
+  const props = [...object.props].filter(([key]) => !object.class || key !== "prototype");
+  return [...props.map(([, value]) => value), object.more?.value ?? []];
+}
+
+interface HookCall {
+  readonly hook: Closure;
+  readonly self: Alt;
+}
+
+function hookCalls(m: Machine, values: readonly Value[], { alts, addresses }: Reach): HookCall[] {
+  const isHeld = (sought: Alt): boolean =>
+    [...values, ...[...addresses].flatMap((address) => heldBy(m.peek(address)))]
+      .flat()
+      .some(({ alt }) => idOf(alt) === idOf(sought));
+  return [...alts].flatMap((self) => {
+    const record = m.alive ? recordOf(m, self) : undefined;
     if (record?.overridden?.size)
       m.refuse("a conversion of an object whose methods may be overridden", "Convert its fields instead.");
-    for (const hook of record ? hooksOf(m, record) : []) if (!running.includes(hook.fn)) calls.push([hook, alt]);
+    // A prototype is usually looked at only on behalf of its instances.
+    if (!record || (record.site.startsWith("prototype") && !isHeld(self))) return [];
+    return hooksOf(m, record).map((hook) => ({ hook, self }));
+  });
+}
+
+const sameCall = (a: HookCall, b: HookCall): boolean => idOf(a.hook) === idOf(b.hook) && idOf(a.self) === idOf(b.self);
+
+/** How deep hooks may go on making new objects with hooks. */
+const MAX_DEPTH = 3;
+
+/**
+ * Runs what may run when a built-in looks into the values. Says whether they may do more than hold plain data.
+ * `repeating` holds the calls that an enclosing inspection already makes any number of times.
+ */
+export function inspect(m: Machine, values: readonly Value[], repeating: readonly HookCall[] = [], depth = 0): boolean {
+  const reached = reach(m, values, false);
+  const { alts, addresses } = reached;
+  for (const alt of alts) {
+    if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
+    if (alt.kind === "field") inspect(m, [m.semantics.readGlobal(m, alt.global)], repeating, depth);
   }
+  const calls = hookCalls(m, values, reached).filter((call) => !repeating.some((other) => sameCall(call, other)));
   const wild =
     addresses.has(REGIONS.wild) ||
     [...addresses].some((address) => m.peek(address)?.escaped.value !== false && address >= 0);
   if (wild || addresses.has(REGIONS.outside)) nextEpoch(m);
   if (calls.length === 0) return wild;
-  anyNumberOfTimes(m, () => {
-    for (const [hook, self] of calls) {
-      const hint = listOf([unknown(ANY, m.handle(), REGIONS.frozen)]);
-      m.branch(m.coin(), () => void inspect(m, [m.call(only(hook), only(self), hint)], [...running, hook.fn]));
-    }
-  });
+  if (depth === MAX_DEPTH) m.refuse("conversion methods that keep making objects to convert", "Convert them by hand.");
+  const run = ({ hook, self }: HookCall): void => {
+    const result = m.call(only(hook), only(self), listOf([unknown(ANY, m.handle(), REGIONS.frozen)]));
+    // The hook may also have put something new into the values.
+    if (m.alive) inspect(m, [result, ...values], [...repeating, ...calls], depth + 1);
+  };
+  if (m.alive) anyNumberOfTimes(m, () => calls.forEach((call) => m.branch(m.coin(), () => run(call))));
   return true;
+}
+
+/** For a built-in that may loop over the values, which is not followed into an iterator's code. */
+export function refuseIterators(m: Machine, values: readonly Value[]): void {
+  const isIterator = (alt: Alt): boolean =>
+    (alt.kind === "ref" && m.peek(alt.address)!.kind === "generator") || !!recordOf(m, alt)?.props.has(Symbol.iterator);
+  if ([...reach(m, values, false).alts].some(isIterator)) {
+    m.refuse("an iterator that is handed to a built-in that is not followed", "Spread it into an array first.");
+  }
 }

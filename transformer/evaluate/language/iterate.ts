@@ -12,12 +12,12 @@ import { cases, keyTerm, load, store } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
-import { at, capacity, concat, listOf, mapList, mergeLists, push, select, tabulate } from "../values/lists.js";
+import { at, capacity, concat, listOf, mapList, mergeLists, push, tabulate } from "../values/lists.js";
 import { ANY } from "../values/shapes.js";
 import { valueAt } from "../values/tables.js";
 import type { Alt, Data, GeneratorObject, List, ListObject, Ref, TableObject, Value } from "../values/types.js";
 import { fillHole, isHole, keep, literal, merge, only, sole, string, UNDEFINED } from "../values/value.js";
-import { awaitValue, newFrame, runBody } from "./functions.js";
+import { awaitValue, leavingLater, newFrame, runBody } from "./functions.js";
 import { getKey } from "./read.js";
 
 type Body = (item: Value) => void;
@@ -136,12 +136,15 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
 }
 
 export function iterate(m: Machine, iterable: Value, body: Body, awaits = false): void {
+  if (!awaits) return void cases(m, iterable, (alt) => overAlt(m, alt, body, false));
   const awaiting: Body = (item) => {
     const value = awaitValue(m, item);
     if (m.alive) body(value);
   };
-  cases(m, iterable, (alt) => overAlt(m, alt, awaits ? awaiting : body, awaits));
-  if (awaits && m.alive) awaitValue(m, UNDEFINED);
+  const loop = (): Value => cases(m, iterable, (alt) => overAlt(m, alt, awaiting, true));
+  // However the loop ends, it awaits the iterator's last answer or its closing.
+  leavingLater(m, (jump) => jump.kind !== "stall", loop);
+  if (m.alive) awaitValue(m, UNDEFINED);
 }
 
 /** Appends the items of an iterable, or the first `count` of them, to a list that nothing else can reach yet. */
@@ -153,17 +156,13 @@ export function appendAll(m: Machine, into: Ref, iterable: Value, count?: number
       alt.kind === "ref" ? m.peek(alt.address)!.kind === "list" : alt.kind === "data" && alt.shape.kind === "list";
     if (isList) {
       const whole = mapList((load(m, alt as Ref | Data) as ListObject).list, (element) => fillHole(element, UNDEFINED));
-      const taken = count === undefined ? whole : select(whole, min(whole.length, constant(count)), (index) => index);
-      return extend(
-        concat(
-          current().list,
-          count === undefined ? taken : tabulate(taken.length, (index) => at(taken, index), count),
-        ),
-      );
+      const taken =
+        count === undefined ? whole : tabulate(min(whole.length, constant(count)), (index) => at(whole, index), count);
+      return extend(concat(current().list, taken));
     }
     const target = {};
     m.landing(target, () => {
-      if (count === 0) return;
+      if (count === 0) return m.refuse("an empty array pattern on something other than an array", "Leave it out.");
       iterate(m, only(alt), (item) => {
         extend(push(current().list, item));
         if (count !== undefined)

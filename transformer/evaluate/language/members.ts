@@ -33,10 +33,15 @@ const NEWER: Record<string, Key[]> = {
   Map: ["getOrInsert", "getOrInsertComputed"],
 };
 
+const CLASSES: Record<string, { prototype: object }> = {
+  ...{ Object, Function, Array, String, Number, Boolean, BigInt, Symbol, Set, Map, Promise, RegExp },
+};
+
 const MEMBERS = new Map(
-  Object.entries({ Object, Function, Array, String, Number, Boolean, BigInt, Symbol, Set, Map, Promise, RegExp }).map(
-    ([name, { prototype }]) => [name, new Set([...namesOn(prototype as object), ...(NEWER[name] ?? [])])],
-  ),
+  Object.entries(CLASSES).map(([name, { prototype }]) => [
+    name,
+    new Set([...namesOn(prototype), ...(NEWER[name] ?? [])]),
+  ]),
 );
 
 export const OBJECT_MEMBERS = [...MEMBERS.get("Object")!] as string[];
@@ -44,6 +49,10 @@ export const isMemberOf = (owner: string, key: Key): boolean => MEMBERS.get(owne
 
 const isMethod = (prototype: object, key: Key): boolean =>
   key !== "constructor" && typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === "function";
+
+/** Whether the prototype has it as a getter or a constant, as a symbol's `description` is. */
+export const isDataMember = (owner: string, key: Key): boolean =>
+  isMemberOf(owner, key) && !NEWER[owner]?.includes(key) && !isMethod(CLASSES[owner]!.prototype, key);
 
 const INTL_METHODS = [
   "format",
@@ -73,5 +82,10 @@ export const isBuiltinMethod = (key: Key): boolean =>
 /** What can be found on `Object`, on a function or on `Object.prototype`. */
 export const isInheritedMember = (key: Key): boolean => key in Object || key === "groupBy";
 
-export const memberName = (owner: string, key: Key): string =>
-  `${owner}.prototype.${typeof key === "symbol" ? `[${key.description}]` : key}`;
+/** The method that each collection also has as its `Symbol.iterator`. */
+const ITERATORS: Record<string, string> = { Array: "values", Set: "values", Map: "entries" };
+
+export function memberName(owner: string, key: Key): string {
+  if (key === Symbol.iterator && ITERATORS[owner]) return memberName(owner, ITERATORS[owner]);
+  return `${owner}.prototype.${typeof key === "symbol" ? `[${key.description}]` : key}`;
+}

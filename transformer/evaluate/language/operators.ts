@@ -24,14 +24,16 @@ import {
 } from "../values/value.js";
 import * as convert from "./convert.js";
 import { isKind, isNullish, isPrimitive, numberOfPrimitive, textOfPrimitive, toOperand } from "./convert.js";
+import { has } from "./has.js";
+import { REPLACED_PROTOTYPE, withKey } from "./keys.js";
 import { ERROR_CLASSES } from "./members.js";
-import { getKey, has, REPLACED_PROTOTYPE, withKey } from "./read.js";
+import { getKey } from "./read.js";
 
 function typeOf(m: Machine, alt: Alt): Value {
   const either = (): Value => string(ite(m.coin(), constant("function"), constant("object")));
   if (alt.kind === "ambient" || alt.kind === "inherited" || alt.kind === "token") return either();
   if (alt.kind === "builtin")
-    return alt.name.includes(".") && !alt.name.endsWith(".prototype") ? literal("function") : either();
+    return alt.name.includes(".") && !/\.(?:prototype|posix)$/.test(alt.name) ? literal("function") : either();
   if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind === "record") {
     return string(ite(applyNamed("callable", "Bool", [alt.handle]), constant("function"), constant("object")));
   }

@@ -1,11 +1,11 @@
-// Reading a property: `get` and `in`.
+// Reading a property.
 //
 // Sound because lookup follows the specification for the objects that the program made, including what a computed
 // key can find on `Object.prototype`, and gives an arbitrary value wherever the holder is not known.
-import { floor, isInteger, le, within } from "../../smt/arithmetic.js";
-import { and, any, constantLeaves, eq, not, or } from "../../smt/logic.js";
-import { length, substring, textOf } from "../../smt/strings.js";
-import { constant, FALSE, ONE, type Term, TRUE, ZERO } from "../../smt/term.js";
+import { within } from "../../smt/arithmetic.js";
+import { and, eq, not } from "../../smt/logic.js";
+import { length, substring } from "../../smt/strings.js";
+import { constant, FALSE, ONE, type Term, TRUE } from "../../smt/term.js";
 import { wildValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
@@ -14,101 +14,11 @@ import { type Machine, REGIONS } from "../machine.js";
 import { at, listOf } from "../values/lists.js";
 import { ANY, ANY_RECORD } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
-import type { Alt, Data, List, Num, Plain, RecordObject, Ref, Value } from "../values/types.js";
-import {
-  builtin,
-  fillHole,
-  flatMap,
-  integer,
-  isHole,
-  keep,
-  literal,
-  merge,
-  numeral,
-  only,
-  string,
-  UNDEFINED,
-} from "../values/value.js";
-import { numberToText, textOfPrimitive, toPrimitive } from "./convert.js";
-import { ERROR_CLASSES, isInheritedMember, isMemberOf, memberName, OBJECT_MEMBERS } from "./members.js";
-
-/** A number is kept as one, since it is usually an index. */
-export type PropertyKey = Name | Num;
-
-/** Where a write to a computed key that turns out to be `__proto__` puts the new prototype. */
-export const REPLACED_PROTOTYPE = Symbol("#prototype");
-
-const FUNCTION_CONSTRUCTOR: Alt = {
-  kind: "ambient",
-  construct: "a value that may be the Function constructor, which turns text into code",
-  instead: "Call the function that you mean by its name.",
-};
-
-const isNum = (key: PropertyKey): key is Num => typeof key !== "symbol" && "nan" in key;
-export const toName = (key: PropertyKey): Name => (isNum(key) ? numberToText(key) : key);
-const isPrivate = (name: Name): boolean => typeof name === "symbol" && name.description!.startsWith("#");
-const inherited = (deep: boolean): Value => only({ kind: "inherited", deep });
-
-/** The key as an array index, if it is written as one. */
-export function asIndex(key: PropertyKey): { valid: Term; index: Term } | undefined {
-  const text = isNum(key) || typeof key === "symbol" ? undefined : textOf(key);
-  const number = isNum(key)
-    ? key
-    : text !== undefined && String(Number(text)) === text
-      ? numeral(Number(text))
-      : undefined;
-  return (
-    number && { valid: and(not(number.nan), isInteger(number.real), le(ZERO, number.real)), index: floor(number.real) }
-  );
-}
-
-/** Converts a key, and runs `use` for each that it may be. A choice among a few strings is taken apart. */
-export function withKey(m: Machine, key: Value, use: (key: PropertyKey) => Value | void): Value {
-  return cases(m, toPrimitive(m, key), (alt) => {
-    if (alt.kind === "symbol") return use(alt.key);
-    if (alt.kind === "number") return use(alt);
-    const text = textOfPrimitive(m, only(alt));
-    const among = ([first, ...others]: Term[]): Value | void =>
-      others.length === 0
-        ? use(first!)
-        : m.branch(
-            eq(text, first!),
-            () => use(first!),
-            () => among(others),
-          );
-    return among(constantLeaves(text) ?? [text]);
-  });
-}
-
-/** What has been written to `Object.prototype` through a computed key. */
-function polluted(m: Machine, name: Name): Value {
-  const record = load(m, { kind: "ref", address: m.pollution }, knownKey(name)) as RecordObject;
-  return fillHole(ownProperty(record, name), UNDEFINED);
-}
-
-/** A member of a built-in prototype, or of `Object.prototype` behind it. */
-function builtinMember(m: Machine, owner: string, name: Name): Value {
-  if (isPrivate(name)) return m.fail();
-  const key = knownKey(name);
-  if (key === undefined) {
-    const text = name as Term;
-    if (owner === "Function") return only(FUNCTION_CONSTRUCTOR);
-    const isPrototype = eq(text, constant("__proto__"));
-    if (owner !== "Object")
-      return merge(isPrototype, inherited(true), merge(m.coin(), inherited(false), polluted(m, name)));
-    return merge(any(OBJECT_MEMBERS.map((member) => eq(text, constant(member)))), inherited(false), polluted(m, name));
-  }
-  if (key === "constructor") return owner === "Function" ? only(FUNCTION_CONSTRUCTOR) : builtin(owner);
-  if (key === "__proto__") return inherited(true);
-  if (owner === "Function" && key === "name") return string(m.fresh("name", "String"));
-  if (owner === "Function" && key === "length") return integer(m.fresh("arity", "Int", { low: 0, high: 2 ** 16 }));
-  if (owner === "Function" && key === "prototype") return inherited(true);
-  if (ERROR_CLASSES.includes(owner) && (key === "name" || key === "message"))
-    return literal(key === "name" ? owner : "");
-  if (ERROR_CLASSES.includes(owner) && key === "stack") return string(m.fresh("stack", "String"));
-  const holder = isMemberOf(owner, key) ? owner : isMemberOf("Object", key) ? "Object" : undefined;
-  return holder ? builtin(memberName(holder, key)) : polluted(m, name);
-}
+import type { Alt, Data, List, Plain, RecordObject, Ref, Value } from "../values/types.js";
+import { fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
+import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
+import { isMemberOf } from "./members.js";
+import { builtinMember, getInherited, isPolluted, polluted } from "./prototypes.js";
 
 /** The own or inherited property as it is stored: an accessor is not run. */
 export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = false): Value {
@@ -124,7 +34,10 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = fal
   const present = (): Value => keep(own, (alt) => alt.kind !== "hole");
   if (missing === FALSE) return present();
   const fromPrototype = (proto: Plain): Value => {
-    if (proto.kind === "ref") return lookUp(m, proto, name, outside || record.overridden !== undefined);
+    if (proto.kind === "ref") {
+      const further = (): Value => lookUp(m, proto, name, outside || record.overridden !== undefined);
+      return m.branch(typeof name === "symbol" ? FALSE : eq(name, constant("__proto__")), () => only(proto), further);
+    }
     if (proto.kind !== "builtin") return isPrivate(name) ? m.fail() : UNDEFINED;
     if ((outside || record.overridden) && (key === undefined || !isMemberOf("Object", key))) {
       return m.refuse(
@@ -154,19 +67,12 @@ export function evaluateProperty(m: Machine, stored: Value, self: Value): Value 
   const [first] = stored.filter(({ alt }) => special(alt));
   if (!first) return stored;
   const { alt, guard } = first;
-  return m.branch(
-    guard,
-    () => {
-      if (alt.kind === "field") return m.semantics.readGlobal(m, alt.global);
-      return alt.kind === "accessor" && alt.get ? m.call(only(alt.get), self, listOf([])) : UNDEFINED;
-    },
-    () =>
-      evaluateProperty(
-        m,
-        keep(stored, (other) => other !== alt),
-        self,
-      ),
-  );
+  const computed = (): Value => {
+    if (alt.kind === "field") return m.semantics.readGlobal(m, alt.global);
+    return alt.kind === "accessor" && alt.get ? m.call(only(alt.get), self, listOf([])) : UNDEFINED;
+  };
+  const others = keep(stored, (other) => other !== alt);
+  return m.branch(guard, computed, () => evaluateProperty(m, others, self));
 }
 
 /** For a list or a string. */
@@ -187,8 +93,6 @@ function getIndexed(m: Machine, owner: string, size: Term, element: (index: Term
   return elementOr(m.coin(), m.fresh("index", "Int"), () => other);
 }
 
-const isPolluted = (m: Machine): boolean => (m.peek(m.pollution) as RecordObject).more !== undefined;
-
 function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKey): Value {
   const found = getIndexed(m, "Array", list.length, (index) => at(list, index), key);
   const name = asIndex(key) ? undefined : toName(key);
@@ -198,29 +102,18 @@ function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKe
   return flatMap(found, (alt) => (alt.kind === "undefined" ? extra : only(alt)));
 }
 
-function getInherited(m: Machine, name: Name, deep: boolean): Value {
-  const key = knownKey(name);
-  if (key !== undefined && !deep && !isInheritedMember(key)) return polluted(m, name);
-  const primitive = merge(m.coin(), string(m.fresh("name", "String")), integer(m.fresh("arity", "Int")));
-  if (key === "name" || key === "length") return merge(m.coin(), primitive, polluted(m, name));
-  return merge(m.coin(), inherited(true), merge(m.coin(), primitive, polluted(m, name)));
-}
-
 function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): Value {
   const name = (): Name => toName(key);
   switch (alt.kind) {
     case "string":
       return getIndexed(m, "String", length(alt.term), (index) => string(substring(alt.term, index, ONE)), key);
+    case "bigint":
+      return builtinMember(m, "BigInt", name());
     case "number":
     case "boolean":
-    case "bigint":
     case "symbol":
     case "promise":
-      return builtinMember(
-        m,
-        alt.kind === "bigint" ? "BigInt" : alt.kind[0]!.toUpperCase() + alt.kind.slice(1),
-        name(),
-      );
+      return builtinMember(m, alt.kind[0]!.toUpperCase() + alt.kind.slice(1), name());
     case "closure":
       return builtinMember(m, "Function", name());
     case "regexp":
@@ -231,7 +124,7 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
         builtinMember(m, alt.kind === "regexp" ? "RegExp" : "Function", name())
       );
     case "inherited":
-      return getInherited(m, name(), alt.deep);
+      return getInherited(m, name(), alt.from === "deep");
     case "ambient":
       return m.refuse(alt.construct, alt.instead);
     case "ref":
@@ -275,33 +168,3 @@ export const getKey = (m: Machine, object: Value, key: PropertyKey, asPrototype 
   cases(m, object, (alt) => getFrom(m, alt, key, asPrototype));
 
 export const get = (m: Machine, object: Value, key: Value): Value => withKey(m, key, (each) => getKey(m, object, each));
-
-/** Whether the object itself has the property. Arbitrary for what is not a plain object or an array. */
-export function hasOwn(m: Machine, alt: Alt, key: PropertyKey): Term {
-  if ((alt.kind !== "ref" && alt.kind !== "data") || (alt.kind === "data" && alt.shape.kind === "instance"))
-    return m.coin();
-  const kind = alt.kind === "data" ? alt.shape.kind : m.peek(alt.address)!.kind;
-  const object = load(m, alt, kind === "record" ? knownKey(toName(key)) : undefined);
-  if (object.kind === "record") return object.overridden ? m.coin() : not(isHole(ownProperty(object, toName(key))));
-  const indexed = asIndex(key);
-  if (object.kind !== "list" || !indexed) return m.coin();
-  return and(indexed.valid, within(indexed.index, object.list.length), not(isHole(at(object.list, indexed.index))));
-}
-
-/** The `in` operator, on an object. */
-export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
-  const own = hasOwn(m, alt, key);
-  const plain =
-    alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind !== "instance" && alt.region !== REGIONS.wild);
-  const object = plain && own !== TRUE ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
-  if (object?.kind === "list" && asIndex(key) && !isPolluted(m)) return own;
-  if (object?.kind !== "record" || object.props.has(REPLACED_PROTOTYPE)) return or(own, m.coin());
-  if (object.proto.kind === "ref") return or(own, has(m, object.proto, key));
-  if (object.proto.kind !== "builtin") return own;
-  if (object.proto.name !== "Object.prototype") return or(own, m.coin());
-  const name = toName(key);
-  const inPollution = hasOwn(m, { kind: "ref", address: m.pollution }, key);
-  return typeof name === "symbol"
-    ? own
-    : or(own, inPollution, ...OBJECT_MEMBERS.map((member) => eq(name, constant(member))));
-}

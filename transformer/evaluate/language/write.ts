@@ -14,11 +14,11 @@ import { at, capacity, listOf, MAX_LENGTH, push, replace, select, tabulate } fro
 import { isInteger } from "../values/numbers.js";
 import { knownKey, type Name, ownProperty, withProperty } from "../values/tables.js";
 import type { Alt, Data, List, ListObject, RecordObject, Ref, Value } from "../values/types.js";
-import { HOLE, keep, merge, only, when } from "../values/value.js";
+import { HOLE, isHole, keep, merge, only, when } from "../values/value.js";
 import { isPrimitive, toNumber } from "./convert.js";
 import { inspect } from "./hooks.js";
+import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
 import { isBuiltinMethod, isInheritedMember } from "./members.js";
-import { asIndex, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./read.js";
 
 const PROTO = constant("__proto__");
 
@@ -73,7 +73,15 @@ function setInRecord(m: Machine, target: Ref | Data, name: Name, value: Value): 
       () => defineOwn(m, target, name, value),
     );
   };
-  const special = interceptors(m, record, name).filter(({ alt }) => alt.kind === "accessor" || alt.kind === "field");
+  if (record.class && [undefined, "prototype", "name", "length"].includes(knownKey(name) as string)) {
+    return void m.refuse(
+      "a write to a class that may be to its `prototype`, `name` or `length`",
+      "Use a static field.",
+    );
+  }
+  const met = interceptors(m, record, name);
+  if (isPrivate(name)) m.failIf(isHole(met));
+  const special = met.filter(({ alt }) => alt.kind === "accessor" || alt.kind === "field");
   const through = ([first, ...others]: typeof special): void => {
     if (!first) return plainly();
     const { alt, guard } = first;
@@ -97,7 +105,7 @@ function setInList(m: Machine, target: Ref | Data, object: ListObject, key: Prop
   const { list } = object;
   const become = (next: List, ...added: Value[]): void =>
     store(m, target, { ...object, list: next }, [PLACES.elements, ...added]);
-  if (knownKey(asIndex(key) ? REPLACED_PROTOTYPE : toName(key)) === "length") {
+  if (!asIndex(key) && knownKey(toName(key)) === "length") {
     const length = toNumber(m, value);
     m.failIf(not(and(isInteger(length), within(length.real, constant(MAX_LENGTH + 1)))));
     const next = asIndex(length)!.index;
@@ -139,12 +147,18 @@ function pollute(m: Machine, name: Name, value: Value): void {
   m.branch(m.coin(), () => defineOwn(m, { kind: "ref", address: m.pollution }, name, value));
 }
 
+/** Whether it names something that an array does not have of itself. */
+function isExtra(key: PropertyKey): boolean {
+  const name = asIndex(key) ? undefined : knownKey(toName(key));
+  return name !== undefined && name !== "length" && !isBuiltinMethod(name);
+}
+
 function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
   if (isPrimitive(alt)) return void m.fail();
   if (alt.kind === "ambient") return void m.refuse(alt.construct, alt.instead);
-  if (alt.kind === "inherited" && !alt.deep) return pollute(m, toName(key), value);
+  if (alt.kind === "inherited" && alt.from !== "deep") return pollute(m, toName(key), value);
   // A pattern with `g` or `y` is taken to start anywhere.
-  if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex") return;
+  if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex" && !holdsCode(reach(m, [value]))) return;
   if (alt.kind === "data" && alt.region === REGIONS.wild) return void callUnread(m, value);
   if (alt.kind === "data" && alt.shape.kind === "instance") {
     if (holdsCode(reach(m, [value])))
@@ -153,19 +167,13 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
     m.mayFail();
     return disturb(m, alt, [[INSTANCE_STATE, value]]);
   }
+  // What was there before the run may have been frozen.
+  if (alt.kind === "data" && alt.region === REGIONS.outside) m.mayFail();
   const object = alt.kind === "ref" || alt.kind === "data" ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "record") return setInRecord(m, alt as Ref | Data, toName(key), value);
-  if (
-    object?.kind === "list" &&
-    alt.kind === "data" &&
-    alt.shape.declared &&
-    !asIndex(key) &&
-    knownKey(toName(key)) !== undefined &&
-    knownKey(toName(key)) !== "length"
-  ) {
-    // Such a property of an array from outside already reads as arbitrary.
-    if (!isBuiltinMethod(knownKey(toName(key))!)) return void escape(m, value);
-  }
+  // Such a property of an array from outside already reads as arbitrary.
+  if (object?.kind === "list" && alt.kind === "data" && alt.shape.declared && isExtra(key))
+    return void escape(m, value);
   if (object?.kind === "list")
     return setInList(m, alt as Ref | Data, load(m, alt as Ref | Data) as ListObject, key, value);
   m.refuse(

@@ -1,14 +1,25 @@
-import { anyIndex, append, either, range, refillShuffled, sortExactly, unsupported } from "./intrinsics.js";
+import {
+  anyIndex,
+  append,
+  either,
+  expectFunction,
+  range,
+  refillShuffled,
+  sortExactly,
+  unsupported,
+} from "./intrinsics.js";
 
 type Visitor<T, R> = (this: unknown, item: T, index: number, array: T[]) => R;
 type Reducer<T, R> = (total: R, item: T, index: number, array: T[]) => R;
 type Comparison<T> = ((a: T, b: T) => number) | undefined;
 
 export function forEach<T>(this: T[], visit: Visitor<T, void>, self?: unknown): void {
+  expectFunction(visit);
   for (const i of range(this.length)) if (i in this) visit.call(self, this[i]!, i, this);
 }
 
 export function map<T, R>(this: T[], select: Visitor<T, R>, self?: unknown): R[] {
+  expectFunction(select);
   const results: R[] = [];
   for (const i of range(this.length)) {
     if (i in this) results.push(select.call(self, this[i]!, i, this));
@@ -18,6 +29,7 @@ export function map<T, R>(this: T[], select: Visitor<T, R>, self?: unknown): R[]
 }
 
 export function filter<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): T[] {
+  expectFunction(test);
   const kept: T[] = [];
   for (const i of range(this.length)) {
     if (!(i in this)) continue;
@@ -28,16 +40,19 @@ export function filter<T>(this: T[], test: Visitor<T, unknown>, self?: unknown):
 }
 
 export function some<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): boolean {
+  expectFunction(test);
   for (const i of range(this.length)) if (i in this && test.call(self, this[i]!, i, this)) return true;
   return false;
 }
 
 export function every<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): boolean {
+  expectFunction(test);
   for (const i of range(this.length)) if (i in this && !test.call(self, this[i]!, i, this)) return false;
   return true;
 }
 
 export function find<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): T | undefined {
+  expectFunction(test);
   for (const i of range(this.length)) {
     const item = this[i]!;
     if (test.call(self, item, i, this)) return item;
@@ -46,11 +61,13 @@ export function find<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): T
 }
 
 export function findIndex<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): number {
+  expectFunction(test);
   for (const i of range(this.length)) if (test.call(self, this[i]!, i, this)) return i;
   return -1;
 }
 
 export function findLast<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): T | undefined {
+  expectFunction(test);
   for (const i of range(this.length).reverse()) {
     const item = this[i]!;
     if (test.call(self, item, i, this)) return item;
@@ -59,6 +76,7 @@ export function findLast<T>(this: T[], test: Visitor<T, unknown>, self?: unknown
 }
 
 export function findLastIndex<T>(this: T[], test: Visitor<T, unknown>, self?: unknown): number {
+  expectFunction(test);
   for (const i of range(this.length).reverse()) if (test.call(self, this[i]!, i, this)) return i;
   return -1;
 }
@@ -97,10 +115,12 @@ function fold<T, R>(array: T[], indices: number[], combine: Reducer<T, R>, initi
 }
 
 export function reduce<T, R>(this: T[], combine: Reducer<T, R>, ...initial: R[]): R {
+  expectFunction(combine);
   return fold(this, range(this.length), combine, initial);
 }
 
 export function reduceRight<T, R>(this: T[], combine: Reducer<T, R>, ...initial: R[]): R {
+  expectFunction(combine);
   return fold(this, range(this.length).reverse(), combine, initial);
 }
 
@@ -117,6 +137,7 @@ export function flat(this: unknown[], depth = 1): unknown[] {
 }
 
 export function flatMap<T>(this: T[], select: Visitor<T, unknown>, self?: unknown): unknown[] {
+  expectFunction(select);
   const results: unknown[] = [];
   for (const i of range(this.length)) if (i in this) flatten(results, select.call(self, this[i]!, i, this), 1);
   return results;
@@ -137,6 +158,7 @@ export function at<T>(this: T[], index: number): T | undefined {
 }
 
 export function sort<T>(this: T[], compare: Comparison<T>): T[] {
+  if (compare !== undefined) expectFunction(compare);
   if (sortExactly(this, compare)) return this;
   const items = this.slice();
   while (items.length > 1 && either()) {

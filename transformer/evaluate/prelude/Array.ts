@@ -1,6 +1,7 @@
-import { isIterable, range } from "./intrinsics.js";
+import { expectFunction, isIterable, range } from "./intrinsics.js";
 
 export function from(source: unknown, select?: (item: unknown, index: number) => unknown, self?: unknown): unknown[] {
+  if (select !== undefined) expectFunction(select);
   if (isIterable(source) && select === undefined) return [...source];
   const results: unknown[] = [];
   const add = (item: unknown): number => results.push(select ? select.call(self, item, results.length) : item);

@@ -1,8 +1,11 @@
+import { expectFunction } from "./intrinsics.js";
+
 export function forEach<K, V>(
   this: Map<K, V>,
   visit: (value: V, key: K, map: Map<K, V>) => void,
   self?: unknown,
 ): void {
+  expectFunction(visit);
   for (const [key, value] of this) visit.call(self, value, key, this);
 }
 

@@ -1,4 +1,5 @@
-import { emptyMap } from "./intrinsics.js";
+import { emptyMap, expectFunction } from "./intrinsics.js";
+import { mayBeMissing } from "./shared.js";
 
 export function construct<K, V>(pairs?: Iterable<[K, V]> | null): Map<K, V> {
   const map = emptyMap<K, V>();
@@ -10,6 +11,8 @@ export function construct<K, V>(pairs?: Iterable<[K, V]> | null): Map<K, V> {
 }
 
 export function groupBy<K, T>(items: Iterable<T>, keyOf: (item: T, index: number) => K): Map<K, T[]> {
+  mayBeMissing();
+  expectFunction(keyOf);
   const groups = emptyMap<K, T[]>();
   let index = 0;
   for (const item of items) {

@@ -1,4 +1,5 @@
-import { assignOne, defineOwn, ownValue } from "./intrinsics.js";
+import { assignOne, defineOwn, expectFunction, ownValue } from "./intrinsics.js";
+import { mayBeMissing } from "./shared.js";
 
 export function values(object: object): unknown[] {
   return Object.keys(object).map((key) => ownValue(object, key));
@@ -23,6 +24,8 @@ export function assign(target: object, ...sources: unknown[]): object {
 }
 
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T, index: number) => string): Record<string, T[]> {
+  mayBeMissing();
+  expectFunction(keyOf);
   const groups = Object.create(null) as Record<string, T[]>;
   let index = 0;
   for (const item of items) (groups[keyOf(item, index++)] ??= []).push(item);

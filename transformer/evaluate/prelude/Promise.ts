@@ -1,11 +1,16 @@
 // A combinator's outcome is chosen first and then awaited, so it settles no earlier than the promises that decide it,
 // and nothing is assumed of the others.
-import { anyIndex, either, waitForever, waitsFor, wrongChoice } from "./intrinsics.js";
+import { anyIndex, either, expectFunction, waitForever, waitsFor, wrongChoice } from "./intrinsics.js";
 import { byTimer } from "./shared.js";
 
 type Executor = (fulfil: (value: unknown, caller?: unknown) => void, reject: (error: unknown) => void) => void;
 
-export async function construct(executor: Executor): Promise<unknown> {
+export function construct(executor: Executor): Promise<unknown> {
+  expectFunction(executor);
+  return execute(executor);
+}
+
+async function execute(executor: Executor): Promise<unknown> {
   let state = "pending";
   let result: unknown;
   let timed = false;

@@ -1,4 +1,4 @@
-import { either, isResolver, unsupported } from "./intrinsics.js";
+import { either, expectFunction, isResolver, unsupported } from "./intrinsics.js";
 import { byTimer } from "./shared.js";
 
 type Callback = (...args: unknown[]) => void;
@@ -10,6 +10,7 @@ async function later(callback: Callback, args: unknown[]): Promise<void> {
 }
 
 function schedule(callback: Callback, args: unknown[]): object {
+  expectFunction(callback);
   if (isResolver(callback)) callback(args[0], byTimer);
   else void later(callback, args);
   const timer = {

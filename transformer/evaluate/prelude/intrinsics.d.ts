@@ -13,6 +13,9 @@ export declare function waitForever(): never;
 export declare function waitsFor(promises: unknown[]): void;
 export declare function unsupported(construct: string, instead: string): never;
 
+/** Throws, as a built-in does before its first call back, unless it is a function. */
+export declare function expectFunction(callback: unknown): void;
+
 /** The whole numbers below `length`. */
 export declare function range(length: number): number[];
 /** As `push(...items)`, but a hole stays a hole. */

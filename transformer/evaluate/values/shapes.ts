@@ -40,6 +40,8 @@ export const EVERY_KIND: Shape = [
   ...(["bigint", "null", "undefined"] as const).map((kind) => exactly({ kind })),
 ];
 
+export const PRIMITIVE: Shape = EVERY_KIND.filter((part) => part.kind !== "object");
+
 /** What `JSON.parse` can return. */
 export const JSON_DATA: Part[] = [...STRING, { kind: "number", nan: false, integer: false }, ...BOOLEAN];
 const jsonProperty: Part[] = [];

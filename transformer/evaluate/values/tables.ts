@@ -80,7 +80,9 @@ export function ownProperty(record: RecordObject, name: Name): Value {
 export function withProperty(record: RecordObject, name: Name, value: Value): RecordObject {
   const key = knownKey(name);
   const props = new Map(record.props);
-  if (key !== undefined && (typeof key === "symbol" || props.has(key) || !record.more)) {
+  // Accessors are only ever looked for in `props`.
+  const isAccessor = value.some(({ alt }) => alt.kind === "accessor");
+  if (key !== undefined && (typeof key === "symbol" || props.has(key) || !record.more || isAccessor)) {
     const mayReappear = props.get(key)?.some(({ alt }) => alt.kind === "hole");
     if (value === HOLE && !record.more) props.delete(key);
     else props.set(key, value);

@@ -27,8 +27,8 @@ export type Plain =
   | { readonly kind: "regexp"; readonly source: string; readonly flags: string }
   | Ref
   | { readonly kind: "builtin"; readonly name: string }
-  /** Some member of `Object.prototype`, as a computed key can find; or with `deep`, anything found from one. */
-  | { readonly kind: "inherited"; readonly deep: boolean }
+  /** What a computed key can find on `Object.prototype` or another built-in one; or, if `deep`, anything found from that. */
+  | { readonly kind: "inherited"; readonly from: "Object" | "another" | "deep" }
   /** An object that could act unseen. It can be held and passed on, and any use of it is unsupported. */
   | { readonly kind: "ambient"; readonly construct: string; readonly instead: string }
   | Token
@@ -127,7 +127,7 @@ export interface RecordObject extends Allocated {
   /** Every string key that is not in `props`, in terms of `NAME`; `count` is at least how many there are. */
   readonly more?: { readonly value: Value; readonly count: Term };
   readonly proto: Plain;
-  /** The keys that are not enumerable. */
+  /** The keys that may not be enumerable. */
   readonly hidden?: readonly Key[];
   /** The order of `props` may not be that of the real object. */
   readonly unordered?: boolean;

@@ -79,7 +79,7 @@ export function idOf(alt: Alt): string {
     case "builtin":
       return `builtin ${alt.name}`;
     case "inherited":
-      return `inherited ${alt.deep}`;
+      return `inherited ${alt.from}`;
     case "ambient":
       return `ambient ${alt.construct}`;
     case "token":

@@ -1,0 +1,48 @@
+// Property keys: names, indices and symbols.
+import { floor, isInteger, le } from "../../smt/arithmetic.js";
+import { and, constantLeaves, eq, not } from "../../smt/logic.js";
+import { type Term, ZERO } from "../../smt/term.js";
+import { cases } from "../data/memory.js";
+import type { Machine } from "../machine.js";
+import { knownKey, type Name } from "../values/tables.js";
+import type { Key, Num, Value } from "../values/types.js";
+import { numeral, only } from "../values/value.js";
+import { numberToText, textOfPrimitive, toPrimitive } from "./convert.js";
+
+/** A number is kept as one, since it is usually an index. */
+export type PropertyKey = Name | Num;
+
+/** Where a write to a computed key that turns out to be `__proto__` puts the new prototype. */
+export const REPLACED_PROTOTYPE = Symbol("#prototype");
+
+const isNum = (key: PropertyKey): key is Num => typeof key !== "symbol" && "nan" in key;
+export const toName = (key: PropertyKey): Name => (isNum(key) ? numberToText(key) : key);
+export const isPrivate = (name: Name | Key): boolean => typeof name === "symbol" && name.description!.startsWith("#");
+
+const numberWritten = (key: Key | undefined): Num | undefined =>
+  typeof key === "string" && String(Number(key)) === key ? numeral(Number(key)) : undefined;
+
+/** The key as an array index, if it is written as one. */
+export function asIndex(key: PropertyKey): { valid: Term; index: Term } | undefined {
+  const number = isNum(key) ? key : numberWritten(knownKey(key));
+  if (!number) return undefined;
+  return { valid: and(not(number.nan), isInteger(number.real), le(ZERO, number.real)), index: floor(number.real) };
+}
+
+/** Converts a key, and runs `use` for each that it may be. A choice among a few strings is taken apart. */
+export function withKey(m: Machine, key: Value, use: (key: PropertyKey) => Value | void): Value {
+  return cases(m, toPrimitive(m, key), (alt) => {
+    if (alt.kind === "symbol") return use(alt.key);
+    if (alt.kind === "number") return use(alt);
+    const text = textOfPrimitive(m, only(alt));
+    const among = ([first, ...others]: Term[]): Value | void =>
+      others.length === 0
+        ? use(first!)
+        : m.branch(
+            eq(text, first!),
+            () => use(first!),
+            () => among(others),
+          );
+    return among(constantLeaves(text) ?? [text]);
+  });
+}
