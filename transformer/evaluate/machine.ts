@@ -119,8 +119,9 @@ export class Machine {
   readonly copies = new Map<Address, Map<string, Address>>();
   /** What suspended tasks may yet read, and the sites of the objects that they read it through. */
   readonly watched = new Map<Address, { keys: Set<Key>; through: Set<string> }>();
-  /** The objects that a lesson says other tasks write to, and those that can be seen in the shared region. */
-  readonly contested: Address[] = [];
+  /** The objects that a lesson says other tasks write to, each as it was before its first write. */
+  readonly contested = new Map<Address, HeapObject | undefined>();
+  /** The objects that can be seen in the shared region. */
   readonly shared = new Set<Address>();
   /** The identities of the escaped functions that are being checked. */
   readonly onTrial = new Set<Term>();
@@ -190,7 +191,7 @@ export class Machine {
   allocate(site: string, contents: Contents): Address {
     const address = this.nextAddress;
     this.put(address, { ...contents, site, identity: this.identity(), escaped: FALSE });
-    if (this.lessons.interference.has(site)) this.contested.push(address);
+    if (this.lessons.interference.has(site)) this.contested.set(address, undefined);
     return address;
   }
 

@@ -22,7 +22,7 @@ import { Machine, type Mode, REGIONS, type Semantics } from "./machine.js";
 import { withPrelude } from "./prelude.js";
 import { locate, type Located } from "./trace.js";
 import type { Data, List, ListObject, Value } from "./values/types.js";
-import { sole, UNDEFINED } from "./values/value.js";
+import { only, sole, UNDEFINED } from "./values/value.js";
 
 const SEMANTICS: Semantics = { evaluate, call: callValue, builtinProperty, readGlobal, writeGlobal };
 
@@ -61,7 +61,7 @@ function argumentsOf(m: Machine, entry: Entry): { inputs: Value; args: List } {
   return { inputs: unknown(shape, handle, REGIONS.frozen), args: list };
 }
 
-/** What leaves the run may be called by anyone, later. */
+/** What leaves the run, as its result or inside an argument, may be called by anyone, later. */
 function release(m: Machine, value: Value): void {
   if (m.mode.rounds === undefined && m.alive && holdsCode(reach(m, [value]))) escape(m, value);
 }
@@ -81,6 +81,7 @@ function pass(m: Machine, entry: Entry): Run {
     m.span = entry.span;
     if (m.alive) overlap(m);
     release(m, end.value);
+    release(m, only({ kind: "any", handle: m.state.epoch, region: m.parameters }));
   }
   const [returns, throws] = [endingOf([returned]), endingOf(thrown.map(({ state }) => state))];
   return {

@@ -57,7 +57,10 @@ function datumOf(m: Machine, value: Value): Datum | undefined {
     return effect && { value: Object.assign(() => {}, { effectName: effect.name }) };
   };
   let native: { value: unknown } | undefined;
-  beforeAnyRun(m, () => ((native = toNative(m, value, asEffect)), UNDEFINED));
+  beforeAnyRun(m, () => {
+    native = toNative(m, value, asEffect);
+    return UNDEFINED;
+  });
   return native && toDatum(native.value);
 }
 

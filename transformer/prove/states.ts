@@ -30,6 +30,11 @@ export interface Write extends Occurrence {
   readonly key: Term;
 }
 
+/** The writes of one call land in no order among themselves, so only the loops around the call order them. */
+function wholeCall(each: Instance): Instance {
+  return { ...each, of: { ...each.of, loops: each.of.loops.slice(0, each.of.call.scope.length) } };
+}
+
 /** `broken` has a violation wherever it is not known what a call writes. */
 export function writesTo(reader: Reader, state: State, broken: Violation[] = []): Write[] {
   const { m } = reader.run;
@@ -105,9 +110,9 @@ export function stateViolations(reader: Reader, claim: Claim & { kind: "onReturn
       if (fails === FALSE) continue;
       const own = itself(write);
       const stands = none(writes, [own], (each) =>
-        each.of.call === write.call && write.loops.length === 0
+        each.of.call === write.call && write.call.scope.length === 0
           ? FALSE
-          : and(landed(each, write.key, end), settledBefore(own, each)),
+          : and(landed(each, write.key, end), settledBefore(wholeCall(own), wholeCall(each))),
       );
       const exempt = ending === "throws" ? latestDidNotThrow(write.key) : constant(true);
       violations.push({

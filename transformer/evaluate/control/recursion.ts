@@ -19,9 +19,8 @@ import { beginTask, finishTask, interleave, suspend } from "./tasks.js";
 
 function passedOn(a: Value, b: Value): boolean {
   const [x, y] = [sole(a), sole(b)];
-  return (
-    a === b || (!!x && !!y && (x === y || (["ref", "closure", "undefined"].includes(x.kind) && idOf(x) === idOf(y))))
-  );
+  if (!x || !y) return a === b;
+  return x === y || (["ref", "closure", "undefined"].includes(x.kind) && idOf(x) === idOf(y));
 }
 
 export function summariseRecursion(
@@ -68,9 +67,9 @@ export function summariseRecursion(
     elapse();
     const [self, ...args] = inputs.map((input, i) => (shapes.has(i) ? some(i) : input));
     const recur = (nextSelf: Value, nextArgs: List): Value => {
-      inputsOf(nextSelf, nextArgs).forEach(
-        (value, i) => (shapes.has(i) || !passedOn(value, inputs[i]!)) && cover(i, value),
-      );
+      for (const [i, value] of inputsOf(nextSelf, nextArgs).entries()) {
+        if (shapes.has(i) || !passedOn(value, inputs[i]!)) cover(i, value);
+      }
       return outcome();
     };
     m.activations.push({ closure, decisions: 0, recur });
@@ -86,7 +85,7 @@ export function summariseRecursion(
       if (m.alive && (kind === "return" || kind === "throw")) cover(kind, value);
     }
     m.state = entry;
-    finishTask(m, task);
+    finishTask(m, task, entry.heap);
     undo();
     if (grew) continue;
     trace.push({

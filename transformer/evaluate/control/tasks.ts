@@ -13,15 +13,17 @@ import { reach } from "../data/reach.js";
 import { smudged } from "../data/smudge.js";
 import { type Machine, REGIONS, type Task } from "../machine.js";
 import { contentsOf } from "../values/objects.js";
-import type { Pending, Value } from "../values/types.js";
+import type { Address, Pending, Value } from "../values/types.js";
 import { NOTHING, only } from "../values/value.js";
+import type { Heap } from "./heap.js";
 import { stallIf } from "./loops.js";
+import { rewind } from "./rewind.js";
 import { joinAll, type Outcome } from "./state.js";
 
 /** Other tasks may have run. */
 export function interleave(m: Machine): void {
   nextEpoch(m);
-  for (const address of m.contested) {
+  for (const address of m.contested.keys()) {
     const object = m.state.heap.get(address);
     if (!object) continue;
     const { smudges, escapes } = m.lessons.interference.get(object.site)!;
@@ -116,28 +118,46 @@ function inSequence(m: Machine, site: string, body: () => Value): Value {
 }
 
 export function beginTask(m: Machine, site: string, recursion: boolean): Task {
-  const [reads, writes, touched] = [new Map(), new Map(), new Set<number>()];
   const task: Task = {
     site,
     recursion,
     start: m.nextAddress,
     outerSuspended: m.state.suspended,
-    reads,
-    writes,
-    touched,
+    reads: new Map(),
+    writes: new Map(),
+    touched: new Set(),
   };
   m.tasks.push(task);
   return task;
 }
 
-/** The machine's heap is that at the end of the task. */
-export function finishTask(m: Machine, task: Task): void {
+/** Which objects code outside the task can get at, in the machine's heap. */
+function visibleOutside(m: Machine, task: Task): (address: Address) => boolean {
+  const roots = [...task.touched].flatMap((address) => {
+    const object = address < task.start ? m.peek(address) : undefined;
+    if (object?.kind === "region") return [only({ kind: "any", handle: m.state.epoch, region: address })];
+    return object ? contentsOf(object) : [];
+  });
+  const leaked = reach(m, roots).addresses;
+  return (address) => address < task.start || leaked.has(address);
+}
+
+/** Turns the machine's heap, which is that at the end of the task, into the one that its caller goes on with. */
+export function finishTask(m: Machine, task: Task, before: Heap): void {
   m.tasks.pop();
-  const older = [...task.touched].filter((address) => address < task.start).flatMap((address) => m.peek(address) ?? []);
-  const regions = [...task.touched].filter((address) => address < task.start && m.peek(address)?.kind === "region");
-  const handles = regions.map((region) => only({ kind: "any", handle: m.state.epoch, region }));
-  const leaked = reach(m, [...older.flatMap(contentsOf), ...handles]).addresses;
-  endTask(m, task, (address) => address < task.start || leaked.has(address));
+  const rewound = new Set<Address>();
+  let visible = (address: Address): boolean => address < task.start;
+  // An earlier value may lead to more of the task's own objects.
+  let due = [...task.writes.keys()].filter(visible);
+  do {
+    for (const address of due) {
+      rewind(m, address, task.writes.get(address)!, before);
+      rewound.add(address);
+    }
+    visible = visibleOutside(m, task);
+    due = [...task.writes.keys()].filter((address) => visible(address) && !rewound.has(address));
+  } while (due.length > 0);
+  endTask(m, task, (address) => visible(address) || rewound.has(address));
 }
 
 function concurrently(m: Machine, site: string, body: () => Value): Value {
@@ -152,8 +172,7 @@ function concurrently(m: Machine, site: string, body: () => Value): Value {
   overlap(m);
   m.state = { ...before, heap: (m.alive ? m.state : before).heap };
   m.count.narrowings = narrowings;
-  finishTask(m, task);
-  // The caller sees the heap as of the task's first `await`, where only contested places can differ from its end.
+  finishTask(m, task, before.heap);
   interleave(m);
   return only({ ...promise, settles: certain ? TRUE : promise.settles, tasks: [site] });
 }

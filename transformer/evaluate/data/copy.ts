@@ -2,7 +2,7 @@
 //
 // Sound because a copy has the same own data, and where it could not be kept apart from the original it is arbitrary.
 import type { Substitution } from "../../smt/substitute.js";
-import { FALSE, ZERO } from "../../smt/term.js";
+import { FALSE, type Term, ZERO } from "../../smt/term.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { INDEX } from "../values/lists.js";
 import { mapContents, rewriteObject } from "../values/objects.js";
@@ -11,7 +11,9 @@ import { KEY, NAME } from "../values/tables.js";
 import type { Address, Alt, Container, Data, Plain, RecordObject, RegionObject, Value } from "../values/types.js";
 import { flatMap, idOf, only, rewrite } from "../values/value.js";
 import { load, resolve } from "./memory.js";
+import { noteRegionRead } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
+import { PLACES } from "./smudge.js";
 import { inside } from "./unknown.js";
 
 const MAX_DEPTH = 12;
@@ -26,6 +28,11 @@ export interface Copying {
   reject(construct: string): void;
 }
 
+type Unknown = Data | (Alt & { kind: "any" });
+
+/** The variables by which it stands for each element, entry or property of something. */
+const varying = ({ handle }: Unknown): Term[] => handle.free.filter((free) => [INDEX, KEY, NAME].includes(free));
+
 const isError = (m: Machine, proto: Plain): boolean =>
   proto.kind === "ref"
     ? isError(m, (m.peek(proto.address) as RecordObject).proto)
@@ -34,9 +41,7 @@ const isError = (m: Machine, proto: Plain): boolean =>
 export function copyOf(m: Machine, root: Value, options: Copying): Value {
   const { region = REGIONS.frozen, rename = (term) => term } = options;
   const made = new Map<string, Value>();
-  const varying = ({ handle }: { handle: typeof INDEX }): typeof handle.free =>
-    handle.free.filter((free) => [INDEX, KEY, NAME].includes(free));
-  const arbitrary = (alt: Data | (Alt & { kind: "any" })): Value =>
+  const arbitrary = (alt: Unknown): Value =>
     only({ kind: "any", handle: inside("copy", m.handle(), ...varying(alt)), region });
 
   const container = (alt: Alt, object: Container, depth: number): Value => {
@@ -67,7 +72,8 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
     return only({ kind: "ref", address });
   };
 
-  const unknownData = (alt: Data | (Alt & { kind: "any" }), depth: number): Value => {
+  const unknownData = (alt: Unknown, depth: number): Value => {
+    noteRegionRead(m, alt.region, PLACES.anyName);
     const holder = m.peek(alt.region) as RegionObject | undefined;
     const declared = alt.kind === "any" || alt.shape.declared;
     if (declared && (alt.region === REGIONS.frozen || (holder?.stamp === ZERO && holder.escaped === FALSE)))
@@ -81,8 +87,9 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
     if (alt.shape.kind === "instance") return only({ ...alt, handle: inside("copy", alt.handle, m.handle()), region });
     if (varying(alt).length === 0 && depth < (declared ? 3 : MAX_DEPTH))
       return container(alt, load(m, alt) as Container, depth);
-    const plain = alt.shape.declared || !reachesCode(m, alt);
-    if (!plain) options.reject("objects with methods or functions, made in a loop");
+    const reached = reach(m, [only(alt)], false);
+    for (const address of reached.addresses) noteRegionRead(m, address, PLACES.anyName);
+    if (!alt.shape.declared && holdsCode(reached)) options.reject("objects with methods or functions, made in a loop");
     return options.attached ? only(alt) : arbitrary(alt);
   };
 
@@ -102,5 +109,3 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
     });
   return rewrite(copy(root, 0), rename);
 }
-
-const reachesCode = (m: Machine, alt: Alt): boolean => holdsCode(reach(m, [only(alt)], false));

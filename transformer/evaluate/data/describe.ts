@@ -123,7 +123,7 @@ class Description {
     }
     const contents = alt.kind === "ref" ? object : alt.kind === "data" && !isDeclared(alt) ? view(alt) : undefined;
     const movable = !contents || (depth <= MAX_DEPTH && this.isData(contents));
-    if (!movable || object.escaped !== FALSE || m.contested.includes(address)) return giveUp(m, alt);
+    if (!movable || object.escaped !== FALSE || m.contested.has(address)) return giveUp(m, alt);
     horizon.onMove?.(address);
     if (alt.kind === "any") return [{ kind: "any", region: home }];
     const shape = contents ? this.contents(contents as Container, depth + 1) : (alt as Data).shape;

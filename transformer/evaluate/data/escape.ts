@@ -43,6 +43,7 @@ function tryOut(m: Machine, closure: Closure): void {
   const wild = (index: Term): Value =>
     only({ kind: "any", handle: inside("element", handle, index), region: REGIONS.wild });
   const { trace } = m.aside(m.here(), HANDED_OVER, () => {
+    nextEpoch(m);
     const { normal, jumps } = m.intercept(
       (jump) => jump.kind === "throw",
       () => m.call(only(closure), wildValue(m), tabulate(lengthOf(handle), wild), true),

@@ -23,7 +23,7 @@ import type {
 import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
 import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
 import { escape, nextEpoch } from "./escape.js";
-import { noteRead, noteWrite } from "./races.js";
+import { noteRead, noteRegionRead, noteWrite } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
 import { PLACES, smudged } from "./smudge.js";
 import { expand, inside, keyOf, view } from "./unknown.js";
@@ -90,7 +90,7 @@ export function load(m: Machine, object: Ref | Data, place: Key = PLACES.anyName
   const { region, handle } = object;
   if (region === REGIONS.frozen) return view(object);
   if (region === REGIONS.shared) return view(object, m.handle());
-  noteRead(m, region < 0 ? REGIONS.outside : region, place);
+  noteRegionRead(m, region, place);
   if (region < 0) return view(object, inside("during", handle, m.state.epoch));
   const { smudges, stamp } = m.peek(region) as RegionObject;
   const loose = (): Container => smudged(view(object), smudges, inside("during", handle, stamp), region);
@@ -106,11 +106,9 @@ function noteChanges(m: Machine, address: Address, changes: readonly Change[]): 
     noteWrite(m, address, place);
     if (m.shared.has(address)) for (const value of values) share(m, value);
     const contested = m.lessons.interference.get(site);
-    if (contested?.escapes) escape(m, ...values);
-    if (
-      contested &&
-      (contested.smudges.has(place) || typeof place === "symbol" || contested.smudges.has(PLACES.anyName))
-    ) {
+    if (!contested) continue;
+    if (contested.escapes) escape(m, ...values);
+    if (typeof place === "symbol" || contested.smudges.has(place) || contested.smudges.has(PLACES.anyName)) {
       for (const value of [NOTHING, ...values]) m.lessons.learnWrite(site, place, describe(m, value, FORGET_ADDRESSES));
     }
   }
@@ -163,6 +161,7 @@ export function store(m: Machine, target: Ref | Data, contents: HeapObject, ...c
   const address = target.kind === "ref" ? target.address : target.region;
   if (m.statics.has(address)) return refuseConstant(m);
   if (target.kind === "ref") {
+    if (m.contested.has(address) && !m.contested.get(address)) m.contested.set(address, m.peek(address));
     m.put(address, contents);
     return noteChanges(m, address, changes);
   }

@@ -4,7 +4,8 @@
 // before its first `await`, or that nothing else writes while it may be suspended. Every other place is found here
 // and becomes a lesson, and in the next pass each `await` lets it hold anything that is ever written to it.
 import { FALSE } from "../../smt/term.js";
-import type { Machine, Task } from "../machine.js";
+import type { Unjoined } from "../control/state.js";
+import { type Machine, REGIONS, type Task } from "../machine.js";
 import type { Address, Key } from "../values/types.js";
 import { PLACES } from "./smudge.js";
 
@@ -13,8 +14,9 @@ export const ESCAPE = Symbol("escape");
 
 /** The tasks that what happens now may be later than the start of, innermost first. */
 export function suspendedTasks(m: Machine): Task[] {
-  const suspended = (i: number): boolean => m.tasks[i + 1]?.outerSuspended ?? m.state.suspended;
-  return m.tasks.filter((task, i) => !task.recursion && suspended(i)).reverse();
+  // An `await` inside a recursion suspends the task around it.
+  const tasks = m.tasks.filter((task) => !task.recursion);
+  return tasks.filter((_, i) => tasks[i + 1]?.outerSuspended ?? m.state.suspended).reverse();
 }
 
 const overlapping = (m: Machine): Task[] => [...suspendedTasks(m), ...m.tasks.filter((task) => task.recursion)];
@@ -24,10 +26,7 @@ function record(accesses: Map<Address, Set<Key>>, address: Address, key: Key): v
 }
 
 /** The calls that were taken to be awaited at once, and that `conflicts`, were not. */
-export function overlap(
-  m: Machine,
-  conflicts: (call: Machine["state"]["unjoined"][number]) => boolean = () => true,
-): void {
+export function overlap(m: Machine, conflicts: (call: Unjoined) => boolean = () => true): void {
   for (const call of m.state.unjoined) {
     if (conflicts(call) && m.simplify(call.when) !== FALSE) m.lessons.learn(m.lessons.concurrent, call.site);
   }
@@ -36,6 +35,11 @@ export function overlap(
 export function noteRead(m: Machine, address: Address, key: Key): void {
   if (m.state.unjoined.length > 0) overlap(m, ({ writes }) => writes.has(address));
   if (m.tasks.length > 0) for (const task of overlapping(m)) record(task.reads, address, key);
+}
+
+/** Nothing writes to the frozen region, and every read of the shared one is arbitrary anyway. */
+export function noteRegionRead(m: Machine, region: Address, key: Key): void {
+  if (region !== REGIONS.frozen && region !== REGIONS.shared) noteRead(m, region < 0 ? REGIONS.outside : region, key);
 }
 
 function contest(m: Machine, site: string | undefined, key: Key): void {

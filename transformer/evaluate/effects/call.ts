@@ -8,6 +8,7 @@ import { constant, define, type Term, TRUE } from "../../smt/term.js";
 import { laterThan } from "../control/tasks.js";
 import { copyOf } from "../data/copy.js";
 import { shapeOfType } from "../data/declared.js";
+import { nextEpoch } from "../data/escape.js";
 import { overlap, suspendedTasks } from "../data/races.js";
 import { unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -42,6 +43,12 @@ function scriptedOutcome(m: Machine, effect: Effect): Outcome {
   return { started: constant(outcome !== "throws"), succeeds: constant(outcome === "returns"), kept, given: result };
 }
 
+/** Where its type allows both, a search for one run takes it to. */
+function givesPromise(m: Machine, effect: Effect): Term {
+  if (effect.async !== "maybe") return constant(effect.async === "yes");
+  return m.mode.rounds === undefined ? m.coin() : TRUE;
+}
+
 export function callEffect(m: Machine, effect: Effect, list: List, awaited: boolean): Value {
   const { name } = effect;
   if (m.effectsForbidden) {
@@ -58,12 +65,7 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
   if (!m.alive) return NOTHING;
   overlap(m);
 
-  const isAsync =
-    effect.async === "maybe" && m.mode.rounds !== undefined
-      ? TRUE
-      : effect.async === "maybe"
-        ? m.coin()
-        : constant(effect.async === "yes");
+  const isAsync = givesPromise(m, effect);
   // To a caller that awaits it, throwing at once is as rejecting is.
   const { started, succeeds, kept, given } = m.mode.script
     ? scriptedOutcome(m, effect)
@@ -95,6 +97,9 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
     blocks,
     deferredIn,
   });
+
+  // Its body begins at once, and may change what is outside the run.
+  nextEpoch(m);
 
   const later = (): Value => {
     m.failIf(not(started));
