@@ -3,9 +3,9 @@
 import { Path } from "../evaluate/control/path.js";
 import { shapeOfType } from "../evaluate/data/declared.js";
 import { unknown } from "../evaluate/data/unknown.js";
-import type { Claim } from "../evaluate/effects/claims.js";
+import type { Claim, State } from "../evaluate/effects/claims.js";
 import { type Machine, REGIONS } from "../evaluate/machine.js";
-import type { Call, Effect } from "../evaluate/trace.js";
+import type { Call, Effect, Point } from "../evaluate/trace.js";
 import { exactly, join } from "../evaluate/values/shapes.js";
 import type { Shape, Value } from "../evaluate/values/types.js";
 import { NOTHING } from "../evaluate/values/value.js";
@@ -16,14 +16,36 @@ import type { Asker } from "./ask.js";
 import { Reader } from "./occurrences.js";
 import { violationsOf } from "./violations.js";
 
-const anything = (shape: Shape): Value => unknown(shape, fresh("value", "Int", [], { role: "handle" }), REGIONS.frozen);
+type StateClaim = Claim & { kind: "onReturn" | "onExit" };
+
+const ARBITRARY = "arbitrary";
+
+export const anything = (shape: Shape): Value =>
+  unknown(shape, fresh(ARBITRARY, "Int", [], { role: "handle" }), REGIONS.frozen);
+
+/** Whether the term is known to be worked out from the values of `anything`. */
+const isTraceable = (term: Term): boolean => [...subterms([term])].some(({ symbol }) => symbol?.name === ARBITRARY);
+const isUnknownString = ({ op, sort }: Term): boolean => op === "apply" && sort === "String";
+
+export const beforeTheRun = (m: Machine, span = m.span): Point => ({
+  path: new Path(),
+  scope: [],
+  heap: m.initialHeap,
+  span,
+});
+
+/** Any value and any key, as a claim about the state is given them. */
+export function arbitraryEntryOf({ initial }: State): Value[] {
+  const kind = initial[0]!.alt.kind as "boolean" | "string" | "number";
+  return [anything(shapeOfType({ kind })), anything(shapeOfType({ kind: "string" }))];
+}
 
 export function arbitraryCall(m: Machine, effect: Effect): Call {
   const { elements, required } = effect.params;
   const args = elements.map((type, i) =>
     anything(join(shapeOfType(type), i < required ? [] : [exactly({ kind: "undefined" })])),
   );
-  const point = { path: new Path(), scope: [], heap: m.initialHeap, span: effect.span };
+  const point = beforeTheRun(m, effect.span);
   const outcome = { started: TRUE, succeeds: TRUE, ensured: TRUE, result: anything(shapeOfType(effect.result)) };
   return { kind: "call", ...point, ...outcome, effect, site: "", args, time: ZERO, settled: ZERO, blocks: true };
 }
@@ -50,7 +72,10 @@ export interface Comparison {
 
 export class Probe {
   readonly reader: Reader;
+  /** That the claim ranges over one of the calls, and that they break it. */
+  private readonly selects: Term;
   private readonly breaks: Term;
+  private readonly mentioned: readonly Term[];
 
   /** `writers` are the effects that write the state, for a claim about one. */
   constructor(
@@ -68,9 +93,6 @@ export class Probe {
     this.selects = any(selected);
   }
 
-  private readonly mentioned: readonly Term[];
-  private readonly selects: Term;
-
   /** Whether the claim would hold of any program. */
   isTrivial(asker: Asker): boolean {
     const { claim } = this;
@@ -78,38 +100,38 @@ export class Probe {
     if (claim.kind === "atMost") return claim.limit === Infinity || never(this.selects);
     if (claim.kind === "atLeast") return claim.limit === -Infinity || (!claim.select && claim.limit <= 0);
     if (claim.kind === "after") return never(this.selects);
-    if (claim.kind === "onReturn" || claim.kind === "onExit") return this.acceptsEveryValue(claim, never);
+    if (claim.kind === "onReturn" || claim.kind === "onExit") return never(this.rejects(claim));
     return ["every", "none", "distinct", "notAfter"].includes(claim.kind) && never(this.breaks);
   }
 
-  private acceptsEveryValue(
-    claim: Claim & { kind: "onReturn" | "onExit" },
-    never: (formula: Term) => boolean,
-  ): boolean {
-    const { m } = this.reader.run;
-    const kind = claim.state.initial[0]!.alt.kind as "boolean" | "string" | "number";
-    const values = [anything(shapeOfType({ kind })), anything(shapeOfType({ kind: "string" }))];
-    const point = { path: new Path(), scope: [], heap: m.initialHeap, span: m.span };
-    return never(not(this.reader.apply(claim.test, { point, values }).holds));
+  private rejects({ state, test }: StateClaim): Term {
+    const point = beforeTheRun(this.reader.run.m);
+    return not(this.reader.apply(test, { point, values: arbitraryEntryOf(state) }).holds);
   }
 
-  /** The string that `term` names, if the claim depends on it; and the constants that it is compared with. */
+  private termsOfClaim(asker: Asker): Term[] {
+    return [...subterms([...this.mentioned, ...asker.known(this.mentioned, 1)])];
+  }
+
+  /** The constants that the string `term` is compared with. Nothing if the claim does not depend on it. */
   constantsFor(term: Term, asker: Asker): string[] | undefined {
-    const terms = [...subterms([...this.mentioned, ...asker.known(this.mentioned, 1)])];
-    const leaves = [...subterms([term])].filter(({ op, sort }) => op === "apply" && sort === "String");
-    if (!leaves.some((leaf) => terms.includes(leaf))) return undefined;
+    const terms = this.termsOfClaim(asker);
+    if (![...subterms([term])].some((leaf) => isUnknownString(leaf) && terms.includes(leaf))) return undefined;
     const equalities = terms.filter(({ op, args }) => op === "eq" && args.includes(term));
     return [...new Set(equalities.flatMap(({ args }) => args.flatMap((arg) => textOf(arg) ?? [])))];
   }
 
+  /** The identifiers that the claim depends on. */
   comparisons(asker: Asker): Comparison[] {
-    return this.reader.calls.flatMap(({ step }) =>
-      step.effect.identifiers.flatMap((identifier) => {
-        const id = this.reader
-          .apply(identifier.of, { point: step, values: step.args })
-          .value.find(({ alt }) => alt.kind === "string")?.alt;
-        const constants = id && "term" in id ? this.constantsFor(id.term, asker) : undefined;
-        return constants ? [{ effect: step.effect, identifier, constants }] : [];
+    return this.reader.calls.flatMap(({ step: call }) =>
+      call.effect.identifiers.flatMap((identifier) => {
+        const { value } = this.reader.apply(identifier.of, { point: call, values: call.args });
+        const id = value.find(({ alt }) => alt.kind === "string")?.alt;
+        if (!id || !("term" in id) || id.term.op === "const") return [];
+        // One that is not followed, such as a joined list, may be made of any string of the call.
+        const mayDepend = !isTraceable(id.term) && this.termsOfClaim(asker).some(isUnknownString);
+        const constants = mayDepend ? [] : this.constantsFor(id.term, asker);
+        return constants ? [{ effect: call.effect, identifier, constants }] : [];
       }),
     );
   }

@@ -1,19 +1,19 @@
 // What fails an entry whatever its obligations: code that cannot be followed, work that outlives the run, and
 // assumptions that cannot hold.
-import { Path } from "../evaluate/control/path.js";
 import { shapeOfType } from "../evaluate/data/declared.js";
-import { unknown } from "../evaluate/data/unknown.js";
-import { REGIONS } from "../evaluate/machine.js";
+import type { Claim } from "../evaluate/effects/claims.js";
 import type { Run } from "../evaluate/run.js";
-import { type Call, type Gap, stepsOfKind } from "../evaluate/trace.js";
+import { type Call, type Effect, type Gap, stepsOfKind } from "../evaluate/trace.js";
+import type { Value } from "../evaluate/values/types.js";
 import { sole } from "../evaluate/values/value.js";
 import type { Span } from "../ir/nodes.js";
-
+import type { Answer } from "../smt/check.js";
 import { and, any, not } from "../smt/logic.js";
-import { FALSE, fresh, type Term, TRUE } from "../smt/term.js";
+import { FALSE, type Term, TRUE } from "../smt/term.js";
 import type { Asker } from "./ask.js";
-import type { Goals } from "./goals.js";
+import type { Goal, Goals } from "./goals.js";
 import type { Reader } from "./occurrences.js";
+import { anything, beforeTheRun } from "./probe.js";
 import type { Problem } from "./proof.js";
 
 export const placeOf = ({ file, start, length }: Span): string => `${file}:${start}+${length}`;
@@ -24,8 +24,11 @@ const impossible = (asker: Asker, formula: Term): boolean =>
 /** One problem for each gap that is not shown to be out of reach. */
 export function reachableGaps(gaps: readonly Gap[], asker: Asker): Problem[] {
   const alike = new Map<string, Gap[]>();
-  for (const gap of gaps)
-    alike.set(placeOf(gap.span) + gap.message, [...(alike.get(placeOf(gap.span) + gap.message) ?? []), gap]);
+  for (const gap of gaps) {
+    const key = placeOf(gap.span) + gap.message;
+    if (!alike.has(key)) alike.set(key, []);
+    alike.get(key)!.push(gap);
+  }
   const problems: Problem[] = [];
   for (const group of alike.values()) {
     const { verdict, message, span } = group[0]!;
@@ -59,55 +62,65 @@ export function outliving(run: Run, asker: Asker): Problem[] {
   return [];
 }
 
-/** That the `ensures` of a call can hold: by itself if it ignores the arguments, and otherwise at that call. */
-function ensurable(reader: Reader, call: Call): Term {
-  const { m } = reader.run;
-  const ensures = sole(call.effect.ensures!);
-  if (ensures?.kind !== "closure" || ensures.fn.params.length > 1 || ensures.fn.rest)
-    return and(call.path.term, call.succeeds);
-  const result = unknown(
-    shapeOfType(call.effect.result),
-    fresh("value", "Int", [], { role: "handle" }),
-    REGIONS.frozen,
-  );
-  return reader.apply(call.effect.ensures!, {
-    point: { ...call, path: new Path(), scope: [], heap: m.initialHeap },
-    values: [result],
-  }).holds;
+function ignoresArguments(ensures: Value): boolean {
+  const alt = sole(ensures);
+  return alt?.kind === "closure" && alt.fn.params.length <= 1 && !alt.fn.rest;
+}
+
+/** That some result meets an `ensures` which ignores the arguments, wherever the call is. */
+function someResultMeets(reader: Reader, { result }: Effect, ensures: Value): Term {
+  return reader.apply(ensures, { point: beforeTheRun(reader.run.m), values: [anything(shapeOfType(result))] }).holds;
+}
+
+function ensuresProblem({ effect, span }: Call, answer: Answer): Problem {
+  const subject = `\`ensures\` of ${effect.name}`;
+  const related = { message: `the ${subject} is declared here`, span: effect.span };
+  if (answer.is === "unknown") {
+    const message = `It is not known whether the ${subject} can hold at this call: ${answer.why}. Simplify the \`ensures\`.`;
+    return { verdict: "unknown", message, span, related };
+  }
+  const message = `The ${subject} can never hold at this call, so anything at all could be proved of the code after it. Correct the \`ensures\`, or these arguments.`;
+  return { verdict: "vacuous", message, span, related };
+}
+
+/** One problem for each call site that can be reached, and where the `ensures` is not shown to be able to hold. */
+function contradictions(reader: Reader, asker: Asker): Problem[] {
+  const satisfiable = new Set<string>();
+  const problems = new Map<string, Problem>();
+  for (const { step: call } of reader.calls) {
+    const { name, ensures } = call.effect;
+    const place = placeOf(call.span);
+    if (!ensures || call.ensured === TRUE || satisfiable.has(name)) continue;
+    if (problems.get(place)?.verdict === "vacuous") continue;
+    const everywhere = ignoresArguments(ensures);
+    const holds = everywhere ? someResultMeets(reader, call.effect, ensures) : and(call.path.term, call.succeeds);
+    const answer = asker.quickly(holds, 2);
+    if (answer.is === "sat" && everywhere) satisfiable.add(name);
+    if (answer.is !== "sat" && !impossible(asker, call.path.term)) problems.set(place, ensuresProblem(call, answer));
+    // Each undecided query takes the solver's whole effort, and one is enough to fail the entry.
+    if (problems.get(place)?.verdict === "unknown") break;
+  }
+  return [...problems.values()];
+}
+
+const COMPLETION: readonly Claim["kind"][] = ["some", "sharesValue", "atLeast", "onReturn"];
+
+/** A claim about the runs that return says nothing if there are none. */
+function neverReturning(run: Run, goals: readonly Goal[], asker: Asker, entry: Span): Problem[] {
+  const goal = goals.find(({ stated }) => stated?.claims.some(({ kind }) => COMPLETION.includes(kind)));
+  if (!goal) return [];
+  const answer = asker.quickly(run.returns.reached, 1);
+  if (answer.is === "sat") return [];
+  const related = { message: "the guarantee is stated here", span: goal.span };
+  if (answer.is === "unknown") {
+    const message = `It is not known whether the entry can return, which ${goal.text} needs in order to say anything: ${answer.why}.`;
+    return [{ verdict: "unknown", message, span: entry, related }];
+  }
+  const message = `The entry can never return, so ${goal.text}, which is about runs that do, says nothing. Give it a way to finish.`;
+  return [{ verdict: "vacuous", message, span: entry, related }];
 }
 
 export function vacuity({ reader, goals }: Goals, asker: Asker, entry: Span): Problem[] {
-  const sound = new Set<string>();
-  for (const { step: call } of reader.calls) {
-    const { name, ensures, span } = call.effect;
-    if (!ensures || sound.has(name) || call.ensured === TRUE) continue;
-    const formula = ensurable(reader, call);
-    const answer = asker.quickly(formula, 2);
-    if (answer.is === "sat" && formula !== and(call.path.term, call.succeeds)) sound.add(name);
-    if (answer.is === "sat" || impossible(asker, call.path.term)) continue;
-    const related = { message: `the \`ensures\` of ${name} is declared here`, span };
-    const message =
-      answer.is === "unsat"
-        ? `The \`ensures\` of ${name} can never hold at this call, so anything at all could be proved of the code after it. Correct the \`ensures\`, or these arguments.`
-        : `It is not known whether the \`ensures\` of ${name} can hold at this call: ${answer.why}. Simplify the \`ensures\`.`;
-    return [{ verdict: answer.is === "unsat" ? "vacuous" : "unknown", message, span: call.span, related }];
-  }
-
-  const completion = goals.find(({ stated }) =>
-    stated?.claims.some(({ kind }) => ["some", "sharesValue", "atLeast", "onReturn"].includes(kind)),
-  );
-  const returns = completion && asker.quickly(reader.run.returns.reached, 1);
-  if (!completion || !returns || returns.is === "sat") return [];
-  const message =
-    returns.is === "unsat"
-      ? `The entry can never return, so ${completion.text}, which is about runs that do, says nothing. Give it a way to finish.`
-      : `It is not known whether the entry can return, which ${completion.text} needs in order to say anything: ${returns.why}.`;
-  return [
-    {
-      verdict: returns.is === "unsat" ? "vacuous" : "unknown",
-      message,
-      span: entry,
-      related: { message: "the guarantee is stated here", span: completion.span },
-    },
-  ];
+  const problems = contradictions(reader, asker);
+  return problems.length > 0 ? problems : neverReturning(reader.run, goals, asker, entry);
 }

@@ -1,7 +1,8 @@
 // Which calls can happen, for reports and warnings. One that is not shown to be impossible counts.
-import type { Point } from "../evaluate/trace.js";
-import { all, any } from "../smt/logic.js";
-import { FALSE, subterms, type Term } from "../smt/term.js";
+import type { Call, Point } from "../evaluate/trace.js";
+import { lt } from "../smt/arithmetic.js";
+import { all, and, any } from "../smt/logic.js";
+import { type Depth, FALSE, subterms, type Term, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
 
 const MAX_QUERIES = 10;
@@ -10,10 +11,24 @@ const MAX_QUERIES = 10;
 const isEvident = (formula: Term): boolean =>
   [...subterms([formula], (term) => !term.symbol)].every(({ op }) => op === "and" || op === "not" || op === "const");
 
+/** Whether the `ensures` loops over something that it leaves no room for, so that only an empty array meets it. */
+function admitsNoElement({ path, ensured }: Call, asker: Asker): boolean {
+  const rounds = [...subterms([ensured])].filter(({ symbol }) => symbol?.name === "last");
+  return rounds.some((last) => asker.quickly(and(path.term, ensured, lt(ZERO, last)), 2).is === "unsat");
+}
+
 export class Reachability {
   private readonly known = new Map<Term, boolean>([[FALSE, false]]);
+  /** Only the deepest facts show that a loop over such an array has no round, and they cost too much to use always. */
+  private readonly needsDepth: boolean;
 
-  constructor(private readonly asker: Asker) {}
+  constructor(
+    private readonly asker: Asker,
+    calls: readonly Call[],
+  ) {
+    const oneOfEach = new Map(calls.map((call) => [call.effect.name, call]));
+    this.needsDepth = [...oneOfEach.values()].some((call) => admitsNoElement(call, asker));
+  }
 
   filter<T>(items: readonly T[], pointOf: (item: T) => Point): T[] {
     const conditions = [...new Set(items.map((item) => pointOf(item).path.term))].filter(
@@ -23,9 +38,14 @@ export class Reachability {
     return items.filter((item) => this.known.get(pointOf(item).path.term) !== false);
   }
 
-  private decide(conditions: Term[]): void {
+  private depthFor(conditions: readonly Term[]): Depth {
+    if (this.needsDepth) return 2;
     // Outside loops a query is small, so it can afford to know about strings.
-    const depth = conditions.every(({ free }) => free.length === 0) ? 1 : 0;
+    return conditions.every(({ free }) => free.length === 0) ? 1 : 0;
+  }
+
+  private decide(conditions: Term[]): void {
+    const depth = this.depthFor(conditions);
     const together = conditions.length > 1 && this.asker.quickly(all(conditions), depth).is === "sat";
     let open = together ? [] : conditions;
     for (let i = 0; i < MAX_QUERIES && open.length > 0; i++) {

@@ -9,13 +9,15 @@ import { showDatum, toDatum } from "../../runtime/datum.js";
 import { splitPattern } from "../smt/strings.js";
 import { type Term, TRUE } from "../smt/term.js";
 import type { Occurrence, Reader } from "./occurrences.js";
-import { readerOf } from "./probe.js";
+import { arbitraryEntryOf, beforeTheRun, readerOf } from "./probe.js";
 
 const MAX_LENGTH = 300;
 const LAYERS_TEST = "the layer's test passes";
 
 const list = (items: readonly string[], word: string): string =>
   items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}`;
+
+class NoWords extends Error {}
 
 /** Puts terms about one call's arguments into words. It throws at one that it has no words for. */
 class Wording {
@@ -47,7 +49,7 @@ class Wording {
     if (term.op === "const") return showDatum(toDatum(term.value));
     if (term.op === "length") return `the length of ${this.noun(term.args[0]!)}`;
     const name = this.names.get(term);
-    if (name === undefined) throw new RangeError("No words for this term.");
+    if (name === undefined) throw new NoWords();
     return name;
   }
 
@@ -60,6 +62,7 @@ class Wording {
     const verb = (yes: string, no: string, object: string): string => `${this.noun(a)} ${holds ? yes : no} ${object}`;
     switch (term.op) {
       case "and": {
+        // A comparison that holds already says that its number is not NaN.
         const parts = term.args
           .filter((arg) => !holds || arg.args[0]?.symbol?.name !== "nan")
           .map((arg) => this.clause(arg, holds));
@@ -97,7 +100,7 @@ function orElse(fallback: string, say: () => string): string {
     const words = say();
     return words.length <= MAX_LENGTH ? words : fallback;
   } catch (error) {
-    if (error instanceof RangeError) return fallback;
+    if (error instanceof NoWords) return fallback;
     throw error;
   }
 }
@@ -126,13 +129,11 @@ function subjectOf(m: Machine, selection: Selection, last?: Value): Subject {
     );
     return said.size === 1 ? [...said][0]! : fallback;
   };
+  const texts = sources.map(({ text }) => text);
   const termOf = ([first]: Value): Term =>
     first?.alt.kind === "number" ? first.alt.real : first && "term" in first.alt ? first.alt.term : TRUE;
   return {
-    calls: `of ${list(
-      sources.map(({ text }) => text),
-      "or",
-    )}`,
+    calls: `of ${list(texts, "or")}`,
     test: (fn) => say(LAYERS_TEST, (reader, each, wording) => wording.clause(reader.apply(fn, each).holds)),
     value: (fn, fallback) =>
       say(fallback, (reader, each, wording) =>
@@ -146,26 +147,29 @@ export function preconditionSentence(m: Machine, effect: Effect): string {
   return `In every call ${calls}, ${test(effect.requires!)}`;
 }
 
+function effectsSentence({ kind, effects }: Claim & { kind: "onlyEffects" | "unconstrained" }): string {
+  const names = effects.map(({ name }) => name);
+  if (kind === "unconstrained") return `Nothing is promised about ${list(names, "and")}`;
+  return names.length > 0 ? `Calls no effect but ${list(names, "and")}` : "Calls no effect";
+}
+
+function stateSentence(m: Machine, { kind, state, test }: Claim & { kind: "onReturn" | "onExit" }): string {
+  const values = arbitraryEntryOf(state);
+  const { holds } = readerOf(m, []).apply(test, { point: beforeTheRun(m), values });
+  const clause = orElse(LAYERS_TEST, () => new Wording(values, test).clause(holds));
+  return `When the entry ${kind === "onReturn" ? "returns" : "returns or throws"}, for every key of ${state.name}, ${clause}`;
+}
+
+/** The function that the selected calls are handed to. */
+function consumerOf(claim: Claim): Value | undefined {
+  if ("test" in claim) return claim.test;
+  return ("select" in claim && claim.select) || ("key" in claim ? claim.key : undefined);
+}
+
 export function sentenceOf(m: Machine, claim: Claim): string {
-  if ("effects" in claim) {
-    const names = list(
-      claim.effects.map(({ name }) => name),
-      "and",
-    );
-    return claim.kind === "unconstrained"
-      ? `Nothing is promised about ${names}`
-      : names
-        ? `Calls no effect but ${names}`
-        : "Calls no effect";
-  }
-  if ("state" in claim) {
-    return `When the entry ${claim.kind === "onReturn" ? "returns" : "returns or throws"}, every key of ${claim.state.name} passes the layer's test`;
-  }
-  const { calls, test, value } = subjectOf(
-    m,
-    claim.of,
-    "test" in claim ? claim.test : ("select" in claim && claim.select) || ("key" in claim ? claim.key : undefined),
-  );
+  if ("effects" in claim) return effectsSentence(claim);
+  if ("state" in claim) return stateSentence(m, claim);
+  const { calls, test, value } = subjectOf(m, claim.of, consumerOf(claim));
   const unit = claim.of.some(({ stages }) => stages.some(({ op }) => op === "flatMap")) ? "item in the calls" : "call";
   const units = unit.replace(/^\w+/, "$&s");
   switch (claim.kind) {

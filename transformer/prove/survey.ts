@@ -2,10 +2,9 @@
 // None of this decides a verdict.
 import type { Claim } from "../evaluate/effects/claims.js";
 import type { Call, Effect } from "../evaluate/trace.js";
-import { knownText } from "../evaluate/values/value.js";
 import type { Span } from "../ir/nodes.js";
-import { and, not } from "../smt/logic.js";
 import type { Asker } from "./ask.js";
+import { certainIdentifiers } from "./certain.js";
 import type { Goal, Goals } from "./goals.js";
 import type { Occurrence } from "./occurrences.js";
 import { type Comparison, Probe, selectedBy } from "./probe.js";
@@ -22,10 +21,13 @@ const isAbsence = (claim: Claim): boolean =>
 const unique = <T>(items: readonly T[], keyOf: (item: T) => unknown = (item) => item): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),
 ];
-const sitesOf = (calls: readonly Call[]): Span[] =>
+const spanOf = ({ span }: Call): Span => span;
+const nameOf = ({ name }: { name: string }): string => name;
+const sitesOf = (calls: readonly Call[]): Span[] => unique(calls.map(spanOf), placeOf);
+const effectsOf = (calls: readonly Call[]): Effect[] =>
   unique(
-    calls.map(({ span }) => span),
-    placeOf,
+    calls.map(({ effect }) => effect),
+    nameOf,
   );
 
 /** Whether two effects may have been taken for each other, as `email.send` and `legacy.email.send` may. */
@@ -34,6 +36,7 @@ function areAlike(a: string, b: string): boolean {
   return a !== b && (x!.includes(y!) || y!.includes(x!));
 }
 
+/** What one claim ranges over in this entry, and what it says of any. */
 interface Reading {
   readonly calls: readonly Call[];
   readonly effects: readonly Effect[];
@@ -51,35 +54,37 @@ export class Survey {
     private readonly goals: Goals,
     private readonly asker: Asker,
   ) {
-    this.reachable = new Reachability(asker);
-    this.calls = this.reachable.filter(
-      goals.reader.calls.map(({ step }) => step),
-      (call) => call,
-    );
+    const calls = goals.reader.calls.map(({ step }) => step);
+    this.reachable = new Reachability(asker, calls);
+    this.calls = this.reachable.filter(calls, (call) => call);
   }
 
   reaches(effect: Effect): boolean {
-    return this.calls.some((call) => call.effect.name === effect.name);
+    return this.callsOf(effect).length > 0;
+  }
+
+  private callsOf(...effects: Effect[]): Call[] {
+    return this.calls.filter((call) => effects.some(({ name }) => name === call.effect.name));
+  }
+
+  private rangeOf(claim: Claim): Pick<Reading, "calls" | "effects"> {
+    const { reader } = this.goals;
+    const effects = unique(selectedBy(claim), nameOf);
+    if ("effects" in claim)
+      return { effects, calls: claim.kind === "onlyEffects" ? this.calls : this.callsOf(...effects) };
+    const selections = "state" in claim ? [] : [claim.of, ...("other" in claim ? [claim.other] : [])];
+    const selected: Occurrence[] =
+      "state" in claim ? writesTo(reader, claim.state) : selections.flatMap((of) => reader.select(of).occurrences);
+    const calls = this.reachable.filter(selected, ({ point }) => point).map(({ call }) => call);
+    return { calls, effects: "state" in claim ? effectsOf(selected.map(({ call }) => call)) : effects };
   }
 
   private read(claim: Claim): Reading {
-    const { reader } = this.goals;
     if (!this.readings.has(claim)) {
-      const selections = "of" in claim ? [claim.of, ...("other" in claim ? [claim.other] : [])] : [];
-      const all: Occurrence[] =
-        "state" in claim ? writesTo(reader, claim.state) : selections.flatMap((of) => reader.select(of).occurrences);
-      const own = this.reachable.filter(all, ({ point }) => point).map(({ call }) => call);
-      const listed = (call: Call): boolean => selectedBy(claim).some(({ name }) => name === call.effect.name);
-      const calls =
-        claim.kind === "onlyEffects" ? this.calls : claim.kind === "unconstrained" ? this.calls.filter(listed) : own;
-      const effects = unique(
-        "state" in claim ? all.map(({ call }) => call.effect) : selectedBy(claim),
-        ({ name }) => name,
-      );
-      const probe = new Probe(reader.run.m, claim, effects);
+      const range = this.rangeOf(claim);
+      const probe = new Probe(this.goals.reader.run.m, claim, range.effects);
       this.readings.set(claim, {
-        calls,
-        effects,
+        ...range,
         comparisons: probe.comparisons(this.asker),
         trivial: probe.isTrivial(this.asker),
       });
@@ -98,12 +103,8 @@ export class Survey {
     const derived = stated
       ? stated.claims.map((claim) => sentenceOf(m, claim)).join(". ")
       : preconditionSentence(m, effect!);
-    const calls = stated
-      ? readings.flatMap((reading) => reading.calls)
-      : this.calls.filter((call) => call.effect.name === effect!.name);
-    const effects = unique(
-      (stated ? readings.flatMap((reading) => reading.effects) : [effect!]).map(({ name }) => name),
-    );
+    const calls = stated ? readings.flatMap((reading) => reading.calls) : this.callsOf(effect!);
+    const effects = unique((stated ? readings.flatMap((reading) => reading.effects) : [effect!]).map(nameOf));
     const quiet = readings
       .flatMap(({ comparisons }) => comparisons)
       .filter(({ identifier }) => identifier.resolves === "quiet");
@@ -131,10 +132,7 @@ export class Survey {
   }
 
   private get reached(): Effect[] {
-    return unique(
-      this.calls.map(({ effect }) => effect),
-      ({ name }) => name,
-    ).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return effectsOf(this.calls).sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   effects(): ReachedEffect[] {
@@ -142,87 +140,73 @@ export class Survey {
       const { name, params, benign } = effect;
       // A claim that holds of any program bounds nothing.
       const coverage = this.coverage(effect, (claim) => !this.read(claim).trivial);
-      return { name, params, benign, coverage, sites: sitesOf(this.calls.filter((call) => call.effect.name === name)) };
+      return { name, params, benign, coverage, sites: sitesOf(this.callsOf(effect)) };
     });
   }
 
   warnings(): Warning[] {
     const claims = this.guarantees.flatMap(({ stated }) => stated!.claims);
-    const waived = claims.flatMap((claim) =>
-      claim.kind === "unconstrained" ? claim.effects.map(({ name }) => name) : [],
-    );
+    const waived = claims.flatMap((claim) => (claim.kind === "unconstrained" ? claim.effects.map(nameOf) : []));
     const loose = this.reached.filter(
       (effect) => !effect.benign && !waived.includes(effect.name) && this.coverage(effect, () => true) === "none",
     );
-    const siteOf = (effect: Effect): Span => this.calls.find((call) => call.effect.name === effect.name)!.span;
-
-    const stated = this.guarantees.flatMap((goal): Warning[] => {
-      const { text, span } = goal;
-      const readings = this.readingsOf(goal);
-      if (readings.every(({ trivial }) => trivial)) {
-        return [
-          {
-            kind: "trivial",
-            span,
-            message: `${text} would hold of any program at all. Tighten it, or say \`unconstrained(...)\`.`,
-          },
-        ];
-      }
-      if (readings.some(({ calls }) => calls.length > 0) || goal.stated!.claims.every(isAbsence)) return [];
-      const own = unique(readings.flatMap(({ effects }) => effects.map(({ name }) => name)));
-      const other = loose.find(({ name }) => own.some((each) => areAlike(each, name)));
-      const hint = other
-        ? `The entry calls ${other.name}, which nothing constrains: is this the wrong layer's contract?`
-        : "Remove it, or check that it is the one you meant.";
-      return [
-        {
-          kind: "idle",
-          span,
-          message: `${text} ranges over no call${own.length > 0 ? ` of ${own.join(" or ")}` : ""} that the entry can make. ${hint}`,
-        },
-      ];
-    });
-    const unconstrained = loose.map((effect): Warning => {
-      const message = `Nothing is promised about ${effect.name}. State a contract over it, or say so with \`unconstrained(...)\`.`;
-      return { kind: "unconstrained", message, span: siteOf(effect) };
-    });
-    const recommended = this.reached.flatMap((effect) => {
-      const suggested = this.goals.effects.get(effect.name)!.policies.flatMap((policy) => policy.recommended);
-      const missing = suggested.filter(({ name }) => !this.guarantees.some((goal) => goal.stated!.use.name === name));
-      return missing.map(({ name }): Warning => ({
-        kind: "recommended",
-        span: siteOf(effect),
-        message: `The layer of ${effect.name} recommends stating ${name}.`,
-      }));
-    });
-    return [...stated, ...unconstrained, ...recommended];
+    return [
+      ...this.guarantees.flatMap((goal) => this.trivial(goal) ?? this.idle(goal, loose) ?? []),
+      ...loose.map((effect) => this.unconstrained(effect)),
+      ...this.reached.flatMap((effect) => this.recommended(effect)),
+    ];
   }
 
-  /** The identifiers that guarantees compare with, and those of calls that every run which returns makes. */
+  private trivial(goal: Goal): Warning | undefined {
+    if (!this.readingsOf(goal).every(({ trivial }) => trivial)) return undefined;
+    const message = `${goal.text} would hold of any program at all. Tighten it, or say \`unconstrained(...)\`.`;
+    return { kind: "trivial", message, span: goal.span };
+  }
+
+  private idle(goal: Goal, loose: readonly Effect[]): Warning | undefined {
+    const readings = this.readingsOf(goal);
+    if (readings.some(({ calls }) => calls.length > 0) || goal.stated!.claims.every(isAbsence)) return undefined;
+    const own = unique(readings.flatMap(({ effects }) => effects.map(nameOf)));
+    const other = loose.find(({ name }) => own.some((each) => areAlike(each, name)));
+    const call = own.length > 0 ? `call of ${own.join(" or ")}` : "call";
+    const hint = other
+      ? `The entry calls ${other.name}, which nothing constrains: is this the wrong layer's contract?`
+      : "Remove it, or check that it is the one you meant.";
+    return {
+      kind: "idle",
+      message: `${goal.text} ranges over no ${call} that the entry can make. ${hint}`,
+      span: goal.span,
+    };
+  }
+
+  private unconstrained(effect: Effect): Warning {
+    const message = `Nothing is promised about ${effect.name}. State a contract over it, or say so with \`unconstrained(...)\`.`;
+    return { kind: "unconstrained", message, span: this.callsOf(effect)[0]!.span };
+  }
+
+  private recommended(effect: Effect): Warning[] {
+    const stated = this.guarantees.map((goal) => goal.stated!.use.name);
+    const wanted = this.goals.effects.get(effect.name)!.policies.flatMap(({ recommended }) => recommended.map(nameOf));
+    const { span } = this.callsOf(effect)[0]!;
+    return unique(wanted)
+      .filter((name) => !stated.includes(name))
+      .map((name) => ({
+        kind: "recommended",
+        message: `The layer of ${effect.name} recommends stating ${name}.`,
+        span,
+      }));
+  }
+
+  /** The identifiers that guarantees compare with, and those that every run which returns passes to an effect. */
   preflight(): Proof["preflight"] {
-    const { reader } = this.goals;
-    const { returns } = reader.run;
     const compared = this.guarantees
       .flatMap((goal) => this.readingsOf(goal).flatMap(({ comparisons }) => comparisons))
-      .flatMap(({ effect, identifier, constants }) => constants.map((id) => ({ effect, identifier, id })));
-    const passed = this.calls.flatMap((call) =>
-      call.effect.identifiers.flatMap((identifier) => {
-        const id =
-          call.scope.length > 0 || identifier.resolves !== "known"
-            ? undefined
-            : knownText(reader.apply(identifier.of, { point: call, values: call.args }).value);
-        const certain =
-          id !== undefined &&
-          (call.path.term.op === "const" ||
-            returns.path?.descendsFrom(call.path) ||
-            this.asker.quickly(and(returns.reached, not(call.path.term))).is === "unsat");
-        return certain ? [{ effect: call.effect, identifier, id }] : [];
-      }),
-    );
-    const resolvable = [...compared, ...passed].filter(({ identifier }) => identifier.resolves === "known");
-    return unique(
-      resolvable.map(({ effect, identifier, id }) => ({ effect: effect.name, word: identifier.word, id })),
-      (each) => JSON.stringify(each),
+      .filter(({ identifier }) => identifier.resolves === "known")
+      .flatMap(({ effect, identifier, constants }) =>
+        constants.map((id) => ({ effect: effect.name, word: identifier.word, id })),
+      );
+    return unique([...compared, ...certainIdentifiers(this.goals.reader, this.calls, this.asker)], (each) =>
+      JSON.stringify(each),
     );
   }
 }

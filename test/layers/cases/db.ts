@@ -66,8 +66,8 @@ export const tooManyRows = guaranteed([db.rowsAffectedAtMost(10)], async () => {
 });
 
 // expect refuted requires
-export const negativeRows = guaranteed([db.rowsAffectedAtMost(10)], async () => {
-  await db.remove({ table: "users", where: {}, maxRows: -1 });
+export const negativeRows = guaranteed([db.rowsAffectedAtMost(10)], async (maxRows: number) => {
+  if (Number.isInteger(maxRows) && maxRows <= 10) await db.remove({ table: "users", where: {}, maxRows });
 });
 
 // expect unsupported

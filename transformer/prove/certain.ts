@@ -1,0 +1,40 @@
+// The constant identifiers that a run cannot return without passing to an effect. The runtime refuses a run over one
+// that names nothing, so one that a run might avoid is left out: it is still checked at its call.
+import type { Call } from "../evaluate/trace.js";
+import { knownText } from "../evaluate/values/value.js";
+import { and, any, not } from "../smt/logic.js";
+import { TRUE } from "../smt/term.js";
+import type { Asker } from "./ask.js";
+import type { Reader } from "./occurrences.js";
+import type { Proof } from "./proof.js";
+
+type Named = Proof["preflight"][number];
+
+function constantsOf(reader: Reader, call: Call): Named[] {
+  return call.effect.identifiers.flatMap(({ word, of, resolves }) => {
+    const id = resolves === "known" ? knownText(reader.apply(of, { point: call, values: call.args }).value) : undefined;
+    return id === undefined ? [] : [{ effect: call.effect.name, word, id }];
+  });
+}
+
+function someIsMade({ run: { returns } }: Reader, calls: readonly Call[], asker: Asker): boolean {
+  const made = any(calls.map(({ path }) => path.term));
+  if (made === TRUE) return true;
+  // Of an entry that never returns, anything would be true of every run that does.
+  if (returns.reached.value === false) return false;
+  if (calls.some(({ path }) => returns.path?.descendsFrom(path))) return true;
+  return asker.quickly(and(returns.reached, not(made))).is === "unsat";
+}
+
+export function certainIdentifiers(reader: Reader, calls: readonly Call[], asker: Asker): Named[] {
+  const groups = new Map<string, { named: Named; calls: Call[] }>();
+  // A loop of unknown length may have no round.
+  for (const call of calls.filter(({ scope }) => scope.length === 0)) {
+    for (const named of constantsOf(reader, call)) {
+      const key = JSON.stringify(named);
+      if (!groups.has(key)) groups.set(key, { named, calls: [] });
+      groups.get(key)!.calls.push(call);
+    }
+  }
+  return [...groups.values()].filter((group) => someIsMade(reader, group.calls, asker)).map(({ named }) => named);
+}
