@@ -18,11 +18,10 @@ beforeAll(async () => {
   receipts = ["identifiers", "bundled"].flatMap((file) => receiptsIn(project.read(`out/${file}.js`)));
 });
 
-const codeAt = ({ file, line, column }) =>
-  project
-    .read(file)
-    .split("\n")
-    [line - 1].slice(column - 1);
+const codeAt = ({ file, line, column }) => {
+  const lines = project.read(file).split("\n");
+  return lines[line - 1].slice(column - 1);
+};
 const receiptOf = (name) => receipts.find(({ entry }) => entry.name === name);
 const warningsOf = (name) => entries[name].warnings.map(({ kind, message }) => `${kind}: ${message}`);
 const obligationsOf = (name, pick) =>
