@@ -10,10 +10,12 @@ import { FALSE, fresh, type Sort, type SymbolOptions, type Term, TRUE, ZERO } fr
 import { Heap } from "./control/heap.js";
 import type { Lessons } from "./control/lessons.js";
 import { Path } from "./control/path.js";
+import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
+import type { Mode } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { OBJECT_PROTOTYPE } from "./values/shapes.js";
-import type { Address, Alt, Binding, Closure, HeapObject, Key, List, Shape, Value } from "./values/types.js";
+import type { Address, Alt, Binding, HeapObject, Key, List, Value } from "./values/types.js";
 import { literal, NOTHING, only } from "./values/value.js";
 
 /** Regions that are not on the heap. */
@@ -39,39 +41,6 @@ export interface Frame {
   /** How many tests with a known answer have passed over a jump. */
   decisions: number;
   readonly onYield?: (value: Value) => void;
-}
-
-/** An asynchronous call that overlaps with its caller, or a recursion whose calls overlap with one another. */
-export interface Task {
-  readonly site: string;
-  readonly recursion: boolean;
-  /** The first address that it allocated. */
-  readonly start: Address;
-  /** Whether the task around it had been suspended when it began. */
-  readonly outerSuspended: boolean;
-  /** What it read and wrote after an `await`, and every object that it wrote to. */
-  readonly reads: Map<Address, Set<Key>>;
-  readonly writes: Map<Address, Set<Key>>;
-  readonly touched: Set<Address>;
-}
-
-export interface Activation {
-  readonly closure: Closure;
-  readonly decisions: number;
-  /** Stands in for a recursive call. */
-  readonly recur?: (self: Value, args: List) => Value;
-}
-
-/** The inputs of one run. Each makes its values on the machine that it is given. */
-export interface Script {
-  call(m: Machine, site: string, shape: Shape): { outcome: "returns" | "throws" | "rejects"; result: Value };
-  choice(m: Machine, site: string, shape: Shape): Value;
-}
-
-/** Without `rounds`, every run is covered. With it, only runs whose loops are that short; with `script`, just one. */
-export interface Mode {
-  readonly rounds?: number;
-  readonly script?: Script;
 }
 
 /** The parts of the evaluator that call back into the rest of it. */

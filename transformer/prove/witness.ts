@@ -2,7 +2,8 @@
 // The result is only a suggestion, so anything that the model leaves open gets a plain default.
 import { fromNative } from "../evaluate/data/native.js";
 import { expand, keyOf, unknown, view } from "../evaluate/data/unknown.js";
-import { type Machine, REGIONS, type Script } from "../evaluate/machine.js";
+import { type Machine, REGIONS } from "../evaluate/machine.js";
+import type { Script } from "../evaluate/mode.js";
 import type { Run } from "../evaluate/run.js";
 import { at } from "../evaluate/values/lists.js";
 import { instanceOf } from "../evaluate/values/shapes.js";

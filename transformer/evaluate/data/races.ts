@@ -5,7 +5,8 @@
 // and becomes a lesson, and in the next pass each `await` lets it hold anything that is ever written to it.
 import { FALSE } from "../../smt/term.js";
 import type { Unjoined } from "../control/state.js";
-import { type Machine, REGIONS, type Task } from "../machine.js";
+import { type Machine, REGIONS } from "../machine.js";
+import type { Task } from "../control/stack.js";
 import type { Address, Key } from "../values/types.js";
 import { PLACES } from "./smudge.js";
 
