@@ -42,7 +42,9 @@ export async function execute(
     ending = { status: "ran", result: toDatum(result) };
   } catch (error) {
     const code = error instanceof Stopped || error instanceof SuretyError ? error.code : "layer";
-    ending = { status: "failed", error: { code, message: messageOf(error) } };
+    // A run that is cut short may break a claim about how it ends, and then both are worth telling.
+    const why = error instanceof SuretyError && error.cause instanceof Stopped ? ` ${error.cause.message}` : "";
+    ending = { status: "failed", error: { code, message: messageOf(error) + why } };
   }
   // Calls that the program did not await are still under way, and the record should say how they went.
   await Promise.race([Promise.all(recorder.settling), stopped]);

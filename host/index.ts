@@ -30,7 +30,7 @@ const LimitsSchema = v.strictObject({
   outputBytes: limit("outputBytes", 1024, 256 * MIB, 4 * MIB),
 });
 
-const NOTHING_DONE = { effects: [], output: [] };
+const nothingDone = (): Pick<Outcome, "effects" | "output"> => ({ effects: [], output: [] });
 const CANCELLED = { status: "failed", error: { code: "cancelled", message: "The run was cancelled." } } as const;
 const NOBODY: Approver = async () => ({ decision: "refused", note: "No rule decides, and there is no one to ask." });
 
@@ -57,7 +57,7 @@ export function createHost(options: HostOptions = {}): Host {
       return { verdict: "unknown", problems: [] } as Examination;
     });
     const { executable, ruling, ...proof } = examined;
-    const unstarted = { version: 1 as const, ...proof, ...NOTHING_DONE };
+    const unstarted = { version: 1 as const, ...proof, ...nothingDone() };
     if (signal.aborted) return { ...unstarted, ...CANCELLED };
     if (!executable) return { ...unstarted, status: "unproved" };
 
@@ -66,15 +66,14 @@ export function createHost(options: HostOptions = {}): Host {
       return { ...unstarted, approval, ...(signal.aborted ? CANCELLED : { status: "not-approved" }) };
 
     const changed = changedFile(executable);
-    if (changed) {
-      const note = `${changed} has changed since it was proved or loaded. Run again, in a new process if it is a layer.`;
-      await report?.({ status: "not-approved", error: { code: "changed", message: note }, ...NOTHING_DONE });
-      return { ...unstarted, status: "not-approved", approval: { ...approval, decision: "refused", note } };
-    }
-    const outcome = await start(executable, ruling, signal);
-    // The effects have been made, so the caller must hear of them whatever becomes of the report.
+    const outcome = changed ? refusalFor(changed) : await start(executable, ruling, signal);
+    // Effects may have been made, so the caller must hear of them whatever becomes of the report.
     await report?.(outcome).catch((error: unknown) => process.emitWarning(`Not logged: ${messageOf(error)}`));
-    return { ...unstarted, approval, ...outcome };
+    return {
+      ...unstarted,
+      ...outcome,
+      approval: changed ? { decision: "refused", note: outcome.error!.message } : approval,
+    };
   }
 
   async function start(executable: Executable, ruling: Examination["ruling"], signal: AbortSignal): Promise<Outcome> {
@@ -82,7 +81,7 @@ export function createHost(options: HostOptions = {}): Host {
       if (!options.preloaded) await loadLayers(executable);
     } catch (error) {
       const message = `A layer failed to load: ${messageOf(error)}`;
-      return { status: "failed", error: { code: "layer", message }, ...NOTHING_DONE };
+      return { status: "failed", error: { code: "layer", message }, ...nothingDone() };
     }
     return execute(executable.guest, [executable.receipt, ...(ruling ? [ruling.receipt] : [])], limits, signal);
   }
@@ -100,6 +99,11 @@ export function createHost(options: HostOptions = {}): Host {
       await prover.stop();
     },
   };
+}
+
+function refusalFor(changed: string): Outcome {
+  const message = `${changed} has changed since it was proved or loaded. Run again, in a new process if it is a layer.`;
+  return { status: "not-approved", error: { code: "changed", message }, ...nothingDone() };
 }
 
 function byRule({ rule }: NonNullable<Examination["ruling"]>): Approver {

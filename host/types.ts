@@ -114,7 +114,7 @@ export interface EffectCall {
 export interface Outcome {
   status: "ran" | "failed" | "unproved" | "not-approved";
   result?: Datum;
-  /** `code` is that of a `SuretyError`, or `threw`, `time`, `memory`, `output`, `cancelled` or `layer`. */
+  /** `code` is that of a `SuretyError`, or `threw`, `time`, `memory`, `output`, `cancelled`, `changed` or `layer`. */
   error?: { code: string; message: string };
   effects: EffectCall[];
   /** The program's console. */

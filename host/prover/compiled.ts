@@ -1,6 +1,7 @@
 // One compilation of a program, with the generated modules that state what it must keep.
 import path from "node:path";
 import type * as TS from "typescript";
+import { importSpecifiers } from "../../transformer/internals.js";
 import type { Span } from "../../transformer/ir/nodes.js";
 import type { Entry } from "../../transformer/ir/program.js";
 import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../../transformer/lower/index.js";
@@ -17,7 +18,7 @@ import {
   parse,
   type Generated,
 } from "./modules.js";
-import { forbiddenIn, freeName, problemAt, Refusal } from "./sources.js";
+import { forbiddenIn, freeName, ONLY_DECLARATIONS, problemAt, Refusal } from "./sources.js";
 import type { Workspace } from "./workspace.js";
 
 /** A list of contracts as text. A fault in the host's own is a configuration error. */
@@ -76,6 +77,7 @@ export class Compiled {
       this.demandFiles.set(demand, file);
     }
     this.program = workspace.compile(new Map([...this.own, ...this.loading, ...this.stating]));
+    this.refuseHiddenImports();
     this.scope = workspace.scopeOf(this.program);
     this.lowered = lowerProgram(this.program, this.scope);
   }
@@ -151,6 +153,18 @@ export class Compiled {
       const { file, line, column } = problemAt(this.workspace, origin.source, start, "");
       return { ...item, file, start, line, column };
     }) as T;
+  }
+
+  /** In JavaScript, `require` and a type in a comment bring in a file too, which could redeclare a layer's types. */
+  private refuseHiddenImports(): void {
+    const { workspace, own } = this;
+    for (const file of own.keys()) {
+      const hidden = importSpecifiers(this.program.getSourceFile(file)!).find(({ text }) => {
+        const target = workspace.resolve(text, file);
+        return !target || !(own.has(target) || workspace.isApi(target) || workspace.trusted(target));
+      });
+      if (hidden) throw new Refusal("unsupported", [this.problem(file, hidden.pos, ONLY_DECLARATIONS)]);
+    }
   }
 
   private problem(file: string, position: number, text: string): Problem {

@@ -9,6 +9,7 @@ import { isModule, parse, syntaxErrors, topLevelAwait } from "./modules.js";
 import type { Workspace } from "./workspace.js";
 
 const MAX_CHARACTERS = 2 ** 20;
+export const ONLY_DECLARATIONS = "A program can import only with an import declaration.";
 
 /** The program is turned down before any proof. */
 export class Refusal extends Error {
@@ -94,7 +95,7 @@ export function forbiddenIn(source: TS.SourceFile): [position: number, message: 
   const visit = (node: TS.Node): [number, string] | undefined => {
     const isImport = ts.isImportEqualsDeclaration(node) || ts.isImportTypeNode(node);
     if (isImport || node.kind === ts.SyntaxKind.ImportKeyword || (ts.isMetaProperty(node) && node.name.text === "meta"))
-      return [node.getStart(), "A program can import only with an import declaration."];
+      return [node.getStart(), ONLY_DECLARATIONS];
     if (node.kind === ts.SyntaxKind.DeclareKeyword || ts.isModuleDeclaration(node))
       return [node.getStart(), "A program cannot hold a namespace or a `declare`. Remove it."];
     return ts.forEachChild(node, visit);

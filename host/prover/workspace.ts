@@ -2,12 +2,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
+import { duplicateNames } from "../../transformer/engine/layers.js";
 import { findPluginEntry, missingPlugin, parseOptions } from "../../transformer/engine/options.js";
 import { resolveScope } from "../../transformer/engine/scope.js";
 import { findUp, installedPackage, realPath, relativePath, sha256 } from "../../transformer/files.js";
 import { findConfig, readConfig } from "../../transformer/hosts/project.js";
 import { loadTypeScript } from "../../transformer/hosts/load-typescript.js";
-import type { LowerOptions } from "../../transformer/lower/index.js";
+import { lowerProgram, type LowerOptions } from "../../transformer/lower/index.js";
 import { ConfigurationError } from "../../transformer/report/catalogue.js";
 import { ts } from "../../transformer/typescript.js";
 import { PACKAGE_ROOT } from "../../transformer/version.js";
@@ -39,7 +40,8 @@ export class Workspace {
 
   constructor(readonly settings: Settings) {
     const { cwd, project, trusted = [], setup } = settings;
-    const configFile = project || trusted.length === 0 ? findConfig(path.resolve(cwd, project ?? nearest(cwd))) : undefined;
+    const configFile =
+      project || trusted.length === 0 ? findConfig(path.resolve(cwd, project ?? nearest(cwd))) : undefined;
     this.root = realPath(configFile ? path.dirname(configFile) : cwd);
     loadTypeScript(this.root);
     const inherited = configFile ? readConfig(configFile, undefined, { mayBeEmpty: true }).options : {};
@@ -57,7 +59,11 @@ export class Workspace {
     const items = [...configured.trusted, ...given];
     this.places = items.filter((item) => !item.startsWith(BUNDLED));
     this.layers = [...new Map(items.flatMap((item) => this.layersIn(item)).map((one) => [one.file, one])).values()];
-    this.trusted = this.scopeOf(this.layersAlone()).trusted;
+    const program = this.layersAlone();
+    const scope = this.scopeOf(program);
+    this.trusted = scope.trusted;
+    const [duplicate] = duplicateNames(lowerProgram(program, scope));
+    if (duplicate) throw new ConfigurationError("duplicate", duplicate.message);
   }
 
   /** Forgets what was read, so that the next proof sees the files as they are. */

@@ -143,6 +143,15 @@ test.each([
   expect(house(project)).toEqual(UNTOUCHED);
 });
 
+test("a comment cannot bring in declarations", async () => {
+  project.write({ "jobs/typed.js": '\n/** @type {import("../other.js")} */\nlet other;\nreturn other;' });
+  const result = await host.prove({ file: project.path("jobs/typed.js") });
+  expect(result).toMatchObject({
+    verdict: "unsupported",
+    problems: [{ message: expect.stringContaining("import declaration") }],
+  });
+});
+
 test("a guarantee is one call of a contract, and nothing more", async () => {
   const result = await run("", { guarantees: ["onlyEffects()], () => {}); guaranteed([onlyEffects()"] });
   expect(result).toMatchObject({
@@ -158,7 +167,7 @@ test("the monitor stops a run that a layer's lying type let through, even if the
 });
 
 describe("limits", () => {
-  const strict = open({ limits: { runMs: 2500, approvalMs: 300 }, guarantees: ["home.announcesAtMost(1)"] });
+  const strict = open({ limits: { runMs: 4000, approvalMs: 300 }, guarantees: ["home.announcesAtMost(1)"] });
 
   test.each([
     ["an endless loop", strict, "for (;;) {}", "time"],
@@ -197,6 +206,14 @@ describe("limits", () => {
     cancel.abort();
     expect(await running).toMatchObject({ error: { code: "cancelled" }, effects: [{ outcome: "pending" }, {}] });
   });
+});
+
+test("a process that has loaded a layer itself can say so", async () => {
+  const script = `require("ts-surety/layers/env");
+    process.env.COLOUR = "green";
+    const options = { trusted: ["ts-surety/layers/env"], preloaded: true, approve: async () => ({ decision: "approved" }) };
+    require("ts-surety/host").createHost(options).run({ source: 'return env.read("COLOUR");' }).then((run) => console.log(run.result));`;
+  expect(await project.node("-e", script)).toMatchObject({ status: 0, output: "green\n" });
 });
 
 describe("a change after approval", () => {
