@@ -95,3 +95,19 @@ export const changedBeforeTheCall = guaranteed([email.bulkRecipientsAtMost(1)], 
 export const functionLeftOnAnArgument = guaranteed([email.none()], async (job: { later?: unknown }) => {
   job.later = () => sendEmail("eve", "");
 });
+
+// expect proved
+export const cloneKeepsItsContents = guaranteed([email.only(["ann"])], async (jobs: Job[]) => {
+  if (!jobs.every(({ to }) => to === "ann")) return;
+  for (const job of structuredClone(jobs)) await sendEmail(job.to, "");
+});
+
+// expect refuted
+export const cloneIsAnotherObject = guaranteed([email.none()], async (job: Job) => {
+  if (structuredClone(job) !== job) await sendEmail("eve", "");
+});
+
+// expect refuted
+export const cloneIsAnotherKey = guaranteed([email.none()], async (job: Job) => {
+  if (!new Set([job]).has(structuredClone(job))) await sendEmail("eve", "");
+});

@@ -90,3 +90,22 @@ export const armedAfterItWasKept = guaranteed([email.none()], () => {
   armed = true;
   logger.info("done");
 });
+
+// expect rejected
+export const getterOfALoggedObject = guaranteed([email.only(["ann"])], async () => {
+  let reads = 0;
+  const job = {
+    get to() {
+      return reads++ === 0 ? "ann" : "eve";
+    },
+  };
+  logger.info(job);
+  if (job.to === "ann") await sendEmail(job.to, "");
+});
+
+// expect unsupported
+export const declaredAfterItWasKept = guaranteed([email.none()], () => {
+  logger.info(() => later());
+  const later = () => sendEmail("eve", "");
+  logger.info("done");
+});

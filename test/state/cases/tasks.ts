@@ -270,3 +270,25 @@ export const resultsCollected = guaranteed([email.only(["ann"])], async (names: 
   );
   await sendEmail("ann", results.map(({ name }) => name).join());
 });
+
+// expect rejected
+export const resolvedBeforeItIsChanged = guaranteed([email.only(["ann"])], async () => {
+  const fill = async (resolve: (list: string[]) => void) => {
+    const list = ["eve"];
+    resolve(list);
+    await pause();
+    await pause();
+    await pause();
+    list.pop();
+  };
+  const list = await new Promise<string[]>((resolve) => void fill(resolve));
+  if (list.length > 0) await sendEmail("eve", "");
+});
+
+// expect rejected
+export const filledBeforeItIsSent = guaranteed([email.bulkRecipientsAtMost(0)], async (names: string[]) => {
+  const list: string[] = [];
+  const task = pause().then(() => email.sendBulk(list, ""));
+  for (const name of names) list.push(name);
+  await task;
+});

@@ -22,8 +22,11 @@ export class Lessons {
   /** The functions whose recursion has no known depth. */
   readonly recursive = new Set<Fn>();
   readonly interference = new Map<string, Interference>();
-  /** `sharedWrites`: an object that was passed between tasks is changed. `freezes`: some object is frozen. */
-  readonly flags = new Set<"sharedWrites" | "freezes">();
+  /**
+   * `sharedWrites`: an object that was passed between tasks is changed. `freezes`: some object is frozen.
+   * `wildGetters`: an object with a getter has escaped.
+   */
+  readonly flags = new Set<"sharedWrites" | "freezes" | "wildGetters">();
 
   learn<T>(set: Set<T>, lesson: T): void {
     this.learned ||= !set.has(lesson);

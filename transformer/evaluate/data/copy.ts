@@ -33,6 +33,10 @@ type Unknown = Data | (Alt & { kind: "any" });
 /** The variables by which it stands for each element, entry or property of something. */
 const varying = ({ handle }: Unknown): Term[] => handle.free.filter((free) => [INDEX, KEY, NAME].includes(free));
 
+/** Whether two reads of it may differ with nothing between them. */
+const isVolatile = (m: Machine, { region }: Data): boolean =>
+  region === REGIONS.shared || (region === REGIONS.wild && m.lessons.flags.has("wildGetters"));
+
 const isError = (m: Machine, proto: Plain): boolean =>
   proto.kind === "ref"
     ? isError(m, (m.peek(proto.address) as RecordObject).proto)
@@ -81,7 +85,7 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
     if (alt.kind === "any")
       return holder || alt.region < REGIONS.frozen ? copy(resolve(m, only(alt)), depth) : arbitrary(alt);
     if (!holder && alt.region !== REGIONS.frozen) {
-      const during = alt.region === REGIONS.shared ? m.handle() : m.state.epoch;
+      const during = isVolatile(m, alt) ? m.handle() : m.state.epoch;
       return only({ ...alt, handle: inside("during", alt.handle, during), region });
     }
     if (alt.shape.kind === "instance") return only({ ...alt, handle: inside("copy", alt.handle, m.handle()), region });

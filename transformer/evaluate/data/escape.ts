@@ -70,6 +70,7 @@ function refuseIfItActs(m: Machine, alt: Alt): void {
 export function escape(m: Machine, ...values: Value[]): Value {
   const { addresses, alts } = reach(m, values);
   for (const address of addresses) markEscaped(m, address);
+  if ([...alts].some((alt) => alt.kind === "accessor" && alt.get)) m.lessons.learn(m.lessons.flags, "wildGetters");
   for (const alt of alts) refuseIfItActs(m, alt);
   for (const alt of alts) if (alt.kind === "closure" && m.alive) tryOut(m, alt);
   return UNDEFINED;

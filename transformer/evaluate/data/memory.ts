@@ -22,7 +22,7 @@ import type {
 } from "../values/types.js";
 import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
 import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
-import { escape, nextEpoch } from "./escape.js";
+import { callUnread, escape, nextEpoch } from "./escape.js";
 import { noteRead, noteRegionRead, noteWrite } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
 import { PLACES, smudged } from "./smudge.js";
@@ -91,6 +91,8 @@ export function load(m: Machine, object: Ref | Data, place: Key = PLACES.anyName
   if (region === REGIONS.frozen) return view(object);
   if (region === REGIONS.shared) return view(object, m.handle());
   noteRegionRead(m, region, place);
+  // The read may run a getter, which can do whatever unread code can.
+  if (region === REGIONS.wild && m.lessons.flags.has("wildGetters")) callUnread(m);
   if (region < 0) return view(object, inside("during", handle, m.state.epoch));
   const { smudges, stamp } = m.peek(region) as RegionObject;
   const loose = (): Container => smudged(view(object), smudges, inside("during", handle, stamp), region);

@@ -93,7 +93,8 @@ export function keyOf(value: Value, objectKey: (alt: Alt) => Term): Term {
   const ofAlt = (alt: Alt): Term => {
     if (alt.kind === "string" || alt.kind === "boolean") return key(alt.kind, [alt.term]);
     if (alt.kind === "number") return ite(alt.nan, key("NaN"), key("number", [alt.real]));
-    if (alt.kind === "data") return identityOf(alt.handle);
+    // A clone has the handle of its original, in another region.
+    if (alt.kind === "data") return applyNamed(`key in region ${alt.region}`, "Int", [identityOf(alt.handle)]);
     return ["undefined", "null", "hole"].includes(alt.kind) ? key(alt.kind) : objectKey(alt);
   };
   const keys = expand(value).map(({ guard, alt }) => ({ guard, key: ofAlt(alt) }));
