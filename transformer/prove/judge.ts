@@ -40,7 +40,7 @@ function reasonFor(run: Run, { violation, answer }: Open): string {
   if (loops.some((loop) => loop.recursive)) {
     return "The call is in a recursion of unknown depth, where totals and order are not followed. Write it as a loop, or pass it a constant depth.";
   }
-  if (run.m.contested.length > 0) {
+  if (run.m.contested.size > 0) {
     return "Tasks that overlap share state here, and it may change at any `await`. Check and update it before the task's first `await`, or keep it local.";
   }
   if (loops.length > 0) {
