@@ -6,7 +6,7 @@ import type { Heap } from "./control/heap.js";
 import type { Path } from "./control/path.js";
 import type { Num, Value } from "./values/types.js";
 
-export type Step = Call | Loop | Gap | Choice | Join;
+export type Step = Call | Loop | Gap | Choice | Join | Pause;
 
 export interface Effect {
   readonly is: "effect";
@@ -98,6 +98,12 @@ export interface Join extends Point {
   readonly kind: "join";
   readonly tasks: readonly string[];
   readonly by?: string;
+}
+
+/** A point where other tasks may run, and the numbers that they may change there. */
+export interface Pause extends Point {
+  readonly kind: "pause";
+  readonly shared: readonly { readonly name: string; readonly before: Num; readonly after: Num }[];
 }
 
 /** A step, with the loops around it and its place in the order of evaluation. */

@@ -13,7 +13,7 @@ import type { Entry, Program } from "../ir/program.js";
 import { LimitExceeded } from "../limit.js";
 import { abs, le } from "../smt/arithmetic.js";
 import { and, any, eq, not } from "../smt/logic.js";
-import { constant, FALSE, numberOf, subterms, type Term, TRUE } from "../smt/term.js";
+import { constant, FALSE, numberOf, subterms, type Term, TRUE, withinTerms } from "../smt/term.js";
 import { type Asker, usesStrings } from "./ask.js";
 import { type Goals, goalsOf } from "./goals.js";
 import type { Violation } from "./occurrences.js";
@@ -22,6 +22,9 @@ import { conditionsOf, termsToRead, type Witness, witnessOf } from "./witness.js
 
 /** After this many runs have hit a limit, no more are tried. */
 const MAX_OVERRUNS = 2;
+/** The terms that one run may make, and that one query about it may hold. */
+const MAX_TERMS = 80_000;
+const MAX_QUERY = 3000;
 const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
 const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
 const USUALLY_UNCHANGING = /^String\.prototype\.(?:toLowerCase|normalize|replace|replaceAll)$/;
@@ -95,6 +98,7 @@ export class Search {
   from(goal: string, run: Run, formula: Term): Refutation | undefined {
     if (formula === FALSE) return undefined;
     const formulas = [formula, ...this.asker.known([formula, ...conditionsOf(run)], 1)];
+    if (subterms(formulas).size > MAX_QUERY) return undefined;
     const [exact, readable] = [and(...faithful(formulas)), plain(run, formulas)];
     const read = termsToRead(run, formulas);
     const succeeding = readable.filter((term) => term.symbol?.name === "succeeds");
@@ -161,7 +165,7 @@ export class Search {
   private withinLimits<T>(search: () => T): T | undefined {
     if (this.overruns >= MAX_OVERRUNS) return undefined;
     try {
-      return search();
+      return withinTerms(MAX_TERMS, search);
     } catch (error) {
       if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;
       this.overruns++;

@@ -3,8 +3,9 @@ import type { Machine } from "../evaluate/machine.js";
 import { locate, type Loop, type Quantity } from "../evaluate/trace.js";
 import { isInteger } from "../evaluate/values/numbers.js";
 import type { Num } from "../evaluate/values/types.js";
-import { add, ceil, EXACT, le, multiply, offset, subtract } from "../smt/arithmetic.js";
+import { add, ceil, EXACT, le, lt, multiply, offset, subtract } from "../smt/arithmetic.js";
 import { and, eq, implies, not } from "../smt/logic.js";
+import { substitution } from "../smt/substitute.js";
 import { constant, define, type Depth, numberOf, subterms, type Sym, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker, Guess, Guesser } from "./ask.js";
 
@@ -99,6 +100,7 @@ function statementsAbout(loop: Loop, q: Quantity, hints: readonly number[]): Sta
     (at) => isInteger(q[at]),
     ...monotonic,
     ...limits.flatMap((limit) => [holds((value) => le(value, limit)), holds((value) => le(limit, value))]),
+    ...limits.slice(1).map((limit) => holds((value) => (step > 0 ? lt(value, limit) : lt(limit, value)))),
     ...(step > 0 ? limits.slice(1).map((limit) => holds((value) => le(value, offset(limit, step)))) : []),
     growsAtMost(q, Math.max(1, step)),
     holds((value, rounds) => implies(exact(rounds), eq(value, stepped(rounds)))),
@@ -114,6 +116,18 @@ function statementsRelating(a: Quantity, b: Quantity): Statement[] {
     (at) =>
       and(valid(a[at], b[at]), test(change(a, at), change(b, at)));
   return [both((x, y) => le(x, y)), both((x, y) => le(y, x)), both((x, y) => le(add(x, y), ZERO))];
+}
+
+/** A counter needs no invariant, but the number of the last round does, when a round ends the loop on a count. */
+function guessLastRound(loop: Loop, q: Quantity, about: Pick<Guess, "group" | "open">): void {
+  const rising = (stepOf(q) ?? numberOf(subtract(q.back.real, q.head.real)) ?? 0) > 0;
+  const inLastRound = substitution([loop.counter], [loop.last]);
+  for (const limit of limitsOf(loop, q).filter((each) => (numberOf(each) ?? 0) !== 0 || !rising)) {
+    for (const compare of [le, lt]) {
+      const { assumed, broken } = premised(loop, (at) => (rising ? compare(q[at].real, limit) : compare(limit, q[at].real)));
+      define(loop.last, inLastRound(assumed), { guess: { ...about, broken } satisfies Guess });
+    }
+  }
 }
 
 /** `hints` are numbers that the guarantees mention. */
@@ -133,6 +147,10 @@ export function guesserFor(m: Machine, asker: Asker, hints: readonly number[]): 
     const before = [...done.values()].join();
     for (const loop of [...m.loops]) {
       const about = { group: loop, open: [...loop.scope, loop.counter] };
+      for (const q of symbols.has(loop.last.symbol!) ? loop.quantities.filter((each) => !each.owner && !done.has(each)) : []) {
+        done.set(q, "deep");
+        guessLastRound(loop, q, about);
+      }
       for (const q of loop.quantities.filter(({ owner }) => owner && symbols.has(owner.symbol!))) {
         const plain = (other: Quantity): boolean =>
           other.role !== "flag" && other.owner?.args.length === about.open.length;

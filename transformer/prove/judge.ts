@@ -58,7 +58,7 @@ export function judge(goal: Goal, run: Run, asker: Asker, search: Search): Judge
   let open: Open | undefined;
   for (const depth of [0, 1, 2] as const) {
     // From here on, totals get the better guesses that cost queries to find.
-    if (depth === 1 && hasLoops && goal.stated?.claims.some((claim) => "limit" in claim))
+    if (depth === 1 && (hasLoops || run.m.contested.size > 0) && goal.stated?.claims.some((claim) => "limit" in claim))
       violations = goal.violations(asker);
     open = firstOpen(asker, violations, depth);
     if (!open) return { verdict: "proved" };

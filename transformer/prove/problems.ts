@@ -109,7 +109,9 @@ const COMPLETION: readonly Claim["kind"][] = ["some", "sharesValue", "atLeast", 
 function neverReturning(run: Run, goals: readonly Goal[], asker: Asker, entry: Span): Problem[] {
   const goal = goals.find(({ stated }) => stated?.claims.some(({ kind }) => COMPLETION.includes(kind)));
   if (!goal) return [];
-  const answer = asker.quickly(run.returns.reached, 1);
+  // The details of a whole run may be more than the solver can take in, and then fewer of them have to do.
+  const detailed = asker.quickly(run.returns.reached, 1);
+  const answer = detailed.is === "unknown" ? asker.quickly(run.returns.reached, 0) : detailed;
   if (answer.is === "sat") return [];
   const related = { message: "the guarantee is stated here", span: goal.span };
   if (answer.is === "unknown") {

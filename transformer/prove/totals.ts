@@ -8,7 +8,7 @@ import { expand } from "../evaluate/data/unknown.js";
 import type { Claim } from "../evaluate/effects/claims.js";
 import { isKind } from "../evaluate/language/convert.js";
 import type { Path } from "../evaluate/control/path.js";
-import type { Loop, Quantity } from "../evaluate/trace.js";
+import { type Loop, type Pause, type Quantity, stepsOfKind } from "../evaluate/trace.js";
 import * as numbers from "../evaluate/values/numbers.js";
 import { KEY, NAME } from "../evaluate/values/tables.js";
 import type { Num } from "../evaluate/values/types.js";
@@ -20,6 +20,7 @@ import { constant, FALSE, fresh, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
 import { change, growsAtMost, guess, limitsOf, type Moment, type Statement, valid } from "./invariants.js";
 import { itself, mayBeLate, type Occurrence, type Reader, settledBy, type Violation } from "./occurrences.js";
+import { type Crossing, guessAcross, relationsUnder } from "./pauses.js";
 import { matchEarlierSums } from "./prefix-sums.js";
 
 type TotalClaim = Claim & { kind: "atMost" | "atLeast" };
@@ -30,6 +31,8 @@ interface Item {
   readonly path: Path;
   readonly amount: Num;
   readonly group?: Term;
+  /** Set if it is no call, but a point where other tasks may add to the total. */
+  readonly pause?: Pause;
 }
 
 const MAX_RATES = 8;
@@ -64,6 +67,8 @@ function itemsOf(reader: Reader, claim: TotalClaim, broken: Violation[]): Item[]
 
 class Tally {
   readonly violations: Violation[] = [];
+  readonly crossings: Crossing[] = [];
+  private readonly pauses: boolean;
   private readonly exact: boolean;
   private readonly bounds = new Map<object, number | undefined>();
 
@@ -75,9 +80,9 @@ class Tally {
     private readonly group: { key: Term; name: Term } | undefined,
     private readonly asker: Asker | undefined,
   ) {
-    this.exact =
-      !claim.select ||
-      (items.length > 1 || items.some(({ of }) => of.loops.length > 0) ? items.some(({ of }) => mayBeLate(of)) : false);
+    this.pauses = items.some(({ pause }) => pause);
+ this.exact = !claim.select || (!this.pauses && 
+      (items.length > 1 || items.some(({ of }) => of.loops.length > 0) ? items.some(({ of }) => mayBeLate(of)) : false));
   }
 
   private plus(total: Num, amount: Num): Num {
@@ -95,14 +100,20 @@ class Tally {
       const path = loop?.path ?? (item.group ? item.path.assume(eq(item.group, this.group!.key)) : item.path);
       const before = latest && path.descendsFrom(latest.path) ? latest.total : total;
       const inside = loop ? items.filter(({ of }) => of.loops[depth] === loop) : [item];
-      const after = loop ? this.around(loop, inside, depth, before) : this.plus(before, item.amount);
-      if (!loop && this.claim.kind === "atMost") this.checkAtMost(item, path, after);
+      const after = loop ? this.around(loop, inside, depth, before) : item.pause ? this.across(item.pause, before) : this.plus(before, item.amount);
+ if (!loop && !item.pause && this.claim.kind === "atMost") this.checkAtMost(item, path, after);
       i += inside.length;
       if (path.term === FALSE) continue;
       total = chooseNumber(path.term, after, total);
       latest = { path, total: after };
     }
     return total;
+  }
+
+  private across(pause: Pause, before: Num): Num {
+    const after = { nan: FALSE, real: fresh("total", this.claim.select ? "Real" : "Int", pause.scope) };
+    this.crossings.push({ pause, before, after });
+    return after;
   }
 
   private checkAtMost(item: Item, path: Path, total: Num): void {
@@ -121,11 +132,10 @@ class Tally {
 
   private around(loop: Loop, items: readonly Item[], depth: number, entry: Num): Num {
     const scope = [...loop.scope, loop.counter];
-    const whole =
-      this.exact || (entry.real.sort === "Int" && this.items.every(({ amount }) => amount.real.sort === "Int"));
+    const whole = this.exact || (!this.pauses && entry.real.sort === "Int" && this.items.every(({ amount }) => amount.real.sort === "Int"));
     const owner = fresh("total", whole ? "Int" : "Real", scope, this.exact ? { low: 0 } : { role: "double" });
     const head = { nan: this.claim.select ? fresh("total is NaN", "Bool", scope) : FALSE, real: owner };
-    const rates = loop.recursive ? [] : this.ratesOf(loop, items, depth);
+    const rates = loop.recursive || this.pauses ? [] : this.ratesOf(loop, items, depth);
     const total = { entry, head, back: this.through(items, depth + 1, head) };
     if (loop.recursive)
       return { nan: fresh("total is NaN", "Bool", loop.scope), real: fresh("total", owner.sort, loop.scope) };
@@ -223,8 +233,9 @@ class Tally {
           ? limitsOf(loop, q).filter((bound) => bound.op === "const" && bound.low > 0 && bound.low < limit)
           : [];
       const below = thresholds.map((bound) => holds((at) => le(total[at].real, bound)));
-      return [
-        ...below,
+      const across = this.pauses ? relationsUnder(limit).map((relation) => (at: Moment) => relation(total[at], q[at])) : [];
+ if (this.pauses) return across;
+ return [...below,
         ...alike,
         ...scaled,
         ...capped,
@@ -257,10 +268,29 @@ function groupsOf(items: readonly Item[]): { key: Term; name: Term }[] {
   return [{ key: textual ? key("string", [name]) : fresh("group", "Int", []), name }];
 }
 
+/** Whether the limit is kept by a variable that overlapping tasks share. */
+function holdsAcrossPauses(reader: Reader, claim: TotalClaim, items: readonly Item[], asker: Asker): boolean {
+  const late = items.filter(({ of }) => mayBeLate(of));
+  const all = stepsOfKind(reader.run.steps, "pause");
+  // Until there is something to share, and a task that could be running, nothing can happen during a pause.
+  const first = all.find(({ step }) => step.shared.length > 0);
+  const precedes = ({ order, loops }: (typeof all)[number]): boolean => items.every(({ of }) => order < of.order && !loops.some((loop) => of.loops.includes(loop)));
+  const pauses = all.filter((each) => each.order >= (first?.order ?? 0) || !precedes(each));
+  if (!first || late.length === 0 || claim.key || claim.kind !== "atMost" || !Number.isFinite(claim.limit)) return false;
+  if ([...pauses, ...items.map(({ of }) => of)].some(({ loops }) => loops.some((loop) => loop.recursive))) return false;
+  const paused = pauses.map(({ step, loops, order }): Item => ({ of: { ...items[0]!.of, point: step, loops, order }, path: step.path, amount: numeral(0), pause: step }));
+  const merged = [...items, ...paused].sort((a, b) => a.of.order - b.of.order);
+  const tally = new Tally(reader, claim, merged, undefined, undefined);
+  tally.through(merged, 0, numeral(0));
+  guessAcross(tally.crossings, claim.limit);
+  return tally.violations.every(({ formula }) => asker.thoroughly(formula, 1).is === "unsat");
+}
+
 export function totalViolations(reader: Reader, claim: TotalClaim, asker: Asker | undefined): Violation[] {
   const broken: Violation[] = [];
   const items = itemsOf(reader, claim, broken);
   const { returns } = reader.run;
+  if (asker && holdsAcrossPauses(reader, claim, items, asker)) return broken;
   return (claim.key ? groupsOf(items) : [undefined]).reduce((found, group) => {
     const own =
       group?.key.args.every(({ op }) => op === "const") && group.key.op === "key"

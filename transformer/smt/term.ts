@@ -75,6 +75,7 @@ type Fields = Partial<Pick<Term, "value" | "symbol" | "coefficients" | "low" | "
 let table = new Map<string, Term>();
 let named = new Map<string, Sym>();
 let nextId = 0;
+let termLimit: number = LIMITS.terms;
 let permanent: { table: typeof table; named: typeof named; nextId: number } | undefined;
 
 /** Forgets every term but those made while modules loaded, so that a proof does not depend on the ones before it. */
@@ -83,6 +84,17 @@ export function resetTerms(): void {
   table = new Map(permanent.table);
   named = new Map(permanent.named);
   nextId = permanent.nextId;
+}
+
+/** Runs `work` with leave to make only so many more terms. */
+export function withinTerms<T>(count: number, work: () => T): T {
+  const limit = termLimit;
+  termLimit = Math.min(limit, nextId + count);
+  try {
+    return work();
+  } finally {
+    termLimit = limit;
+  }
 }
 
 const NONE: readonly Term[] = [];
@@ -104,7 +116,7 @@ export function make(op: Operator, sort: Sort, args: readonly Term[], fields: Fi
   key += `:${symbol?.id ?? coefficients?.join() ?? (Object.is(value, -0) ? "-0" : (value ?? ""))}`;
   let term = table.get(key);
   if (!term) {
-    if (nextId > LIMITS.terms) throw new LimitExceeded(`the proof needs more than ${LIMITS.terms} terms`);
+    if (nextId > termLimit) throw new LimitExceeded(`the proof needs more than ${LIMITS.terms} terms`);
     term = { id: nextId++, op, sort, args, value, symbol, coefficients, low, high, free: fields.free ?? freeIn(args) };
     table.set(key, term);
   }

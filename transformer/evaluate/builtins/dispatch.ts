@@ -28,6 +28,7 @@ import { COLLECTION_NATIVES } from "./collections.js";
 import { HARMLESS_NATIVES } from "./harmless.js";
 import { callInstanceMethod, INSTANCE_METHOD, instanceProperty } from "./instances.js";
 import { INTRINSICS } from "./intrinsics.js";
+import { join } from "./join.js";
 import type { Native } from "./native.js";
 import { NUMBER_NATIVES } from "./numbers.js";
 import { OBJECT_NATIVES } from "./objects.js";
@@ -35,8 +36,7 @@ import { STRING_NATIVES } from "./strings.js";
 
 const NATIVES = new Map<string, Native>(
   [
-    HARMLESS_NATIVES,
-    NUMBER_NATIVES,
+    HARMLESS_NATIVES, { "Array.prototype.join": join }, NUMBER_NATIVES,
     STRING_NATIVES,
     ARRAY_NATIVES,
     COLLECTION_NATIVES,

@@ -65,7 +65,7 @@ const HARMLESS: Record<string, Harmless> = {
     toLocaleString: { returns: STRING, throws: true, varies: true },
   }),
   ...under("BigInt.prototype", each("toString toLocaleString", { returns: STRING, throws: true, varies: true })),
-  ...under("Array.prototype", each("join toString", { returns: STRING })),
+  ...under("Array.prototype", each("toString", { returns: STRING })),
   ...each("Object.prototype.toString Object.prototype.toLocaleString RegExp.prototype.toString", {
     returns: STRING,
     varies: true,

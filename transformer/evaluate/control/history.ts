@@ -15,6 +15,7 @@ import { same } from "../values/numbers.js";
 import { KEY } from "../values/tables.js";
 import type { Alt, Key, Num, TableObject, Value } from "../values/types.js";
 import { chooseNumber, idOf, isHole, sole, when } from "../values/value.js";
+import { originsOfElements } from "./origins.js";
 import { aligned, type Slot, SLOTS, slotsOf } from "./slots.js";
 import type { State } from "./state.js";
 import type { Changing, Widening } from "./widen.js";
@@ -141,6 +142,10 @@ export class History {
     const fromEntry = holds(handle, first.value);
     const origin = appends ? ite(present(first), fromEntry, fromRound) : or(and(present(first), fromEntry), fromRound);
     this.know(handle, implies(present(head), origin), { looksBack: counter, depth: !head.list && onlyCounts ? 2 : 1 });
+    if (!head.over) {
+      const rebuilt = { first: first.value, head: head.value, back: back.value, counter, goesOn: this.goesOn };
+      this.know(handle, originsOfElements(m, rebuilt, this.widening.horizon), { depth: 1, looksBack: counter });
+    }
     if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);
   }
 

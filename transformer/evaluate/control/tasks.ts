@@ -19,10 +19,12 @@ import { NOTHING, only } from "../values/value.js";
 import type { Heap } from "./heap.js";
 import { stallIf } from "./loops.js";
 import { rewind } from "./rewind.js";
+import { numbersChangedSince } from "./shared-numbers.js";
 import { joinAll, type Outcome } from "./state.js";
 
 /** Other tasks may have run. */
 export function interleave(m: Machine): void {
+  const { heap } = m.state;
   nextEpoch(m);
   for (const address of m.contested.keys()) {
     const object = m.state.heap.get(address);
@@ -33,6 +35,7 @@ export function interleave(m: Machine): void {
     else m.put(address, smudged(object, smudges, m.handle(), REGIONS.frozen));
     if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
+  if (m.lessons.interference.size > 0 && m.alive) m.trace.push({ kind: "pause", shared: numbersChangedSince(m, heap), ...m.here() });
 }
 
 /** A time no earlier than any of these. A replay takes the first that it can. */

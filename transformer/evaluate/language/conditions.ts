@@ -5,7 +5,7 @@ import { isConstant, type Term, TRUE } from "../../smt/term.js";
 import { narrowed } from "../data/memory.js";
 import type { Frame, Machine } from "../machine.js";
 import type { Value } from "../values/types.js";
-import { flatMap, keep, literal, only } from "../values/value.js";
+import { flatMap, keep, literal, only, sole } from "../values/value.js";
 import { isNullish, isTruthy } from "./convert.js";
 
 const jumpy = new WeakMap<object, boolean>();
@@ -45,7 +45,12 @@ const withoutNullish = (value: Value): Value => keep(value, ({ kind }) => kind !
 export function logical(m: Machine, { operator, left, right }: Node<"logical">, frame: Frame): Value {
   const value = m.semantics.evaluate(m, left, frame);
   const holds = decide(m, frame, operator === "??" ? not(isNullish(value)) : isTruthy(m, value), left, []);
-  const second = (): Value => m.semantics.evaluate(m, right, frame);
+  const second = (): Value => {
+    const result = m.semantics.evaluate(m, right, frame);
+    const alt = sole(result);
+    if (right.kind === "binary" && !frame.inPrelude && alt?.kind === "boolean" && isConstant(alt.term)) m.count.decisions++;
+    return result;
+  };
   const known = (truth: boolean): Value =>
     flatMap(value, (alt) => (alt.kind === "boolean" ? literal(truth) : only(alt)));
   if (operator === "&&") return m.branch(holds, second, () => narrowed(m, known(false)));

@@ -1,0 +1,56 @@
+// For a total that overlapping tasks keep within its limit by a shared variable, as in `if (sent++ >= 30) return`.
+//
+// The claim's total is then as arbitrary after each `await` as the variable is. Sound because a relation between them
+// is only assumed where code resumes if it is shown to hold wherever any code pauses, and nothing runs in between.
+import type { Pause } from "../evaluate/trace.js";
+import * as numbers from "../evaluate/values/numbers.js";
+import type { Num } from "../evaluate/values/types.js";
+import { numeral } from "../evaluate/values/value.js";
+import { add, le } from "../smt/arithmetic.js";
+import { and, any, implies, not } from "../smt/logic.js";
+import { substitution } from "../smt/substitute.js";
+import { constant, define, type Term, variable, ZERO } from "../smt/term.js";
+import type { Guess } from "./ask.js";
+import { valid } from "./invariants.js";
+
+/** The claim's total on either side of a pause. */
+export interface Crossing {
+  readonly pause: Pause;
+  readonly before: Num;
+  readonly after: Num;
+}
+
+type Relation = (total: Num, shared: Num) => Term;
+
+export function relationsUnder(limit: number): Relation[] {
+  const withinLimit = (a: Num): Term => numbers.atMost(a, numeral(limit));
+  return [
+    (total) => and(withinLimit(total), le(ZERO, total.real)),
+    (total, shared) => numbers.same(total, shared),
+    (total, shared) => numbers.atMost(total, shared),
+    (total, shared) => and(valid(total, shared), le(add(total.real, shared.real), constant(Math.floor(limit)))),
+    (total, shared) => and(numbers.isInteger(total), valid(shared)),
+    (_, shared) => numbers.isInteger(shared),
+    (_, shared) => numbers.atMost(numeral(0), shared),
+    (_, shared) => withinLimit(shared),
+  ];
+}
+
+/** With counters of its own, so that beside it a query can still speak of how those loops end. */
+function inSomeRound(formula: Term): Term {
+  const others = formula.free.map((counter) => variable("other", "Int", counter.low, counter.high));
+  return substitution(formula.free, others)(formula);
+}
+
+export function guessAcross(crossings: readonly Crossing[], limit: number): void {
+  const names = crossings[0]?.pause.shared.map(({ name }) => name) ?? [];
+  for (const name of names) {
+    const sides = crossings.map((crossing) => ({ ...crossing, shared: crossing.pause.shared.find((each) => each.name === name) }));
+    if (sides.some(({ shared }) => !shared)) continue;
+    for (const relation of relationsUnder(limit)) {
+      const broken = any(sides.map(({ pause, before, shared }) => inSomeRound(and(pause.path.term, not(relation(before, shared!.before))))));
+      const guess: Guess = { broken, group: crossings };
+      for (const { pause, after, shared } of sides) define(after.real, implies(pause.path.term, relation(after, shared!.after)), { guess });
+    }
+  }
+}
