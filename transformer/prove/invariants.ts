@@ -124,7 +124,9 @@ function guessLastRound(loop: Loop, q: Quantity, about: Pick<Guess, "group" | "o
   const inLastRound = substitution([loop.counter], [loop.last]);
   for (const limit of limitsOf(loop, q).filter((each) => (numberOf(each) ?? 0) !== 0 || !rising)) {
     for (const compare of [le, lt]) {
-      const { assumed, broken } = premised(loop, (at) => (rising ? compare(q[at].real, limit) : compare(limit, q[at].real)));
+      const { assumed, broken } = premised(loop, (at) =>
+        rising ? compare(q[at].real, limit) : compare(limit, q[at].real),
+      );
       define(loop.last, inLastRound(assumed), { guess: { ...about, broken } satisfies Guess });
     }
   }
@@ -147,7 +149,9 @@ export function guesserFor(m: Machine, asker: Asker, hints: readonly number[]): 
     const before = [...done.values()].join();
     for (const loop of [...m.loops]) {
       const about = { group: loop, open: [...loop.scope, loop.counter] };
-      for (const q of symbols.has(loop.last.symbol!) ? loop.quantities.filter((each) => !each.owner && !done.has(each)) : []) {
+      for (const q of symbols.has(loop.last.symbol!)
+        ? loop.quantities.filter((each) => !each.owner && !done.has(each))
+        : []) {
         done.set(q, "deep");
         guessLastRound(loop, q, about);
       }

@@ -45,12 +45,20 @@ function inSomeRound(formula: Term): Term {
 export function guessAcross(crossings: readonly Crossing[], limit: number): void {
   const names = crossings[0]?.pause.shared.map(({ name }) => name) ?? [];
   for (const name of names) {
-    const sides = crossings.map((crossing) => ({ ...crossing, shared: crossing.pause.shared.find((each) => each.name === name) }));
+    const sides = crossings.map((crossing) => ({
+      ...crossing,
+      shared: crossing.pause.shared.find((each) => each.name === name),
+    }));
     if (sides.some(({ shared }) => !shared)) continue;
     for (const relation of relationsUnder(limit)) {
-      const broken = any(sides.map(({ pause, before, shared }) => inSomeRound(and(pause.path.term, not(relation(before, shared!.before))))));
+      const broken = any(
+        sides.map(({ pause, before, shared }) =>
+          inSomeRound(and(pause.path.term, not(relation(before, shared!.before)))),
+        ),
+      );
       const guess: Guess = { broken, group: crossings };
-      for (const { pause, after, shared } of sides) define(after.real, implies(pause.path.term, relation(after, shared!.after)), { guess });
+      for (const { pause, after, shared } of sides)
+        define(after.real, implies(pause.path.term, relation(after, shared!.after)), { guess });
     }
   }
 }

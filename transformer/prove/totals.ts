@@ -81,8 +81,12 @@ class Tally {
     private readonly asker: Asker | undefined,
   ) {
     this.pauses = items.some(({ pause }) => pause);
- this.exact = !claim.select || (!this.pauses && 
-      (items.length > 1 || items.some(({ of }) => of.loops.length > 0) ? items.some(({ of }) => mayBeLate(of)) : false));
+    this.exact =
+      !claim.select ||
+      (!this.pauses &&
+        (items.length > 1 || items.some(({ of }) => of.loops.length > 0)
+          ? items.some(({ of }) => mayBeLate(of))
+          : false));
   }
 
   private plus(total: Num, amount: Num): Num {
@@ -100,8 +104,12 @@ class Tally {
       const path = loop?.path ?? (item.group ? item.path.assume(eq(item.group, this.group!.key)) : item.path);
       const before = latest && path.descendsFrom(latest.path) ? latest.total : total;
       const inside = loop ? items.filter(({ of }) => of.loops[depth] === loop) : [item];
-      const after = loop ? this.around(loop, inside, depth, before) : item.pause ? this.across(item.pause, before) : this.plus(before, item.amount);
- if (!loop && !item.pause && this.claim.kind === "atMost") this.checkAtMost(item, path, after);
+      const after = loop
+        ? this.around(loop, inside, depth, before)
+        : item.pause
+          ? this.across(item.pause, before)
+          : this.plus(before, item.amount);
+      if (!loop && !item.pause && this.claim.kind === "atMost") this.checkAtMost(item, path, after);
       i += inside.length;
       if (path.term === FALSE) continue;
       total = chooseNumber(path.term, after, total);
@@ -132,7 +140,9 @@ class Tally {
 
   private around(loop: Loop, items: readonly Item[], depth: number, entry: Num): Num {
     const scope = [...loop.scope, loop.counter];
-    const whole = this.exact || (!this.pauses && entry.real.sort === "Int" && this.items.every(({ amount }) => amount.real.sort === "Int"));
+    const whole =
+      this.exact ||
+      (!this.pauses && entry.real.sort === "Int" && this.items.every(({ amount }) => amount.real.sort === "Int"));
     const owner = fresh("total", whole ? "Int" : "Real", scope, this.exact ? { low: 0 } : { role: "double" });
     const head = { nan: this.claim.select ? fresh("total is NaN", "Bool", scope) : FALSE, real: owner };
     const rates = loop.recursive || this.pauses ? [] : this.ratesOf(loop, items, depth);
@@ -233,9 +243,12 @@ class Tally {
           ? limitsOf(loop, q).filter((bound) => bound.op === "const" && bound.low > 0 && bound.low < limit)
           : [];
       const below = thresholds.map((bound) => holds((at) => le(total[at].real, bound)));
-      const across = this.pauses ? relationsUnder(limit).map((relation) => (at: Moment) => relation(total[at], q[at])) : [];
- if (this.pauses) return across;
- return [...below,
+      const across = this.pauses
+        ? relationsUnder(limit).map((relation) => (at: Moment) => relation(total[at], q[at]))
+        : [];
+      if (this.pauses) return across;
+      return [
+        ...below,
         ...alike,
         ...scaled,
         ...capped,
@@ -274,11 +287,18 @@ function holdsAcrossPauses(reader: Reader, claim: TotalClaim, items: readonly It
   const all = stepsOfKind(reader.run.steps, "pause");
   // Until there is something to share, and a task that could be running, nothing can happen during a pause.
   const first = all.find(({ step }) => step.shared.length > 0);
-  const precedes = ({ order, loops }: (typeof all)[number]): boolean => items.every(({ of }) => order < of.order && !loops.some((loop) => of.loops.includes(loop)));
+  const precedes = ({ order, loops }: (typeof all)[number]): boolean =>
+    items.every(({ of }) => order < of.order && !loops.some((loop) => of.loops.includes(loop)));
   const pauses = all.filter((each) => each.order >= (first?.order ?? 0) || !precedes(each));
-  if (!first || late.length === 0 || claim.key || claim.kind !== "atMost" || !Number.isFinite(claim.limit)) return false;
+  if (!first || late.length === 0 || claim.key || claim.kind !== "atMost" || !Number.isFinite(claim.limit))
+    return false;
   if ([...pauses, ...items.map(({ of }) => of)].some(({ loops }) => loops.some((loop) => loop.recursive))) return false;
-  const paused = pauses.map(({ step, loops, order }): Item => ({ of: { ...items[0]!.of, point: step, loops, order }, path: step.path, amount: numeral(0), pause: step }));
+  const paused = pauses.map(({ step, loops, order }): Item => ({
+    of: { ...items[0]!.of, point: step, loops, order },
+    path: step.path,
+    amount: numeral(0),
+    pause: step,
+  }));
   const merged = [...items, ...paused].sort((a, b) => a.of.order - b.of.order);
   const tally = new Tally(reader, claim, merged, undefined, undefined);
   tally.through(merged, 0, numeral(0));

@@ -168,9 +168,12 @@ class Closure {
 
   private valuesFor({ term, patterns }: Quantifier): Term[] {
     // A fact that names an earlier round has said what happened in it.
-    const own = new Set(patterns.flatMap(({ application: { symbol } }) => (symbol!.scope.length > 0 && !symbol!.role ? [symbol] : [])));
+    const own = new Set(
+      patterns.flatMap(({ application: { symbol } }) => (symbol!.scope.length > 0 && !symbol!.role ? [symbol] : [])),
+    );
     // An index that one of its own instances named would only lead to another.
-    const isOwn = (value: Term): boolean => own.size > 0 && [...subterms([value])].some(({ symbol }) => own.has(symbol));
+    const isOwn = (value: Term): boolean =>
+      own.size > 0 && [...subterms([value])].some(({ symbol }) => own.has(symbol));
     const values = (this.rounds.get(term.value) ?? []).filter((round) => round.symbol?.roundOf?.id !== term.value);
     if (this.options.depth === 2 && term.args[0]!.sort === "Int") values.push(ZERO);
     for (const { application, index, shift } of patterns) {

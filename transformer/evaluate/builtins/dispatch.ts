@@ -36,7 +36,9 @@ import { STRING_NATIVES } from "./strings.js";
 
 const NATIVES = new Map<string, Native>(
   [
-    HARMLESS_NATIVES, { "Array.prototype.join": join }, NUMBER_NATIVES,
+    HARMLESS_NATIVES,
+    { "Array.prototype.join": join },
+    NUMBER_NATIVES,
     STRING_NATIVES,
     ARRAY_NATIVES,
     COLLECTION_NATIVES,

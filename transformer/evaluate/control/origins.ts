@@ -25,39 +25,74 @@ export interface Rebuilt {
 /** When an element is just one of those of the lists with these handles. */
 function isCopied(alt: Alt, lists: readonly Term[]): Term {
   const names = (handle: Term | undefined): boolean =>
-    handle?.symbol?.name === "object" ? names(handle.args[0]) : handle?.symbol?.name === "element" && lists.includes(handle.args[0]!);
+    handle?.symbol?.name === "object"
+      ? names(handle.args[0])
+      : handle?.symbol?.name === "element" && lists.includes(handle.args[0]!);
   const read = (term: Term): Term =>
-    term.op === "ite" ? ite(term.args[0]!, read(term.args[1]!), read(term.args[2]!)) : constant(term.symbol?.name === "text" && names(term.args[0]));
-  return alt.kind === "string" ? read(alt.term) : alt.kind === "data" && alt.shape.declared ? constant(names(alt.handle)) : FALSE;
+    term.op === "ite"
+      ? ite(term.args[0]!, read(term.args[1]!), read(term.args[2]!))
+      : constant(term.symbol?.name === "text" && names(term.args[0]));
+  return alt.kind === "string"
+    ? read(alt.term)
+    : alt.kind === "data" && alt.shape.declared
+      ? constant(names(alt.handle))
+      : FALSE;
 }
 
 /** The machine is at the end of the round. */
 export function originsOfElements(m: Machine, { first, head, back, counter, goesOn }: Rebuilt, horizon: Horizon): Term {
   const listOf = (alt: Alt): List | undefined => {
-    const object = alt.kind === "ref" ? m.peek(alt.address) : alt.kind === "data" && alt.shape.kind === "list" ? view(alt) : undefined;
+    const object =
+      alt.kind === "ref"
+        ? m.peek(alt.address)
+        : alt.kind === "data" && alt.shape.kind === "list"
+          ? view(alt)
+          : undefined;
     return object?.kind === "list" ? object.list : undefined;
   };
-  const carried = head.flatMap(({ guard, alt }) => (alt.kind === "data" && alt.shape.kind === "list" && !alt.shape.items ? [{ guard, data: alt, shape: alt.shape }] : []));
+  const carried = head.flatMap(({ guard, alt }) =>
+    alt.kind === "data" && alt.shape.kind === "list" && !alt.shape.items
+      ? [{ guard, data: alt, shape: alt.shape }]
+      : [],
+  );
   const handles = carried.map(({ data }) => data.handle);
 
   return all(
-    carried.filter(({ shape }) => !shape.declared).map(({ guard, data, shape }) => {
-      const [index, here, there] = [variable("index"), variable("slot"), variable("source")];
-      const round = fresh("round", "Int", [...m.scope, index], { low: 0, high: counter.high, roundOf: counter });
-      const source = fresh("source", "Int", [...m.scope, index]);
-      const among = (value: Value, counts: (element: Value) => Term): Term =>
-        any(
-          value.map((each) => {
-            const list = listOf(each.alt);
-            const element = list && at(list, there);
-            return element ? and(each.guard, within(there, list.length), counts(element), tie(m, shape.element, here, element, horizon)) : FALSE;
-          }),
+    carried
+      .filter(({ shape }) => !shape.declared)
+      .map(({ guard, data, shape }) => {
+        const [index, here, there] = [variable("index"), variable("slot"), variable("source")];
+        const round = fresh("round", "Int", [...m.scope, index], { low: 0, high: counter.high, roundOf: counter });
+        const source = fresh("source", "Int", [...m.scope, index]);
+        const among = (value: Value, counts: (element: Value) => Term): Term =>
+          any(
+            value.map((each) => {
+              const list = listOf(each.alt);
+              const element = list && at(list, there);
+              return element
+                ? and(
+                    each.guard,
+                    within(there, list.length),
+                    counts(element),
+                    tie(m, shape.element, here, element, horizon),
+                  )
+                : FALSE;
+            }),
+          );
+        const element = inside("element", data.handle, index);
+        const before = substitution([here, there], [element, source])(among(first, () => not(FALSE)));
+        const introduced = and(
+          goesOn,
+          among(back, (value) => not(when(value, (alt) => isCopied(alt, handles)))),
         );
-      const element = inside("element", data.handle, index);
-      const before = substitution([here, there], [element, source])(among(first, () => not(FALSE)));
-      const introduced = and(goesOn, among(back, (value) => not(when(value, (alt) => isCopied(alt, handles)))));
-      const since = and(lt(round, counter), substitution([counter, here, there], [round, element, source])(introduced));
-      return implies(guard, forall(index, implies(within(index, (view(data) as ListObject).list.length), or(before, since))));
-    }),
+        const since = and(
+          lt(round, counter),
+          substitution([counter, here, there], [round, element, source])(introduced),
+        );
+        return implies(
+          guard,
+          forall(index, implies(within(index, (view(data) as ListObject).list.length), or(before, since))),
+        );
+      }),
   );
 }

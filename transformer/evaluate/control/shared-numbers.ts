@@ -13,8 +13,8 @@ export function numbersChangedSince(m: Machine, earlier: Heap): Pause["shared"] 
     const slots = slotsOf(was);
     return [...slotsOf(is).values()].flatMap(({ name, value, over }) => {
       const [before, after] = [sole(slots.get(name)?.value ?? []), sole(value)];
-      const changes = !over && before?.kind === "number" && after?.kind === "number" && before.real !== after.real;
-      return changes ? [{ name: `${address} ${String(name)}`, before, after }] : [];
+      const numeric = !over && before?.kind === "number" && after?.kind === "number";
+      return numeric ? [{ name: `${address} ${String(name)}`, before, after }] : [];
     });
   });
 }

@@ -22,9 +22,8 @@ import { rewind } from "./rewind.js";
 import { numbersChangedSince } from "./shared-numbers.js";
 import { joinAll, type Outcome } from "./state.js";
 
-/** Other tasks may have run. */
-export function interleave(m: Machine): void {
-  const { heap } = m.state;
+/** Other tasks may have run. `heap` is what they would have found. */
+export function interleave(m: Machine, heap = m.state.heap): void {
   nextEpoch(m);
   for (const address of m.contested.keys()) {
     const object = m.state.heap.get(address);
@@ -35,7 +34,8 @@ export function interleave(m: Machine): void {
     else m.put(address, smudged(object, smudges, m.handle(), REGIONS.frozen));
     if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
-  if (m.lessons.interference.size > 0 && m.alive) m.trace.push({ kind: "pause", shared: numbersChangedSince(m, heap), ...m.here() });
+  if (m.lessons.interference.size > 0 && m.alive)
+    m.trace.push({ kind: "pause", shared: numbersChangedSince(m, heap), ...m.here() });
 }
 
 /** A time no earlier than any of these. A replay takes the first that it can. */
@@ -176,8 +176,9 @@ function concurrently(m: Machine, site: string, body: () => Value): Value {
   overlap(m);
   m.state = { ...before, heap: (m.alive ? m.state : before).heap };
   m.count.narrowings = narrowings;
+  const atEnd = m.state.heap;
   finishTask(m, task, before.heap);
-  interleave(m);
+  interleave(m, atEnd);
   return only({ ...promise, settles: certain ? TRUE : promise.settles, tasks: [site] });
 }
 

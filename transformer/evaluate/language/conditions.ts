@@ -48,7 +48,8 @@ export function logical(m: Machine, { operator, left, right }: Node<"logical">, 
   const second = (): Value => {
     const result = m.semantics.evaluate(m, right, frame);
     const alt = sole(result);
-    if (right.kind === "binary" && !frame.inPrelude && alt?.kind === "boolean" && isConstant(alt.term)) m.count.decisions++;
+    if (right.kind === "binary" && !frame.inPrelude && alt?.kind === "boolean" && isConstant(alt.term))
+      m.count.decisions++;
     return result;
   };
   const known = (truth: boolean): Value =>
