@@ -36,13 +36,13 @@ export function relationsUnder(limit: number): Relation[] {
   ];
 }
 
-/** With counters of its own, so that beside it a query can still speak of how those loops end. */
-function inSomeRound(formula: Term): Term {
-  const others = formula.free.map((counter) => variable("other", "Int", counter.low, counter.high));
-  return substitution(formula.free, others)(formula);
-}
-
 export function guessAcross(crossings: readonly Crossing[], limit: number): void {
+  // The checks have counters of their own, so that beside them a query can still speak of how those loops end.
+  const counters = [...new Set(crossings.flatMap(({ pause }) => pause.scope))];
+  const inSomeRound = substitution(
+    counters,
+    counters.map(({ low, high }) => variable("other", "Int", low, high)),
+  );
   const names = crossings[0]?.pause.shared.map(({ name }) => name) ?? [];
   for (const name of names) {
     const sides = crossings.map((crossing) => ({

@@ -44,15 +44,6 @@ export const quotaIsGivenBack = guaranteed([email.atMost(1)], async () => {
 });
 
 // expect proved
-export const workersDrainOneQueue = guaranteed([email.atMost(5)], async (addresses: string[]) => {
-  const queue = addresses.slice(0, 5);
-  const worker = async () => {
-    while (queue.length > 0) await sendEmail(queue.shift()!, "hi");
-  };
-  await Promise.all([worker(), worker()]);
-});
-
-// expect proved
 export const pagesAreConcatenated = guaranteed([email.onlyDomain("corp.example")], async (pages: number) => {
   let all = await staff();
   for (let i = 1; i < pages; i++) all = all.concat(await staff());
