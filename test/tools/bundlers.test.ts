@@ -7,7 +7,7 @@ const REFUTED = "src/job.ts(6,3): error TS990001: payFee can break bank.maxSpend
 
 function withTools(files) {
   const project = Project.bank(files);
-  for (const name of ["esbuild", "rollup", "vite", "vitest", "webpack"])
+  for (const name of ["@rollup/plugin-typescript", "tslib", "esbuild", "rollup", "vite", "vitest", "webpack"])
     link(`${ROOT}/node_modules/${name}`, project.path(`node_modules/${name}`));
   return project;
 }
@@ -58,6 +58,20 @@ test("a bundle fails if another plugin changes code before it is given its recei
     require("rollup").rollup({ input: "src/fee.ts", plugins: [raise, require("ts-surety/rollup")()] })
       .catch((error) => console.log(error.message));`;
   expect((await withTools().node("-e", script)).output).toMatch(/^src\/fee\.ts is not the text that was proved\./);
+});
+
+test("receipts reach a bundle that Rollup's own TypeScript plugin compiles", async () => {
+  const project = withTools({
+    "rollup.config.js": `import typescript from "@rollup/plugin-typescript";
+      import surety from "ts-surety/rollup";
+      const output = { dir: "out", sourcemap: true };
+      export default { input: "src/main.ts", external: ["ts-surety"], output, plugins: [surety(), typescript()] };`,
+  });
+  const build = await project.node("node_modules/rollup/dist/bin/rollup", "-c", "--failAfterWarnings");
+  expect(build.status, build.output).toBe(0);
+  expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
+  expect(JSON.parse(project.read("out/main.js.map")).sources).toContain("../src/job.ts");
+  expect(await project.surety("verify", "out")).toMatchObject({ status: 0 });
 });
 
 test("a Vitest suite calls an entry with a stubbed effect, and fails on a violation", async () => {

@@ -6,8 +6,13 @@ const folderOf = ({ dir, file }: NormalizedOutputOptions): string => path.resolv
 
 /** `failsAtStart` is false for a development server, which must outlive a failed proof. */
 export function rollupHooks(session: Session, failsAtStart = (): boolean => true): Partial<Plugin> {
+  // @rollup/plugin-typescript compiles from disk as it loads, so it would never see a source with receipts.
+  let loadsCompiled = false;
   return {
-    buildStart() {
+    load: (id) => (loadsCompiled ? session.compile(id) : undefined),
+    transform: (code, id) => (loadsCompiled ? undefined : session.transform(id, code)),
+    buildStart(options) {
+      loadsCompiled = options.plugins?.some(({ name, load }) => name === "typescript" && load) ?? false;
       const { errors, warnings, inputs } = session.prove();
       for (const warning of warnings) this.warn(warning);
       if (!failsAtStart()) return;

@@ -26,7 +26,7 @@ interface Outcome {
   errors: string[];
   warnings: string[];
   /** The files that hold an entry or that a proof read, by real path. */
-  sources: Map<string, { text: string; issued: Issued[]; hasEntries: boolean }>;
+  sources: Map<string, { text: string; issued: Issued[]; hasEntries: boolean; options: TS.CompilerOptions }>;
   /** Any of these can change a verdict. */
   inputs: string[];
 }
@@ -112,6 +112,18 @@ export class Session {
     return { code: text.toString(), map: text.generateMap({ source: id, hires: "boundary", includeContent: true }) };
   }
 
+  /** A file that has receipts, as an ES module in JavaScript. A receipt moves no line, so the map still fits. */
+  compile(id: string): { code: string; map: string } | undefined {
+    const source = this.outcome.sources.get(fileOf(id));
+    const input = source && this.transform(id, source.text);
+    if (!source || !input) return undefined;
+    const output = { module: ts.ModuleKind.ESNext, sourceMap: true, inlineSourceMap: false };
+    const compilerOptions = { ...source.options, ...output };
+    const { outputText, sourceMapText } = ts.transpileModule(input.code, { fileName: id, compilerOptions });
+    const map = { ...JSON.parse(sourceMapText!), sourceRoot: "", sources: [id], sourcesContent: [source.text] };
+    return { code: outputText, map: JSON.stringify(map) };
+  }
+
   /** Call before the bundler writes there. */
   withdraw(folder: string): void {
     fs.rmSync(path.join(folder, ATTESTATION_FILE), { force: true });
@@ -146,7 +158,12 @@ function sourcesOf(builds: Build[]): Outcome["sources"] {
       const name = realPath(file.fileName);
       if (file.fileName.endsWith(".json") || sources.get(name)?.hasEntries) continue;
       const own = issued.filter(({ sourceFile }) => sourceFile === file);
-      sources.set(name, { text: file.text, issued: own, hasEntries: holders.has(file) });
+      sources.set(name, {
+        text: file.text,
+        issued: own,
+        hasEntries: holders.has(file),
+        options: program.getCompilerOptions(),
+      });
     }
   }
   return sources;

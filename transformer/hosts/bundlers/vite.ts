@@ -12,6 +12,7 @@ export function viteHooks(session: Session): Partial<Plugin> {
   let isStale = false;
   return {
     ...(rollupHooks(session, () => !serves) as Partial<Plugin>),
+    load: undefined,
     configResolved({ root, command, build }) {
       session.root = root;
       serves = command === "serve";
