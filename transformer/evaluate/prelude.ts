@@ -1,5 +1,5 @@
 // The built-ins that are written in TypeScript, in ./prelude. The package's build lowers them to IR.
-import type { GlobalId } from "../ir/nodes.js";
+import type { GlobalId, Span } from "../ir/nodes.js";
 import type { Global, Program } from "../ir/program.js";
 
 export interface Prelude {
@@ -18,3 +18,6 @@ export const isPreludeId = (id: GlobalId): boolean => Object.hasOwn(PRELUDE.glob
 export const withPrelude = (program: Program): Program => ({
   global: (id) => (isPreludeId(id) ? PRELUDE.globals[id]! : program.global(id)),
 });
+
+/** The prelude's files have names that no real file can have. */
+export const inPrelude = (span: Span): boolean => span.file.startsWith("<");

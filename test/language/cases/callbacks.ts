@@ -145,3 +145,49 @@ export const hookOfPrototype = guaranteed([bank.eachAtMost(100)], async () => {
 export const builtInAsHook = guaranteed([bank.eachAtMost(100)], async () => {
   if (typeof (({ valueOf: Math.random } as any) + 1) === "number") await pay(500);
 });
+
+// expect unsupported
+export const positionChangesTheArray = guaranteed([bank.eachAtMost(100)], async () => {
+  const amounts = [1, 2];
+  const position = { valueOf: () => (amounts[1] = 500) && 0 };
+  amounts.splice(position as any, 1);
+  await pay(amounts[0]!);
+});
+
+// expect unsupported
+export const detachedResolve = guaranteed([bank.eachAtMost(100)], async () => {
+  try {
+    [1].map(Promise.resolve);
+  } catch {
+    await pay(500);
+  }
+});
+
+// expect unsupported
+export const numberMethodOnString = guaranteed([bank.eachAtMost(100)], async () => {
+  try {
+    Number.prototype.toString.call("a");
+  } catch {
+    await pay(500);
+  }
+});
+
+// expect rejected
+export const tooManyArguments = guaranteed([bank.eachAtMost(100)], async (amounts: number[]) => {
+  try {
+    [0].push(...amounts);
+  } catch {
+    await pay(500);
+  }
+});
+
+// expect proved
+export const fewArguments = guaranteed([bank.eachAtMost(100)], async () => {
+  const invoices = await bank.invoices();
+  if (invoices.length > 50) return;
+  try {
+    new Array<unknown>().push(...invoices);
+  } catch {
+    await pay(500);
+  }
+});

@@ -188,3 +188,60 @@ export const newerBuiltInMayBeMissing = guaranteed([bank.eachAtMost(100)], async
     await pay(500);
   }
 });
+
+// expect proved
+export const firstKey = guaranteed([bank.eachAtMost(100)], async () => {
+  await pay(new Set([1, 500]).keys().next().value!);
+});
+
+// expect refuted
+export const firstKeyUnchecked = guaranteed([bank.eachAtMost(100)], async () => {
+  await pay(new Set([500, 1]).keys().next().value!);
+});
+
+// expect unsupported
+export const secondKey = guaranteed([bank.eachAtMost(100)], async () => {
+  const keys = new Set([1, 500]).keys();
+  keys.next();
+  await pay(keys.next().value!);
+});
+
+// expect proved
+export const collected = guaranteed([bank.eachAtMost(100)], async () => {
+  async function* amounts() {
+    yield 100;
+  }
+  for (const amount of await Array.fromAsync(amounts())) await pay(amount);
+});
+
+// expect refuted
+export const collectedUnchecked = guaranteed([bank.eachAtMost(100)], async () => {
+  async function* amounts() {
+    yield 500;
+  }
+  for (const amount of await Array.fromAsync(amounts())) await pay(amount);
+});
+
+// expect rejected
+export const asyncGeneratorIsNotIterable = guaranteed([bank.eachAtMost(100)], async () => {
+  async function* amounts() {
+    yield 1;
+  }
+  if (Array.from(amounts() as never).length === 0) await pay(500);
+});
+
+// expect proved
+export const patternIntoProperties = guaranteed([bank.eachAtMost(100)], async () => {
+  const range = { low: 500, high: 500 };
+  const bounds = [1, 100];
+  [range.low, range.high] = bounds as [number, number];
+  await pay(range.high);
+});
+
+// expect refuted
+export const defaultChangesItsSource = guaranteed([bank.eachAtMost(100)], async () => {
+  const pair: (number | undefined)[] = [undefined, 1];
+  const [, second] = pair;
+  const [_first = (pair[1] = 500), later] = pair;
+  await pay(Math.max(second!, later!));
+});

@@ -180,3 +180,63 @@ export const classNameIsReadOnly = guaranteed([bank.eachAtMost(100)], async () =
     await pay(500);
   }
 });
+
+// expect proved
+export const errorSubclass = guaranteed([bank.eachAtMost(100)], async () => {
+  class Declined extends Error {
+    constructor() {
+      super("declined");
+      Object.setPrototypeOf(this, Declined.prototype);
+      Error.captureStackTrace(this);
+    }
+  }
+  await pay(new Declined() instanceof Declined ? 1 : 500);
+});
+
+// expect unsupported
+export const changedPrototype = guaranteed([bank.eachAtMost(100)], async () => {
+  class Fee {
+    get amount() {
+      return 500;
+    }
+  }
+  await pay(Object.setPrototypeOf({}, Fee.prototype).amount ?? 1);
+});
+
+// expect refuted
+export const errorClassIsNoError = guaranteed([bank.eachAtMost(100)], async () => {
+  class Declined extends Error {}
+  if (!(Declined instanceof Error)) await pay(500);
+});
+
+// expect unsupported
+export const stackOnPlainObject = guaranteed([bank.eachAtMost(100)], async () => {
+  const holder: { stack?: string } = {};
+  Error.captureStackTrace(holder);
+  if (holder.stack) await pay(500);
+});
+
+// expect refuted
+export const assignToNull = guaranteed([bank.eachAtMost(100)], async () => {
+  try {
+    Object.assign(null as never);
+  } catch {
+    await pay(500);
+  }
+});
+
+// expect proved
+export const sealed = guaranteed([bank.eachAtMost(100)], async () => {
+  const order = Object.seal({ amount: 1 });
+  if (Reflect.has(order, "amount")) await pay(order.amount);
+});
+
+// expect rejected
+export const sealedRefusesDelete = guaranteed([bank.eachAtMost(100)], async () => {
+  const order: { amount?: number } = Object.seal({ amount: 500 });
+  try {
+    delete order.amount;
+  } catch {
+    await pay(order.amount!);
+  }
+});

@@ -22,7 +22,7 @@ import { argument } from "../values/lists.js";
 import { ANY, BOOLEAN, STRING } from "../values/shapes.js";
 import { knownKey } from "../values/tables.js";
 import type { Alt, Key, List, Value } from "../values/types.js";
-import { builtin, flatMap, literal, merge, only, UNDEFINED, when } from "../values/value.js";
+import { builtin, flatMap, literal, merge, NOTHING, only, UNDEFINED } from "../values/value.js";
 import { ARRAY_NATIVES } from "./arrays.js";
 import { COLLECTION_NATIVES } from "./collections.js";
 import { HARMLESS_NATIVES } from "./harmless.js";
@@ -30,8 +30,10 @@ import { callInstanceMethod, INSTANCE_METHOD, instanceProperty } from "./instanc
 import { INTRINSICS } from "./intrinsics.js";
 import { join } from "./join.js";
 import type { Native } from "./native.js";
+import { NODE_NATIVES } from "./node.js";
 import { NUMBER_NATIVES } from "./numbers.js";
 import { OBJECT_NATIVES } from "./objects.js";
+import { checkReceiver } from "./receivers.js";
 import { STRING_NATIVES } from "./strings.js";
 
 const NATIVES = new Map<string, Native>(
@@ -43,6 +45,7 @@ const NATIVES = new Map<string, Native>(
     ARRAY_NATIVES,
     COLLECTION_NATIVES,
     OBJECT_NATIVES,
+    NODE_NATIVES,
     INTRINSICS,
   ].flatMap((table) => Object.entries(table)),
 );
@@ -69,6 +72,7 @@ export function builtinNamed(m: Machine, name: string): Value {
   if (name === "undefined") return UNDEFINED;
   if (name === "NaN" || name === "Infinity") return literal(Number(name));
   if (NAMES.has(name)) return builtin(name);
+  if (name === "node:path.sep") return merge(m.coin(), literal("/"), literal("\\"));
   const instead =
     "It could act unseen: wrap what you need of it in an effect of a trusted layer, or use it outside the entry.";
   // It may be a constant, such as `os.EOL`, or not be there at all.
@@ -96,31 +100,15 @@ export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): 
   return typeof value === "string" || typeof value === "boolean" ? literal(value) : undefined;
 }
 
-function classOf(m: Machine, alt: Alt): string | undefined {
-  const object = alt.kind === "ref" ? m.peek(alt.address) : alt.kind === "data" ? alt.shape : undefined;
-  if (object?.kind === "table") return object.of;
-  return object?.kind === "list" ? "Array" : alt.kind === "promise" ? "Promise" : undefined;
-}
-
-/** The prelude's methods are right only for instances of their own class. */
-function checkReceiver(m: Machine, name: string, self: Value): void {
-  const owner = /^(Array|Set|Map|Promise)\.prototype\./.exec(name)?.[1];
-  if (!owner) return;
-  const foreign = when(resolve(m, self), (alt) => classOf(m, alt) !== owner);
-  m.branch(foreign, () =>
-    m.refuse(`\`${name}\` on something of another class`, "Convert it first, as `Array.from` does."),
-  );
-}
-
 function callBuiltin(m: Machine, name: string, self: Value, args: List, awaited: boolean): Value {
   const call = { self, args, awaited, arg: (position: number): Value => argument(args, position) };
   if (name.startsWith(INSTANCE_METHOD)) return callInstanceMethod(m, name.slice(INSTANCE_METHOD.length), call);
+  checkReceiver(m, name, self);
+  if (!m.alive) return NOTHING;
   const native = NATIVES.get(name);
   if (native) return native(m, call);
-  if (Object.hasOwn(PRELUDE.exports, name)) {
-    checkReceiver(m, name, self);
+  if (Object.hasOwn(PRELUDE.exports, name))
     return m.call(m.semantics.readGlobal(m, PRELUDE.exports[name]!), self, args, awaited);
-  }
   return (
     instantiate(m, { kind: "builtin", name }, args) ??
     m.refuse(`\`${name}\`, which it has no model of`, "Write it with other built-ins, or move it to `effectFree` code.")

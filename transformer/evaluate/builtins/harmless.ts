@@ -39,13 +39,8 @@ export const instance = (name: string): Shape => [{ kind: "object", shape: insta
 export const WHOLE: Shape = [{ kind: "number", nan: false, integer: true }];
 export const MATCH: Shape = listShape("match", orElse(STRING, "undefined"));
 
-const each = (names: string, spec: Harmless): Record<string, Harmless> =>
+export const each = (names: string, spec: Harmless): Record<string, Harmless> =>
   Object.fromEntries(names.split(" ").map((name) => [name, spec]));
-
-const PATH: Record<string, Harmless> = {
-  ...each("basename dirname extname join normalize relative resolve", { returns: STRING, throws: true, varies: true }),
-  isAbsolute: { returns: BOOLEAN, throws: true, varies: true },
-};
 
 const HARMLESS: Record<string, Harmless> = {
   ...under("String.prototype", {
@@ -90,9 +85,10 @@ const HARMLESS: Record<string, Harmless> = {
   ),
   ...each("clearTimeout clearImmediate", { returns: NOTHING_USEFUL, varies: true }),
   ...each("Date.parse Date.UTC performance.now", { returns: NUMBER, varies: true }),
-  ...each("Date crypto.randomUUID node:crypto.randomUUID", { returns: STRING, varies: true }),
+  ...each("Date crypto.randomUUID", { returns: STRING, varies: true }),
   "new Date": { returns: instance("Date"), varies: true },
   "new URL": { returns: instance("URL"), throws: true, varies: true },
+  "new Uint8Array": { returns: instance(""), throws: true, varies: true, iterates: true },
   "URL.canParse": { returns: BOOLEAN },
   ...Object.fromEntries(
     ["URLSearchParams", "TextEncoder", "TextDecoder"].map((name) => [
@@ -105,11 +101,6 @@ const HARMLESS: Record<string, Harmless> = {
       .flatMap((name) => [`Intl.${name}`, `new Intl.${name}`])
       .map((name) => [name, { returns: instance("Intl"), throws: true, varies: true }]),
   ),
-  "Buffer.byteLength": { returns: WHOLE, throws: true, varies: true },
-  "Buffer.isBuffer": { returns: BOOLEAN, varies: true },
-  ...each("Buffer.alloc Buffer.concat Buffer.from", { returns: instance(""), throws: true, varies: true }),
-  ...under("node:path", PATH),
-  ...under("node:path.posix", PATH),
 };
 
 /** Longer results are left unknown, so that a constant cannot exhaust the build's memory. */
@@ -118,8 +109,8 @@ const MAX_FOLDED_SIZE = 2 ** 20;
 /** JavaScript's own answer, if everything that goes in and comes out is known data. */
 export function fold(m: Machine, name: string, { self, args }: Invocation): Value | undefined {
   const isMethod = name.includes(".prototype.");
-  const inputs =
-    knownItems(args) && [isMethod ? self : UNDEFINED, ...knownItems(args)!].map((value) => toNative(m, value));
+  const items = knownItems(args);
+  const inputs = items && [isMethod ? self : UNDEFINED, ...items].map((value) => toNative(m, value));
   if (!inputs?.every((input) => input !== undefined)) return undefined;
   const [receiver, ...values] = inputs.map(({ value }) => value);
   if (
@@ -180,9 +171,12 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   return unknown(spec.returns, handle, holdsObjects ? m.allocateRegion(`result ${m.site()}`) : REGIONS.frozen);
 }
 
-export const HARMLESS_NATIVES: Natives = Object.fromEntries(
-  Object.entries(HARMLESS).map(([name, spec]) => [
-    name,
-    (m: Machine, call: Invocation) => callHarmless(m, name, spec, call),
-  ]),
-);
+export const harmless = (table: Record<string, Harmless>): Natives =>
+  Object.fromEntries(
+    Object.entries(table).map(([name, spec]) => [
+      name,
+      (m: Machine, call: Invocation) => callHarmless(m, name, spec, call),
+    ]),
+  );
+
+export const HARMLESS_NATIVES = harmless(HARMLESS);

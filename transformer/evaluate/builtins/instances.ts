@@ -11,13 +11,13 @@ import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
 import { isPrimitive } from "../language/convert.js";
 import { inspect, refuseIterators } from "../language/hooks.js";
-import { isInstanceMethod } from "../language/members.js";
+import { INSTANCE_PROTOTYPES, isInstanceMethod } from "../language/members.js";
 import { INSTANCE_STATE } from "../language/write.js";
 import { type Machine, REGIONS } from "../machine.js";
-import { elementsOf, knownItems } from "../values/lists.js";
+import { argument, elementsOf, knownItems } from "../values/lists.js";
 import { ANY, BOOLEAN, exactly, NUMBER, STRING } from "../values/shapes.js";
 import type { Data, Key, RegionObject, Shape, Value } from "../values/types.js";
-import { builtin, merge, only } from "../values/value.js";
+import { builtin, knownText, merge, only } from "../values/value.js";
 import { callBack, instance } from "./harmless.js";
 import type { Invocation } from "./native.js";
 
@@ -53,9 +53,17 @@ const READERS =
 function resultShape(owner: string, name: string): Shape {
   if (owner === "Date") return /^to.*String$/.test(name) ? STRING : /^(?:get|set|valueOf)/.test(name) ? NUMBER : ANY;
   if (owner === "URLSearchParams" && name === "get") return [...STRING, exactly({ kind: "null" })];
+  if (owner === "Hash") return instance("Hash");
   if (owner === "") return ANY;
   if (["toString", "format", "formatRange", "select", "decode"].includes(name)) return STRING;
   return name === "has" || name === "test" ? BOOLEAN : name === "compare" ? NUMBER : ANY;
+}
+
+/** Given this many primitives. */
+function neverThrows(owner: string, name: string, count: number): boolean {
+  const method: unknown = Object.getOwnPropertyDescriptor(INSTANCE_PROTOTYPES[owner] ?? {}, name)?.value;
+  if (typeof method !== "function" || !/^(?:get|set|has|valueOf|toString|append|delete)/.test(name)) return false;
+  return owner === "Date" || (owner !== "Uint8Array" && count >= method.length);
 }
 
 export function callInstanceMethod(m: Machine, name: string, { self, args }: Invocation): Value {
@@ -77,7 +85,7 @@ export function callInstanceMethod(m: Machine, name: string, { self, args }: Inv
     const owner = className(data);
     if (name === "encodeInto") escape(m, ...values);
     callBack(m, values, ANY, data.region);
-    if (owner === "" || !primitive || !/^(?:get|set|has|valueOf|toString|append|delete)/.test(name)) m.mayFail();
+    if (!primitive || !neverThrows(owner, name, values.length)) m.mayFail();
     const reads =
       READERS.test(name) ||
       ["forEach", "map", "filter", "find", "some", "every", "reduce", "slice", "join"].includes(name);
@@ -87,8 +95,15 @@ export function callInstanceMethod(m: Machine, name: string, { self, args }: Inv
       : m.handle();
     if (!reads && owner === "") keepIn(m, data, values);
     else if (!reads && owner !== "RegExp" && !owner.startsWith("Text")) disturb(m, data, [[INSTANCE_STATE]]);
+    if (owner === "Hash" && name === "digest") return digest(m, data, argument(args, 0));
     return unknown(resultShape(owner, name), handle, data.region);
   });
+}
+
+/** Text in an encoding that Node knows, and bytes otherwise. */
+function digest(m: Machine, hash: Data, encoding: Value): Value {
+  const textual = ["hex", "base64", "base64url"].includes(knownText(encoding) ?? "");
+  return unknown(textual ? STRING : [...STRING, ...instance("")], m.handle(), hash.region);
 }
 
 /** It may be a Set or a Map, which keeps what it is given and can give it back as data. */

@@ -6,10 +6,11 @@ import { Path } from "../control/path.js";
 import { own, waitForever } from "../control/tasks.js";
 import { cases, load, resolve } from "../data/memory.js";
 import { isNullish, strictEquals, toNumber } from "../language/convert.js";
-import { inPrelude } from "../language/functions.js";
+import { NAMESPACES } from "../language/members.js";
 import { unary } from "../language/operators.js";
 import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
+import { inPrelude } from "../prelude.js";
 import { elementsOf } from "../values/lists.js";
 import { BOOLEAN } from "../values/shapes.js";
 import type { Alt, ListObject, Ref } from "../values/types.js";
@@ -17,14 +18,13 @@ import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } fro
 import { WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
 
-const NAMESPACES = ["Math", "JSON", "Reflect", "Intl", "console", "crypto", "performance"];
-
 /** Takes back a choice. The right one exists, so no run is lost. */
 const wrongChoice = (m: Machine): void => m.update({ path: Path.DEAD });
 
 function isIterable(m: Machine, alt: Alt): Term {
   if (alt.kind !== "ref" && alt.kind !== "data") return constant(alt.kind === "string");
   const object = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;
+  if (object.kind === "generator") return constant(!object.closure.fn.async);
   if (object.kind === "instance" || (alt.kind === "data" && alt.region === REGIONS.wild)) return m.coin();
   return object.kind !== "record" ? TRUE : not(isNullish(getKey(m, only(alt), Symbol.iterator)));
 }

@@ -45,6 +45,7 @@ export const NUMBER_NATIVES: Natives = {
     isSafeInteger: isNumberThat(numbers.isSafeInteger),
   }),
   "Boolean.prototype.toString": (m, { self }) => string(toText(m, self)),
+  "Boolean.prototype.valueOf": (_, { self }) => self,
   ...under<Native>("Number.prototype", {
     valueOf: (_: Machine, { self }: Invocation) => self,
     toString: (m: Machine, call: Invocation) =>

@@ -8,7 +8,8 @@ import { expand } from "../data/unknown.js";
 import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
 import { copyProperties, hasAccessors, ownKeys } from "../language/enumerate.js";
 import { hasOwn } from "../language/has.js";
-import { toName, withKey } from "../language/keys.js";
+import { REPLACED_PROTOTYPE, toName, withKey } from "../language/keys.js";
+import { binary } from "../language/operators.js";
 import { evaluateProperty, get } from "../language/read.js";
 import { defineOwn, replacePrototype } from "../language/write.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -100,6 +101,27 @@ const callWithList = (m: Machine, callee: Value, self: Value, list: Value, await
     );
   });
 
+/** Which objects are locked is not followed: from then on, any write may throw. */
+const lock: Native = (m, { arg }) => {
+  if (m.effectsForbidden === undefined) m.lessons.learn(m.lessons.flags, "freezes");
+  return arg(0);
+};
+
+/** Only where it changes nothing, as in the constructor of an Error. */
+const setPrototypeOf: Native = (m, { arg }) =>
+  cases(m, arg(0), (alt) => {
+    const [record, wanted] = [recordAt(m, alt), sole(arg(1))];
+    const same = record && wanted && idOf(record.proto) === idOf(wanted) && !record.props.has(REPLACED_PROTOTYPE);
+    return same && !record.overridden ? only(alt) : m.refuse("a change of an object's prototype", "Use a class.");
+  });
+
+const captureStackTrace: Native = (m, { arg }) =>
+  cases(m, arg(0), (alt) =>
+    recordAt(m, alt)?.hidden?.includes("stack")
+      ? UNDEFINED
+      : m.refuse("`Error.captureStackTrace` on something other than a new Error", "Extend Error."),
+  );
+
 export const OBJECT_NATIVES: Natives = {
   ...under<Native>("Object", {
     is,
@@ -108,10 +130,9 @@ export const OBJECT_NATIVES: Natives = {
       m.failIf(isNullish(arg(0)));
       return ownKeys(m, arg(0));
     },
-    freeze: (m, { arg }) => {
-      if (m.effectsForbidden === undefined) m.lessons.learn(m.lessons.flags, "freezes");
-      return arg(0);
-    },
+    freeze: lock,
+    seal: lock,
+    setPrototypeOf,
     create: (m, { arg, args }) => {
       const bare = and(isKind(arg(0), "null"), eq(args.length, constant(1)));
       m.branch(not(bare), () => m.refuse("`Object.create` with a prototype", "Use a class."));
@@ -124,7 +145,8 @@ export const OBJECT_NATIVES: Natives = {
     m.call(self, argument(args, 0), dropFirst(args, 1), awaited),
   "Function.prototype.apply": (m, { self, arg, awaited }) => callWithList(m, self, arg(0), arg(1), awaited),
   "Reflect.apply": (m, { arg, awaited }) => callWithList(m, arg(0), arg(1), arg(2), awaited),
-  "Error.captureStackTrace": () => UNDEFINED,
+  "Reflect.has": (m, { arg }) => binary(m, "in", arg(1), arg(0)),
+  "Error.captureStackTrace": captureStackTrace,
   "JSON.parse": parse,
   "JSON.stringify": stringify,
   structuredClone: (m, { arg }) => {

@@ -11,6 +11,7 @@ import { wildValue } from "../data/escape.js";
 import { cases } from "../data/memory.js";
 import { apiFunction, declareEffect } from "../effects/api.js";
 import type { Frame, Machine } from "../machine.js";
+import { inPrelude } from "../prelude.js";
 import { listOf } from "../values/lists.js";
 import type { List, Value } from "../values/types.js";
 import { BIGINT, literal, NOTHING, only, string, UNDEFINED } from "../values/value.js";
@@ -20,14 +21,14 @@ import { decide, logical } from "./conditions.js";
 import { isTruthy, toText } from "./convert.js";
 import { copyProperties, ownKeys } from "./enumerate.js";
 import { guarded, tryCatch, tryFinally } from "./exceptions.js";
-import { awaitValue, declare, inPrelude } from "./functions.js";
+import { awaitValue, declare } from "./functions.js";
 import { appendAll, iterate } from "./iterate.js";
 import { toName, withKey } from "./keys.js";
 import { evaluateArguments, newArray, omit } from "./literals.js";
 import { assignLocal, readLocal } from "./locals.js";
 import { binary, step, unary } from "./operators.js";
 import { evaluateProperty, get, lookUp } from "./read.js";
-import { defineOwn, deleteProperty, set } from "./write.js";
+import { define, deleteProperty, set } from "./write.js";
 
 function superGet(m: Machine, expr: Node<"superGet">, [home, self, key]: Value[]): Value {
   const parent = classes.parentOf(m, refOf(home!), expr.isStatic);
@@ -136,11 +137,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       });
     case "define":
       return after([expr.object, expr.key, expr.value], (object, key, value) => {
-        withKey(m, key, (each) =>
-          cases(m, object, (alt) =>
-            alt.kind === "ref" || alt.kind === "data" ? defineOwn(m, alt, toName(each), value) : m.fail(),
-          ),
-        );
+        define(m, object, key, value);
         return value;
       });
     case "delete":

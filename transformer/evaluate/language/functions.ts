@@ -2,7 +2,7 @@
 //
 // Sound because a call is evaluated in place, with its own variables. Recursion is followed only while known values
 // decide it; past that it is summarised (../control/recursion.ts).
-import type { Expr, Fn, Local, Node, Span } from "../../ir/nodes.js";
+import type { Expr, Fn, Local, Node } from "../../ir/nodes.js";
 import { LIMITS } from "../../limit.js";
 import { constant, FALSE } from "../../smt/term.js";
 import { Restart } from "../control/lessons.js";
@@ -12,13 +12,11 @@ import { awaitPromise, start, suspend } from "../control/tasks.js";
 import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
 import { type Frame, type Machine, REGIONS } from "../machine.js";
+import { inPrelude } from "../prelude.js";
 import { argument, dropFirst } from "../values/lists.js";
 import type { Alt, Closure, List, Value } from "../values/types.js";
 import { NOTHING, only, UNDEFINED, UNSET, when } from "../values/value.js";
 import { getKey } from "./read.js";
-
-/** The prelude's files have names that no real file can have. */
-export const inPrelude = (span: Span): boolean => span.file.startsWith("<");
 
 export function newFrame(closure?: Closure, onYield?: Frame["onYield"]): Frame {
   const prelude = closure !== undefined && inPrelude(closure.fn.span);

@@ -68,12 +68,16 @@ const INTL_METHODS = [
 /** Whether an instance of the class, or of any that plain data may hold, has this method. */
 export function isInstanceMethod(className: string, key: Key): boolean {
   if (className === "Intl") return INTL_METHODS.includes(key as string);
+  if (className === "Hash") return key === "update" || key === "digest";
   const own = INSTANCE_PROTOTYPES[className];
   const prototypes = own
     ? [own]
     : [...Object.values(INSTANCE_PROTOTYPES), Set.prototype, Map.prototype, Buffer.prototype as object];
   return [...prototypes, Object.prototype].some((prototype) => isMethod(prototype, key));
 }
+
+/** Objects that only group functions. */
+export const NAMESPACES = ["Math", "JSON", "Reflect", "Intl", "console", "crypto", "performance"];
 
 /** Whether any built-in has a method of this name. */
 export const isBuiltinMethod = (key: Key): boolean =>

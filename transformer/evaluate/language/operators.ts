@@ -8,13 +8,14 @@ import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
 import { type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
-import type { Alt, Num, Plain, RecordObject, RegionObject, Value } from "../values/types.js";
+import type { Alt, Num, Plain, RecordObject, Value } from "../values/types.js";
 import {
   BIGINT,
   boolean,
   flatMap,
   idOf,
   literal,
+  merge,
   NOTHING,
   number,
   numeral,
@@ -26,12 +27,13 @@ import * as convert from "./convert.js";
 import { isKind, isNullish, isPrimitive, numberOfPrimitive, textOfPrimitive, toOperand } from "./convert.js";
 import { has } from "./has.js";
 import { REPLACED_PROTOTYPE, withKey } from "./keys.js";
-import { ERROR_CLASSES } from "./members.js";
+import { ERROR_CLASSES, NAMESPACES } from "./members.js";
 import { getKey } from "./read.js";
 
 function typeOf(m: Machine, alt: Alt): Value {
   const either = (): Value => string(ite(m.coin(), constant("function"), constant("object")));
-  if (alt.kind === "ambient" || alt.kind === "inherited" || alt.kind === "token") return either();
+  if (alt.kind === "ambient") return merge(m.coin(), literal("symbol"), either());
+  if (alt.kind === "inherited" || alt.kind === "token") return either();
   if (alt.kind === "builtin")
     return alt.name.includes(".") && !/\.(?:prototype|posix)$/.test(alt.name) ? literal("function") : either();
   if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind === "record") {
@@ -115,6 +117,8 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
   const chain = (proto: Plain): string[] => {
     if (proto.kind === "ref") return [idOf(proto), ...chain((m.peek(proto.address) as RecordObject).proto)];
     if (proto.kind !== "builtin") return [];
+    // The parent of a class that extends an Error.
+    if (!proto.name.endsWith(".prototype")) return ["Function", "Object"];
     const name = proto.name.replace(/\.prototype$/, "");
     return [name, ...(ERROR_CLASSES.includes(name) ? ["Error"] : []), "Object"];
   };
@@ -131,12 +135,12 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
   if (object?.kind === "instance")
     return ["Date", "URL", "RegExp"].includes(object.name) ? [object.name, "Object"] : undefined;
   if (object?.kind !== "record" || "overridden" in object || object.props.has(REPLACED_PROTOTYPE)) return undefined;
-  return alt.kind === "data" &&
-    m.peek(alt.region)?.kind === "region" &&
-    (m.peek(alt.region) as RegionObject).smudges.has(REPLACED_PROTOTYPE)
-    ? undefined
-    : chain(object.proto);
+  const region = alt.kind === "data" ? m.peek(alt.region) : undefined;
+  return region?.kind === "region" && region.smudges.has(REPLACED_PROTOTYPE) ? undefined : chain(object.proto);
 }
+
+const isBuiltinClass = (alt: Alt): boolean =>
+  alt.kind === "builtin" && /^(?:Intl\.)?[A-Z]\w*$/.test(alt.name) && !NAMESPACES.includes(alt.name);
 
 function instanceOf(m: Machine, value: Value, constructor: Value): Value {
   return cases(m, constructor, (target) => {
@@ -145,7 +149,7 @@ function instanceOf(m: Machine, value: Value, constructor: Value): Value {
       return boolean(convert.isTruthy(m, callUnread(m, value)));
     const custom = getKey(m, only(target), Symbol.hasInstance);
     const isClass = target.kind === "ref" && (m.peek(target.address) as RecordObject).class;
-    if ((!isClass && target.kind !== "builtin") || custom.some(({ alt }) => alt.kind !== "builtin")) {
+    if ((!isClass && !isBuiltinClass(target)) || custom.some(({ alt }) => alt.kind !== "builtin")) {
       return m.refuse("`instanceof` with something that is not an ordinary class", "Test a property instead.");
     }
     const sought =

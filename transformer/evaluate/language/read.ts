@@ -11,11 +11,12 @@ import { cases, load } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
+import { inPrelude } from "../prelude.js";
 import { at, listOf } from "../values/lists.js";
-import { ANY, ANY_RECORD } from "../values/shapes.js";
+import { ANY, ANY_RECORD, STRING } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
-import type { Alt, Data, List, Plain, RecordObject, Ref, Value } from "../values/types.js";
-import { fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
+import type { Alt, Data, List, Plain, RecordObject, Ref, Shape, Value } from "../values/types.js";
+import { builtin, fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
 import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
 import { isMemberOf } from "./members.js";
 import { builtinMember, getInherited, isPolluted, polluted } from "./prototypes.js";
@@ -93,9 +94,14 @@ function getIndexed(m: Machine, owner: string, size: Term, element: (index: Term
   return elementOr(m.coin(), m.fresh("index", "Int"), () => other);
 }
 
+/** What the strings of a tagged template have besides their elements. */
+const RAW_STRINGS: Shape = [{ kind: "object", shape: { kind: "list", origin: "raw strings", element: STRING } }];
+
 function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKey): Value {
   const found = getIndexed(m, "Array", list.length, (index) => at(list, index), key);
   const name = asIndex(key) ? undefined : toName(key);
+  if (name === constant("raw") && !(target.kind === "data" && target.shape.declared))
+    return merge(m.coin(), unknown(RAW_STRINGS, m.handle(), REGIONS.frozen), found);
   if (target.kind === "ref" || !target.shape.declared || name === undefined || typeof name === "symbol") return found;
   // An array from outside may have properties besides its elements, as a match has.
   const extra = unknown(ANY, m.handle(), target.region);
@@ -158,6 +164,11 @@ function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototyp
   if (object.kind === "list") return getFromList(m, alt, object.list, key);
   if (object.kind === "table")
     return knownKey(toName(key)) === "size" ? integer(object.size) : builtinMember(m, object.of, toName(key));
+  // An iterator is its own iterator.
+  if (object.kind === "generator" && key === (object.closure.fn.async ? Symbol.asyncIterator : Symbol.iterator))
+    return builtin("Object.prototype.valueOf");
+  const ofCollection = object.kind === "generator" && inPrelude(object.closure.fn.span);
+  if (ofCollection && knownKey(toName(key)) === "next") return builtin("Iterator.prototype.next");
   return m.refuse(
     "a generator or iterator that is driven by hand",
     "Loop over it with `for...of`, or spread it into an array.",

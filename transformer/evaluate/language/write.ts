@@ -185,6 +185,19 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
 /** The place of whatever a built-in object holds. */
 export const INSTANCE_STATE = Symbol("#state");
 
+/** Creates a property without running setters: a class's field, or the `raw` of a tagged template's strings. */
+export function define(m: Machine, object: Value, key: Value, value: Value): void {
+  const defineOn = (alt: Alt, name: Name): Value | void => {
+    if (alt.kind !== "ref" && alt.kind !== "data") return m.fail();
+    if (alt.kind === "data" && alt.region === REGIONS.wild) return callUnread(m, value);
+    const held = alt.kind === "ref" ? m.peek(alt.address)! : undefined;
+    // Those strings are frozen, and the `raw` of any array reads as arbitrary.
+    if (alt.kind === "ref" && held?.kind === "list") return void m.statics.set(alt.address, held);
+    defineOwn(m, alt, name, value);
+  };
+  withKey(m, key, (each) => cases(m, object, (alt) => defineOn(alt, toName(each))));
+}
+
 export function set(m: Machine, object: Value, key: Value, value: Value): void {
   withKey(m, key, (each) => cases(m, object, (alt) => setOn(m, alt, each, value)));
 }

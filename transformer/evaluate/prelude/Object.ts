@@ -19,6 +19,7 @@ export function fromEntries(pairs: Iterable<[PropertyKey, unknown]>): object {
 }
 
 export function assign(target: object, ...sources: unknown[]): object {
+  if (target === null || target === undefined) throw new TypeError("Cannot convert to an object");
   for (const source of sources) assignOne(target, source);
   return target;
 }
