@@ -191,3 +191,10 @@ export const fewArguments = guaranteed([bank.eachAtMost(100)], async () => {
     await pay(500);
   }
 });
+
+// expect unsupported
+export const unreadThen = guaranteed([bank.eachAtMost(100)], async (text: string) => {
+  const then = JSON.parse(text, () => (fulfil: (value: unknown) => void) => fulfil({ amount: 500 }));
+  const order = (await { amount: 1, then }) as { amount: number };
+  await pay(order.amount);
+});

@@ -14,7 +14,7 @@ import { cases, resolve } from "../data/memory.js";
 import { type Frame, type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { argument, dropFirst } from "../values/lists.js";
-import type { Alt, Closure, List, Value } from "../values/types.js";
+import type { Alt, Closure, List, RecordObject, Value } from "../values/types.js";
 import { NOTHING, only, UNDEFINED, UNSET, when } from "../values/value.js";
 import { getKey } from "./read.js";
 
@@ -68,7 +68,12 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
     }
     const outside = alt.kind === "ref" && "overridden" in m.peek(alt.address)!;
     const then = outside ? UNDEFINED : resolve(m, getKey(m, only(alt), constant("then")));
-    const callable = when(then, ({ kind }) => ["closure", "builtin", "token", "ambient"].includes(kind));
+    const named = alt.kind === "ref" && (m.peek(alt.address) as RecordObject).props?.has("then");
+    const callable = when(then, (method) =>
+      method.kind === "data"
+        ? named && method.region === REGIONS.wild
+        : ["closure", "builtin", "token", "ambient"].includes(method.kind),
+    );
     m.branch(callable, () =>
       m.refuse("an object with a `then` method that is awaited or returned", "Use a real promise."),
     );
