@@ -5,7 +5,7 @@ export const LIMITS = {
   /** Expressions and calls open at once. */
   nesting: 900,
   /** Distinct terms made for one entry. */
-  terms: 1_500_000,
+  terms: 600_000,
   /** Passes over an entry, or over a loop, before what it does must have settled. */
   passes: 24,
   /** Rounds of a loop that are followed one by one, and the smaller number for a loop that branches on unknown data. */

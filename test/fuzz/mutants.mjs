@@ -25,6 +25,7 @@ for (const name of [
   "package.json",
   "tsconfig.json",
   "cli",
+  "host",
   "runtime",
   "scripts",
   "transformer",
@@ -62,7 +63,7 @@ function attempt({ file, search, replace }) {
 
   fs.writeFileSync(target, pieces.join(replace));
   build();
-  const findings = wrongProofs("--programs", flags.programs);
+  const findings = wrongProofs("--programs", flags.programs, "--builtins", "0");
   fs.writeFileSync(target, original);
   build();
 

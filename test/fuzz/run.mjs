@@ -9,7 +9,8 @@ import { everBroken, judge } from "./judge.mjs";
 import { generateProgram } from "./programs.mjs";
 import { prove, typeErrors } from "./prove.mjs";
 
-const BATCH = 250;
+/** Each batch pays for a compiler and a solver to start, but a search for the first finding wants to stop early. */
+const BATCH = process.argv.includes("--first") ? 40 : 250;
 
 process.chdir(path.join(import.meta.dirname, "../.."));
 const text = { type: "string" };

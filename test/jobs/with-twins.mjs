@@ -23,14 +23,14 @@ function twinOf(name, source, { mistake, find, replace }) {
   );
 }
 
-const options = { corpus: { type: "string", default: path.dirname(fileURLToPath(import.meta.url)) } };
+const here = path.dirname(fileURLToPath(import.meta.url));
+const options = { corpus: { type: "string", default: here } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 if (positionals.length !== 1) throw new Error("Usage: with-twins.mjs OUT [--corpus DIR]");
 const [out] = positionals;
 
-for (const folder of ["trusted", "cases"]) {
-  fs.cpSync(path.join(values.corpus, folder), path.join(out, folder), { recursive: true });
-}
+fs.cpSync(path.join(here, "trusted"), path.join(out, "trusted"), { recursive: true });
+fs.cpSync(path.join(values.corpus, "cases"), path.join(out, "cases"), { recursive: true });
 const twins = JSON.parse(fs.readFileSync(path.join(values.corpus, "twins.json"), "utf8"));
 for (const [name, twin] of Object.entries(twins)) {
   const source = fs.readFileSync(path.join(values.corpus, "cases", `${name}.ts`), "utf8");

@@ -1,0 +1,48 @@
+// Programs far larger than any real job: each gets a verdict, and past a limit the verdict names it.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { check, scaffold } from "./conformance/run.mjs";
+
+const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
+
+const SOURCE = `import { guaranteed } from "ts-surety";
+import * as email from "./trusted/email.js";
+
+export const long = guaranteed([email.atMost(1000)], async () => {
+  let total = 0;
+  ${times(1000, (i) => `${times(9, () => "total++;")} await email.sendEmail("a${i}", "x");`)}
+});
+
+export const nested = guaranteed([email.none()], (n: number) => n${" + 1".repeat(2000)});
+
+const helper0 = (): void => {};
+${times(40, (i) => `const helper${i + 1} = (): void => { helper${i}(); helper${i}(); };`)}
+export const doubling = guaranteed([email.none()], () => helper40());
+`;
+
+const dir = fs.mkdtempSync(path.join(os.tmpdir(), "limits-"));
+let entries;
+
+beforeAll(() => {
+  fs.cpSync("test/conformance/trusted", path.join(dir, "trusted"), { recursive: true });
+  fs.writeFileSync(path.join(dir, "large.ts"), SOURCE);
+  scaffold(dir, ["large.ts", "trusted"]);
+  entries = Object.fromEntries(check(dir).entries.map((entry) => [entry.name, entry]));
+});
+afterAll(() => fs.rmSync(dir, { recursive: true }));
+
+test("an entry of 10,000 statements is proved", () => {
+  expect(entries.long.verdict).toBe("proved");
+});
+
+test("2,000 nested expressions are refused, with the limit", () => {
+  expect(entries.nested.verdict).toBe("unsupported");
+  expect(entries.nested.problems[0].message).toMatch(/more than 400/);
+});
+
+test("helpers that double their calls 40 levels deep are unknown, with the limit", () => {
+  expect(entries.doubling.verdict).toBe("unknown");
+  expect(entries.doubling.problems[0].message).toMatch(/more than \d+ (steps|terms)/);
+});
