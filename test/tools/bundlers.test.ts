@@ -47,8 +47,9 @@ test.each(["esbuild", "rollup", "vite", "webpack"])(
     expect(await digestAfter(400)).not.toBe(await digestAfter(300));
     await attestation();
     expect((await project.surety("verify", "bundle")).output).toContain("Verified bundle: 1 entry proved.");
-    project.write({ "src/fee.ts": fee(502) });
-    await built(REFUTED);
+    // The whole program is proved, so a file outside the bundle is watched too.
+    project.edit("src/unused.ts", "pay(1)", "pay(502)");
+    await built("TS990001: notDeployed can break");
     expect(project.has("bundle/surety.intoto.json")).toBe(false);
   },
 );
@@ -58,6 +59,17 @@ test("a bundle fails if another plugin changes code before it is given its recei
     require("rollup").rollup({ input: "src/fee.ts", plugins: [raise, require("ts-surety/rollup")()] })
       .catch((error) => console.log(error.message));`;
   expect((await withTools().node("-e", script)).output).toMatch(/^src\/fee\.ts is not the text that was proved\./);
+});
+
+test("a receipt that an earlier esbuild plugin kept out of the bundle is not attested", async () => {
+  const project = withTools();
+  const script = `const contents = require("node:fs").readFileSync("src/job.ts");
+    const first = { name: "first", setup: (build) => build.onLoad({ filter: /job/ }, () => ({ contents, loader: "ts" })) };
+    const options = { entryPoints: ["src/main.ts"], outdir: "bundle", bundle: true, platform: "node" };
+    require("esbuild").build({ ...options, plugins: [first, require("ts-surety/esbuild")()] });`;
+  expect(await project.node("-e", script)).toMatchObject({ status: 0, output: "" });
+  const output = "refused: No entry is proved, so the build promises nothing.\n";
+  expect(await project.surety("verify", "bundle")).toMatchObject({ status: 1, output });
 });
 
 test("receipts reach a bundle that Rollup's own TypeScript plugin compiles", async () => {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { link } from "../../scripts/scratch-project.mjs";
 import { CLEAN, codes, fee, PLUGIN, Project, receiptsIn, ROOT, tsconfig } from "../build/project.js";
+import { outputs, workspace } from "../examples/workspace.js";
 
 /** A project with ts-surety, and packages that are no more than their versions. */
 function withVersions(versions) {
@@ -97,11 +98,22 @@ describe("build", () => {
     if (plugins.length === 0) expect((await project.surety("doctor")).output).toContain(`✗ ${message}`);
   });
 
-  test("-b gives the bytes of tspc -b, across packages", async () => {
-    const { outputs, workspace } = await import("../examples/workspace.js");
+  test("-b gives the bytes of tspc -b, across packages, which can then be bundled or left external", async () => {
     const [ours, theirs] = [workspace(), workspace()];
     expect(await Promise.all([ours.surety("build", "-b"), theirs.tspc("-b")])).toMatchObject([CLEAN, CLEAN]);
     expect(outputs(ours)).toEqual(outputs(theirs));
+
+    const script = `for (const packages of ["bundle", "external"])
+      await require("${ROOT}/node_modules/esbuild").build({ entryPoints: ["src/main.ts"], absWorkingDir: process.argv[1],
+        outdir: packages, packages, bundle: true, platform: "node", format: "esm", plugins: [require("ts-surety/esbuild")()] });`;
+    expect(await ours.node("-e", `(async () => { ${script} })()`, ours.path("packages/app"))).toMatchObject(CLEAN);
+    const verdicts = () =>
+      Promise.all(
+        ["bundle", "external"].map(async (out) => (await ours.surety("verify", `packages/app/${out}`)).status),
+      );
+    expect(await verdicts()).toEqual([0, 0]);
+    ours.write({ "packages/fees/dist/late.js": "" });
+    expect(await verdicts()).toEqual([0, 1]);
   });
 
   test("--incremental takes a receipt away when a helper's body changes, and --watch gives it back", async () => {

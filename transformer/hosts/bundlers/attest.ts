@@ -1,7 +1,9 @@
 // The attestation of a bundle. A package inside it is covered by the bundle's digest; one left outside is pinned.
+import fs from "node:fs";
 import path from "node:path";
 import type { Receipt } from "../../../runtime/receipt.js";
 import { dependenciesOf } from "../../emit/dependencies.js";
+import type { Issued } from "../../emit/receipts.js";
 import { logicOf } from "../../emit/stamps.js";
 import { isWithin, realPath, relativePath, writeAtomically } from "../../files.js";
 import { ATTESTATION_FILE, attestationText, type Dependency, readAttestation } from "../../gate/attestation.js";
@@ -27,9 +29,11 @@ export function attestBundle(builds: Build[], { folder, files, modules }: Bundle
 
   // A policy must not be met by an entry that is not deployed, nor miss one that is.
   const included = new Set(modules);
-  const own = builds
-    .flatMap(({ issued }) => issued)
-    .filter(({ sourceFile }) => included.has(realPath(sourceFile.fileName)));
+  const scripts = files.filter((file) => !file.endsWith(".map") && fileDigest(file));
+  const texts = scripts.map((file) => fs.readFileSync(file, "utf8"));
+  const isEmbedded = ({ sourceFile, receipt }: Issued): boolean =>
+    included.has(realPath(sourceFile.fileName)) && texts.some((text) => text.includes(receipt.digests.code!));
+  const own = builds.flatMap(({ issued }) => issued).filter(isEmbedded);
   const referenced = dependencies
     .filter((each) => "logic" in each.pin && isBundled(each))
     .flatMap((each) => readAttestation(path.join(codeOf(each), ATTESTATION_FILE)).predicate.receipts as Receipt[]);

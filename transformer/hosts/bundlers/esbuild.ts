@@ -16,10 +16,6 @@ export function esbuildHooks(session: Session): UnpluginOptions["esbuild"] {
         const { errors, warnings } = session.prove();
         return { errors: errors.map((text) => ({ text })), warnings: warnings.map((text) => ({ text })) };
       });
-      // It resolves nothing: this is how a plugin names files to watch, even when the build fails.
-      build.onResolve({ filter: /^/ }, ({ kind }) =>
-        kind === "entry-point" ? { watchFiles: session.outcome.inputs } : undefined,
-      );
       build.onEnd(({ errors, metafile }) => {
         if (!folder || !metafile || errors.length > 0) return;
         const paths = (files: object): string[] => Object.keys(files).map((file) => path.resolve(root, file));
