@@ -14,7 +14,7 @@ import { KEY, NAME } from "../evaluate/values/tables.js";
 import type { Num } from "../evaluate/values/types.js";
 import { chooseNumber, knownNumber, numeral } from "../evaluate/values/value.js";
 import { add, ceil, EXACT, le, lt, max, multiply, negate, offset } from "../smt/arithmetic.js";
-import { and, eq, key, not } from "../smt/logic.js";
+import { and, eq, key, not, or } from "../smt/logic.js";
 import { substitution } from "../smt/substitute.js";
 import { constant, FALSE, fresh, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
@@ -60,7 +60,9 @@ function itemsOf(reader: Reader, claim: TotalClaim, broken: Violation[]): Item[]
       broken.push({ formula: and(reached, not(gives)), call: of.call, note: () => "the claim's key throws" });
       group = reader.inspect(end, () => keyTerm(m, value));
     }
-    const counts = claim.kind === "atMost" ? TRUE : and(of.call.succeeds, settledBy(itself(of), returns));
+    // A call that is not known to have settled may have all the same, and its amount may be negative.
+    const mayHave = claim.select && !m.mode.script ? fresh("settled", "Bool", of.point.scope) : FALSE;
+    const counts = claim.kind === "atMost" ? TRUE : and(of.call.succeeds, or(settledBy(itself(of), returns), mayHave));
     return { of, path: of.point.path.assume(counts), amount, group };
   });
 }

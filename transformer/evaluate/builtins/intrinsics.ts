@@ -13,7 +13,7 @@ import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { elementsOf } from "../values/lists.js";
 import { BOOLEAN } from "../values/shapes.js";
-import type { Alt, ListObject, Ref } from "../values/types.js";
+import type { Alt, ListObject, Ref, Value } from "../values/types.js";
 import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
 import { WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
@@ -54,6 +54,15 @@ export const INTRINSICS: Natives = {
     const { list } = load(m, sole(arg(0)) as Ref) as ListObject;
     for (const { alt } of elementsOf(list).flat()) if (alt.kind === "promise") own(m, alt);
     return UNDEFINED;
+  },
+  "<isOutrun>": (m, { arg }) => {
+    if (!m.mode.script) return literal(false);
+    const timeOf = (item: Value): number => {
+      const alt = sole(item);
+      return Math.max(m.state.time.low, alt?.kind !== "promise" ? 0 : alt.settles === TRUE ? alt.time.high : Infinity);
+    };
+    const { list } = load(m, sole(arg(1)) as Ref) as ListObject;
+    return literal(elementsOf(list).some((item) => timeOf(item) < timeOf(arg(0))));
   },
   "<isIterable>": (m, { arg }) => cases(m, arg(0), (alt) => boolean(isIterable(m, alt))),
   "<expectFunction>": (m, { arg }) => {

@@ -4,7 +4,7 @@
 // Sound because the body is never assumed to do more than that. `ensures` is a fact about calls that succeed, so
 // one that cannot hold only means that the call always fails, which the vacuity check then reports.
 import { offset } from "../../smt/arithmetic.js";
-import { and, implies, not } from "../../smt/logic.js";
+import { and, implies, ite, not } from "../../smt/logic.js";
 import { constant, define, type Term, TRUE } from "../../smt/term.js";
 import { laterThan } from "../control/tasks.js";
 import { copyOf } from "../data/copy.js";
@@ -83,7 +83,11 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
     if (!m.mode.script) define(succeeds, implies(and(point.path.term, succeeds), holds));
   }
   const { time } = m.state;
-  const settled = laterThan(m, m.mode.script && effect.async !== "no" ? offset(time, REPLAY_LATENCY) : time);
+  const settled = ite(
+    started,
+    laterThan(m, m.mode.script && effect.async !== "no" ? offset(time, REPLAY_LATENCY) : time),
+    time,
+  );
   const blocks = (awaited || effect.async === "no") && m.tasks.length === 0;
   const deferredIn = suspendedTasks(m)[0]?.site;
   m.trace.push({

@@ -1,6 +1,6 @@
 // A combinator's outcome is chosen first and then awaited, so it settles no earlier than the promises that decide it,
 // and nothing is assumed of the others.
-import { anyIndex, either, expectFunction, waitForever, waitsFor, wrongChoice } from "./intrinsics.js";
+import { anyIndex, either, expectFunction, isOutrun, waitForever, waitsFor, wrongChoice } from "./intrinsics.js";
 import { byTimer } from "./shared.js";
 
 type Executor = (fulfil: (value: unknown, caller?: unknown) => void, reject: (error: unknown) => void) => void;
@@ -88,7 +88,9 @@ export async function allSettled(promises: Iterable<unknown>): Promise<PromiseSe
 export async function race(promises: Iterable<unknown>): Promise<unknown> {
   const items = listed(promises);
   if (items.length === 0) waitForever();
-  return await items[anyIndex(items.length)];
+  const winner = items[anyIndex(items.length)];
+  if (isOutrun(winner, items)) wrongChoice();
+  return await winner;
 }
 
 export async function any(promises: Iterable<unknown>): Promise<unknown> {
