@@ -39,5 +39,4 @@ export const PLANTED_BUGS = [
     search: "entry.path.assume(le(counter, last))",
     replace: "entry.path.assume(le(counter, last)).assume(eq(last, ZERO))",
   },
-  ,
 ];
