@@ -17,6 +17,12 @@ export const long = guaranteed([email.atMost(1000)], async () => {
 
 export const nested = guaranteed([email.none()], (n: number) => n${" + 1".repeat(2000)});
 
+export const backtracking = guaranteed([email.none()], async () => {
+  const text = "${"a".repeat(60)}!";
+  if (/^(a+)+$/.test(text)) await email.sendEmail(text.replace(/(a+)+$/, ""), "x");
+  return text.replace(/(a+)+$/, "");
+});
+
 const helper0 = (): void => {};
 ${times(40, (i) => `const helper${i + 1} = (): void => { helper${i}(); helper${i}(); };`)}
 export const doubling = guaranteed([email.none()], () => helper40());
@@ -45,4 +51,8 @@ test("2,000 nested expressions are refused, with the limit", () => {
 test("helpers that double their calls 40 levels deep are unknown, with the limit", () => {
   expect(entries.doubling.verdict).toBe("unknown");
   expect(entries.doubling.problems[0].message).toMatch(/more than \d+ (steps|terms)/);
+});
+
+test("a pattern that backtracks exponentially on a constant is still decided", () => {
+  expect(entries.backtracking.verdict).toBe("proved");
 });

@@ -3,39 +3,24 @@
 // Sound because the total is computed as the monitor computes it, in the order of evaluation. Where that may not be
 // the order of the calls, each amount is rounded up to a whole number that is not negative, whose sum bounds every
 // order. At the start of a round the total is an unknown, of which only inductive guesses are believed.
+import type { Path } from "../evaluate/control/path.js";
 import { keyTerm } from "../evaluate/data/memory.js";
 import { expand } from "../evaluate/data/unknown.js";
-import type { Claim } from "../evaluate/effects/claims.js";
 import { isKind } from "../evaluate/language/convert.js";
-import type { Path } from "../evaluate/control/path.js";
-import { type Loop, type Pause, type Quantity, stepsOfKind } from "../evaluate/trace.js";
+import { type Loop, type Pause, stepsOfKind } from "../evaluate/trace.js";
 import * as numbers from "../evaluate/values/numbers.js";
-import { KEY, NAME } from "../evaluate/values/tables.js";
 import type { Num } from "../evaluate/values/types.js";
 import { chooseNumber, knownNumber, numeral } from "../evaluate/values/value.js";
-import { add, ceil, EXACT, le, lt, max, multiply, negate, offset } from "../smt/arithmetic.js";
+import { add, ceil, EXACT, max } from "../smt/arithmetic.js";
 import { and, eq, key, not, or } from "../smt/logic.js";
 import { substitution } from "../smt/substitute.js";
-import { constant, FALSE, fresh, type Term, TRUE, ZERO } from "../smt/term.js";
+import { FALSE, fresh, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
-import { change, growsAtMost, guess, limitsOf, type Moment, type Statement, valid } from "./invariants.js";
-import { itself, mayBeLate, type Occurrence, type Reader, settledBy, type Violation } from "./occurrences.js";
-import { type Crossing, guessAcross, relationsUnder } from "./pauses.js";
+import { guess, valid } from "./invariants.js";
+import { itself, mayBeLate, type Reader, settledBy, type Violation } from "./occurrences.js";
+import { type Crossing, guessAcross } from "./pauses.js";
 import { matchEarlierSums } from "./prefix-sums.js";
-
-type TotalClaim = Claim & { kind: "atMost" | "atLeast" };
-
-/** What one occurrence adds, and on which path. */
-interface Item {
-  readonly of: Occurrence;
-  readonly path: Path;
-  readonly amount: Num;
-  readonly group?: Term;
-  /** Set if it is no call, but a point where other tasks may add to the total. */
-  readonly pause?: Pause;
-}
-
-const MAX_RATES = 8;
+import { type Group, type Item, type TotalClaim, TotalGuesses } from "./total-guesses.js";
 
 function itemsOf(reader: Reader, claim: TotalClaim, broken: Violation[]): Item[] {
   const { m, returns } = reader.run;
@@ -71,24 +56,22 @@ class Tally {
   readonly violations: Violation[] = [];
   readonly crossings: Crossing[] = [];
   private readonly pauses: boolean;
+  /** The total is a sum of whole numbers that no order of the calls can exceed. */
   private readonly exact: boolean;
-  private readonly bounds = new Map<object, number | undefined>();
+  private readonly guesses: TotalGuesses;
 
   /** `group` is the one key whose total is followed. `asker` is given if bounds are worth searching for. */
   constructor(
     private readonly reader: Reader,
     private readonly claim: TotalClaim,
     private readonly items: readonly Item[],
-    private readonly group: { key: Term; name: Term } | undefined,
+    private readonly group: Group | undefined,
     private readonly asker: Asker | undefined,
   ) {
     this.pauses = items.some(({ pause }) => pause);
-    this.exact =
-      !claim.select ||
-      (!this.pauses &&
-        (items.length > 1 || items.some(({ of }) => of.loops.length > 0)
-          ? items.some(({ of }) => mayBeLate(of))
-          : false));
+    const several = items.length > 1 || items.some(({ of }) => of.loops.length > 0);
+    this.exact = !claim.select || (several && !this.pauses && items.some(({ of }) => mayBeLate(of)));
+    this.guesses = new TotalGuesses(claim, group, asker);
   }
 
   private plus(total: Num, amount: Num): Num {
@@ -128,16 +111,14 @@ class Tally {
 
   private checkAtMost(item: Item, path: Path, total: Num): void {
     const { limit, select } = this.claim;
-    const within = numbers.atMost(total, numeral(this.exact && limit < Infinity ? Math.min(limit, EXACT) : limit));
+    const within = numbers.atMost(total, numeral(this.exact && select ? Math.min(limit, EXACT) : limit));
     const note = (): string => `${select ? "total" : "count"} ${knownNumber(total)}`;
-    const largest = [
-      [item, item.amount.real] as const,
-      ...item.of.loops.map((loop) => [loop, offset(loop.counter, 1)] as const),
-    ];
-    const hints = largest.flatMap(([of, term]) =>
-      this.bounds.get(of) === undefined ? [] : [le(constant(this.bounds.get(of)!), term)],
-    );
-    this.violations.push({ formula: and(path.term, not(within)), call: item.of.call, note, hints });
+    this.violations.push({
+      formula: and(path.term, not(within)),
+      call: item.of.call,
+      note,
+      hints: this.guesses.extremes(item),
+    });
   }
 
   private around(loop: Loop, items: readonly Item[], depth: number, entry: Num): Num {
@@ -147,12 +128,12 @@ class Tally {
       (!this.pauses && entry.real.sort === "Int" && this.items.every(({ amount }) => amount.real.sort === "Int"));
     const owner = fresh("total", whole ? "Int" : "Real", scope, this.exact ? { low: 0 } : { role: "double" });
     const head = { nan: this.claim.select ? fresh("total is NaN", "Bool", scope) : FALSE, real: owner };
-    const rates = loop.recursive || this.pauses ? [] : this.ratesOf(loop, items, depth);
+    const rates = loop.recursive || this.pauses ? [] : this.guesses.ratesOf(loop, items, depth);
     const total = { entry, head, back: this.through(items, depth + 1, head) };
     if (loop.recursive)
       return { nan: fresh("total is NaN", "Bool", loop.scope), real: fresh("total", owner.sort, loop.scope) };
     const statements = [
-      ...this.statementsAbout(loop, total, rates),
+      ...this.guesses.statementsAbout(loop, total, rates, this.pauses),
       ...matchEarlierSums(this.reader.run.m, loop, total, this.asker),
     ];
     const owners = head.nan === FALSE ? [owner] : [owner, head.nan];
@@ -160,121 +141,10 @@ class Tally {
     const inLastRound = substitution([loop.counter], [loop.last]);
     return { nan: inLastRound(total.back.nan), real: inLastRound(total.back.real) };
   }
-
-  /** A whole number that `term` never exceeds on the item's path, if one is found within the claim's limit. */
-  private bound(of: object, term: Term, items: readonly Item[]): number | undefined {
-    const cap = Math.min(Math.ceil(this.claim.limit) + 1, 2 ** 40);
-    if (term.low === term.high || !this.asker || !(cap >= 0))
-      return term.high <= cap ? Math.ceil(term.high) : undefined;
-    if (!this.bounds.has(of)) {
-      const exceeds = (bound: number): Term =>
-        and(not(and(...items.map(({ path }) => not(path.term)))), lt(constant(bound), term));
-      this.asker.settle([exceeds(0)], 0);
-      this.bounds.set(of, this.asker.least(exceeds, cap, 1));
-    }
-    return this.bounds.get(of);
-  }
-
-  /** Likely bounds on what one call, or one round, adds. */
-  private ratesOf(loop: Loop, items: readonly Item[], depth: number): number[] {
-    const inLoop = (inner: Loop): Item[] => items.filter(({ of }) => of.loops.includes(inner));
-    this.bound(loop, offset(loop.counter, 1), items);
-    const each = items.slice(0, 20).map((item) => this.bound(item, item.amount.real, [item]) ?? 0);
-    const perRound = each.map((amount, i) =>
-      items[i]!.of.loops.slice(depth + 1).reduce(
-        (rate, inner) => rate * (this.bound(inner, offset(inner.counter, 1), inLoop(inner)) ?? 0),
-        amount,
-      ),
-    );
-    const sums = perRound.map((_, i) =>
-      perRound
-        .toSorted((a, b) => b - a)
-        .slice(0, i + 1)
-        .reduce((a, b) => a + b),
-    );
-    const innerLoops = [...new Set(items.flatMap(({ of }) => of.loops.slice(depth + 1)))];
-    const caps = innerLoops
-      .flatMap((inner) => inner.quantities.flatMap((q) => limitsOf(inner, q)))
-      .filter((limit) => limit.op === "const");
-    const most = Math.max(...each);
-    const rates = [1, most, ...sums.slice(0, 3), sums.at(-1)!, ...caps.map((limit) => limit.low * most)];
-    return [...new Set(rates)].filter((rate) => Number.isSafeInteger(rate) && rate > 0).slice(0, MAX_RATES);
-  }
-
-  private statementsAbout(loop: Loop, total: Record<Moment, Num>, rates: readonly number[]): Statement[] {
-    const { limit, kind } = this.claim;
-    const holds =
-      (test: (at: Moment, rounds: Term) => Term): Statement =>
-      (at, rounds) =>
-        and(valid(total[at]), test(at, rounds));
-    const grown = (at: Moment): Term => change(total, at);
-    const own: Statement[] = [
-      holds(() => TRUE),
-      holds((at) => le(ZERO, total[at].real)),
-      holds((at) => le(ZERO, grown(at))),
-      (at) => numbers.isInteger(total[at]),
-      ...(kind === "atMost"
-        ? [(at: Moment) => numbers.atMost(total[at], numeral(limit)), holds((at) => le(grown(at), ZERO))]
-        : []),
-      ...rates.map((rate) =>
-        kind === "atMost"
-          ? growsAtMost(total, rate)
-          : holds((at, rounds) => le(multiply(constant(rate), rounds), grown(at))),
-      ),
-    ];
-    // Rounding can only take a total up to the next whole number, so a bound in whole steps is stated from there.
-    const byAtMost = (at: Moment, bound: Term): Term =>
-      kind === "atMost" ? le(total[at].real, add(ceil(total.entry.real), bound)) : le(bound, grown(at));
-    const related = this.quantitiesOf(loop).flatMap((q): Statement[] => {
-      const scaled = rates
-        .flatMap((rate) => [rate, -rate])
-        .map((rate) => holds((at) => and(valid(q[at]), byAtMost(at, multiply(constant(rate), change(q, at))))));
-      const limits = kind === "atMost" ? limitsOf(loop, q).filter((bound) => bound.op !== "const") : [];
-      const capped = limits.flatMap((bound) =>
-        rates.slice(0, 2).map((rate) => holds((at) => byAtMost(at, multiply(constant(rate), max(ZERO, bound))))),
-      );
-      const alike = [(at: Moment) => numbers.same(total[at], q[at]), (at: Moment) => numbers.atMost(total[at], q[at])];
-      const scaledOutright = rates
-        .slice(1, 3)
-        .map((rate) => holds((at) => le(total[at].real, multiply(constant(rate), q[at].real))));
-      const spentOf = holds((at) =>
-        and(valid(q[at]), le(total[at].real, add(constant(Math.floor(limit)), negate(q[at].real)))),
-      );
-      const thresholds =
-        kind === "atMost"
-          ? limitsOf(loop, q).filter((bound) => bound.op === "const" && bound.low > 0 && bound.low < limit)
-          : [];
-      const below = thresholds.map((bound) => holds((at) => le(total[at].real, bound)));
-      const across = this.pauses
-        ? relationsUnder(limit).map((relation) => (at: Moment) => relation(total[at], q[at]))
-        : [];
-      if (this.pauses) return across;
-      return [
-        ...below,
-        ...alike,
-        ...scaled,
-        ...capped,
-        ...scaledOutright,
-        ...(Number.isFinite(limit) ? [spentOf] : []),
-      ];
-    });
-    return [...own, ...related];
-  }
-
-  /** The loop's numbers, with those that a table holds read at the key that is being followed. */
-  private quantitiesOf(loop: Loop): Quantity[] {
-    const { group } = this;
-    const atKey = group && substitution([KEY, NAME], [group.key, group.name]);
-    return loop.quantities.flatMap((q) => {
-      if (!q.owner?.args.some((arg) => arg === KEY || arg === NAME)) return [q];
-      const read = ({ nan, real }: Num): Num => ({ nan: atKey!(nan), real: atKey!(real) });
-      return atKey ? [{ ...q, entry: read(q.entry), head: read(q.head), back: read(q.back) }] : [];
-    });
-  }
 }
 
 /** The keys to follow: each one, if all are known, and otherwise an arbitrary one. */
-function groupsOf(items: readonly Item[]): { key: Term; name: Term }[] {
+function groupsOf(items: readonly Item[]): Group[] {
   const keys = [...new Set(items.map(({ group }) => group!))];
   const name = fresh("group", "String", []);
   const textual = keys.every((each) => each.value === "string");

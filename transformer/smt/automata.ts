@@ -115,6 +115,18 @@ export class Languages {
     return forms[head as string]!();
   }
 
+  /** Nothing, if the answer is out of budget. */
+  accepts(form: Sexpr, word: string): boolean | undefined {
+    try {
+      return this.acceptsEmpty(
+        word.split("").reduce((re, unit) => this.after(re, unit.charCodeAt(0)), this.parse(form)),
+      );
+    } catch (error) {
+      if (error instanceof TooManyStates) return undefined;
+      throw error;
+    }
+  }
+
   acceptsEmpty(re: Re): boolean {
     const [first] = re.args as [Re];
     const compute = (): boolean => {

@@ -1,11 +1,15 @@
 // Strings as sequences of UTF-16 code units. Every simplification here is an equivalence.
 import { add, max, min, subtract, sum } from "./arithmetic.js";
+import { Languages } from "./automata.js";
 import { constantLeaves, ite, mapLeaves } from "./logic.js";
+import { regexLanguage } from "./regex.js";
+import { parseSexprs } from "./sexpr.js";
 import { constant, FALSE, isConstant, make, numberOf, type Term, TRUE, ZERO } from "./term.js";
 
 /** Above what any engine can hold. */
 const MAX_LENGTH = 2 ** 32;
 const MAX_PARTS = 64;
+const SHORT_TEXT = 20;
 
 export const EMPTY = constant("");
 
@@ -89,11 +93,23 @@ export function indexOf(text: Term, part: Term): Term {
   return make("indexOf", "Int", [text, part], { low: -1, high: MAX_LENGTH });
 }
 
+/** Whether JavaScript's own engine might take exponential time: a repeated group, on more than a short text. */
+export const mayStall = (pattern: string, text: string): boolean => text.length > SHORT_TEXT && /\)[*+{]/.test(pattern);
+
+function testKnown(literal: string, text: Term): Term {
+  const [pattern, flags] = splitPattern(literal);
+  if (!mayStall(pattern, textOf(text)!)) return constant(textOf(text)!.search(new RegExp(pattern, flags)) >= 0);
+  const { lower, upper } = regexLanguage(pattern, flags);
+  const accepts = (language: string): boolean | undefined =>
+    new Languages().accepts(parseSexprs(language)[0]!, textOf(text)!);
+  if (accepts(lower) === true) return TRUE;
+  return accepts(upper) === false ? FALSE : make("matches", "Bool", [text], { value: literal });
+}
+
 /** `literal` is a regular expression as `flags/pattern`, tested from the start of `text`. */
 export function matches(text: Term, literal: string): Term {
   if (!constantLeaves(text)) return make("matches", "Bool", [text], { value: literal });
-  const pattern = new RegExp(...splitPattern(literal));
-  return mapLeaves(text, (leaf) => constant(textOf(leaf)!.search(pattern) >= 0));
+  return mapLeaves(text, (leaf) => testKnown(literal, leaf));
 }
 
 export function splitPattern(literal: string): [pattern: string, flags: string] {

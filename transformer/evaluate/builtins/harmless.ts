@@ -4,6 +4,7 @@
 // Sound because each gives an arbitrary value of its result's shape, may throw, and first runs whatever code its
 // arguments would run when converted. On known data, JavaScript's own implementation gives the answer instead.
 import { key } from "../../smt/logic.js";
+import { mayStall } from "../../smt/strings.js";
 import { applyNamed, type Term } from "../../smt/term.js";
 import { anyNumberOfTimes } from "../control/loops.js";
 import { keyTerm } from "../data/memory.js";
@@ -118,6 +119,8 @@ export function fold(m: Machine, name: string, { self, args }: Invocation): Valu
     /repeat|pad/.test(name)
   )
     return undefined;
+  const pattern = values[0] instanceof RegExp ? values[0].source : /match|search/.test(name) ? values[0] : undefined;
+  if (typeof pattern === "string" && mayStall(pattern, String(receiver))) return undefined;
   const implementation = name
     .split(".")
     .reduce<unknown>((holder, key) => Reflect.get(holder as object, key), globalThis);
