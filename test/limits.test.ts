@@ -11,8 +11,8 @@ const SOURCE = `import { guaranteed } from "ts-surety";
 import * as email from "./trusted/email.js";
 
 export const long = guaranteed([email.atMost(1000)], async () => {
-  let total = 0;
-  ${times(1000, (i) => `${times(9, () => "total++;")} await email.sendEmail("a${i}", "x");`)}
+  
+  ${times(1000, (i) => `${times(9, (j) => `void (${i} + ${j});`)} await email.sendEmail("a${i}", "x");`)}
 });
 
 export const nested = guaranteed([email.none()], (n: number) => n${" + 1".repeat(2000)});
@@ -40,7 +40,7 @@ beforeAll(() => {
 afterAll(() => fs.rmSync(dir, { recursive: true }));
 
 test("an entry of 10,000 statements is proved", () => {
-  expect(entries.long.verdict).toBe("proved");
+  expect(entries.long).toMatchObject({ problems: [], verdict: "proved" });
 });
 
 test("2,000 nested expressions are refused, with the limit", () => {
