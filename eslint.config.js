@@ -33,6 +33,7 @@ export default defineConfig(
       "max-lines": ["error", 400],
     },
   },
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["host/approval/page/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["runtime/*.ts"],

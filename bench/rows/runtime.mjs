@@ -1,0 +1,30 @@
+// What a proved program pays when it runs.
+import path from "node:path";
+import { buildSync } from "esbuild";
+import { ROOT } from "../../scripts/scratch-project.mjs";
+import { child, interleave, sample } from "../measure.mjs";
+import { ratioRow, size } from "../table.mjs";
+
+const sizeRow = (measure, limit, bytes) => ({ measure, target: size(limit), result: size(bytes), met: bytes <= limit });
+
+/** Each side has a process of its own, since every `AsyncLocalStorage` in use slows every promise. */
+export function call({ runs }) {
+  return ["async", "sync"].map((mode) => {
+    const time = (way) => () => JSON.parse(sample([child("calls.mjs"), way, mode]).output);
+    const rounds = interleave(runs, { byHand: time("by-hand"), guarded: time("guarded") });
+    const pairs = rounds.map(({ guarded, byHand }) => [guarded, byHand]);
+    return ratioRow(`A guarded ${mode} call, against checks by hand`, 3, pairs);
+  });
+}
+
+/** Anything kept for each call would take more than a byte. */
+export function heap() {
+  const grown = Number(sample(["--expose-gc", child("heap.mjs")]).output);
+  return [sizeRow("Heap growth over 1,000,000 calls", 1e6, Math.max(0, grown))];
+}
+
+export function bundle() {
+  const entryPoints = [path.join(ROOT, "runtime/index.ts")];
+  const built = buildSync({ entryPoints, bundle: true, minify: true, platform: "node", format: "esm", write: false });
+  return [sizeRow("The runtime, bundled and minified", 20_000, built.outputFiles[0].contents.length)];
+}
