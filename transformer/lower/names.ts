@@ -24,6 +24,8 @@ const MAX_QUALIFIERS = 16;
 
 export class Names {
   private readonly targets = new Map<TS.Symbol, Target>();
+  /** Lowering `a.b.c()` asks about `a` at every link. */
+  private last?: { node: TS.Identifier; target: Target };
 
   constructor(
     private readonly checker: TS.TypeChecker,
@@ -34,7 +36,10 @@ export class Names {
   /** Resolves `name` or `namespace.name`. Nothing if `node` is anything else, such as a property of a value. */
   resolve(node: TS.Expression, depth = 0): Target | undefined {
     node = unwrap(node);
-    if (ts.isIdentifier(node)) return this.identifier(node);
+    if (ts.isIdentifier(node)) {
+      if (this.last?.node !== node) this.last = { node, target: this.identifier(node) };
+      return this.last.target;
+    }
     if (!isAccess(node) || depth > MAX_QUALIFIERS) return undefined;
     const key = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
     if (!(ts.isPropertyAccessExpression(node) ? ts.isIdentifier(key) : ts.isStringLiteralLike(key))) return undefined;

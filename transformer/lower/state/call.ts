@@ -19,9 +19,9 @@ export class Call implements Place {
   receiver?: Cell;
   /** The receiver's, or else the first argument's. */
   builds?: Place["builds"];
-  private readonly made = new Map<string, Thing>();
-  private readonly done = new Set<string>();
-  private readonly tails: Cell[] = [];
+  private made?: Map<string, Thing>;
+  private done?: Set<string>;
+  private tails?: Cell[];
   private depth = 0;
 
   constructor(
@@ -42,12 +42,12 @@ export class Call implements Place {
 
   argsFrom(index: number): Cell {
     const { listed, spread } = this.args;
-    return (this.tails[index] ??= this.heap.union(...listed.slice(index), ...(spread ? [spread] : [])));
+    return ((this.tails ??= [])[index] ??= this.heap.union(...listed.slice(index), ...(spread ? [spread] : [])));
   }
 
   /** The object of this kind that the call makes. One with a `part` is inside the result. */
   make(kind: Kind, part = ""): Thing {
-    let thing = this.made.get(kind + part);
+    let thing = (this.made ??= new Map<string, Thing>()).get(kind + part);
     if (!thing) this.made.set(kind + part, (thing = this.heap.make(kind, part ? undefined : this.site)));
     return thing;
   }
@@ -66,7 +66,7 @@ export class Call implements Place {
 
   /** Whether this is the first time that `what` is asked for. */
   first(what: string): boolean {
-    return !this.done.has(what) && this.done.add(what).size > 0;
+    return !(this.done ??= new Set()).has(what) && this.done.add(what).size > 0;
   }
 
   /** The result of calling `callees`. Built-ins that are each other's callbacks would never end, hence the depth. */

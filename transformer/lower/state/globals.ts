@@ -127,7 +127,7 @@ export class Globals implements Program {
   }
 
   /** `const mailer = new Mailer()`, where the class keeps state; or another name for one. */
-  private topLevelInstance(definition: Definition, init: Expr, things: Thing[]): Expr | undefined {
+  private topLevelInstance(definition: Definition, init: Expr, things: readonly Thing[]): Expr | undefined {
     const [instance, other] = things;
     if (instance?.kind !== "instance" || other) return undefined;
     if (init.kind === "global" && this.definition(init.id)?.init?.kind === "new") {

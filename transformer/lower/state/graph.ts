@@ -26,11 +26,22 @@ export type Kind =
 /** Most cells hold a thing or two, and there is one for each expression, so only a large one has a set. */
 const SMALL_CELL = 8;
 
+const NONE: readonly never[] = [];
+
+/** The first `push` on an array reserves room for sixteen more, which few cells need. */
+function appended<T>(list: readonly T[], item: T): readonly T[] {
+  if (list.length < 2) return list.length === 0 ? [item] : [list[0]!, item];
+  (list as T[]).push(item);
+  return list;
+}
+
+type Listener = Cell | ((thing: Thing) => void);
+
 export class Cell {
-  readonly things: Thing[] = [];
+  things: readonly Thing[] = NONE;
   /** How many of `things` the listeners have been told of. */
   told = 0;
-  readonly listeners: (Cell | ((thing: Thing) => void))[] = [];
+  listeners: readonly Listener[] = NONE;
   queued = false;
   private members?: Set<Thing>;
 
@@ -39,7 +50,12 @@ export class Cell {
   }
 
   push(thing: Thing): void {
-    if (this.things.push(thing) > SMALL_CELL) (this.members ??= new Set(this.things)).add(thing);
+    this.things = appended(this.things, thing);
+    if (this.things.length > SMALL_CELL) (this.members ??= new Set(this.things)).add(thing);
+  }
+
+  listen(listener: Listener): void {
+    this.listeners = appended(this.listeners, listener);
   }
 }
 
@@ -70,24 +86,26 @@ export interface ClassParts {
   id?: GlobalId;
 }
 
-/** Stands for every object that one place in the program makes. */
+export interface Declared {
+  span: Span;
+  as: "field" | "value" | "getter" | "setter";
+}
+
+/** Stands for every object that one place in the program makes. Few use all of their tables, so each is made late. */
 export class Thing {
-  readonly fields = new Map<string, Cell>();
+  #fields?: Map<string, Cell>;
+  #filled?: Map<string, Cell>;
+  #watched?: Set<Key>;
+  #writes?: Map<Key, Span>;
+  #builds?: Map<Key, Span>;
+  #declares?: Map<Key, Declared>;
   /** What was stored under a computed key, or as an element. */
   readonly loose = new Cell();
   /** `loose` and every field that is not private. */
   readonly all = new Cell();
-  /** The fields that hold something, and are not private. */
-  readonly filled = new Map<string, Cell>();
-  /** The keys whose functions are known to have it as their `this`. */
-  readonly watched = new Set<Key>();
-  readonly fieldListeners: ((key: string, cell: Cell) => void)[] = [];
-  /** Changes that may come after a run has seen it. */
-  readonly writes = new Map<Key, Span>();
-  /** Changes made by a constructor, or by the function that made it before that returns. */
-  readonly builds = new Map<Key, Span>();
-  /** The methods, accessors and fields that its class declares on it. */
-  readonly declares = new Map<Key, { span: Span; as: "field" | "value" | "getter" | "setter" }>();
+  /** The cell that holds just this. */
+  alone?: Cell;
+  fieldListeners?: ((key: string, cell: Cell) => void)[];
   escapedAt?: Span;
   inherits?: Cell;
   signature?: Signature;
@@ -104,6 +122,35 @@ export class Thing {
     readonly kind: Kind,
     readonly site?: Expr,
   ) {}
+
+  get fields(): Map<string, Cell> {
+    return (this.#fields ??= new Map());
+  }
+
+  /** The fields that hold something, and are not private. */
+  get filled(): Map<string, Cell> {
+    return (this.#filled ??= new Map());
+  }
+
+  /** The keys whose functions are known to have it as their `this`. */
+  get watched(): Set<Key> {
+    return (this.#watched ??= new Set());
+  }
+
+  /** Changes that may come after a run has seen it. */
+  get writes(): Map<Key, Span> {
+    return (this.#writes ??= new Map());
+  }
+
+  /** Changes made by a constructor, or by the function that made it before that returns. */
+  get builds(): Map<Key, Span> {
+    return (this.#builds ??= new Map());
+  }
+
+  /** The methods, accessors and fields that its class declares on it. */
+  get declares(): Map<Key, Declared> {
+    return (this.#declares ??= new Map());
+  }
 
   /** Whether using it, in any ordinary way, leaves it as it was. A regular expression's `name` is its flags. */
   get isStateless(): boolean {
@@ -126,19 +173,14 @@ export class Graph {
   /** A prototype or a constructor that was reached from an unknown object. */
   readonly somePrototype = new Thing("unknown");
   onOverflow: (thing: Thing) => void = () => {};
-  private readonly singletons = new Map<Thing, Cell>();
   private steps = 0;
   private cells: Cell[] = [];
   private tasks: (() => void)[] = [];
 
   /** A cell that holds `thing`, and must never be given anything else. */
   only(thing: Thing): Cell {
-    let cell = this.singletons.get(thing);
-    if (!cell) {
-      this.singletons.set(thing, (cell = new Cell()));
-      this.add(cell, thing);
-    }
-    return cell;
+    if (!thing.alone) this.add((thing.alone = new Cell()), thing);
+    return thing.alone;
   }
 
   union(...sources: Cell[]): Cell {
@@ -162,15 +204,14 @@ export class Graph {
   flow(from: Cell, to: Cell): void {
     if (from === to) return;
     this.steps += 1 + from.told;
-    from.listeners.push(to);
+    from.listen(to);
     for (let index = 0; index < from.told; index++) this.add(to, from.things[index]!);
   }
 
   /** Calls `listener` once for each thing that `cell` ever holds. */
   watch(cell: Cell, listener: (thing: Thing) => void): void {
-    cell.listeners.push(listener);
-    const known = cell.things.slice(0, cell.told);
-    if (known.length > 0) this.later(() => known.forEach((thing) => listener(thing)));
+    cell.listen(listener);
+    if (cell.told > 0) this.catchUp(listener, cell, cell.told);
   }
 
   /** Keeps the stack flat, however long a chain of consequences is. */
@@ -195,7 +236,7 @@ export class Graph {
       this.watch(filled, () => {
         if (thing.filled.has(key)) return;
         thing.filled.set(key, filled);
-        for (const listener of [...thing.fieldListeners]) listener(key, filled);
+        for (const listener of thing.fieldListeners?.slice() ?? NONE) listener(key, filled);
       });
     }
     return cell;
@@ -203,7 +244,7 @@ export class Graph {
 
   /** Calls `listener` once for each field of `thing` that is ever filled. */
   eachField(thing: Thing, listener: (key: string, cell: Cell) => void): void {
-    thing.fieldListeners.push(listener);
+    (thing.fieldListeners ??= []).push(listener);
     for (const [key, cell] of [...thing.filled]) listener(key, cell);
   }
 
@@ -215,6 +256,12 @@ export class Graph {
       for (const task of tasks) task();
       for (const cell of cells) this.tell(cell);
     }
+  }
+
+  private catchUp(listener: (thing: Thing) => void, cell: Cell, count: number): void {
+    this.later(() => {
+      for (let index = 0; index < count; index++) listener(cell.things[index]!);
+    });
   }
 
   private tell(cell: Cell): void {
