@@ -6,6 +6,10 @@ import { ts } from "./typescript.js";
 interface InternalProgram {
   getRedirectFromOutput(path: string): { source?: string } | undefined;
   isSourceOfProjectReferenceRedirect(fileName: string): boolean;
+  forEachResolvedModule(
+    visit: (resolution: TS.ResolvedModuleWithFailedLookupLocations, specifier: string, mode: TS.ResolutionMode) => void,
+    file: TS.SourceFile,
+  ): void;
 }
 
 interface InternalApi {
@@ -61,6 +65,16 @@ export function importedFiles(program: TS.Program, file: TS.SourceFile): TS.Sour
   return importSpecifiers(file).flatMap(
     (specifier) => checker.getSymbolAtLocation(specifier)?.declarations?.filter(ts.isSourceFile) ?? [],
   );
+}
+
+/** Where each of a file's imports leads, if anywhere. */
+export function resolvedImports(program: TS.Program, file: TS.SourceFile): unknown[] {
+  const found: unknown[] = [];
+  (program as unknown as InternalProgram).forEachResolvedModule(
+    ({ resolvedModule }, specifier, mode) => found.push([specifier, mode, resolvedModule?.resolvedFileName]),
+    file,
+  );
+  return found;
 }
 
 /** All the files that a build of a project writes. */

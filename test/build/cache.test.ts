@@ -1,7 +1,8 @@
 import { generateKeyPairSync } from "node:crypto";
 import fs from "node:fs";
 import { beforeEach, expect, test } from "vitest";
-import { openCache } from "../../transformer/engine/cache.js";
+import { proofCache } from "../../transformer/engine/cache.js";
+import { openStore } from "../../transformer/engine/store.js";
 import { CLEAN, codes, JOB, Project, TSPC } from "./project.js";
 import { NEEDS_SOLVER, solverThat } from "./solver.js";
 
@@ -28,7 +29,8 @@ test("a cached build needs no solver and emits the same bytes, from another chec
 test("it is on by default, and the CLI shares it", async () => {
   delete project.env.SURETY_CACHE_DIR;
   expect((await project.surety("check")).status).toBe(0);
-  expect(fs.readdirSync(project.path("node_modules/.cache/ts-surety"))).toHaveLength(2);
+  const kinds = fs.readdirSync(project.path("node_modules/.cache/ts-surety")).map((name) => name.split(".")[1]);
+  expect(kinds.sort()).toEqual(["globals", "proof", "proof"]);
   expect(await isCached()).toBe(true);
 });
 
@@ -98,14 +100,15 @@ test("a build killed halfway through a write leaves nothing that the next one be
 test("past its size it drops the least recently used, a killed build's draft, and nothing else", () => {
   const draft = `cache/${"0".repeat(64)}.proof.1234.tmp`;
   project.write({ "cache/notes.txt": "x".repeat(5000), [draft]: "half" });
-  const cache = openCache(project.path("cache"), {}, new Uint8Array(), 2500);
+  const store = openStore(project.path("cache"), new Uint8Array(), 2500);
+  const cache = proofCache(store, {});
   const proof = { globals: [], padding: "x".repeat(1000) };
   for (const name of ["a", "b"]) cache.set({ name }, proof);
   for (const file of Object.keys(project.snapshot("cache"))) fs.utimesSync(project.path(`cache/${file}`), 9, 9);
   fs.utimesSync(project.path(draft), 1, 1);
   cache.get({ name: "a" });
   cache.set({ name: "c" }, proof);
-  cache.trim();
+  store.trim();
   expect(["a", "b", "c"].filter((name) => cache.get({ name }))).toEqual(["a", "c"]);
   expect([project.has("cache/notes.txt"), project.has(draft)]).toEqual([true, false]);
 });

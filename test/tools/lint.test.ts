@@ -133,3 +133,14 @@ test("a name that is declared twice fails the build, though no entry reads the s
   );
   expect(receiptsIn(project.read("out/job.js"))).toEqual([]);
 });
+
+test("so does one in a project with no entries, unless other code has changed the name", async () => {
+  const project = Project.bank({
+    "src/job.ts": "export {};\n",
+    "src/names.ts": 'export const names = { old: "bank.pay" };\n',
+    "src/trusted/old.ts": `${HEAD}import { names } from "../names.js";\nconst pay = effect(names.old, (): void => {});\n`,
+  });
+  expect(codes(await project.tspc())).toEqual(["error 990024"]);
+  project.write({ "src/job.ts": 'import { names } from "./names.js";\nnames.old = "bank.payOld";\n' });
+  expect(codes(await project.tspc())).toEqual([]);
+});

@@ -10,11 +10,13 @@ import { ConfigurationError, crashMessage, type Finding } from "../report/catalo
 import { findingsOf } from "../report/findings.js";
 import type { Solver } from "../smt/solver.js";
 import { z3 } from "../smt/z3.js";
-import { BUILD_ID } from "../version.js";
-import { cacheFolder, openCache, type ProofCache } from "./cache.js";
+import { proofCache, type ProofCache } from "./cache.js";
+import { globalsCache } from "./globals-cache.js";
 import { duplicateNames } from "./layers.js";
 import type { Options } from "./options.js";
+import { progressOn } from "./progress.js";
 import { resolveScope } from "./scope.js";
+import { cacheFolder, openStore } from "./store.js";
 import { typeErrorsIn, type Read } from "./type-errors.js";
 
 export interface Request {
@@ -48,17 +50,20 @@ export interface Result extends FoundEntry {
 /** Throws a `ConfigurationError` if the options do not fit the program. */
 export function analyse(request: Request): Analysis {
   const { program, root, options, cacheSecret = new Uint8Array(), solver = z3() } = request;
+  const progress = progressOn(process.stderr);
   const scope = resolveScope(program, root, options);
-  const lowered = lowerProgram(program, scope);
+  const folder = cacheFolder(root);
+  const store = folder ? openStore(folder, cacheSecret) : undefined;
+  const globals = store && globalsCache(store, program.getCompilerOptions().configFilePath ?? root);
+  const lowered = lowerProgram(program, scope, globals?.recall);
   const duplicates = request.allowDuplicates ? [] : duplicateNames(lowered).map(({ message }) => message);
   if (duplicates.length > 0) throw new ConfigurationError("duplicate", duplicates.join(" "));
   const entries = lowered.entries.filter(({ sourceFile }) => !isReferencedSource(program, sourceFile));
-  const folder = BUILD_ID && entries.length > 0 ? cacheFolder(root) : undefined;
-  const cache = folder ? openCache(folder, lowered.program, cacheSecret) : undefined;
+  const cache = store && proofCache(store, lowered.program);
 
-  const judge = (found: FoundEntry): Result => {
+  const judge = (found: FoundEntry, onQuery: () => void): Result => {
     const { entry } = found;
-    const proof = proveCached(entry, lowered.program, solver, cache);
+    const proof = proveCached(entry, lowered.program, solver, cache, onQuery);
     const typeErrors = typeErrorsIn(program, readsOf(found, proof));
     const judged = typeErrors.length > 0 && proof.verdict === "proved" ? undecided(entry, ILL_TYPED, proof) : proof;
     const findings = findingsOf(entry, judged, options.strict);
@@ -74,20 +79,30 @@ export function analyse(request: Request): Analysis {
     }),
   ];
 
-  const results = entries.map((found) => {
+  const results = entries.map((found, done) => {
+    const show = (): void => progress.show(done, entries.length, found.entry.name);
     try {
-      return judge(found);
+      show();
+      return judge(found, show);
     } catch (error) {
       return crashed(found, error);
     }
   });
-  cache?.trim();
+  progress.clear();
+  globals?.save();
+  store?.trim();
   return { program, scope, lowered, results };
 }
 
 const ILL_TYPED = "It, or code that it uses, has type errors. Fix those first.";
 
-function proveCached(entry: Entry, program: Program, solver: Solver, cache: ProofCache | undefined): Proof {
+function proveCached(
+  entry: Entry,
+  program: Program,
+  solver: Solver,
+  cache: ProofCache | undefined,
+  onQuery: () => void,
+): Proof {
   const cached = cache?.get(entry);
   if (cached) return cached;
   // A stuck or crashed solver says nothing lasting about the entry, so what follows from one is not kept.
@@ -95,6 +110,7 @@ function proveCached(entry: Entry, program: Program, solver: Solver, cache: Proo
   const watched: Solver = {
     reset: () => solver.reset(),
     run(script) {
+      onQuery();
       unanswered++;
       const output = solver.run(script);
       unanswered--;

@@ -47,12 +47,24 @@ export function tolerantMachine(program: Program, declared = new Register()): Ma
   return Object.assign(freshMachine(program), { declared });
 }
 
-export function duplicateNames(lowered: Lowered): { message: string; span: Span }[] {
+interface Duplicate {
+  message: string;
+  span: Span;
+}
+
+export function duplicateNames(lowered: Lowered): Duplicate[] {
+  const ids = lowered.trustedGlobals();
+  // Without entries nothing else needs the whole program's index, so it is only made to confirm a find.
+  if (lowered.entries.length === 0 && duplicatesAmong(ids, lowered.layersAlone).length === 0) return [];
+  return duplicatesAmong(ids, lowered.program);
+}
+
+function duplicatesAmong(ids: GlobalId[], program: Program): Duplicate[] {
   const register = new Register();
   let m: Machine | undefined;
-  for (const id of lowered.trustedGlobals()) {
+  for (const id of ids) {
     try {
-      valueOfGlobal((m ??= tolerantMachine(lowered.program, register)), id);
+      valueOfGlobal((m ??= tolerantMachine(program, register)), id);
     } catch (error) {
       // An entry that reads this global fails for the same reason.
       if (!isOutOfReach(error)) throw error;

@@ -1,13 +1,15 @@
 // The front end: TypeScript's syntax tree and checker in, IR out.
 import type * as TS from "typescript";
+import { importedFiles } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
-import type { Entry, Program } from "../ir/program.js";
+import type { Entry, Global, Program } from "../ir/program.js";
 import { Libraries } from "../summary/libraries.js";
 import type { Loaded } from "../summary/load.js";
 import { type Output, summarise } from "../summary/summarise.js";
 import { define, namespaceMembers } from "./definitions.js";
 import { type FoundEntry, findEntries } from "./entries.js";
 import { factsOf } from "./facts.js";
+import { fingerprintOf } from "./fingerprint.js";
 import type { LowerOptions } from "./options.js";
 import { Project } from "./project.js";
 import { Analysis, type Module } from "./state/analysis.js";
@@ -19,6 +21,8 @@ export type { FoundEntry, LowerOptions };
 
 export interface Lowered {
   program: Program;
+  /** Ignores what the rest of the program does to the layers, so it is quick, and no ground for a verdict. */
+  layersAlone: Program;
   entries: FoundEntry[];
   /** A file's exports. */
   globalsOf(sourceFile: TS.SourceFile): Map<string, GlobalId>;
@@ -31,23 +35,17 @@ export interface Lowered {
   parametersOf(signature: TS.Signature): Pick<Entry, "params" | "paramNames">;
 }
 
-export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered {
+/** The globals that are known of the program with this fingerprint. Those that are decided later are added to it. */
+export type Recall = (fingerprint: string) => Map<GlobalId, Global>;
+
+export function lowerProgram(source: TS.Program, options: LowerOptions, recall?: Recall): Lowered {
   const project = new Project(source, options, (owner) => new Libraries(owner));
   const libraries = project.library as Libraries;
-  let analysis: Analysis | undefined;
-  const index = (): Analysis => (analysis ??= new Analysis(modulesOf(project, libraries)));
-
-  const definitions = new Map<GlobalId, Definition>();
-  const definition = (id: GlobalId): Definition | undefined => {
-    // Indexing gives out the id of everything that the program declares.
-    if (!project.origins.has(id)) index();
-    const origin = project.origins.get(id);
-    if (origin && !definitions.has(id)) definitions.set(id, define(project, id, origin));
-    return definitions.get(id) ?? libraries.definition(id);
-  };
-  const program = new Globals(definition, index);
+  const whole = globalsAmong(project, libraries, () => source.getSourceFiles());
+  const program = recall ? remembering(whole, () => recall(fingerprintOf(project, libraries))) : whole;
   return {
     program,
+    layersAlone: globalsAmong(project, libraries, () => layerFiles(project)),
     entries: findEntries(project, (id) => program.global(id).init),
     globalsOf: (file) =>
       new Map(
@@ -63,6 +61,39 @@ export function lowerProgram(source: TS.Program, options: LowerOptions): Lowered
   };
 }
 
+/** The globals, as an index of `files` and of the built packages decides them. It is made when first needed. */
+function globalsAmong(project: Project, libraries: Libraries, files: () => readonly TS.SourceFile[]): Program {
+  let analysis: Analysis | undefined;
+  const index = (): Analysis => (analysis ??= new Analysis(modulesOf(project, libraries, files())));
+  const definitions = new Map<GlobalId, Definition>();
+  const definition = (id: GlobalId): Definition | undefined => {
+    // Indexing gives out the id of everything that the program declares.
+    if (!project.origins.has(id)) index();
+    const origin = project.origins.get(id);
+    if (origin && !definitions.has(id)) definitions.set(id, define(project, id, origin));
+    return definitions.get(id) ?? libraries.definition(id);
+  };
+  return new Globals(definition, index);
+}
+
+function remembering(program: Program, recall: () => Map<GlobalId, Global>): Program {
+  let table: Map<GlobalId, Global> | undefined;
+  return {
+    global(id) {
+      if (!(table ??= recall()).has(id)) table.set(id, program.global(id));
+      return table.get(id)!;
+    },
+  };
+}
+
+/** The trusted files, and all that they import. */
+function layerFiles({ program, options }: Project): TS.SourceFile[] {
+  const files = new Set(program.getSourceFiles().filter(({ fileName }) => options.trusted(fileName)));
+  for (const file of files)
+    if (!file.isDeclarationFile) for (const next of importedFiles(program, file)) files.add(next);
+  return [...files];
+}
+
 function trustedGlobals(project: Project, libraries: Libraries): GlobalId[] {
   const own = project.program
     .getSourceFiles()
@@ -73,12 +104,9 @@ function trustedGlobals(project: Project, libraries: Libraries): GlobalId[] {
   return [...own, ...built.map(({ id }) => id)];
 }
 
-/** The whole program: its own files, and those of the packages that it uses. */
-function modulesOf(project: Project, libraries: Libraries): Module[] {
+function modulesOf(project: Project, libraries: Libraries, sources: readonly TS.SourceFile[]): Module[] {
   const isUnread = (fileName: string): boolean => project.options.effectFree(fileName) !== undefined;
-  const files = project.program
-    .getSourceFiles()
-    .filter((file) => !file.isDeclarationFile && project.files.role(file) === "other");
+  const files = sources.filter((file) => !file.isDeclarationFile && project.files.role(file) === "other");
   return [
     ...files.map((file) => ({ facts: factsOf(project, file), isUnread: isUnread(file.fileName) })),
     ...libraries

@@ -55,6 +55,12 @@ export class Libraries implements Library {
     return [...this.contents().byModule.values()];
   }
 
+  /** All that was loaded, as JSON. */
+  describe(): unknown {
+    const { byFile, fault } = this.contents();
+    return [[...byFile], fault];
+  }
+
   private contents(): Contents {
     if (this.loaded) return this.loaded;
     const { project } = this;

@@ -1,0 +1,37 @@
+// A digest of all that lowering and the index can see. Two programs with one fingerprint have the same globals.
+import type * as TS from "typescript";
+import { sha256 } from "../files.js";
+import { resolvedImports } from "../internals.js";
+import type { Libraries } from "../summary/libraries.js";
+import { ts } from "../typescript.js";
+import type { Project } from "./project.js";
+
+/** A host that stays alive hands the same file to one program after another. */
+const textDigests = new WeakMap<TS.SourceFile, { text: string; digest: string }>();
+
+export function fingerprintOf({ program, files, options }: Project, libraries: Libraries): string {
+  const describe = (file: TS.SourceFile): unknown[] => [
+    file.fileName,
+    textDigest(file),
+    // These come from package.json files, links and the plugin's options, which are not part of the program.
+    file.impliedNodeFormat,
+    resolvedImports(program, file),
+    files.key(file),
+    files.role(file),
+    options.trusted(file.fileName),
+    options.effectFree(file.fileName),
+  ];
+  const built = libraries.all().map(({ declarationFile }) => options.effectFree(declarationFile));
+  // `surety check` drops the plugins, and should share what a build has stored.
+  const compilerOptions = { ...program.getCompilerOptions(), plugins: undefined };
+  const sources = program.getSourceFiles().map(describe);
+  return sha256(JSON.stringify([ts.version, options.root, compilerOptions, sources, libraries.describe(), built]));
+}
+
+function textDigest(file: TS.SourceFile): string {
+  const { text } = file;
+  // UTF-8 would give every lone surrogate the same bytes.
+  if (textDigests.get(file)?.text !== text)
+    textDigests.set(file, { text, digest: sha256(Buffer.from(text, "utf16le")) });
+  return textDigests.get(file)!.digest;
+}
