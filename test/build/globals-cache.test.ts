@@ -18,7 +18,7 @@ function stored() {
 }
 
 test("they are reused by the CLI, and can be proved from", async () => {
-  expect(await project.tspc()).toMatchObject(CLEAN);
+  expect(await project.tspc("-p", ".")).toMatchObject(CLEAN);
   const [before, built] = [stored(), project.snapshot("out")];
   expect(before.text).not.toContain(project.dir);
   expect((await project.surety("check")).status).toBe(0);

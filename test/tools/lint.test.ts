@@ -137,6 +137,7 @@ test("a name that is declared twice fails the build, though no entry reads the s
 test("so does one in a project with no entries, unless other code has changed the name", async () => {
   const project = Project.bank({
     "src/job.ts": "export {};\n",
+    "src/main.ts": "export {};\n",
     "src/names.ts": 'export const names = { old: "bank.pay" };\n',
     "src/trusted/old.ts": `${HEAD}import { names } from "../names.js";\nconst pay = effect(names.old, (): void => {});\n`,
   });

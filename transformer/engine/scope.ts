@@ -54,8 +54,8 @@ export function resolveScope(program: TS.Program, root: string, options: Options
   const effectFree = resolve("effectFree");
   const scope: LowerOptions = {
     root,
-    trusted: (fileName) => trusted.some((item) => covers(item, fileName)),
-    effectFree: (fileName) => effectFree.find((item) => covers(item, fileName))?.text,
+    trusted: memoised((fileName) => trusted.some((item) => covers(item, fileName))),
+    effectFree: memoised((fileName) => effectFree.find((item) => covers(item, fileName))?.text),
   };
   const both = fileNames.find((name) => scope.effectFree(name) && scope.trusted(name));
   if (both) {

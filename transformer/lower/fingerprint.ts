@@ -22,8 +22,8 @@ export function fingerprintOf({ program, files, options }: Project, libraries: L
     options.effectFree(file.fileName),
   ];
   const built = libraries.all().map(({ declarationFile }) => options.effectFree(declarationFile));
-  // `surety check` drops the plugins, and should share what a build has stored.
-  const compilerOptions = { ...program.getCompilerOptions(), plugins: undefined };
+  // `surety check` has neither of these two, and should share what a build has stored.
+  const compilerOptions = { ...program.getCompilerOptions(), plugins: undefined, project: undefined };
   const sources = program.getSourceFiles().map(describe);
   return sha256(JSON.stringify([ts.version, options.root, compilerOptions, sources, libraries.describe(), built]));
 }
