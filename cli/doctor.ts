@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import type * as TS from "typescript";
-import { attestedFolder } from "../transformer/emit/attester.js";
+import { attestedFolder } from "../transformer/emit/places.js";
 import { findPluginEntry, missingPlugin, parseOptions } from "../transformer/engine/options.js";
 import { findUp, installedPackage, readJson } from "../transformer/files.js";
 import { ATTESTATION_FILE } from "../transformer/gate/attestation.js";

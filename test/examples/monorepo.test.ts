@@ -35,19 +35,24 @@ test.each(["npm", "pnpm"])("tspc -b proves across %s's links, and the gate check
 });
 
 test("surety check follows a solution's references, with nothing built", async () => {
-  const project = workspace();
+  // A summary would leave out `raise`, so the source must not count it either.
+  const table = "const FEES = { low: 10 };\nfunction raise() { FEES.low = 500; }\nexport";
+  const project = workspace().edit(LATE, ": 10;", ": FEES.low;").edit(LATE, "export", table);
   const entries = async () => JSON.parse((await project.surety("check", "--json")).stdout).entries;
   expect(await entries()).toMatchObject([{ file: "packages/app/src/rent.ts", name: "payRent", verdict: "proved" }]);
-  project.edit(LATE, "50", "101");
+  project.edit(LATE, "= 50;", "= 101;");
   const at = { file: "packages/billing/src/index.ts", line: 6 };
   expect(await entries()).toMatchObject([{ verdict: "refuted", diagnostics: [{ code: 990001, ...at }] }]);
 });
 
 test("an edit that no proof could read rebuilds only its own package, and still verifies", async () => {
   const project = workspace();
+  project.edit(LATE, "export function", "export class Book {\n  #late = 0;\n}\nexport function");
   expect(await project.tspc("-b")).toMatchObject(CLEAN);
-  for (const addition of ["// A note.\n", "\n\n"]) {
-    const { output } = await project.write({ [LATE]: addition + project.read(LATE) }).tspc("-b", "--verbose");
+  const unreachable = "function unused(fees: number[]) { fees.push(MAX_FEE); }\n";
+  const topLevel = 'const seen = new Set<string>();\nseen.add("a");\nvoid lateFee(seen.size + 1);\n';
+  for (const edit of [(text) => `// A note.\n\n${unreachable}${text}`, (text) => text + topLevel]) {
+    const { output } = await project.write({ [LATE]: edit(project.read(LATE)) }).tspc("-b", "--verbose");
     expect([...output.matchAll(/Building project '.*?packages\/(\w+)\//g)].map(([, name]) => name)).toEqual(["fees"]);
     expect((await verify(project)).status).toBe(0);
   }

@@ -4,24 +4,30 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { outputs, workspace } from "./workspace.js";
 
+const LATE = "packages/fees/src/late.ts";
+const RAISE = "function raise() { FEES.low = 500; }";
+
 const swap = (file, a, b) => (project) =>
   project.read(file).includes(a) ? project.edit(file, a, b) : project.edit(file, b, a);
 
 /** Each undoes itself when made again. */
 const EDITS = {
-  "a constant two packages up": swap("packages/fees/src/late.ts", "= 50;", "= 150;"),
-  "a body two packages up": swap("packages/fees/src/late.ts", ": 10;", ": 20;"),
+  "a constant two packages up": swap(LATE, "= 50;", "= 150;"),
+  "a body two packages up": swap(LATE, "> 7", "> 8"),
   "a barrel": swap("packages/fees/src/index.ts", "./late.js", "./steep.js"),
   "a body one package up": swap("packages/billing/src/index.ts", "transfer(payee, amount)", 'transfer("me", amount)'),
   "a contract": swap("packages/bank/src/index.ts", "atMost(limit)", "atMost(limit * 2)"),
   "an effect's body": swap("packages/bank/src/index.ts", "`paid", "`sent"),
   "a guarantee": swap("packages/app/src/rent.ts", "maxSpend(1000)", "maxSpend(1100)"),
-  "a comment": swap("packages/billing/src/index.ts", "\n\nexport", "\n// A note.\n\n export"),
+  "a comment and a function that nothing calls": swap(LATE, "\n\nexport", `\n// A note.\n${RAISE}\n export`),
+  "top-level code that changes a table": swap(LATE, "// The end.", "function later() { FEES.low = 500; } later();"),
   "a plugin option": swap("tsconfig.base.json", '["@example/bank"]', "[/* none */]"),
 };
 
 function start() {
-  return workspace().write({
+  const project = workspace().edit(LATE, ": 10;", ": FEES.low;");
+  return project.write({
+    [LATE]: `const FEES = { low: 10 };\n${project.read(LATE)}// The end.\n`,
     "packages/fees/src/steep.ts": "export const lateFee = (_days: number): number => 400;\n",
   });
 }
@@ -40,6 +46,7 @@ test.each((process.env.SURETY_EDIT_SEEDS ?? "1").split(",").map(Number))("edit s
     const [again, afresh] = await Promise.all([warm.tspc("-b"), cold.tspc("-b")]);
     expect(again, name).toEqual(afresh);
     expect(outputs(warm), name).toEqual(outputs(cold));
+    if (afresh.status === 0) expect((await warm.surety("verify", "packages/app/dist")).status, name).toBe(0);
     statuses.add(afresh.status === 0);
   }
   expect(statuses).toEqual(new Set([true, false]));

@@ -47,9 +47,9 @@ export function lower(files, compilerOptions = {}, lowerOptions = {}) {
     effectFree: (name) => (name.includes("/free") ? "free" : undefined),
     ...lowerOptions,
   });
-  const exported = (name, file = "main.ts") =>
-    lowered.program.global(lowered.globalsOf(program.getSourceFile(path.join(root, file))).get(name));
-  return { ...lowered, exported };
+  const file = (name) => program.getSourceFile(path.join(root, name));
+  const exported = (name, from = "main.ts") => lowered.program.global(lowered.globalsOf(file(from)).get(name));
+  return { ...lowered, file, exported };
 }
 
 /** Every node in `value` of the given kind. */

@@ -8,19 +8,9 @@ import { isWithin, relativePath, sha256, writeAtomically } from "../files.js";
 import { ATTESTATION_FILE, attestationText, type Statement } from "../gate/attestation.js";
 import { fileDigest } from "../gate/contents.js";
 import { emittedSources, outputPaths } from "../internals.js";
-import { summaryPath } from "./summaries.js";
+import { summaryPath } from "./places.js";
 
 export type Predicate = Statement["predicate"] & { receipts: Receipt[] };
-
-/** The folder that a build attests. Output that lies among the sources, or has no JavaScript, has none. */
-export function attestedFolder({
-  outDir,
-  outFile,
-  noEmit,
-  emitDeclarationOnly,
-}: TS.CompilerOptions): string | undefined {
-  return outDir && !outFile && !noEmit && !emitDeclarationOnly ? path.resolve(outDir) : undefined;
-}
 
 export class Attester {
   /** The digests of what this build has written. */

@@ -1,11 +1,14 @@
 // The other packages that a build's proofs rest on, pinned so that the gate can check them where they are deployed.
 import fs from "node:fs";
 import path from "node:path";
+import type * as TS from "typescript";
 import type { Analysis } from "../engine/index.js";
 import { installedPackage, isWithin, realPath, relativePath } from "../files.js";
 import type { Dependency } from "../gate/attestation.js";
-import { fileDigest, follow, manifestDigest, scriptsIn } from "../gate/contents.js";
-import { manifestOf, namedPackage } from "./packages.js";
+import { fileDigest, manifestDigest, scriptsIn } from "../gate/contents.js";
+import { memoised } from "../memoised.js";
+import { scriptsOf } from "../summary/load.js";
+import { manifestOf, namedPackage, routesTo } from "./packages.js";
 import { referencedProjects } from "./references.js";
 import { builtLogic, stampIn } from "./stamps.js";
 
@@ -15,14 +18,14 @@ type Found = Pick<Dependency, "read" | "pin"> & { home: string; folder: string }
 export function dependenciesOf(analysis: Analysis, outDir: string): Dependency[] {
   const readFiles = filesRead(analysis);
   const referenced = referencedOutputs(analysis, readFiles);
-  const found = [...referenced, ...installedPackages(analysis, readFiles, referenced)];
-  const routes = routesTo(
+  const found = [...referenced, ...builtElsewhere(analysis, readFiles, referenced, outDir)];
+  const routeTo = routesTo(
     found.map(({ home }) => home),
     outDir,
   );
   return found
     .map(({ home, folder, read, pin }) => ({
-      route: routes.get(home) ?? relativePath(realPath(outDir), home),
+      route: routeTo(home),
       folder: relativePath(home, folder),
       manifest: manifestDigest(home),
       read,
@@ -49,26 +52,50 @@ function referencedOutputs({ program }: Analysis, readFiles: string[]): Found[] 
   });
 }
 
-/** Those that were read, and those whose stamps show that a proof could have passed through their re-exports. */
-function installedPackages({ program, scope, results }: Analysis, readFiles: string[], referenced: Found[]): Found[] {
-  const stampedFiles = program
-    .getSourceFiles()
-    .filter((file) => file.isDeclarationFile && stampIn(file.text.slice(-STAMP_REACH)))
-    .map((file) => realPath(file.fileName));
-  const readHomes = new Set(readFiles.map((file) => packageOf(path.dirname(file))));
+/** Those that were read, and those that a proof could have passed through or that may hold entries of their own. */
+function builtElsewhere(analysis: Analysis, readFiles: string[], referenced: Found[], outDir: string): Found[] {
+  const { program, scope, results, lowered } = analysis;
+  const homeOf = memoised(packageOf);
+  const homesOf = (files: string[]): (string | undefined)[] => files.map((file) => homeOf(path.dirname(file)));
+  const declarations = program.getSourceFiles().filter((file) => file.isDeclarationFile);
+  const pathsOf = (files: TS.SourceFile[]): string[] => files.map((file) => realPath(file.fileName));
+  const stamped = pathsOf(declarations.filter((file) => stampIn(file.text.slice(-STAMP_REACH))));
+  const installed = pathsOf(declarations.filter((file) => !program.isSourceFileDefaultLibrary(file)));
+  const users = [...new Set(homesOf(installed))].filter((home) => home && usesSurety(home));
+  const scripts = lowered.libraries().flatMap(scriptsOf);
+  const pinned = (home: string, folder: string, read: boolean): Found => ({
+    home,
+    folder,
+    read,
+    pin: { scripts: digestsIn(folder, scripts) },
+  });
+
+  const readHomes = new Set(homesOf(readFiles));
   // Every entry also rests on the runtime that monitors it.
   if (results.length > 0) readHomes.add(installedPackage("ts-surety", scope.root));
-  const homes = new Set([...readHomes, ...stampedFiles.map((file) => packageOf(path.dirname(file)))]);
-  for (const home of [packageOf(realPath(scope.root)), ...referenced.map((project) => project.home)])
-    homes.delete(home);
+  const homes = new Set([...readHomes, ...homesOf([...stamped, ...scripts]), ...users]);
+  for (const home of [packageOf(realPath(scope.root)), ...referenced.map(({ home }) => home)]) homes.delete(home);
+  const packages = [...homes].flatMap((home) => (home ? pinned(home, shippedFolder(home), readHomes.has(home)) : []));
 
-  return [...homes].flatMap((home) => {
-    if (!home) return [];
-    const folder = shippedFolder(home);
-    const scripts = scriptsIn(folder, { installed: true }).sort();
-    const pin = { scripts: Object.fromEntries(scripts.map((name) => [name, fileDigest(path.join(folder, name))!])) };
-    return [{ home, folder, read: readHomes.has(home), pin }];
-  });
+  // What is left lies beside a package's entry points, or is output that was imported by its path.
+  const covered = [realPath(outDir), ...[...referenced, ...packages].map(({ folder }) => folder)];
+  const strays = scripts.filter((file) => !covered.some((folder) => isWithin(folder, file)));
+  const folders = [...new Set(strays.map((file) => path.dirname(file)))].filter(
+    (folder) => !isWithin(folder, realPath(outDir)),
+  );
+  return [...packages, ...folders.map((folder) => pinned(homeOf(folder) ?? folder, folder, results.length > 0))];
+}
+
+/** Every script in `folder`, and the JSON files there that a summary describes. */
+function digestsIn(folder: string, summarised: string[]): Record<string, string> {
+  const described = summarised.filter((file) => isWithin(folder, file)).map((file) => relativePath(folder, file));
+  const names = [...new Set([...scriptsIn(folder, { installed: true }), ...described])].sort();
+  return Object.fromEntries(names.map((name) => [name, fileDigest(path.join(folder, name))!]));
+}
+
+function usesSurety(home: string): boolean {
+  const { dependencies, peerDependencies } = manifestOf(home);
+  return "ts-surety" in { ...dependencies, ...peerDependencies };
 }
 
 /** A stamp is followed at most by the address of a source map. */
@@ -83,21 +110,6 @@ function shippedFolder(home: string): string {
   const [top, another] = new Set(scripts.map((target) => path.posix.normalize(target).split("/")[0]!));
   const folder = path.join(home, top === undefined || another !== undefined ? "." : top);
   return fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? folder : home;
-}
-
-/** The shortest chain of imports to each package, through the others, as a strict installer such as pnpm needs. */
-function routesTo(homes: string[], outDir: string): Map<string, string[]> {
-  const routes = new Map<string, string[]>();
-  const starts: string[][] = [[]];
-  for (const start of starts) {
-    for (const home of homes.toSorted()) {
-      const { name } = manifestOf(home);
-      if (routes.has(home) || !name || follow([...start, name], outDir) !== home) continue;
-      routes.set(home, [...start, name]);
-      starts.push([...start, name]);
-    }
-  }
-  return routes;
 }
 
 function packageOf(folder: string): string | undefined {

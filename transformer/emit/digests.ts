@@ -12,20 +12,19 @@ import { ts } from "../typescript.js";
 import { namedPackage } from "./packages.js";
 import { stampIn } from "./stamps.js";
 
-export function withoutSpans(ir: unknown): string {
-  return JSON.stringify(ir, (_key, value: unknown) => (isSpan(value) ? undefined : value));
-}
+// Quotes inside a string are escaped, so only real properties can match these.
+const SPAN = /\{"file":"(?:[^"\\]|\\.)*","start":\d+,"length":\d+,"line":\d+,"column":\d+\}/g;
+const ID = /"(?:id|global|owner)":"[^"#]*#[^"]*@\d[^"]*/g;
 
-function isSpan(value: unknown): boolean {
-  return typeof value === "object" && value !== null && "line" in value && "column" in value && "file" in value;
+export function withoutSpans(ir: unknown): string {
+  return JSON.stringify(ir).replace(SPAN, "0");
 }
 
 /** The id of a variable that is not top-level holds its offset, which a comment moves. This numbers them instead. */
-function withoutOffsets(json: string): string {
+export function withoutOffsets(json: string): string {
   let count = 0;
   const ordinal = memoised(() => `@${count++}`);
-  // Quotes inside a string are escaped, so only a real property can match.
-  return json.replace(/"(?:id|global)":"[^"#]*#[^"]*/g, (id) => id.replace(/(?<=#.*)@\d+/g, ordinal));
+  return json.replace(ID, (id) => id.replace(/(?<=#.*)@\d+/g, ordinal));
 }
 
 /** The whole of a file's code and types. */

@@ -4,19 +4,23 @@ import path from "node:path";
 import type * as TS from "typescript";
 import type { Analysis } from "../engine/index.js";
 import { relativePath, sha256 } from "../files.js";
-import { emittedSources, outputPaths } from "../internals.js";
+import { emittedSources, importedFiles, outputPaths } from "../internals.js";
 import { memoised } from "../memoised.js";
-import { encodeSummary, scriptDigest, summaryFile, SUMMARY_VERSION, type Summary } from "../summary/format.js";
-import { digestSource, withoutSpans } from "./digests.js";
+import { encodeSummary, scriptDigest, SUMMARY_VERSION, type Summary } from "../summary/format.js";
+import { digestSource, withoutOffsets, withoutSpans } from "./digests.js";
+import { attestedFolder, summaryPath } from "./places.js";
 
 export interface Summariser {
-  /** Covers what another project could read of `source`: its summary, and the bodies of its effects. */
+  /** Covers what another project could read of `source`: its summary, and all of a layer's source. */
   digest(source: TS.SourceFile): string;
   /** Given a file that is being written for `source`, the summary to write with it, if any. */
   companion(source: TS.SourceFile, file: string, text: string): { file: string; text: string } | undefined;
 }
 
-export function summariser({ program, lowered }: Analysis): Summariser {
+/** The project that builds a layer need not be one that trusts it. */
+const DECLARES = /"kind":"api","name":"(effect|contract|state|policyFor)"/;
+
+export function summariser({ program, scope, lowered }: Analysis): Summariser {
   const emitted = new Set(emittedSources(program));
   const placeOf = (source: TS.SourceFile): string | undefined => {
     const paths = emitted.has(source) ? outputPaths(program, source) : {};
@@ -24,10 +28,25 @@ export function summariser({ program, lowered }: Analysis): Summariser {
     return place && path.resolve(place);
   };
   const draftOf = memoised((source: TS.SourceFile): Summary | undefined =>
-    summaryPath(program, source) ? JSON.parse(lowered.summarise(source, { scripts: {}, placeOf })).content : undefined,
+    summaryPath(program, source) ? lowered.summarise(source, { scripts: {}, placeOf }) : undefined,
   );
+  const textOf = memoised((source: TS.SourceFile) => withoutOffsets(withoutSpans([SUMMARY_VERSION, draftOf(source)])));
+  // A receipt, and a policy's pin, stand for the whole of a layer and of what its effects' bodies import.
+  const findLayers = (): Set<TS.SourceFile> => {
+    const isLayer = (source: TS.SourceFile): boolean => scope.trusted(source.fileName) || DECLARES.test(textOf(source));
+    const found = new Set([...emitted].filter(isLayer));
+    for (const layer of found) for (const next of importedFiles(program, layer)) if (emitted.has(next)) found.add(next);
+    return found;
+  };
+  const isAttested = attestedFolder(program.getCompilerOptions()) !== undefined;
+  let layers: Set<TS.SourceFile> | undefined;
   return {
-    digest: (source) => sha256(withoutSpans([SUMMARY_VERSION, digestSource(source), draftOf(source)])),
+    digest(source) {
+      // With no attestation to vouch for its JavaScript, dependents pin that, so any edit concerns them.
+      if (!isAttested) return sha256(textOf(source) + source.text.replace(/\r\n?/g, "\n"));
+      const isWhole = !draftOf(source) || (layers ??= findLayers()).has(source);
+      return sha256(textOf(source) + (isWhole ? digestSource(source) : ""));
+    },
     companion(source, file, text) {
       const draft = file === outputPaths(program, source).jsFilePath && draftOf(source);
       if (!draft) return undefined;
@@ -36,11 +55,4 @@ export function summariser({ program, lowered }: Analysis): Summariser {
       return { file: target, text: encodeSummary({ ...draft, scripts }) };
     },
   };
-}
-
-/** Nothing unless the project emits both JavaScript and declarations for `source`. */
-export function summaryPath(program: TS.Program, source: TS.SourceFile): string | undefined {
-  const { jsFilePath, declarationFilePath } = outputPaths(program, source);
-  const isModule = jsFilePath && declarationFilePath && !program.getCompilerOptions().outFile;
-  return isModule ? summaryFile(declarationFilePath) : undefined;
 }

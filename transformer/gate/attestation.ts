@@ -84,13 +84,17 @@ export function readAttestation(file: string, keys?: KeyObject[]): Statement {
   if (!fs.existsSync(file)) throw new Refusal(`${file} is missing. A tspc build writes it, and only if it succeeds.`);
   const envelope = parse(Envelope, () => readJson(file), file);
   if (keys && envelope.signatures.length === 0) {
-    throw new Refusal(`${file} is not signed. Build with SURETY_SIGNING_KEY set; with -b, add --force.`);
+    throw new Refusal(`${file} is not signed. Build with SURETY_SIGNING_KEY set; with tspc -b, add --force.`);
   }
   if (keys && !signerOf(envelope, keys)) {
     throw new Refusal(`${file} is not signed by a given key, or has changed since it was signed.`);
   }
   if (envelope.payloadType !== PAYLOAD_TYPE) throw new Refusal(`${file} does not hold an in-toto statement.`);
   return parse(Statement, () => JSON.parse(payloadOf(envelope).toString()), file);
+}
+
+export function parseReceipt(value: unknown, file: string): AttestedReceipt {
+  return parse(AttestedReceipt, () => value, `A receipt in ${file}`);
 }
 
 function parse<T>(schema: v.GenericSchema<T>, read: () => unknown, file: string): T {

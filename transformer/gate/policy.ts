@@ -44,18 +44,26 @@ export function readPolicy(file: string): Policy {
   }
 }
 
-export function breaches(policy: Policy, receipts: AttestedReceipt[]): string[] {
+/** A receipt that is in the deployed code, and that no attestation vouches for. */
+export interface Unattested {
+  file: string;
+  receipt: AttestedReceipt;
+}
+
+/** An unattested receipt can break a rule, but cannot stand in for an entry or a layer that is demanded. */
+export function breaches(policy: Policy, receipts: AttestedReceipt[], unattested: Unattested[]): string[] {
+  const all = [...receipts.map((receipt) => ({ file: receipt.entry.file, receipt })), ...unattested];
   const absent = policy.entries
     .filter((rule) => !receipts.some((receipt) => names(rule, receipt)))
     .map(({ name, file }) => `The policy demands an entry ${name}${file ? ` in ${file}` : ""}, and none is proved.`);
   const layers = Object.entries(policy.layers).flatMap(([file, pinned]) => {
-    const digests = receipts.flatMap((receipt) => receipt.digests[file] ?? []);
-    if (digests.length === 0) return [`The policy pins the layer ${file}, which no proof read.`];
-    const other = digests.find((digest) => digest !== pinned);
+    if (!receipts.some(({ digests }) => digests[file]))
+      return [`The policy pins the layer ${file}, which no proof read.`];
+    const other = all.map(({ receipt }) => receipt.digests[file]).find((digest) => digest && digest !== pinned);
     return other ? [`The layer ${file} is not the one that the policy pins. Its digest is ${other}.`] : [];
   });
-  const ofEntries = receipts.flatMap((receipt) =>
-    breachesOf(policy, receipt).map((breach) => `${receipt.entry.name} (${receipt.entry.file}) ${breach}`),
+  const ofEntries = all.flatMap(({ file, receipt }) =>
+    breachesOf(policy, receipt).map((breach) => `${receipt.entry.name} (${file}) ${breach}`),
   );
   return [...absent, ...layers, ...ofEntries];
 }

@@ -2,8 +2,9 @@
 import type { KeyObject } from "node:crypto";
 import path from "node:path";
 import type * as TS from "typescript";
-import { attestedFolder, type Predicate } from "../emit/attester.js";
+import type { Predicate } from "../emit/attester.js";
 import { dependenciesOf } from "../emit/dependencies.js";
+import { attestedFolder } from "../emit/places.js";
 import { issueReceipts, type Issued } from "../emit/receipts.js";
 import { logicOf, stampsOf } from "../emit/stamps.js";
 import { summariser, type Summariser } from "../emit/summaries.js";

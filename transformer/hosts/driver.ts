@@ -1,11 +1,13 @@
 // `surety build`: the compiler's own drivers, over programs that have the plugin attached, with no need of ts-patch.
+import path from "node:path";
 import type * as TS from "typescript";
 import { findPluginEntry, missingPlugin, otherTransforms } from "../engine/options.js";
 import { commandLineDriver } from "../internals.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { ts } from "../typescript.js";
 import { attachTo } from "./compiler.js";
-import { readConfig, shown } from "./project.js";
+import { hasSameInputs } from "./inputs.js";
+import { projectsFrom, readConfig, shown } from "./project.js";
 
 type Builder = TS.EmitAndSemanticDiagnosticsBuilderProgram;
 
@@ -58,17 +60,33 @@ export function buildProject(file: string, flags: TS.CompilerOptions, watchOptio
   return commandLineDriver().emitFilesAndReportErrorsAndGetExitStatus(program, report, (line) => console.log(line));
 }
 
+/** Hides a .tsbuildinfo whose other inputs have changed, so that its project is built afresh. */
+function noticingInputs(files: string[]): TS.System {
+  const roots = new Map<string, string>();
+  const seen = new Set<string>();
+  for (const { file, config } of files.flatMap((each) => [...projectsFrom(each, seen)])) {
+    const notes = ts.getTsBuildInfoEmitOutputFilePath({ ...config.options, tscBuild: true });
+    if (notes && findPluginEntry(config.options.plugins)) roots.set(path.resolve(notes), path.dirname(file));
+  }
+  const readFile: TS.System["readFile"] = (file, encoding) => {
+    const [text, root] = [ts.sys.readFile(file, encoding), roots.get(path.resolve(file))];
+    return text && root && !hasSameInputs(text, root) ? undefined : text;
+  };
+  return { ...ts.sys, readFile };
+}
+
 export function buildSolution(files: string[], flags: TS.BuildOptions, watchOptions?: TS.WatchOptions): number {
   files.forEach(demandPlugin);
   const [report, pretty] = reporters(flags);
   const status = ts.createBuilderStatusReporter(ts.sys, pretty);
+  const system = noticingInputs(files);
   if (flags.watch) {
-    const host = ts.createSolutionBuilderWithWatchHost(ts.sys, createProgram, report, status);
+    const host = ts.createSolutionBuilderWithWatchHost(system, createProgram, report, status);
     ts.createSolutionBuilderWithWatch(host, files, flags, watchOptions).build();
     return 0;
   }
   const builder = ts.createSolutionBuilder(
-    ts.createSolutionBuilderHost(ts.sys, createProgram, report, status),
+    ts.createSolutionBuilderHost(system, createProgram, report, status),
     files,
     flags,
   );

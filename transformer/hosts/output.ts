@@ -1,13 +1,15 @@
 // Wraps a program's emit: receipts go into the JavaScript, stamps into the declarations, and the attestation last.
 import fs from "node:fs";
 import type * as TS from "typescript";
-import { attestedFolder, Attester } from "../emit/attester.js";
+import { Attester } from "../emit/attester.js";
 import { embedReceipts } from "../emit/embed.js";
+import { attestedFolder } from "../emit/places.js";
 import { DECLARATION_FILE } from "../emit/references.js";
 import { stamped } from "../emit/stamps.js";
 import { defaultWriter } from "../internals.js";
 import { ts } from "../typescript.js";
 import type { Build } from "./build.js";
+import { withInputs } from "./inputs.js";
 
 /** A program as the compiler's builder drives it. */
 interface Driven {
@@ -34,12 +36,17 @@ export function hookEmit(program: TS.Program, build: Build): void {
   const writer =
     (write = defaultWriter(program)): TS.WriteFileCallback =>
     (file, text, bom, onError, sources, data) => {
+      if (data && "buildInfo" in data) {
+        buildInfo = data.buildInfo as BuildInfo;
+        const { analysis, predicate, key } = build;
+        const noted = analysis ? withInputs(text, analysis, predicate?.dependencies ?? [], key) : text;
+        return write(file, noted, bom, onError, sources, data);
+      }
       // `sources` are the transformed copies.
       const source = sources?.[0] && program.getSourceFile(sources[0].fileName);
       const stamp = DECLARATION_FILE.test(file) && source && build.stamps.get(source);
       const content = stamp ? stamped(text, stamp, data) : text;
-      if (data && "buildInfo" in data) buildInfo = data.buildInfo as BuildInfo;
-      else attester?.record(file, content, bom);
+      attester?.record(file, content, bom);
       write(file, content, bom, onError, sources, data);
       const summary = source && build.summaries?.companion(source, file, content);
       if (!summary) return;

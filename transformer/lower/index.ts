@@ -1,11 +1,13 @@
 // The front end: TypeScript's syntax tree and checker in, IR out.
 import type * as TS from "typescript";
-import { importedFiles } from "../internals.js";
+import { importedFiles, isReferencedSource } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Global, Program } from "../ir/program.js";
+import type { Summary } from "../summary/format.js";
 import { Libraries } from "../summary/libraries.js";
 import type { Loaded } from "../summary/load.js";
 import { type Output, summarise } from "../summary/summarise.js";
+import { visibleFacts } from "../summary/visible.js";
 import { define, namespaceMembers } from "./definitions.js";
 import { type FoundEntry, findEntries } from "./entries.js";
 import { factsOf } from "./facts.js";
@@ -26,8 +28,8 @@ export interface Lowered {
   entries: FoundEntry[];
   /** A file's exports. */
   globalsOf(sourceFile: TS.SourceFile): Map<string, GlobalId>;
-  /** The text of the summary that belongs beside the file's declarations. */
-  summarise(sourceFile: TS.SourceFile, output: Output): string;
+  /** The summary that belongs beside the file's declarations. */
+  summarise(sourceFile: TS.SourceFile, output: Output): Summary;
   /** The summaries of the built modules that the program uses. */
   libraries(): Loaded[];
   /** All that the trusted layers declare at their top level, whether or not anything uses it. */
@@ -107,8 +109,11 @@ function trustedGlobals(project: Project, libraries: Libraries): GlobalId[] {
 function modulesOf(project: Project, libraries: Libraries, sources: readonly TS.SourceFile[]): Module[] {
   const isUnread = (fileName: string): boolean => project.options.effectFree(fileName) !== undefined;
   const files = sources.filter((file) => !file.isDeclarationFile && project.files.role(file) === "other");
+  // The source of a referenced project must give the verdicts that its summary would.
+  const factsIn = (file: TS.SourceFile): Module["facts"] =>
+    (isReferencedSource(project.program, file) ? visibleFacts : factsOf)(project, file);
   return [
-    ...files.map((file) => ({ facts: factsOf(project, file), isUnread: isUnread(file.fileName) })),
+    ...files.map((file) => ({ facts: factsIn(file), isUnread: isUnread(file.fileName) })),
     ...libraries
       .all()
       .flatMap(({ summary, declarationFile }) =>

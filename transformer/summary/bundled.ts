@@ -5,7 +5,7 @@ import type * as TS from "typescript";
 import { isWithin, writeAtomically } from "../files.js";
 import { lowerProgram } from "../lower/index.js";
 import { useTypeScript } from "../typescript.js";
-import { summaryFile } from "./format.js";
+import { encodeSummary, summaryFile } from "./format.js";
 
 /** Each layer has been built into `outDir`, as ESM and as CommonJS. One summary describes both. */
 export function summariseLayers(instance: typeof TS, program: TS.Program, root: string, outDir: string): void {
@@ -16,10 +16,11 @@ export function summariseLayers(instance: typeof TS, program: TS.Program, root: 
   for (const file of program.getSourceFiles()) {
     if (!isWithin(path.join(root, "runtime/layers"), file.fileName)) continue;
     const scripts = [".js", ".cjs"].map((extension) => built(file, extension));
-    const text = lowered.summarise(file, {
+    const summary = lowered.summarise(file, {
       scripts: Object.fromEntries(scripts.map((name) => [name, fs.readFileSync(name, "utf8")])),
       placeOf: (each) => built(each, ".d.cts"),
     });
-    for (const extension of [".d.ts", ".d.cts"]) writeAtomically(summaryFile(built(file, extension)), text);
+    for (const extension of [".d.ts", ".d.cts"])
+      writeAtomically(summaryFile(built(file, extension)), encodeSummary(summary));
   }
 }

@@ -42,7 +42,8 @@ export function scriptDigest(fileName: string, text: string): string {
 }
 
 export function encodeSummary(summary: Summary): string {
-  const content = JSON.stringify(summary, (key, value: unknown) => (key === "trusted" ? false : value));
+  // Quotes inside a string are escaped, so only a real property can match.
+  const content = JSON.stringify(summary).replaceAll('"trusted":true', '"trusted":false');
   return `{"version":${SUMMARY_VERSION},"checksum":"${sha256(content)}","content":${content}}\n`;
 }
 
@@ -63,9 +64,10 @@ export function eachProperty(ir: unknown, visit: (node: Record<string, unknown>,
   while (pending.length > 0) {
     const node = pending.pop();
     if (typeof node !== "object" || node === null) continue;
-    for (const [key, value] of Object.entries(node)) {
-      visit(node as Record<string, unknown>, key);
-      pending.push(value);
+    const holder = node as Record<string, unknown>;
+    for (const key in holder) {
+      pending.push(holder[key]);
+      visit(holder, key);
     }
   }
 }

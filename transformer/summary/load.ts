@@ -48,6 +48,11 @@ export function loadSummary(project: Project, declarationFile: string): Loaded |
   return { declarationFile, ...decoded };
 }
 
+/** The files that a summary describes. */
+export function scriptsOf({ declarationFile, summary }: Loaded): string[] {
+  return Object.keys(summary.scripts).map((name) => path.resolve(path.dirname(declarationFile), name));
+}
+
 function restate({ options, files }: Project, summary: Summary, declarationFile: string): void {
   const folder = path.dirname(declarationFile);
   const root = path.resolve(folder, summary.root);

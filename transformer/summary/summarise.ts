@@ -1,4 +1,4 @@
-// Writes the summary of one module: all of its globals, and its facts for the whole-program index.
+// Makes the summary of one module: the globals that matter outside it, and their facts for the whole-program index.
 import path from "node:path";
 import type * as TS from "typescript";
 import { relativePath } from "../files.js";
@@ -9,8 +9,9 @@ import { factsOf } from "../lower/facts.js";
 import { isJson } from "../lower/names.js";
 import type { Project } from "../lower/project.js";
 import { ts } from "../typescript.js";
-import { ID_KEYS, type Import, type Summary, eachProperty, encodeSummary, scriptDigest } from "./format.js";
+import { ID_KEYS, type Import, type Summary, eachProperty, scriptDigest } from "./format.js";
 import { type Libraries, isSummarised } from "./libraries.js";
+import { visibleFacts } from "./visible.js";
 
 export interface Output {
   /** The text of each script that is made of the module, by path. */
@@ -19,13 +20,13 @@ export interface Output {
   placeOf(file: TS.SourceFile): string | undefined;
 }
 
-/** The text of the summary that belongs beside the declaration file of `file`. */
-export function summarise(project: Project, libraries: Libraries, file: TS.SourceFile, output: Output): string {
+/** The summary that belongs beside the declaration file of `file`. */
+export function summarise(project: Project, libraries: Libraries, file: TS.SourceFile, output: Output): Summary {
   const folder = path.dirname(output.placeOf(file)!);
   const relative = (target: string): string => relativePath(folder, path.resolve(target));
   const imported = importsOf(project, file);
   const data = [...imported.keys()].filter(isJson);
-  const facts: Summary["facts"] = [factsOf(project, file), ...data.map((each) => factsOf(project, each))];
+  const facts: Summary["facts"] = [visibleFacts(project, file), ...data.map((each) => factsOf(project, each))];
   const definitions = facts
     .flatMap(({ globals }) => globals.flatMap(({ id }) => [id, ...(project.fieldsOf.get(id) ?? [])]))
     .map((id) => define(project, id, project.origins.get(id)!));
@@ -54,7 +55,7 @@ export function summarise(project: Project, libraries: Libraries, file: TS.Sourc
     const links = linksThrough(libraries, target, mentioned);
     return [{ specifier, ...(isBuiltHere && { path: relative(target.fileName) }), links }];
   });
-  return encodeSummary({
+  return {
     root: relative(project.options.root),
     source: relative(file.fileName),
     scripts: Object.fromEntries(scripts.map(([name, text]) => [relative(name), scriptDigest(name, text)])),
@@ -62,7 +63,7 @@ export function summarise(project: Project, libraries: Libraries, file: TS.Sourc
     exports,
     definitions,
     facts,
-  });
+  };
 }
 
 /** The files that `file` loads, other than ts-surety's own, each with the specifier that names it. */

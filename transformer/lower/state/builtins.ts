@@ -4,7 +4,7 @@ import type { Call } from "./call.js";
 import { Cell, type Thing } from "./graph.js";
 import { returnsParsed } from "./methods.js";
 
-const READS_ONLY = new RegExp(
+export const READS_ONLY = new RegExp(
   `^(${[
     "console\\.(log|info|warn|error|debug|trace|table|dir|assert|count|group\\w*|time\\w*)",
     "(Math|Number|String|Date)\\.(?!prototype)\\w+",
