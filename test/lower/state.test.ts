@@ -76,6 +76,7 @@ describe("a global keeps its initialiser only if nothing can change it", () => {
     ["a class's statics", `export class X { static f() {} }`, `X.f();`, `X.f = () => {};`],
     ["a class that escapes", `export class X {}`, `({}) instanceof X;`, `outside(X);`],
     ["a class through its instance", `export class X { f() {} }`, `Object.getPrototypeOf(new X()).f;`, `Object.getPrototypeOf(new X()).f = 1;`],
+    ["an enum's later member", LIST, `enum E { A = key.length, B = key.length }`, `enum E { A = key.length, B = X.push("b") }`],
     ["an enum", `export enum X { A }`, `Object.values(X);`, `(X as any).A = 2;`],
     ["a namespace", `namespace N { export const n = [1]; } export import X = N.n;`, `N.n.at(0);`, `const m: any = N; m.n = [2];`],
     ["a pattern", `export const { X } = { X: ["a"] };`, `X.at(0);`, `X.pop();`],

@@ -40,6 +40,20 @@ const SHOWN = [
   'var list = TEAM; list.push("b");',
   'const [, list] = [0, TEAM] as const; list.push("b");',
   'function add() { TEAM.push("b"); } eval("add()");',
+  'function add(list = TEAM) { list.push("b"); } add();',
+  'const add = TEAM.push.bind(TEAM, "b"); add();',
+  'const box = { get size() { return TEAM.push("b"); } }; box.size;',
+  'function tag(_: unknown, list: string[]) { list.push("b"); } tag`${TEAM}`;',
+  'function run(made: any) { made.add(); } @run class Once { static add() { TEAM.push("b"); } }',
+  'class Once { static size = TEAM.push("b"); }',
+  "enum Size { Team = TEAM.push(`${fee}`) }",
+  'export namespace Inner { export function add() { TEAM.push("b"); } }',
+  'export default function () { TEAM.push("b"); }',
+  'function* add() { TEAM.push("b"); } const [] = add();',
+  'const { size = TEAM.push("b") } = {};',
+  '{ using held = { [Symbol.dispose]() { TEAM.push("b"); } }; }',
+  'import("./other.js").then((other) => other.OTHER.push("b"));',
+  'import { effect } from "ts-surety"; const unused = effect("b", () => {});',
 ];
 
 const additions = ["", ...HIDDEN, ...SHOWN];

@@ -9,8 +9,11 @@ import type { Unit } from "./unit.js";
 export function lowerEnum(unit: Unit, node: TS.EnumDeclaration): Expr {
   const symbol = unit.project.checker.getSymbolAtLocation(node.name);
   const members = (symbol?.declarations?.filter(ts.isEnumDeclaration) ?? [node]).flatMap((each) => [...each.members]);
-  const computed = members.find((member) => !enumConstant(unit, member));
-  if (computed) return unit.refuse(computed, "an enum member that is not a constant", "Give it a constant value.");
+  const computed = members
+    .filter((member) => !enumConstant(unit, member))
+    .map((member) => unit.refuse(member, "an enum member that is not a constant", "Give it a constant value."));
+  // A proof stops at the first, but the index must see what each of them does.
+  if (computed[0]) return unit.purpose === "proof" ? computed[0] : block([], computed);
   const properties = members.flatMap((member) => {
     const key = lowerKey(unit, member.name);
     const value = enumConstant(unit, member)!;
