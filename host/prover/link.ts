@@ -75,8 +75,9 @@ export function link(
       main: nameOf(main!),
       entry,
       scripts: scripts(reach([main!]), nameOf, (module) => {
-        const code = transpile(module, ts.ModuleKind.CommonJS);
-        return generated.has(module.file) ? code : forSandbox(code);
+        const script = (): string => transpile(module, ts.ModuleKind.CommonJS);
+        if (generated.has(module.file)) return script();
+        return workspace.derived(`guest ${module.file}`, module.code, () => forSandbox(script()));
       }),
     },
     layers: {
@@ -85,7 +86,8 @@ export function link(
       scripts: scripts(
         layers.filter(({ file }) => file.endsWith("ts")),
         urlOf,
-        (module) => transpile(module, ts.ModuleKind.ESNext),
+        (module) =>
+          workspace.derived(`host ${module.file}`, module.code, () => transpile(module, ts.ModuleKind.ESNext)),
       ),
     },
     pins: Object.fromEntries(

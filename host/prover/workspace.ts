@@ -23,6 +23,8 @@ export interface Layer {
 const BUNDLED = "ts-surety/layers/";
 const SOURCES = [".ts", ".mts", ".js", ".mjs"];
 const NOT_LAYERS = ["**/*.d.ts", "**/*.d.mts", "**/*.test.*", "**/*.spec.*"];
+/** TypeScript's own declarations and Node's: most of every program, none of it run, and fixed while a host lives. */
+const PLATFORM = /\/typescript\/lib\/lib\.[^/]*$|\/node_modules\/(@types\/node|undici-types)\//;
 
 export class Workspace {
   readonly root: string;
@@ -36,6 +38,8 @@ export class Workspace {
   private readonly places: string[];
   private alone: TS.Program | undefined;
   private readonly parsed = new Map<string, TS.SourceFile>();
+  private readonly platformImports: TS.ModuleResolutionCache;
+  private readonly made = new Map<string, { code: string; result: string }>();
   private readonly bytes = new Map<string, Buffer | undefined>();
 
   constructor(readonly settings: Settings) {
@@ -51,6 +55,7 @@ export class Workspace {
 
     this.runtime = path.join(installedPackage("ts-surety", this.root) ?? realPath(PACKAGE_ROOT), "dist/runtime");
     this.options = this.compilerOptions(inherited);
+    this.platformImports = this.newResolutionCache();
     this.strict = configured.strict;
     this.setup = setup === undefined ? undefined : realPath(path.resolve(cwd, setup));
     if (this.setup && !fs.existsSync(this.setup)) throw new ConfigurationError("setup", `There is no ${setup}.`);
@@ -82,6 +87,12 @@ export class Workspace {
     return sha256(this.bytes.get(file)!);
   }
 
+  /** What `make` makes of a layer's `code`, which is made again only when that changes. */
+  derived(key: string, code: string, make: () => string): string {
+    if (this.made.get(key)?.code !== code) this.made.set(key, { code, result: make() });
+    return this.made.get(key)!.result;
+  }
+
   nameOf(file: string): string {
     return relativePath(this.root, file);
   }
@@ -99,7 +110,7 @@ export class Workspace {
   layersAlone(): TS.Program {
     const isCurrent = this.alone
       ?.getSourceFiles()
-      .every(({ fileName, text }) => this.read(path.resolve(fileName)) === text);
+      .every(({ fileName, text }) => PLATFORM.test(fileName) || this.read(path.resolve(fileName)) === text);
     return isCurrent ? this.alone! : (this.alone = this.compile(new Map()));
   }
 
@@ -110,11 +121,21 @@ export class Workspace {
     host.getSourceFile = (name, version) => {
       const given = texts.get(path.resolve(name));
       if (given !== undefined) return ts.createSourceFile(name, given, version, true);
+      if (PLATFORM.test(name) && this.parsed.has(name)) return this.parsed.get(name);
       const text = this.read(path.resolve(name));
       if (text === undefined) return undefined;
       if (this.parsed.get(name)?.text !== text) this.parsed.set(name, ts.createSourceFile(name, text, version, true));
       return this.parsed.get(name);
     };
+    const ownImports = this.newResolutionCache();
+    host.resolveModuleNameLiterals = (literals, from, redirect, options, file) => {
+      const cache = PLATFORM.test(from) ? this.platformImports : ownImports;
+      return literals.map((literal) => {
+        const mode = ts.getModeForUsageLocation(file, literal, options);
+        return ts.resolveModuleName(literal.text, from, options, host, cache, redirect, mode);
+      });
+    };
+    host.getModuleResolutionCache = () => ownImports;
     const roots = [...this.layers.map(({ file }) => file), ...(this.setup ? [this.setup] : []), ...texts.keys()];
     return ts.createProgram(roots, this.options, host);
   }
@@ -122,6 +143,10 @@ export class Workspace {
   /** Nothing is taken to be `effectFree`: whatever can run in the sandbox is read. */
   scopeOf(program: TS.Program): LowerOptions {
     return resolveScope(program, this.root, { trusted: this.places, effectFree: [], strict: this.strict });
+  }
+
+  private newResolutionCache(): TS.ModuleResolutionCache {
+    return ts.createModuleResolutionCache(this.root, (name) => name, this.options);
   }
 
   private layersIn(item: string): Layer[] {

@@ -1,6 +1,7 @@
 // Finds the effect that a type such as `typeof sendEmail` names. Only a lead: the evaluator checks what the global holds.
 import type * as TS from "typescript";
 import type { GlobalId } from "../ir/nodes.js";
+import { ts } from "../typescript.js";
 import type { Project } from "./project.js";
 
 const exported = new WeakMap<Project, Map<string, Set<GlobalId>>>();
@@ -21,10 +22,13 @@ export function effectGlobal(project: Project, name: string): GlobalId | undefin
 function exportedEffects(project: Project): Map<string, Set<GlobalId>> {
   const { checker, files, names, options, program } = project;
   const found = new Map<string, Set<GlobalId>>();
-  for (const file of program.getSourceFiles().filter(({ fileName }) => options.trusted(fileName))) {
+  const isLayer = (file: TS.SourceFile): boolean => files.role(file) === "other" && options.trusted(file.fileName);
+  for (const file of program.getSourceFiles().filter(isLayer)) {
     const module = checker.getSymbolAtLocation(file);
     for (const [, target] of module ? names.exportsOf(module) : []) {
       if (target.kind !== "declared" && target.kind !== "library") continue;
+      // Inferring a contract's type is slow, and a layer has many that a program never states.
+      if (target.kind === "declared" && isContract(project, target.declaration)) continue;
       const name = effectNameOf(checker, checker.getTypeOfSymbol(target.symbol));
       if (name === undefined) continue;
       const value = project.valueOf(target, file, files.span(file));
@@ -32,4 +36,9 @@ function exportedEffects(project: Project): Map<string, Set<GlobalId>> {
     }
   }
   return found;
+}
+
+function isContract({ names }: Project, declaration: TS.Node): boolean {
+  const value = ts.isVariableDeclaration(declaration) && !declaration.type && declaration.initializer;
+  return !!value && ts.isCallExpression(value) && names.isApi(value.expression, "contract");
 }
