@@ -30,6 +30,7 @@ const tools = {
   "prover-worker": "host/prover/worker.ts",
   "sandbox-worker": "host/sandbox/worker.ts",
   "layer-hooks": "host/layer-hooks.ts",
+  "proving-worker": "transformer/engine/proving/worker.ts",
   "z3-worker": "transformer/smt/worker.ts",
 };
 

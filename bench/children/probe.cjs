@@ -6,7 +6,7 @@ if (threads.isMainThread) {
   let startedZ3 = false;
   threads.Worker = class extends threads.Worker {
     constructor(file, options) {
-      startedZ3 ||= /z3-worker/.test(file);
+      startedZ3 ||= /(z3|proving)-worker/.test(file);
       super(file, options);
     }
   };

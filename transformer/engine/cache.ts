@@ -8,6 +8,8 @@ import type { Proof } from "../prove/proof.js";
 import { attempt, type Store } from "./store.js";
 
 export interface ProofCache {
+  /** False only if `get` would miss. It reads no global. */
+  hasSeen(entry: Entry): boolean;
   get(entry: Entry): Proof | undefined;
   set(entry: Entry, proof: Proof): void;
 }
@@ -25,15 +27,18 @@ export function proofCache(store: Store, program: Program): ProofCache {
   const isCurrent = ({ reads }: Stored): boolean =>
     attempt(() => reads.every(([id, digest]) => digestOf(id) === digest)) ?? false;
 
+  const slotOf = memoised((entry: Entry) => store.slot<Stored[]>("proof", entry));
+
   return {
+    hasSeen: (entry) => slotOf(entry).exists(),
     get(entry) {
-      const slot = store.slot<Stored[]>("proof", entry);
+      const slot = slotOf(entry);
       const hit = slot.read()?.find(isCurrent);
       if (hit) slot.touch();
       return hit?.proof;
     },
     set(entry, proof) {
-      const slot = store.slot<Stored[]>("proof", entry);
+      const slot = slotOf(entry);
       const reads = proof.globals.map((id): [GlobalId, string] => [id, digestOf(id)]);
       slot.write([{ reads, proof }, ...(slot.read() ?? [])].slice(0, MAX_PROOFS));
     },

@@ -4,20 +4,18 @@ import type * as TS from "typescript";
 import { isReferencedSource } from "../internals.js";
 import type { Entry, Program } from "../ir/program.js";
 import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../lower/index.js";
-import { prove } from "../prove/entry.js";
 import type { Proof } from "../prove/proof.js";
 import { ConfigurationError, crashMessage, type Finding } from "../report/catalogue.js";
 import { findingsOf } from "../report/findings.js";
-import type { Solver } from "../smt/solver.js";
-import { z3 } from "../smt/z3.js";
-import { proofCache, type ProofCache } from "./cache.js";
+import { proofCache } from "./cache.js";
 import { globalsCache } from "./globals-cache.js";
 import { duplicateNames } from "./layers.js";
 import type { Options } from "./options.js";
 import { progressOn } from "./progress.js";
+import { Proofs } from "./proving/index.js";
 import { resolveScope } from "./scope.js";
 import { cacheFolder, openStore } from "./store.js";
-import { typeErrorsIn, type Read } from "./type-errors.js";
+import { checkAll, typeErrorsIn } from "./type-errors.js";
 
 export interface Request {
   program: TS.Program;
@@ -26,7 +24,8 @@ export interface Request {
   options: Options;
   /** Only cached proofs that were stored under the same secret are believed. */
   cacheSecret?: Uint8Array;
-  solver?: Solver;
+  /** The caller will have every file type-checked anyway, so that can be done while entries are proved. */
+  checksAll?: boolean;
   /** For a caller that reports them itself. */
   allowDuplicates?: boolean;
 }
@@ -49,77 +48,57 @@ export interface Result extends FoundEntry {
 
 /** Throws a `ConfigurationError` if the options do not fit the program. */
 export function analyse(request: Request): Analysis {
-  const { program, root, options, cacheSecret = new Uint8Array(), solver = z3() } = request;
+  const { program, root, options, cacheSecret = new Uint8Array() } = request;
+  // Under `--noCheck` the program would remember that it found no error.
+  const checksAll = request.checksAll === true && !program.getCompilerOptions().noCheck;
   const progress = progressOn(process.stderr);
   const scope = resolveScope(program, root, options);
   const folder = cacheFolder(root);
   const store = folder ? openStore(folder, cacheSecret) : undefined;
   const globals = store && globalsCache(store, program.getCompilerOptions().configFilePath ?? root);
   const lowered = lowerProgram(program, scope, globals?.recall);
-  const duplicates = request.allowDuplicates ? [] : duplicateNames(lowered).map(({ message }) => message);
-  if (duplicates.length > 0) throw new ConfigurationError("duplicate", duplicates.join(" "));
-  const entries = lowered.entries.filter(({ sourceFile }) => !isReferencedSource(program, sourceFile));
-  const cache = store && proofCache(store, lowered.program);
-
-  const judge = (found: FoundEntry, onQuery: () => void): Result => {
-    const { entry } = found;
-    const proof = proveCached(entry, lowered.program, solver, cache, onQuery);
-    const typeErrors = typeErrorsIn(program, readsOf(found, proof));
-    const judged = typeErrors.length > 0 && proof.verdict === "proved" ? undecided(entry, ILL_TYPED, proof) : proof;
-    const findings = findingsOf(entry, judged, options.strict);
-    const accepted = judged.verdict === "proved" && findings.every(({ severity }) => severity !== "error");
-    return { ...found, proof: judged, typeErrors, findings, accepted };
-  };
-  const readsOf = ({ sourceFile, calls }: FoundEntry, proof: Proof): Read[] => [
-    ...calls.map((call) => ({ file: sourceFile, position: call.end - 1 })),
-    ...proof.globals.flatMap((id) => {
-      const { span } = lowered.program.global(id);
-      const file = program.getSourceFile(path.resolve(root, span.file));
-      return file ? [{ file, position: span.start }] : [];
-    }),
-  ];
-
-  const results = entries.map((found, done) => {
-    const show = (): void => progress.show(done, entries.length, found.entry.name);
-    try {
-      show();
-      return judge(found, show);
-    } catch (error) {
-      return crashed(found, error);
-    }
-  });
-  progress.clear();
-  globals?.save();
-  store?.trim();
-  return { program, scope, lowered, results };
+  const found = lowered.entries.filter(({ sourceFile }) => !isReferencedSource(program, sourceFile));
+  const entries = found.map(({ entry }) => entry);
+  const proofs = new Proofs(entries, lowered.program, store && proofCache(store, lowered.program), checksAll);
+  try {
+    const duplicates = request.allowDuplicates ? [] : duplicateNames(lowered).map(({ message }) => message);
+    if (duplicates.length > 0) throw new ConfigurationError("duplicate", duplicates.join(" "));
+    proofs.begin();
+    if (checksAll && found.length > 0) checkAll(program);
+    const results = found.map((each, done) => {
+      const show = (): void => progress.show(done, found.length, each.entry.name);
+      try {
+        show();
+        return resultOf(each, proofs.of(each.entry, show), request, lowered.program);
+      } catch (error) {
+        return crashed(each, error);
+      }
+    });
+    globals?.save();
+    store?.trim();
+    return { program, scope, lowered, results };
+  } finally {
+    progress.clear();
+    proofs.end();
+  }
 }
 
 const ILL_TYPED = "It, or code that it uses, has type errors. Fix those first.";
 
-function proveCached(
-  entry: Entry,
-  program: Program,
-  solver: Solver,
-  cache: ProofCache | undefined,
-  onQuery: () => void,
-): Proof {
-  const cached = cache?.get(entry);
-  if (cached) return cached;
-  // A stuck or crashed solver says nothing lasting about the entry, so what follows from one is not kept.
-  let unanswered = 0;
-  const watched: Solver = {
-    reset: () => solver.reset(),
-    run(script) {
-      onQuery();
-      unanswered++;
-      const output = solver.run(script);
-      unanswered--;
-      return output;
-    },
-  };
-  const proof = prove(entry, program, watched);
-  if (unanswered === 0) cache?.set(entry, proof);
-  return proof;
+function resultOf(found: FoundEntry, proof: Proof, { program, root, options }: Request, globals: Program): Result {
+  const { entry, sourceFile, calls } = found;
+  const typeErrors = typeErrorsIn(program, [
+    ...calls.map((call) => ({ file: sourceFile, position: call.end - 1 })),
+    ...proof.globals.flatMap((id) => {
+      const { span } = globals.global(id);
+      const file = program.getSourceFile(path.resolve(root, span.file));
+      return file ? [{ file, position: span.start }] : [];
+    }),
+  ]);
+  const judged = typeErrors.length > 0 && proof.verdict === "proved" ? undecided(entry, ILL_TYPED, proof) : proof;
+  const findings = findingsOf(entry, judged, options.strict);
+  const accepted = judged.verdict === "proved" && findings.every(({ severity }) => severity !== "error");
+  return { ...found, proof: judged, typeErrors, findings, accepted };
 }
 
 function crashed(found: FoundEntry, error: unknown): Result {

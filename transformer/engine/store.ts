@@ -14,6 +14,7 @@ export interface Store {
 }
 
 export interface Slot<T> {
+  exists(): boolean;
   read(): T | undefined;
   write(content: T): void;
   /** Marks it as used. */
@@ -40,6 +41,7 @@ export function openStore(folder: string, secret: Uint8Array, maxBytes = MAX_BYT
       const key = seal(prover + kind + JSON.stringify(subject));
       const file = path.join(folder, `${key}.${kind}`);
       return {
+        exists: () => fs.existsSync(file),
         read() {
           const [mark, body] = attempt(() => fs.readFileSync(file, "utf8").split("\n")) ?? [];
           return body && mark === seal(key + body) ? (JSON.parse(body) as T) : undefined;

@@ -1,9 +1,10 @@
 // An entry is ill-typed if the compiler rejects anything that its proof rests on. It then gets no receipt.
 import type * as TS from "typescript";
+import { isReferencedSource } from "../internals.js";
 import { ts } from "../typescript.js";
 
 /** A position that a proof read. */
-export interface Read {
+interface Read {
   file: TS.SourceFile;
   position: number;
 }
@@ -19,6 +20,12 @@ export function typeErrorsIn(program: TS.Program, reads: Read[]): TS.Diagnostic[
       return reads.some((read) => read.file === file && holds(statement, read.position));
     });
   });
+}
+
+/** The program remembers what it finds, for whoever asks next. */
+export function checkAll(program: TS.Program): void {
+  for (const file of program.getSourceFiles())
+    if (!isReferencedSource(program, file)) program.getSemanticDiagnostics(file);
 }
 
 /** Checks the file even under `--noCheck`. */

@@ -8,7 +8,7 @@ import { attestedFolder } from "../emit/places.js";
 import { issueReceipts, type Issued } from "../emit/receipts.js";
 import { logicOf, stampsOf } from "../emit/stamps.js";
 import { summariser, type Summariser } from "../emit/summaries.js";
-import { analyse, type Analysis } from "../engine/index.js";
+import { analyse, type Analysis, type Request } from "../engine/index.js";
 import { findPluginEntry, parseOptions } from "../engine/options.js";
 import { cacheSecret, signingKey } from "../gate/keys.js";
 import { failureDiagnostic, toDiagnostic } from "../report/diagnostics.js";
@@ -28,7 +28,11 @@ export interface Build {
   warnings: TS.Diagnostic[];
 }
 
-export function planBuild(program: TS.Program, config: unknown, showsRelated: boolean): Build {
+interface Driver extends Pick<Request, "checksAll"> {
+  showsRelated: boolean;
+}
+
+export function planBuild(program: TS.Program, config: unknown, { showsRelated, checksAll }: Driver): Build {
   const { configFilePath, plugins } = program.getCompilerOptions();
   const root = path.resolve(
     typeof configFilePath === "string" ? path.dirname(configFilePath) : program.getCurrentDirectory(),
@@ -36,7 +40,7 @@ export function planBuild(program: TS.Program, config: unknown, showsRelated: bo
   try {
     const options = parseOptions(findPluginEntry(plugins) ?? config);
     const key = signingKey();
-    const analysis = analyse({ program, root, options, cacheSecret: key && cacheSecret(key) });
+    const analysis = analyse({ program, root, options, checksAll, cacheSecret: key && cacheSecret(key) });
     // What the prover made of ill-typed code would only distract from the type errors.
     const diagnostics = analysis.results.flatMap(({ typeErrors, findings }) =>
       typeErrors.length > 0

@@ -4,7 +4,7 @@ import { embedReceipts } from "../emit/embed.js";
 import { formatHost } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
 import { planBuild, type Build } from "./build.js";
-import { reviseVersions } from "./incremental.js";
+import { hasBuilder, reviseVersions } from "./incremental.js";
 import { hookEmit } from "./output.js";
 
 /** ts-patch can offer one program twice, or one that `surety build`, with its own copy of this code, also takes. */
@@ -16,7 +16,7 @@ export function attachTo(program: TS.Program, config: unknown, host?: TS.Compile
   if (host?.getCancellationToken) return attachOnEmit(program, config);
   const options = program.getCompilerOptions();
   const pretty = (options.pretty as boolean | undefined) ?? (process.stdout.isTTY === true && !process.env.NO_COLOR);
-  const build = planBuild(program, config, pretty);
+  const build = planBuild(program, config, { showsRelated: pretty, checksAll: !hasBuilder(program) });
 
   printWarnings(build.warnings, pretty);
   reportErrors(program, build.errors);
@@ -32,7 +32,7 @@ function attachOnEmit(program: TS.Program, config: unknown): void {
   const { emit } = program;
   let build: Build | undefined;
   program.emit = (file, write, token, onlyDts, custom, ...rest) => {
-    build ??= planBuild(program, config, true);
+    build ??= planBuild(program, config, { showsRelated: true });
     const before = [embedReceipts(build.issued), ...(custom?.before ?? [])];
     const result = emit(file, write, token, onlyDts, { ...custom, before }, ...rest);
     return { ...result, diagnostics: [...result.diagnostics, ...build.errors] };

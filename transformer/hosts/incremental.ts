@@ -13,6 +13,11 @@ type Versioned = TS.SourceFile & { version?: string };
 /** A watching builder hands the same file object to one program after another. */
 const textVersions = new WeakMap<TS.SourceFile, string>();
 
+/** A builder checks only the files that an edit affects. */
+export function hasBuilder(program: TS.Program): boolean {
+  return program.getSourceFiles().some((file: Versioned) => file.version !== undefined);
+}
+
 export function reviseVersions(program: TS.Program, { issued, stamps, predicate, key }: Build): void {
   const files: Versioned[] = emittedSources(program);
   const additions = new Map(stamps);

@@ -80,7 +80,7 @@ function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolea
   const host = preferringSources(ts.createCompilerHost(compilerOptions));
   host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors;
   const program = ts.createProgram({ rootNames, options: compilerOptions, projectReferences, host });
-  const analysis = analyse({ program, root: path.dirname(file), options, ...extra });
+  const analysis = analyse({ program, root: path.dirname(file), options, checksAll: true, ...extra });
   if (!plugin && analysis.results.length > 0) throw missingPlugin(shown(file));
 
   const ownFiles = program.getSourceFiles().filter((source) => !isReferencedSource(program, source));

@@ -58,19 +58,5 @@ export function decodeSummary(text: string): { summary: Summary; checksum: strin
   }
 }
 
-/** Calls `visit` with each property of each node of some IR, which it may replace. */
-export function eachProperty(ir: unknown, visit: (node: Record<string, unknown>, key: string) => void): void {
-  const pending = [ir];
-  while (pending.length > 0) {
-    const node = pending.pop();
-    if (typeof node !== "object" || node === null) continue;
-    const holder = node as Record<string, unknown>;
-    for (const key in holder) {
-      pending.push(holder[key]);
-      visit(holder, key);
-    }
-  }
-}
-
 /** The properties whose string values are ids of globals, or of private names. */
 export const ID_KEYS = new Set(["id", "global", "policies", "module", "owner"]);

@@ -2,8 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { relativePath } from "../files.js";
+import { eachProperty } from "../ir/walk.js";
 import type { Project } from "../lower/project.js";
-import { ID_KEYS, type Summary, decodeSummary, eachProperty, scriptDigest, summaryFile } from "./format.js";
+import { ID_KEYS, type Summary, decodeSummary, scriptDigest, summaryFile } from "./format.js";
 
 export interface Loaded {
   declarationFile: string;

@@ -4,12 +4,13 @@ import type * as TS from "typescript";
 import { relativePath } from "../files.js";
 import { importSpecifiers, referencedSource } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
+import { eachProperty } from "../ir/walk.js";
 import { define, namespaceMembers } from "../lower/definitions.js";
 import { factsOf } from "../lower/facts.js";
 import { isJson } from "../lower/names.js";
 import type { Project } from "../lower/project.js";
 import { ts } from "../typescript.js";
-import { ID_KEYS, type Import, type Summary, eachProperty, scriptDigest } from "./format.js";
+import { ID_KEYS, type Import, type Summary, scriptDigest } from "./format.js";
 import { type Libraries, isSummarised } from "./libraries.js";
 import { visibleFacts } from "./visible.js";
 

@@ -3,12 +3,12 @@
 // anything exported or imported.
 import type * as TS from "typescript";
 import type { Expr, GlobalId } from "../ir/nodes.js";
+import { eachProperty } from "../ir/walk.js";
 import { factsOf } from "../lower/facts.js";
 import type { Project } from "../lower/project.js";
 import type { ModuleFacts } from "../lower/state/module-facts.js";
 import { ts } from "../typescript.js";
 import { acts } from "./acts.js";
-import { eachProperty } from "./format.js";
 
 /** A global, or a top-level statement. */
 interface Item {

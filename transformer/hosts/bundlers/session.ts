@@ -63,7 +63,7 @@ export class Session {
         const program = this.programs.create(file, config);
         for (const { fileName } of program.getSourceFiles())
           if (!fileName.includes("/node_modules/")) inputs.add(path.resolve(fileName));
-        builds.push(planBuild(program, plugin, false));
+        builds.push(planBuild(program, plugin, { showsRelated: false }));
       }
       if (builds.length === 0) throw missingPlugin(shown(top));
     } catch (error) {

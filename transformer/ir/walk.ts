@@ -1,0 +1,27 @@
+// Walks IR as the JSON that it is, so that no kind of node can be forgotten.
+import type { GlobalId } from "./nodes.js";
+
+/** Calls `visit` with each property of each node of some IR, which it may replace. */
+export function eachProperty(ir: unknown, visit: (node: Record<string, unknown>, key: string) => void): void {
+  const pending = [ir];
+  while (pending.length > 0) {
+    const node = pending.pop();
+    if (typeof node !== "object" || node === null) continue;
+    const holder = node as Record<string, unknown>;
+    for (const key in holder) {
+      pending.push(holder[key]);
+      visit(holder, key);
+    }
+  }
+}
+
+export function mentionedGlobals(ir: unknown): GlobalId[] {
+  const ids: GlobalId[] = [];
+  eachProperty(ir, (node, key) => {
+    const isId = key === "id" ? node.kind === "global" || node.kind === "assignGlobal" : ID_FIELDS.includes(key);
+    if (isId && typeof node[key] === "string") ids.push(node[key]);
+  });
+  return ids;
+}
+
+const ID_FIELDS = ["global", "policies"];
