@@ -6,9 +6,9 @@ import { LimitExceeded, LIMITS } from "../limit.js";
 import { type Answer, check, type Question } from "../smt/check.js";
 import { factsFor } from "../smt/instantiate.js";
 import { any } from "../smt/logic.js";
-import { isHardArithmetic } from "../smt/print.js";
 import type { Solver } from "../smt/solver.js";
 import { type Depth, type Fact, FALSE, numberOf, subterms, type Sym, type Term, TRUE } from "../smt/term.js";
+import { groundTerms } from "../smt/valuation.js";
 
 /** A formula that may hold at the start of every round of a loop. */
 export interface Guess {
@@ -30,22 +30,31 @@ const STRING_OPERATORS = ["concat", "substr", "prefix", "suffix", "contains", "i
 /** A guess is not worth the whole of the solver's effort. */
 const GUESS_EFFORT = 0.15;
 
-const groundTerms = (formulas: readonly Term[]): Set<Term> => subterms(formulas, (term) => term.op !== "forall");
-
 export const usesStrings = (formulas: readonly Term[]): boolean =>
   [...groundTerms(formulas)].some((term) => STRING_OPERATORS.includes(term.op));
+
+/** By depth: how far a guide follows facts. */
+const REACH = [0, 6, 24] as const;
+/** A query starts with all the facts of depth 1 if they come to no more terms than this. */
+const FEW_TERMS = 600;
+
+type Admits = (fact: Fact) => boolean;
+const established: Admits = ({ guess }) => !guess || (guess as Guess).holds === true;
 
 export class Asker {
   guesser: Guesser = () => false;
   private readonly answers = new Map<string, Answer>();
+  /** Goes up whenever the guesses that a query may use change. */
+  private revision = 0;
   private work = 0;
   private guessingWork = 0;
 
   constructor(private readonly solver: Solver) {}
 
   check(formulas: readonly Term[], question: Question): Answer {
-    const { read = [], ...options } = question;
-    const key = JSON.stringify([formulas.map(({ id }) => id), read.map(({ id }) => id), options]);
+    const { read = [], guide, ...options } = question;
+    const ids = [formulas, read, guide?.roots ?? []].map((terms) => terms.map(({ id }) => id));
+    const key = JSON.stringify([ids, options, guide && [guide.reach, this.revision]]);
     if (!this.answers.has(key)) {
       if (this.work > LIMITS.solverWork)
         throw new LimitExceeded(`its queries take more than ${LIMITS.solverWork} units of the solver's effort`);
@@ -57,20 +66,29 @@ export class Asker {
   }
 
   /** The facts about `goals`, with only the guesses that are known to hold. */
-  known(goals: readonly Term[], depth: Depth): Term[] {
-    return factsFor(goals, { depth, admits: ({ guess }) => !guess || (guess as Guess).holds === true });
+  known(goals: readonly Term[], depth: 0 | 1): Term[] {
+    return factsFor(goals, { depth, admits: established });
+  }
+
+  /** Whether `goal` can hold. The facts are about `roots`, which it implies one of. */
+  private ask(goal: Term, roots: readonly Term[], depth: Depth, admits: Admits, question: Question): Answer {
+    const plain = (): Term[] => factsFor([goal, ...roots], { depth: 0, admits });
+    if (depth === 0) return this.check([goal, ...plain()], question);
+    const deeper = factsFor([goal, ...roots], { depth: 1, admits });
+    const facts = subterms(deeper).size <= FEW_TERMS ? deeper : plain();
+    const guide = { roots, reach: REACH[depth], admits: (fact: Fact) => (fact.depth ?? 0) <= depth && admits(fact) };
+    return this.check([goal, ...facts], { ...question, guide });
   }
 
   /** Whether `goal` can hold, by the facts and the guesses settled so far. */
   quickly(goal: Term, depth: Depth = 0, read?: readonly Term[]): Answer {
     if (goal === FALSE) return { is: "unsat" };
     if (goal === TRUE && !read) return { is: "sat", model: new Map() };
-    const formulas = [goal, ...this.known([goal], depth)];
-    const question = { strings: depth > 0 && usesStrings(formulas), arithmetic: depth === 2, depth, read };
-    const answer = this.check(formulas, question);
-    // Arithmetic that has nothing to do with the goal can stall the solver, so it comes last.
-    const retry = depth === 1 && answer.is === "sat" && [...groundTerms(formulas)].some(isHardArithmetic);
-    return retry ? this.check(formulas, { ...question, arithmetic: true, effort: 0.3 }) : answer;
+    return this.ask(goal, read ?? [goal], depth, established, {
+      strings: depth > 0,
+      read,
+      effort: depth === 2 ? 2 : 1,
+    });
   }
 
   /** The same, once the guesses that it depends on are settled. */
@@ -104,18 +122,18 @@ export class Asker {
     for (let size = -1; size !== found.size;) {
       size = found.size;
       const roots = [...goals, ...[...found].map(({ broken }) => broken)];
-      const terms = groundTerms([...roots, ...factsFor(roots, { depth, admits })]);
+      const terms = groundTerms([...roots, ...factsFor(roots, { depth: depth === 0 ? 0 : 1, admits })]);
       if (this.guesser(new Set([...terms].flatMap(({ symbol }) => symbol ?? [])), depth)) size = -1;
     }
     return [...found];
   }
 
   /** A query in the search for invariants. That search has a budget, past which it finds no more. */
-  private speculate(formulas: readonly Term[], depth: Depth, read?: readonly Term[]): Answer {
+  private speculate(goals: readonly Term[], depth: Depth, admits = established): Answer {
     if (this.guessingWork > LIMITS.solverWork / 4)
       return { is: "unknown", why: "the search for invariants reached its limit" };
     const before = this.work;
-    const answer = this.check(formulas, { strings: false, arithmetic: depth > 0, depth, read, effort: GUESS_EFFORT });
+    const answer = this.ask(any(goals), goals, depth, admits, { read: goals, effort: GUESS_EFFORT });
     this.guessingWork += this.work - before;
     return answer;
   }
@@ -127,11 +145,12 @@ export class Asker {
   private keepInductive(guesses: readonly Guess[], depth: Depth): void {
     const standing = new Set(guesses);
     const breakable = (batch: readonly Guess[], splits: number): readonly Guess[] => {
+      this.revision++;
       const read = batch.map(({ broken }) => broken);
       const admits = ({ guess, closes }: Fact): boolean =>
         !(closes && batch[0]!.open?.includes(closes)) &&
         (!guess || (guess as Guess).holds === true || standing.has(guess as Guess));
-      const answer = this.speculate([any(read), ...factsFor(read, { depth, admits })], depth, read);
+      const answer = this.speculate(read, depth, admits);
       if (answer.is === "unsat") return [];
       const shown = answer.is === "sat" ? batch.filter(({ broken }) => answer.model.get(broken) === true) : [];
       if (shown.length > 0 || batch.length === 1 || splits === 0) return shown.length > 0 ? shown : batch;
@@ -150,17 +169,19 @@ export class Asker {
       if (broken.length === 0) i = (i + 1) % groups.length;
     }
     for (const guess of standing) guess.holds = true;
+    if (guesses.length > 0) this.revision++;
   }
 
   /** The least whole number up to `cap` that `tooSmall` is impossible for. It is impossible for all above that. */
   least(tooSmall: (bound: number) => Term, cap: number, depth: Depth): number | undefined {
-    const formulas = (bound: number): Term[] => [tooSmall(bound), ...this.known([tooSmall(bound)], depth)];
-    const enough = (bound: number): boolean => this.speculate(formulas(bound), depth).is === "unsat";
+    const enough = (bound: number): boolean => this.speculate([tooSmall(bound)], depth).is === "unsat";
     if (!enough(cap)) return undefined;
     let [low, high] = [-1, cap];
     const narrow = (probe: number): void => void (enough(probe) ? (high = probe) : (low = probe));
     // The bound is usually one of the constants that the question mentions.
-    const mentioned = [...subterms(formulas(0))].flatMap((term) => numberOf(term) ?? []);
+    const mentioned = [...subterms([tooSmall(0), ...this.known([tooSmall(0)], 1)])].flatMap(
+      (term) => numberOf(term) ?? [],
+    );
     const likely = [...new Set([1, ...mentioned.map(Math.ceil)])].sort((a, b) => a - b);
     for (let open = likely; (open = open.filter((each) => low < each && each < high)).length > 0;) {
       narrow(open[open.length >> 1]!);

@@ -105,13 +105,12 @@ export class Search {
     const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
     const strings = usesStrings(formulas);
     // The usual answer is that there is no such run, which one query without the preferences can give.
-    if (this.asker.check(formulas, { strings, arithmetic: false, depth: 1, effort: 0.3 }).is !== "sat")
-      return undefined;
+    if (this.asker.check(formulas, { strings, effort: 0.3 }).is !== "sat") return undefined;
     for (const preference of preferences) {
       const answer = this.asker.check([...formulas, preference], {
         strings,
         arithmetic: true,
-        depth: preference === TRUE ? 2 : 1,
+        precise: preference === TRUE,
         read,
         effort: 0.3,
       });

@@ -3,7 +3,8 @@
 import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
 import { all, and, eq, implies, not, or } from "./logic.js";
 import { EMPTY, has, length, matches, textOf } from "./strings.js";
-import { applyNamed, constant, type Depth, isConstant, make, subterms, type Term, TRUE, ZERO } from "./term.js";
+import { applyNamed, constant, isConstant, make, numberOf, subterms, type Term, TRUE, ZERO } from "./term.js";
+import type { Valuation } from "./valuation.js";
 
 const INFINITY = constant(Infinity);
 const NEGATIVE_INFINITY = constant(-Infinity);
@@ -99,43 +100,73 @@ function pairs(terms: readonly Term[], axiom: (a: Term, b: Term) => Term): Term[
   return terms.length > MAX_PAIRED ? [] : terms.flatMap((a, i) => terms.slice(0, i).map((b) => axiom(a, b)));
 }
 
-/** The axioms for everything that `formulas` mention.  */
-export function axiomsFor(formulas: readonly Term[], depth: Depth): Term[] {
-  const precise = depth === 2;
-  const outsideQuantifiers = (term: Term): boolean => term.op !== "forall";
-  const terms = [...subterms(formulas, outsideQuantifiers)];
-  const rounded = terms.filter((term) => term.op === "round");
-  const inexact = new Set<Term>();
-  for (const term of terms) {
-    if (
-      term.op === "round" ||
-      term.symbol?.role === "double" ||
-      term.args.some((arg) => arg.sort !== "Bool" && inexact.has(arg))
-    )
-      inexact.add(term);
-  }
-  const compared = terms.flatMap((term) =>
-    (term.op === "le" || term.op === "eq") && inexact.has(term) ? term.args : [],
-  );
-  const limits = compared.filter((term) => isConstant(term) && term.sort !== "String" && Number.isFinite(term.value));
-  const doubles = [...new Set([ZERO, constant(EXACT), ...limits])].slice(0, precise ? MAX_CONSTANTS : MAX_PAIRED);
-  const texts = [...new Set([EMPTY, ...terms.filter((term) => textOf(term) !== undefined)])].slice(0, MAX_CONSTANTS);
-  const tags: string[] = [];
+const outsideQuantifiers = (term: Term): boolean => term.op !== "forall";
+const BOUNDED = ["apply", "var", "round", "length", "indexOf", "floor", "quotient", "mul", "div"];
+const inOrder = (a: Term, b: Term): Term => monotonic(a.args[0]!, a, b.args[0]!, b);
 
-  const axioms = terms.flatMap((term) => {
-    if (term.op === "round") return rounding(term, doubles, precise);
-    if (term.op === "key") return injective(term, tags);
-    if (term.op === "isInt" && term.args[0]!.op === "sum") return implies(all(term.args[0]!.args.map(isInteger)), term);
-    return ofStrings(term, texts);
-  });
-  const joined = terms.filter((term) => term.op === "concat");
-  axioms.push(
-    ...pairs(depth > 0 ? rounded : [], (a, b) => monotonic(a.args[0]!, a, b.args[0]!, b)),
-    ...pairs(joined, cancelling),
-  );
-  for (const term of subterms([...formulas, ...axioms], outsideQuantifiers)) {
-    if (["apply", "var", "round", "length", "indexOf", "floor", "quotient", "mul", "div"].includes(term.op))
-      axioms.push(...bounds(term, precise));
+/** The axioms of one query, which may grow. */
+export class Axioms {
+  private readonly terms = new Set<Term>();
+  private readonly inexact = new Set<Term>();
+  /** The constants that inexact numbers are compared with. */
+  private readonly doubles = new Set([ZERO, constant(EXACT)]);
+  /** A key's tag keeps its number throughout the query. */
+  private readonly tags: string[] = [];
+
+  /** `precise` gives every bound on rounding from the start. */
+  constructor(private readonly precise: boolean) {}
+
+  /** For the terms that are new in these formulas. */
+  about(formulas: readonly Term[]): Term[] {
+    const { precise } = this;
+    const added = [...subterms(formulas, (term) => outsideQuantifiers(term) && !this.terms.has(term))];
+    for (const term of added) this.note(term);
+    const ofKind = (test: (term: Term) => boolean): Term[] => [...this.terms].filter(test);
+    const doubles = [...this.doubles].slice(0, precise ? MAX_CONSTANTS : MAX_PAIRED);
+    const texts = [...new Set([EMPTY, ...ofKind((term) => textOf(term) !== undefined)])].slice(0, MAX_CONSTANTS);
+
+    const axioms = added.flatMap((term) => {
+      if (term.op === "round") return rounding(term, doubles, precise);
+      if (term.op === "key") return injective(term, this.tags);
+      if (term.op === "isInt" && term.args[0]!.op === "sum")
+        return implies(all(term.args[0]!.args.map(isInteger)), term);
+      return ofStrings(term, texts);
+    });
+    axioms.push(
+      ...pairs(precise ? ofKind(({ op }) => op === "round") : [], inOrder),
+      ...pairs(
+        ofKind(({ op }) => op === "concat"),
+        cancelling,
+      ),
+    );
+    const mentioned = [...added, ...subterms(axioms, (term) => outsideQuantifiers(term) && !this.terms.has(term))];
+    return [...axioms, ...mentioned.filter(({ op }) => BOUNDED.includes(op)).flatMap((term) => bounds(term, precise))];
   }
-  return axioms.filter((axiom) => axiom !== TRUE);
+
+  /** The precise ones, for the terms that a model rests on and gets wrong. */
+  against(model: Valuation): Term[] {
+    const terms = [...model.relevant].filter((term) => model.has(term));
+    const rounded = terms.filter(({ op }) => op === "round");
+    const wrong = rounded.filter((term) => model.of(term) !== model.of(term.args[0]!));
+    const doubles = [...this.doubles].slice(0, MAX_CONSTANTS);
+    return [
+      ...terms.filter((term) => Math.abs(model.of(term) as number) === Infinity).flatMap((term) => bounds(term, true)),
+      ...wrong.flatMap((term) => rounding(term, doubles, true)),
+      ...wrong.flatMap((term) => rounded.slice(0, MAX_PAIRED).map((other) => inOrder(term, other))),
+    ];
+  }
+
+  private note(term: Term): void {
+    const { op, args, symbol } = term;
+    this.terms.add(term);
+    if (
+      op !== "round" &&
+      symbol?.role !== "double" &&
+      !args.some((arg) => arg.sort !== "Bool" && this.inexact.has(arg))
+    )
+      return;
+    this.inexact.add(term);
+    for (const side of op === "le" || op === "eq" ? args : [])
+      if (Number.isFinite(numberOf(side))) this.doubles.add(side);
+  }
 }

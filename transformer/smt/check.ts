@@ -1,11 +1,15 @@
 // Asks Z3 one question. Only an `unsat` is ever relied on; a model is a hint, which is replayed before it is believed.
+//
+// Sound because whatever is added to the question on the way is a theorem, or a fact about the real run.
 import { LIMITS } from "../limit.js";
-import { axiomsFor } from "./axioms.js";
-import { Printer } from "./print.js";
-import { parseSexprs, type Sexpr } from "./sexpr.js";
+import { Axioms } from "./axioms.js";
+import { type Guide, lackingFacts } from "./guide.js";
+import { isHardArithmetic, Printer } from "./print.js";
 import { type Solver, SolverStuck } from "./solver.js";
 import { stringTerms, StringTheory } from "./string-theory.js";
-import { type Constant, type Depth, FALSE, subterms, type Term } from "./term.js";
+import { type Constant, FALSE, type Term, TRUE } from "./term.js";
+import { groundTerms, Valuation, type Values } from "./valuation.js";
+import { readValues } from "./values.js";
 
 /** A string of which nothing is asked but equality and length is only known by a number. */
 export type Model = Map<Term, Constant | { unnamed: number }>;
@@ -14,86 +18,118 @@ export type Answer = { is: "unsat" } | { is: "sat"; model: Model } | { is: "unkn
 
 export interface Question {
   /** Holds the model to the theory of strings. Without it, strings are only equal or not, and have a length. */
-  strings: boolean;
-  /** Interprets products, quotients and whole numbers. Without it they are unknown functions. */
-  arithmetic: boolean;
-  depth: Depth;
+  strings?: boolean;
+  /** Interprets products, quotients and whole numbers from the start. Without it they are unknown functions. */
+  arithmetic?: boolean;
+  /** Gives every bound on rounding from the start. */
+  precise?: boolean;
+  /** Adds facts, arithmetic and bounds on rounding, for as long as there is a model that they may rule out. */
+  guide?: Guide;
   /** The terms whose values the model should hold. */
   read?: readonly Term[];
   /** As a share of the limit. */
   effort?: number;
 }
 
-function fraction(value: Sexpr | undefined): [bigint, bigint] {
-  if (typeof value === "string") {
-    const [whole, decimals = ""] = value.replace("?", "").split(".");
-    return [BigInt(whole! + decimals), 10n ** BigInt(decimals.length)];
-  }
-  // An irrational root is read as 0: replay will tell whether that mattered.
-  if (!Array.isArray(value) || (value[0] !== "-" && value[0] !== "/")) return [0n, 1n];
-  const [a, b] = fraction(value[1]);
-  const [c, d] = value[0] === "-" ? [-1n, 1n] : fraction(value[2]);
-  return [a * d, b * c];
-}
-
-function nearestDouble([top, bottom]: [bigint, bigint]): number {
-  const digits = 40 + String(bottom).length;
-  return Number(`${(top * 10n ** BigInt(digits)) / bottom}e-${digits}`);
-}
-
-/** How many times the theory of strings may send the solver back. */
+/** How many times the solver may be sent back with more. */
 const MAX_REFINEMENTS = 60;
 const EXHAUSTED: Answer = { is: "unknown", why: "the solver reached its effort limit" };
 
-function valuesOf(solver: Solver, printer: Printer, terms: readonly Term[]): Map<Term, Constant> {
-  if (terms.length === 0) return new Map();
-  const [pairs] = parseSexprs(solver.run(`(get-value (${terms.map((term) => printer.name(term)).join(" ")}))`));
-  const decode = (term: Term, value: Sexpr): Constant =>
-    term.sort === "Bool" ? value === "true" : nearestDouble(fraction(value));
-  return new Map((pairs as Sexpr[][]).map(([, value], i) => [terms[i]!, decode(terms[i]!, value!)]));
-}
+const ARITHMETIC: Partial<Record<Term["op"], (a: number, b: number) => Constant>> = {
+  mul: (a, b) => a * b,
+  div: (a, b) => a / b,
+  quotient: (a, b) => Math.floor(a / b),
+  floor: Math.floor,
+  isInt: Number.isInteger,
+};
 
-function solve(
-  solver: Solver,
-  formulas: readonly Term[],
-  { strings, arithmetic, depth, read = [], effort = 1 }: Question,
-): Answer {
-  const printer = new Printer(arithmetic);
-  const asserted = [...formulas, ...axiomsFor([...formulas, ...read], depth)];
-  const textual = strings ? stringTerms(subterms([...asserted, ...read], ({ op }) => op !== "forall")) : [];
-  const theory = strings ? new StringTheory(textual) : undefined;
-  for (const formula of asserted) printer.assert(formula);
-  for (const term of read) printer.name(term);
-  // A limit that is still in force at a `push` would also cap everything up to the `pop`.
-  const ask = `(set-option :rlimit ${Math.round(LIMITS.solverEffort * effort)})(check-sat)(set-option :rlimit 0)`;
-
-  for (let round = 0; round < MAX_REFINEMENTS; round++) {
-    const verdict = solver.run(`${printer.flush()}${ask}`).trim();
-    if (verdict !== "sat") return verdict === "unsat" ? { is: "unsat" } : EXHAUSTED;
-    const lemmas = theory?.lemmas(valuesOf(solver, printer, textual)) ?? [];
-    for (const lemma of lemmas) printer.assert(lemma);
-    if (lemmas.length > 0) continue;
-    const words = read.length > 0 ? theory?.words() : undefined;
-    const spelled = (code: Constant): string | { unnamed: number } =>
-      printer.texts[code as number] ?? words?.get(code) ?? { unnamed: code as number };
-    const values = [...valuesOf(solver, printer, read)];
-    return {
-      is: "sat",
-      model: new Map(values.map(([term, value]) => [term, term.sort === "String" ? spelled(value) : value])),
-    };
-  }
-  return EXHAUSTED;
+function miscalculates(model: Valuation, term: Term): boolean {
+  const operands = term.args.map((arg) => model.of(arg)) as [number, number];
+  // A double this large cannot show whether the model's number is whole.
+  return ARITHMETIC[term.op]!(...operands) !== model.of(term) || operands.some((each) => Math.abs(each) > 2 ** 52);
 }
 
 /** The solver's running count of its own work. */
 const effortSpent = (output: string): number => Number(/:rlimit (\d+)/.exec(output)?.[1] ?? 0);
+
+class Query {
+  private readonly printer: Printer;
+  private readonly axioms: Axioms;
+  private readonly theory = new StringTheory();
+  private readonly asserted = new Set([TRUE]);
+
+  constructor(
+    private readonly solver: Solver,
+    private readonly question: Question,
+  ) {
+    this.printer = new Printer(question.arithmetic ?? false);
+    this.axioms = new Axioms(question.precise ?? false);
+  }
+
+  /** `spent` is the solver's count of its work so far. */
+  solve(formulas: readonly Term[], spent: number): Answer {
+    const { read = [], effort = 1 } = this.question;
+    this.assert([...formulas, ...this.axioms.about([...formulas, ...read])]);
+    for (const term of read) this.printer.name(term);
+    const limit = spent + Math.round(LIMITS.solverEffort * effort);
+    for (let round = 0; round < MAX_REFINEMENTS && spent < limit; round++) {
+      // A limit that is still in force at a `push` would also cap everything up to the `pop`.
+      const ask = `(set-option :rlimit ${limit - spent})(check-sat)(set-option :rlimit 0)(get-info :rlimit)`;
+      const output = this.solver.run(this.printer.flush() + ask);
+      const [verdict] = output.trim().split(/\s/);
+      if (verdict !== "sat") return verdict === "unsat" ? { is: "unsat" } : EXHAUSTED;
+      spent = effortSpent(output);
+      if (!this.refine()) return { is: "sat", model: this.modelOf(read) };
+    }
+    return EXHAUSTED;
+  }
+
+  /** Says whether any of them was new. */
+  private assert(formulas: readonly Term[]): boolean {
+    const before = this.asserted.size;
+    for (const formula of formulas) {
+      if (!this.asserted.has(formula)) this.printer.assert(formula);
+      this.asserted.add(formula);
+    }
+    return this.asserted.size > before;
+  }
+
+  private readonly read = (terms: readonly Term[]): Values => readValues(this.solver, this.printer, terms);
+
+  /** Tells the solver something that its model may break. Says whether there was anything. */
+  private refine(): boolean {
+    const { guide, strings } = this.question;
+    if (!guide) {
+      const textual = strings ? stringTerms(this.printer.terms) : [];
+      return this.assert(this.theory.lemmas(textual, this.read(textual)));
+    }
+    const model = new Valuation(this.printer.terms, this.read);
+    const facts = lackingFacts(guide, model, this.asserted);
+    const relevant = [...model.relevant].filter((term) => model.has(term));
+    const textual = strings ? stringTerms(groundTerms(stringTerms(relevant))) : [];
+    const lemmas = this.theory.lemmas(textual, new Map(textual.map((term) => [term, model.of(term)])));
+    if (this.assert([...facts, ...this.axioms.about(facts), ...lemmas])) return true;
+    // Arithmetic can stall the solver, so it comes last.
+    const wrong = relevant.filter((term) => isHardArithmetic(term) && miscalculates(model, term));
+    return wrong.filter((term) => this.printer.interpret(term)).length > 0 || this.assert(this.axioms.against(model));
+  }
+
+  private modelOf(terms: readonly Term[]): Model {
+    const words = terms.some(({ sort }) => sort === "String") ? this.theory.words() : undefined;
+    const spelled = (code: Constant): string | { unnamed: number } =>
+      this.printer.texts[code as number] ?? words?.get(code) ?? { unnamed: code as number };
+    return new Map(
+      [...this.read(terms)].map(([term, value]) => [term, term.sort === "String" ? spelled(value) : value]),
+    );
+  }
+}
 
 /** `work` is what the answer cost, in the units of the solver's limit. */
 export function check(solver: Solver, formulas: readonly Term[], question: Question): { answer: Answer; work: number } {
   if (formulas.includes(FALSE)) return { answer: { is: "unsat" }, work: 0 };
   try {
     const before = effortSpent(solver.run("(get-info :rlimit)(push)"));
-    const answer = solve(solver, formulas, question);
+    const answer = new Query(solver, question).solve(formulas, before);
     return { answer, work: effortSpent(solver.run("(pop)(get-info :rlimit)")) - before };
   } catch (error) {
     if (!(error instanceof SolverStuck)) throw error;

@@ -2,49 +2,27 @@
 // quantifier and nothing that is irrelevant.
 //
 // Sound because every formula added is true, whichever instances are chosen. Choosing badly only loses proofs.
-import { inRangeOf, subtract } from "./arithmetic.js";
-import { all, and, implies } from "./logic.js";
-import { substitute, substitution } from "./substitute.js";
-import { type Depth, type Fact, subterms, type Term, TRUE, walk, ZERO } from "./term.js";
+import { factAt, instanceAt, matchOf, type Pattern, patternsOf, regresses } from "./instances.js";
+import { type Fact, subterms, type Term, TRUE, walk } from "./term.js";
 
 export interface Instantiation {
   /** Whether a fact may be used. */
   admits(fact: Fact): boolean;
-  readonly depth: Depth;
+  readonly depth: 0 | 1;
 }
 
 /** By depth: how often instances may lead to more, and how many terms the facts may come to. */
 const EFFORT = [
   { rounds: 2, terms: 1500 },
   { rounds: 4, terms: 3000 },
-  { rounds: 7, terms: 6000 },
 ] as const;
 /** Facts that mention ever newer applications of one symbol are followed this far. */
 const MAX_APPLICATIONS = 200;
-
-/** An application in a `forall` whose argument at `index` is the bound variable plus `shift`. */
-interface Pattern {
-  application: Term;
-  index: number;
-  shift?: Term;
-}
 
 interface Quantifier {
   term: Term;
   patterns: Pattern[];
   tried: Set<Term>;
-}
-
-function patternsOf({ args: [bound, body], value: counter }: Term): Pattern[] {
-  const mentioning = subterms([body!], (term) => term.op !== "forall" && term.free.includes(bound!));
-  return [...mentioning].flatMap((application) => {
-    if (!application.symbol || application.symbol.scope.some(({ id }) => id === counter)) return [];
-    const index = application.args.findLastIndex((arg) => arg.free.includes(bound!));
-    if (application.args[index] === bound) return [{ application, index }];
-    if (application.args[index]!.sort !== "Int" || bound!.sort !== "Int") return [];
-    const shift = subtract(application.args[index]!, bound!);
-    return shift.free.includes(bound!) ? [] : [{ application, index, shift }];
-  });
 }
 
 const isHandle = (term: Term): boolean =>
@@ -76,13 +54,6 @@ class Aliases {
     const [rootA, rootB] = [this.find(a), this.find(b)];
     if (rootA !== rootB) this.parent.set(rootA, rootB);
   }
-}
-
-/** Whether following a fact about an application would lead to ever deeper ones. */
-function regresses({ symbol, args }: Term, fact: Fact): boolean {
-  const feeds = (inner: Term): boolean =>
-    inner.symbol === symbol || (fact.looksBack !== undefined && inner.symbol?.roundOf === fact.looksBack);
-  return [...subterms(args, (term) => term.args.length > 0)].some(feeds);
 }
 
 function append<K>(map: Map<K, Term[]>, at: K, term: Term): number {
@@ -142,22 +113,17 @@ class Closure {
       !regresses(application, fact) &&
       this.options.admits(fact);
     const facts = count > MAX_APPLICATIONS || this.full ? [] : symbol!.facts.filter(wanted);
-    if (facts.length === 0) return [];
-    const { params } = facts[0]!;
-    const replace = substitution(params, args);
-    const inRange = all(params.map((param, i) => inRangeOf(param, args[i]!)));
-    return facts.map((fact) => implies(inRange, replace(fact.body))).filter((fact) => fact !== TRUE);
+    return facts.map((fact) => factAt(fact, application)).filter((fact) => fact !== TRUE);
   }
 
   /** Takes in new instances of the quantifiers seen so far. Says whether there were any. */
   instantiate(): boolean {
     const before = this.facts.size;
     for (const quantifier of [...this.quantifiers]) {
-      const [bound, body] = quantifier.term.args as [Term, Term];
       for (const value of this.valuesFor(quantifier)) {
         if (this.full || quantifier.tried.has(value)) continue;
         quantifier.tried.add(value);
-        const instance = implies(and(quantifier.term, inRangeOf(bound, value)), substitute(body, bound, value));
+        const instance = instanceAt(quantifier.term, value);
         if (instance === TRUE) continue;
         this.facts.add(instance);
         this.absorb([instance]);
@@ -175,15 +141,16 @@ class Closure {
     const isOwn = (value: Term): boolean =>
       own.size > 0 && [...subterms([value])].some(({ symbol }) => own.has(symbol));
     const values = (this.rounds.get(term.value) ?? []).filter((round) => round.symbol?.roundOf?.id !== term.value);
-    if (this.options.depth === 2 && term.args[0]!.sort === "Int") values.push(ZERO);
-    for (const { application, index, shift } of patterns) {
-      for (const { args } of this.applications.get(application.symbol) ?? []) {
-        const fits = args.every((arg, i) => i === index || this.aliases.alike(arg, application.args[i]!));
-        if (fits && !isOwn(args[index]!)) values.push(shift ? subtract(args[index]!, shift) : args[index]!);
+
+    for (const pattern of patterns) {
+      const { application, index } = pattern;
+      for (const found of this.applications.get(application.symbol) ?? []) {
+        const fits = found.args.every((arg, i) => i === index || this.aliases.alike(arg, application.args[i]!));
+        if (fits && !isOwn(found.args[index]!)) values.push(matchOf(pattern, found));
       }
     }
     // What the round under scrutiny goes on to do is seldom relevant to it.
-    return [...term.args.slice(2), ...values.filter((value) => this.options.depth === 2 || value.id !== term.value)];
+    return [...term.args.slice(2), ...values.filter((value) => value.id !== term.value)];
   }
 }
 

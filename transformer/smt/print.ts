@@ -1,6 +1,9 @@
 // Terms as SMT-LIB. Names are numbered in order of first use, so equal queries are equal text, and no text of the
 // user's is ever a name.
+import { EXACT } from "./arithmetic.js";
 import { type Sort, type Term, walk } from "./term.js";
+
+const MAX_INLINE = 24;
 
 /** A double as an exact fraction. */
 function numeral(value: number, sort: Sort): string {
@@ -23,6 +26,7 @@ export class Printer {
   readonly texts: string[] = [];
   private readonly lines: string[] = [];
   private readonly names = new Map<Term, string>();
+  private readonly interpreted = new Set<Term>();
   private readonly functions = new Map<unknown, string>();
 
   /** Without `arithmetic`, hard arithmetic is an uninterpreted function. */
@@ -30,6 +34,19 @@ export class Printer {
 
   assert(formula: Term): void {
     this.lines.push(`(assert ${this.name(formula)})`);
+  }
+
+  /** All that have been named, arguments first. */
+  get terms(): Term[] {
+    return [...this.names.keys()];
+  }
+
+  /** Gives one term of hard arithmetic its real meaning. Says whether it had none so far. */
+  interpret(term: Term): boolean {
+    if (this.arithmetic || this.interpreted.has(term)) return false;
+    this.interpreted.add(term);
+    this.lines.push(`(assert (= ${this.name(term)} ${this.text(term, true)}))`);
+    return true;
   }
 
   /** The commands so far, which it then forgets. */
@@ -47,7 +64,9 @@ export class Printer {
     };
     walk(root, enter, (term) => {
       const text = this.text(term);
-      const name = term.args.length === 0 || term.op === "not" ? text : `t${this.names.size}`;
+      // A long numeral gets a name too: Z3 is slow to read one.
+      const inline = term.op === "not" || (term.args.length === 0 && text.length < MAX_INLINE);
+      const name = inline ? text : `t${this.names.size}`;
       if (name !== text) this.lines.push(`(define-fun ${name} () ${this.sort(term.sort)} ${text})`);
       this.names.set(term, name);
     });
@@ -60,7 +79,9 @@ export class Printer {
 
   private as(sort: Sort, term: Term): string {
     if (sort !== "Real" || term.sort !== "Int") return this.names.get(term)!;
-    return term.op === "const" ? numeral(term.low, "Real") : `(to_real ${this.names.get(term)})`;
+    return term.op === "const" && Math.abs(term.low) <= EXACT
+      ? numeral(term.low, "Real")
+      : `(to_real ${this.names.get(term)})`;
   }
 
   /** An application of the uninterpreted function that `identity` stands for. */
@@ -73,11 +94,11 @@ export class Printer {
     return args.length > 0 ? `(${name} ${args.map((arg, i) => this.as(domain[i]!, arg)).join(" ")})` : name;
   }
 
-  private text(term: Term): string {
+  private text(term: Term, arithmetic = this.arithmetic): string {
     const { op, args, sort } = term;
     const common = args.some((arg) => arg.sort === "Real") ? "Real" : "Int";
     const form = (head: string, as: Sort = common): string => `(${head} ${args.map((a) => this.as(as, a)).join(" ")})`;
-    if (!this.arithmetic && isHardArithmetic(term))
+    if (!arithmetic && isHardArithmetic(term))
       return this.call(
         `${op} ${sort}`,
         args,
@@ -117,7 +138,9 @@ export class Printer {
         return this.call(`round ${sort}`, args.slice(0, 1), sort);
       case "sum": {
         const factors = term.coefficients!.map((factor) => numeral(factor, sort));
-        const parts = args.map((arg, i) => `(* ${factors[i]} ${this.as(sort, arg)})`);
+        const parts = args.map((arg, i) =>
+          term.coefficients![i] === 1 ? this.as(sort, arg) : `(* ${factors[i]} ${this.as(sort, arg)})`,
+        );
         return `(+ ${parts.join(" ")} ${factors.at(-1)})`;
       }
       default:

@@ -8,12 +8,10 @@ import { le } from "./arithmetic.js";
 import { Languages, type Re, TooManyStates } from "./automata.js";
 import { all, eq, implies, not } from "./logic.js";
 import { regexLanguage } from "./regex.js";
+import type { Values } from "./valuation.js";
 import { parseSexprs } from "./sexpr.js";
 import { length, splitPattern, textOf } from "./strings.js";
 import { type Constant, constant, FALSE, numberOf, type Term, TRUE, ZERO } from "./term.js";
-
-/** In the solver's model a string is a number, which equal strings share. */
-export type Values = ReadonlyMap<Term, Constant>;
 
 const TESTS = ["prefix", "suffix", "contains", "matches"];
 const MAX_DEPTH = 5;
@@ -32,15 +30,9 @@ export class StringTheory {
   private readonly uses = new Map<Term, Term[]>();
   private readonly patterns = new Map<string, Re>();
 
-  private readonly strings: readonly Term[];
+  private strings: readonly Term[] = [];
+  /** In the solver's model a string is a number, which equal strings share. */
   private values: Values = new Map();
-
-  constructor(terms: readonly Term[]) {
-    for (const term of terms) {
-      for (const arg of term.args) if (arg.sort === "String") this.uses.set(arg, [...(this.uses.get(arg) ?? []), term]);
-    }
-    this.strings = terms.filter(({ sort }) => sort === "String");
-  }
 
   private classOf(text: Term): Term[] {
     return this.classes.get(this.values.get(text)!) ?? [text];
@@ -154,8 +146,13 @@ export class StringTheory {
   }
 
   /** Theorems that the model breaks. With none, it stands as far as this can tell. */
-  lemmas(values: Values): Term[] {
+  lemmas(terms: readonly Term[], values: Values): Term[] {
     this.values = values;
+    this.strings = terms.filter(({ sort }) => sort === "String");
+    this.uses.clear();
+    for (const term of terms) {
+      for (const arg of term.args) if (arg.sort === "String") this.uses.set(arg, [...(this.uses.get(arg) ?? []), term]);
+    }
     this.classes.clear();
     for (const text of this.strings)
       this.classes.set(values.get(text)!, [...(this.classes.get(values.get(text)!) ?? []), text]);

@@ -1,0 +1,107 @@
+// Chooses facts by looking at the solver's model: only about the terms that the model rests on, and only once for
+// terms that it makes equal. That follows a value through many loops, where taking every fact would drown the solver.
+//
+// Sound because every formula given is true, whichever are chosen.
+import { factAt, instanceAt, instancesOf, matchOf, patternsOf, regresses } from "./instances.js";
+import { type Fact, type Term, TRUE } from "./term.js";
+import type { Valuation } from "./valuation.js";
+
+export interface Guide {
+  /** Those of these formulas that hold in the model are what the facts should be about. */
+  readonly roots: readonly Term[];
+  /** How many steps from them a fact may be. */
+  readonly reach: number;
+  admits(fact: Fact): boolean;
+}
+
+/** For one model: the most formulas that are given, and how much further than the nearest they may be. */
+const BATCH = 40;
+const SPREAD = 3;
+/** A fact that may lead to ever more like it counts as this many steps. */
+const REGRESS = 6;
+
+function append<K, V>(map: Map<K, V[]>, at: K, item: V): void {
+  if (!map.get(at)?.push(item)) map.set(at, [item]);
+}
+
+/** Walks outwards from the roots through the formulas that the solver has, and collects those that it lacks. */
+class Walk {
+  readonly lacking = new Set<Term>();
+  /** The formulas that are still to be looked at, by their distance. */
+  private readonly ahead = new Map<number, (() => Term)[]>();
+  private readonly applications = new Map<unknown, Term[]>();
+  /** The rounds of each loop that have been met, by the id of its counter. */
+  private readonly rounds = new Map<unknown, Term[]>();
+  /** For each `forall` that holds, the values that it has been taken at. */
+  private readonly quantifiers = new Map<Term, Set<unknown>>();
+  private readonly signatures = new Set<string>();
+
+  constructor(
+    private readonly guide: Guide,
+    private readonly model: Valuation,
+    private readonly asserted: ReadonlySet<Term>,
+  ) {
+    let { reach } = guide;
+    for (const root of guide.roots) if (model.holds(root)) this.visit(root, 0);
+    for (let distance = 1; distance <= reach && this.lacking.size < BATCH; distance++) {
+      for (const [quantifier, taken] of this.quantifiers) this.planInstances(quantifier, taken, distance);
+      for (const make of this.ahead.get(distance) ?? []) {
+        const formula = this.lacking.size < BATCH ? make() : TRUE;
+        if (this.isKnown(formula)) this.visit(formula, distance);
+        else this.lacking.add(formula);
+      }
+      if (this.lacking.size > 0) reach = Math.min(reach, distance + SPREAD);
+    }
+  }
+
+  private isKnown(formula: Term | undefined): boolean {
+    return formula === TRUE || this.asserted.has(formula!);
+  }
+
+  private visit(formula: Term, distance: number): void {
+    for (const term of this.model.mark(formula)) {
+      if (term.op === "forall" && this.model.holds(term)) this.quantifiers.set(term, new Set());
+      if (term.op !== "apply") continue;
+      const signature = this.model.signature(term);
+      if (this.signatures.has(signature)) continue;
+      this.signatures.add(signature);
+      append(this.applications, term.symbol, term);
+      term.symbol!.scope.forEach((counter, i) => append(this.rounds, counter.id, term.args[i]!));
+      for (const fact of term.symbol!.facts) if (this.guide.admits(fact)) this.planFact(fact, term, distance);
+    }
+  }
+
+  private planFact(fact: Fact, application: Term, distance: number): void {
+    const given = this.model.equalTo(application).find((other) => this.isKnown(instancesOf(fact).get(other)));
+    const steps = regresses(application, fact) ? REGRESS : fact.depth === 2 ? 2 : 1;
+    append(this.ahead, distance + steps, () => factAt(fact, given ?? application));
+  }
+
+  private planInstances(quantifier: Term, taken: Set<unknown>, distance: number): void {
+    const { model } = this;
+    for (const value of this.valuesFor(quantifier)) {
+      if (taken.has(model.of(value))) continue;
+      taken.add(model.of(value));
+      const [, given] =
+        [...instancesOf(quantifier)].find(([at, made]) => this.isKnown(made) && model.of(at) === model.of(value)) ?? [];
+      append(this.ahead, distance, () => given ?? instanceAt(quantifier, value));
+    }
+  }
+
+  private valuesFor(quantifier: Term): Term[] {
+    const [bound, , ...seeds] = quantifier.args as [Term, Term, ...Term[]];
+    const matches = patternsOf(quantifier).flatMap((pattern) => {
+      const { symbol, args } = pattern.application;
+      const wanted = args.map((arg) => (arg.free.includes(bound) ? undefined : this.model.of(arg)));
+      const fits = (found: Term): boolean =>
+        wanted.every((value, i) => value === undefined || value === this.model.of(found.args[i]!));
+      return (this.applications.get(symbol) ?? []).filter(fits).map((found) => matchOf(pattern, found));
+    });
+    return [...matches, ...(this.rounds.get(quantifier.value) ?? []), ...seeds];
+  }
+}
+
+/** True formulas that the model may break. Afterwards the model knows which terms it rests on. */
+export const lackingFacts = (guide: Guide, model: Valuation, asserted: ReadonlySet<Term>): Term[] => [
+  ...new Walk(guide, model, asserted).lacking,
+];
