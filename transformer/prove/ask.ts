@@ -5,7 +5,7 @@
 import { LimitExceeded, LIMITS } from "../limit.js";
 import { type Answer, check, type Question } from "../smt/check.js";
 import { factsFor } from "../smt/instantiate.js";
-import { any } from "../smt/logic.js";
+import { and, any } from "../smt/logic.js";
 import type { Solver } from "../smt/solver.js";
 import { type Depth, type Fact, FALSE, numberOf, subterms, type Sym, type Term, TRUE } from "../smt/term.js";
 import { groundTerms } from "../smt/valuation.js";
@@ -91,7 +91,12 @@ export class Asker {
     });
   }
 
-  /** The same, once the guesses that it depends on are settled. */
+  /** Whether `subject` can hold where `context` does, by all the facts that `subject` leads to. */
+  about(subject: Term, context: Term): Answer {
+    return this.ask(and(context, subject), [subject], 2, established, { strings: true, effort: 2 });
+  }
+
+  /** As `quickly`, once the guesses that it depends on are settled. */
   thoroughly(goal: Term, depth: Depth): Answer {
     const answer = this.quickly(goal, depth);
     return answer.is !== "unsat" && goal !== TRUE && this.settle([goal], depth) ? this.quickly(goal, depth) : answer;
@@ -152,7 +157,7 @@ export class Asker {
         (!guess || (guess as Guess).holds === true || standing.has(guess as Guess));
       const answer = this.speculate(read, depth, admits);
       if (answer.is === "unsat") return [];
-      const shown = answer.is === "sat" ? batch.filter(({ broken }) => answer.model.get(broken) === true) : [];
+      const shown = batch.filter(({ broken }) => answer.model?.get(broken) === true);
       if (shown.length > 0 || batch.length === 1 || splits === 0) return shown.length > 0 ? shown : batch;
       const half = batch.length >> 1;
       return [...breakable(batch.slice(0, half), splits - 1), ...breakable(batch.slice(half), splits - 1)];

@@ -57,7 +57,7 @@ function limitReached(error: unknown): string {
   throw error;
 }
 
-function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons): Findings {
+function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons, explain: boolean): Findings {
   const run = runEntry(entry, program, lessons);
   const found = goalsOf(run, entry);
   const hints = found.goals.flatMap(({ stated }) => stated?.use.args ?? []).filter((arg) => typeof arg === "number");
@@ -76,7 +76,7 @@ function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons)
 
   const survey = new Survey(found, asker);
   const goals = found.goals.filter(({ effect }) => !effect || survey.reaches(effect));
-  const search = new Search(entry, program, asker);
+  const search = explain ? new Search(entry, program, asker) : undefined;
   const decide = (goal: Goal): Judgement => {
     try {
       return judged ? judge(goal, run, asker, search) : { verdict: "unknown" };
@@ -106,13 +106,13 @@ function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons)
 }
 
 /** A layer's predicate can teach a lesson too, and then everything starts again. */
-function examineUntilSettled(entry: Entry, program: Program, solver: Solver): Findings {
+function examineUntilSettled(entry: Entry, program: Program, solver: Solver, explain: boolean): Findings {
   const lessons = new Lessons();
   for (let pass = 0; pass < LIMITS.passes; pass++) {
     resetTerms();
     solver.reset();
     try {
-      const findings = examine(entry, program, new Asker(solver), lessons);
+      const findings = examine(entry, program, new Asker(solver), lessons, explain);
       if (!lessons.learned) return findings;
     } catch (error) {
       if (!(error instanceof Restart)) throw error;
@@ -121,14 +121,15 @@ function examineUntilSettled(entry: Entry, program: Program, solver: Solver): Fi
   throw new LimitExceeded(`what the layers' predicates do had not settled after ${LIMITS.passes} passes`);
 }
 
-export function prove(entry: Entry, program: Program, solver: Solver): Proof {
+/** Without `explain`, no counterexample is looked for, so what would be refuted is `unknown`. */
+export function prove(entry: Entry, program: Program, solver: Solver, { explain = true } = {}): Proof {
   const globals = new Set<GlobalId>();
   const recording: Program = { global: (id) => (globals.add(id), program.global(id)) };
   let findings: Findings;
   try {
     findings = entry.malformed
       ? { ...NOTHING_FOUND, problems: [{ verdict: "malformed", ...entry.malformed }] }
-      : examineUntilSettled(entry, recording, solver);
+      : examineUntilSettled(entry, recording, solver, explain);
   } catch (error) {
     findings = { ...NOTHING_FOUND, problems: [{ verdict: "unknown", message: limitReached(error), span: entry.span }] };
   }

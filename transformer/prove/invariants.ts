@@ -104,6 +104,7 @@ function statementsAbout(loop: Loop, q: Quantity, hints: readonly number[]): Sta
     ...(step > 0 ? limits.slice(1).map((limit) => holds((value) => le(value, offset(limit, step)))) : []),
     growsAtMost(q, Math.max(1, step)),
     holds((value, rounds) => implies(exact(rounds), eq(value, stepped(rounds)))),
+    holds((value, rounds) => implies(isInteger(q.entry), eq(value, stepped(rounds)))),
     holds((value, rounds) =>
       implies(exact(rounds), step < 0 ? le(stepped(rounds), value) : le(add(first, rounds), value)),
     ),

@@ -52,7 +52,8 @@ function reasonFor(run: Run, { violation, answer }: Open): string {
 /** The lengths of loops that are searched after each depth of proof has failed. */
 const ROUNDS = [1, 2, 4] as const;
 
-export function judge(goal: Goal, run: Run, asker: Asker, search: Search): Judgement {
+/** Without `search`, nothing is refuted. */
+export function judge(goal: Goal, run: Run, asker: Asker, search?: Search): Judgement {
   const hasLoops = run.m.loops.length > 0 || run.m.lessons.recursive.size > 0;
   let violations = goal.violations();
   let open: Open | undefined;
@@ -62,12 +63,12 @@ export function judge(goal: Goal, run: Run, asker: Asker, search: Search): Judge
       violations = goal.violations(asker);
     open = firstOpen(asker, violations, depth);
     if (!open) return { verdict: "proved" };
-    const short = hasLoops || depth === 1 ? search.short(goal.id, ROUNDS[depth]) : undefined;
+    const short = hasLoops || depth === 1 ? search?.short(goal.id, ROUNDS[depth]) : undefined;
     if (short) return { verdict: "refuted", ...short };
   }
   const { formula, hints = [], call } = open!.violation;
   for (const each of hasLoops ? new Set([and(formula, ...hints), formula]) : []) {
-    const long = search.from(goal.id, run, each);
+    const long = search?.from(goal.id, run, each);
     if (long) return { verdict: "refuted", ...long };
   }
   return { verdict: "unknown", at: call?.span, reason: reasonFor(run, open!) };

@@ -93,8 +93,9 @@ function contradictions(reader: Reader, asker: Asker): Problem[] {
     if (!ensures || call.ensured === TRUE || satisfiable.has(name)) continue;
     if (problems.get(place)?.verdict === "vacuous") continue;
     const everywhere = ignoresArguments(ensures);
-    const holds = everywhere ? someResultMeets(reader, call.effect, ensures) : and(call.path.term, call.succeeds);
-    const answer = asker.quickly(holds, 2);
+    const answer = everywhere
+      ? asker.quickly(someResultMeets(reader, call.effect, ensures), 2)
+      : asker.about(call.succeeds, call.path.term);
     if (answer.is === "sat" && everywhere) satisfiable.add(name);
     if (answer.is !== "sat" && !impossible(asker, call.path.term)) problems.set(place, ensuresProblem(call, answer));
     // Each undecided query takes the solver's whole effort, and one is enough to fail the entry.

@@ -14,7 +14,9 @@ import { readValues } from "./values.js";
 /** A string of which nothing is asked but equality and length is only known by a number. */
 export type Model = Map<Term, Constant | { unnamed: number }>;
 
-export type Answer = { is: "unsat" } | { is: "sat"; model: Model } | { is: "unknown"; why: string };
+export type Answer = { is: "unsat" } | { is: "sat"; model: Model } | Unknown;
+/** `model` is the last one found before the solver was told more. */
+type Unknown = { is: "unknown"; why: string; model?: Values };
 
 export interface Question {
   /** Holds the model to the theory of strings. Without it, strings are only equal or not, and have a length. */
@@ -33,7 +35,6 @@ export interface Question {
 
 /** How many times the solver may be sent back with more. */
 const MAX_REFINEMENTS = 60;
-const EXHAUSTED: Answer = { is: "unknown", why: "the solver reached its effort limit" };
 
 const ARITHMETIC: Partial<Record<Term["op"], (a: number, b: number) => Constant>> = {
   mul: (a, b) => a * b,
@@ -57,6 +58,7 @@ class Query {
   private readonly axioms: Axioms;
   private readonly theory = new StringTheory();
   private readonly asserted = new Set([TRUE]);
+  private latest: Values | undefined;
 
   constructor(
     private readonly solver: Solver,
@@ -77,11 +79,12 @@ class Query {
       const ask = `(set-option :rlimit ${limit - spent})(check-sat)(set-option :rlimit 0)(get-info :rlimit)`;
       const output = this.solver.run(this.printer.flush() + ask);
       const [verdict] = output.trim().split(/\s/);
-      if (verdict !== "sat") return verdict === "unsat" ? { is: "unsat" } : EXHAUSTED;
+      if (verdict === "unsat") return { is: "unsat" };
+      if (verdict !== "sat") break;
       spent = effortSpent(output);
       if (!this.refine()) return { is: "sat", model: this.modelOf(read) };
     }
-    return EXHAUSTED;
+    return { is: "unknown", why: "the solver reached its effort limit", model: this.latest };
   }
 
   /** Says whether any of them was new. */
@@ -104,6 +107,7 @@ class Query {
       return this.assert(this.theory.lemmas(textual, this.read(textual)));
     }
     const model = new Valuation(this.printer.terms, this.read);
+    this.latest = new Map(this.question.read?.map((term) => [term, model.of(term)]));
     const facts = lackingFacts(guide, model, this.asserted);
     const relevant = [...model.relevant].filter((term) => model.has(term));
     const textual = strings ? stringTerms(groundTerms(stringTerms(relevant))) : [];

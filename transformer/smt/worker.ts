@@ -36,6 +36,8 @@ const SETTINGS = {
   encoding: "bmp",
   // In megabytes: Z3 gives up by itself before its fixed 2 GiB are gone.
   memory_max_size: "1536",
+  // Otherwise `get-value` turns it on for each term, and so forgets the subterms that it has evaluated.
+  "model_evaluator.completion": "true",
   warning: "false",
 };
 
