@@ -76,6 +76,8 @@ export class Machine {
   /** A search for one run gives up much sooner. */
   readonly stepLimit: number;
   nextAddress = 0;
+  /** What `nextAddress` was when a task last began or ended. */
+  latestTask = 0;
   /** Objects that never change: the values of constants, and copies. */
   readonly statics = new Map<Address, HeapObject>();
   /** Each global that has been read: its constant value, or else the gap in its initialiser, if any. */

@@ -103,7 +103,15 @@ export interface Join extends Point {
 /** A point where other tasks may run, and the numbers that they may change there. */
 export interface Pause extends Point {
   readonly kind: "pause";
-  readonly shared: readonly { readonly name: string; readonly before: Num; readonly after: Num }[];
+  /** The path on which the code stopped. After a task that is narrower than the one on which its caller goes on. */
+  readonly stopped: Path;
+  readonly shared: readonly { readonly name: string; readonly before: MaybeNum; readonly after: MaybeNum }[];
+}
+
+/** What a place holds, where that `is` a number. */
+export interface MaybeNum {
+  readonly is: Term;
+  readonly number: Num;
 }
 
 /** A step, with the loops around it and its place in the order of evaluation. */

@@ -76,7 +76,12 @@ export class Asker {
     if (depth === 0) return this.check([goal, ...plain()], question);
     const deeper = factsFor([goal, ...roots], { depth: 1, admits });
     const facts = subterms(deeper).size <= FEW_TERMS ? deeper : plain();
-    const guide = { roots, reach: REACH[depth], admits: (fact: Fact) => (fact.depth ?? 0) <= depth && admits(fact) };
+    const guide = {
+      roots,
+      reach: REACH[depth],
+      interprets: depth === 2,
+      admits: (fact: Fact) => (fact.depth ?? 0) <= depth && admits(fact),
+    };
     return this.check([goal, ...facts], { ...question, guide });
   }
 

@@ -64,9 +64,12 @@ export const valid = (...values: Num[]): Term => and(...values.map(({ nan }) => 
 export const change = (of: Record<Moment, Num>, at: Moment): Term => subtract(of[at].real, of.entry.real);
 
 /** That `of` grows by at most `rate` a round. The bound is a whole number, so rounding cannot pass it. */
-export function growsAtMost(of: Record<Moment, Num>, rate: number): Statement {
+export function growsAtMost(of: Record<Moment, Num>, rate: Term): Statement {
   return (at, rounds) => {
-    const bound = add(ceil(of.entry.real), multiply(constant(rate), rounds));
+    const bound = add(
+      ceil(of.entry.real),
+      at === "back" ? add(multiply(rate, offset(rounds, -1)), rate) : multiply(rate, rounds),
+    );
     return implies(
       and(le(constant(-EXACT), of.entry.real), le(bound, constant(EXACT))),
       and(valid(of[at]), le(of[at].real, bound)),
@@ -102,7 +105,7 @@ function statementsAbout(loop: Loop, q: Quantity, hints: readonly number[]): Sta
     ...limits.flatMap((limit) => [holds((value) => le(value, limit)), holds((value) => le(limit, value))]),
     ...limits.slice(1).map((limit) => holds((value) => (step > 0 ? lt(value, limit) : lt(limit, value)))),
     ...(step > 0 ? limits.slice(1).map((limit) => holds((value) => le(value, offset(limit, step)))) : []),
-    growsAtMost(q, Math.max(1, step)),
+    growsAtMost(q, constant(Math.max(1, step))),
     holds((value, rounds) => implies(exact(rounds), eq(value, stepped(rounds)))),
     holds((value, rounds) => implies(isInteger(q.entry), eq(value, stepped(rounds)))),
     holds((value, rounds) =>
@@ -139,11 +142,11 @@ export function guesserFor(m: Machine, asker: Asker, hints: readonly number[]): 
 
   const guessRate = (loop: Loop, q: Quantity, about: Pick<Guess, "group" | "open">): void => {
     const breaks = (rate: number): Term => {
-      const { assumed, broken } = premised(loop, growsAtMost(q, rate));
+      const { assumed, broken } = premised(loop, growsAtMost(q, constant(rate)));
       return and(assumed, broken);
     };
     const rate = asker.least(breaks, Math.ceil(Math.min(Math.max(1, ...hints), MAX_RATE)), 2);
-    if (rate !== undefined && rate > 1) guess(loop, [q.owner!], growsAtMost(q, rate), about);
+    if (rate !== undefined && rate > 1) guess(loop, [q.owner!], growsAtMost(q, constant(rate)), about);
   };
 
   return (symbols: ReadonlySet<Sym>, depth: Depth): boolean => {

@@ -2,14 +2,14 @@
 //
 // The claim's total is then as arbitrary after each `await` as the variable is. Sound because a relation between them
 // is only assumed where code resumes if it is shown to hold wherever any code pauses, and nothing runs in between.
-import type { Pause } from "../evaluate/trace.js";
+import type { MaybeNum, Pause } from "../evaluate/trace.js";
 import * as numbers from "../evaluate/values/numbers.js";
 import type { Num } from "../evaluate/values/types.js";
 import { numeral } from "../evaluate/values/value.js";
 import { add, le } from "../smt/arithmetic.js";
 import { and, any, implies, not } from "../smt/logic.js";
 import { substitution } from "../smt/substitute.js";
-import { constant, define, type Term, variable, ZERO } from "../smt/term.js";
+import { constant, define, FALSE, type Term, variable, ZERO } from "../smt/term.js";
 import type { Guess } from "./ask.js";
 import { valid } from "./invariants.js";
 
@@ -36,6 +36,8 @@ export function relationsUnder(limit: number): Relation[] {
   ];
 }
 
+export const isNumber = ({ after }: Pause["shared"][number]): boolean => after.is !== FALSE;
+
 export function guessAcross(crossings: readonly Crossing[], limit: number): void {
   // The checks have counters of their own, so that beside them a query can still speak of how those loops end.
   const counters = [...new Set(crossings.flatMap(({ pause }) => pause.scope))];
@@ -43,7 +45,7 @@ export function guessAcross(crossings: readonly Crossing[], limit: number): void
     counters,
     counters.map(({ low, high }) => variable("other", "Int", low, high)),
   );
-  const names = crossings[0]?.pause.shared.map(({ name }) => name) ?? [];
+  const names = new Set(crossings.flatMap(({ pause }) => pause.shared.filter(isNumber).map(({ name }) => name)));
   for (const name of names) {
     const sides = crossings.map((crossing) => ({
       ...crossing,
@@ -51,14 +53,15 @@ export function guessAcross(crossings: readonly Crossing[], limit: number): void
     }));
     if (sides.some(({ shared }) => !shared)) continue;
     for (const relation of relationsUnder(limit)) {
+      const holds = (total: Num, shared: MaybeNum): Term => implies(shared.is, relation(total, shared.number));
       const broken = any(
         sides.map(({ pause, before, shared }) =>
-          inSomeRound(and(pause.path.term, not(relation(before, shared!.before)))),
+          inSomeRound(and(pause.stopped.term, not(holds(before, shared!.before)))),
         ),
       );
       const guess: Guess = { broken, group: crossings };
       for (const { pause, after, shared } of sides)
-        define(after.real, implies(pause.path.term, relation(after, shared!.after)), { guess });
+        define(after.real, implies(pause.path.term, holds(after, shared!.after)), { guess });
     }
   }
 }

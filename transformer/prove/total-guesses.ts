@@ -111,7 +111,27 @@ export class TotalGuesses {
       if (!pauses) return this.relating(loop, total, q, rates);
       return relationsUnder(this.claim.limit).map((relation) => (at) => relation(total[at], q[at]));
     });
-    return [...this.alone(total, rates), ...related];
+    return [...this.alone(total, rates), ...related, ...(pauses ? this.holdingOne(loop, total) : [])];
+  }
+
+  /** For a worker that may have taken an element off a shared queue by the start of a round. */
+  private holdingOne(loop: Loop, total: Total): Statement[] {
+    const withRole = (role: Quantity["role"]): Quantity[] => loop.quantities.filter((q) => q.role === role);
+    const limit = constant(Math.floor(this.claim.limit));
+    return withRole("size").flatMap((queue) =>
+      withRole("flag").map((held) =>
+        saying(total, (at) => le(add(total[at].real, add(queue[at].real, held[at].real)), limit)),
+      ),
+    );
+  }
+
+  /** For an amount that is not known but is the same in every round, such as an equal share of a pool. */
+  equalShares(loop: Loop, total: Total, items: readonly Item[]): Statement[] {
+    const isFixed = (amount: Term): boolean =>
+      !isConstant(amount) && amount.free.every((free) => loop.scope.includes(free));
+    const shares =
+      this.asker && this.claim.kind === "atMost" ? items.map(({ amount }) => amount.real).filter(isFixed) : [];
+    return shares.slice(0, 1).map((share) => growsAtMost(total, max(ZERO, ceil(share))));
   }
 
   private alone(total: Total, rates: readonly number[]): Statement[] {
@@ -132,7 +152,7 @@ export class TotalGuesses {
       ...common,
       (at) => numbers.atMost(total[at], numeral(limit)),
       saying(total, (at) => le(change(total, at), ZERO)),
-      ...rates.map((rate) => growsAtMost(total, rate)),
+      ...rates.map((rate) => growsAtMost(total, constant(rate))),
     ];
   }
 

@@ -11,14 +11,14 @@ import { type Loop, type Pause, stepsOfKind } from "../evaluate/trace.js";
 import * as numbers from "../evaluate/values/numbers.js";
 import type { Num } from "../evaluate/values/types.js";
 import { chooseNumber, knownNumber, numeral } from "../evaluate/values/value.js";
-import { add, ceil, EXACT, max } from "../smt/arithmetic.js";
-import { and, eq, key, not, or } from "../smt/logic.js";
-import { substitution } from "../smt/substitute.js";
-import { FALSE, fresh, type Term, TRUE, ZERO } from "../smt/term.js";
+import { add, ceil, EXACT, lt, max } from "../smt/arithmetic.js";
+import { and, eq, implies, key, not, or } from "../smt/logic.js";
+import { substitute, substitution } from "../smt/substitute.js";
+import { define, FALSE, fresh, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
-import { guess, valid } from "./invariants.js";
+import { guess, type Moment, valid } from "./invariants.js";
 import { itself, mayBeLate, type Reader, settledBy, type Violation } from "./occurrences.js";
-import { type Crossing, guessAcross } from "./pauses.js";
+import { type Crossing, guessAcross, isNumber } from "./pauses.js";
 import { matchEarlierSums } from "./prefix-sums.js";
 import { type Group, type Item, type TotalClaim, TotalGuesses } from "./total-guesses.js";
 
@@ -134,13 +134,23 @@ class Tally {
       return { nan: fresh("total is NaN", "Bool", loop.scope), real: fresh("total", owner.sort, loop.scope) };
     const statements = [
       ...this.guesses.statementsAbout(loop, total, rates, this.pauses),
+      ...this.guesses.equalShares(loop, total, items),
       ...matchEarlierSums(this.reader.run.m, loop, total, this.asker),
     ];
+    if (this.group) define(owner, firstChange(loop, total), { depth: 1, looksBack: loop.counter });
     const owners = head.nan === FALSE ? [owner] : [owner, head.nan];
     for (const statement of statements) guess(loop, owners, statement, { group: total });
     const inLastRound = substitution([loop.counter], [loop.last]);
     return { nan: inLastRound(total.back.nan), real: inLastRound(total.back.real) };
   }
+}
+
+/** Either the total is as the loop found it, or some earlier round was the first to change it. */
+function firstChange({ scope, counter, head, back }: Loop, total: Record<Moment, Num>): Term {
+  const round = fresh("round", "Int", [...scope, counter], { low: 0, high: counter.high, roundOf: counter });
+  const untouched = (at: Moment): Term => numbers.same(total.entry, total[at]);
+  const changes = substitute(and(back.term, untouched("head"), not(untouched("back"))), counter, round);
+  return implies(head.term, or(untouched("head"), and(lt(round, counter), changes)));
 }
 
 /** The keys to follow: each one, if all are known, and otherwise an arbitrary one. */
@@ -158,7 +168,7 @@ function holdsAcrossPauses(reader: Reader, claim: TotalClaim, items: readonly It
   const late = items.filter(({ of }) => mayBeLate(of));
   const all = stepsOfKind(reader.run.steps, "pause");
   // Until there is something to share, and a task that could be running, nothing can happen during a pause.
-  const first = all.find(({ step }) => step.shared.length > 0);
+  const first = all.find(({ step }) => step.shared.some(isNumber));
   const precedes = ({ order, loops }: (typeof all)[number]): boolean =>
     items.every(({ of }) => order < of.order && !loops.some((loop) => of.loops.includes(loop)));
   const pauses = all.filter((each) => each.order >= (first?.order ?? 0) || !precedes(each));

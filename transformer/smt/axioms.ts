@@ -2,14 +2,17 @@
 // Each formula is a theorem about the operator, so adding any of them is sound.
 import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
 import { all, and, eq, implies, not, or } from "./logic.js";
+import { isHardArithmetic } from "./print.js";
+import { floorTheorems, productTheorems } from "./linear.js";
 import { EMPTY, has, length, matches, textOf } from "./strings.js";
-import { applyNamed, constant, isConstant, make, numberOf, subterms, type Term, TRUE, ZERO } from "./term.js";
+import { applyNamed, constant, isConstant, make, numberOf, ONE, subterms, type Term, TRUE, ZERO } from "./term.js";
 import type { Valuation } from "./valuation.js";
 
 const INFINITY = constant(Infinity);
 const NEGATIVE_INFINITY = constant(-Infinity);
 /** Beyond this many, axioms that relate each pair of terms are left out. */
 const MAX_PAIRED = 12;
+const MAX_PRODUCTS = 4;
 const MAX_CONSTANTS = 60;
 
 const monotonic = (exact: Term, rounded: Term, otherExact: Term, otherRounded: Term): Term =>
@@ -28,6 +31,15 @@ function bounds(term: Term, precise: boolean): Term[] {
   return [low ? rawLe(low, term) : TRUE, high ? rawLe(term, high) : TRUE];
 }
 
+/** A proper fraction of a number is more than half a unit in the last place below it, so it never rounds up to it. */
+function shrinking(rounded: Term): Term[] {
+  const [exact, ...operands] = rounded.args as [Term, ...Term[]];
+  const fraction = operands.find(({ low, high }) => low >= 0 && high < 1);
+  const whole = operands.find((operand) => operand !== fraction);
+  if (!fraction || !whole || exact !== multiply(fraction, whole)) return [];
+  return [implies(and(le(ONE, whole), le(whole, constant(EXACT))), and(le(ZERO, rounded), lt(rounded, whole)))];
+}
+
 function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Term[] {
   const [exact, ...operands] = rounded.args as [Term, ...Term[]];
   const small = and(le(constant(-EXACT), exact), le(exact, constant(EXACT)));
@@ -35,6 +47,7 @@ function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Te
   const axioms = [
     implies(whole, and(isInteger(rounded), implies(small, eq(rounded, exact)))),
     ...[...operands, ...doubles].map((double) => monotonic(exact, rounded, double, double)),
+    ...shrinking(rounded),
   ];
   if (!precise) return axioms;
   const error = add(multiply(abs(exact), constant(2 ** -53)), constant(Number.MIN_VALUE));
@@ -153,6 +166,17 @@ export class Axioms {
       ...terms.filter((term) => Math.abs(model.of(term) as number) === Infinity).flatMap((term) => bounds(term, true)),
       ...wrong.flatMap((term) => rounding(term, doubles, true)),
       ...wrong.flatMap((term) => rounded.slice(0, MAX_PAIRED).map((other) => inOrder(term, other))),
+    ];
+  }
+
+  /** For the hard arithmetic that a model rests on. */
+  linear(model: Valuation): Term[] {
+    const terms = [...model.relevant].filter((term) => model.has(term));
+    const products = terms.filter((term) => isHardArithmetic(term) && (term.op === "mul" || term.op === "div"));
+    const landmarks = [...this.doubles].slice(0, MAX_PAIRED);
+    return [
+      ...terms.filter(({ op }) => op === "floor").flatMap((term) => floorTheorems(term, landmarks)),
+      ...productTheorems(products.slice(0, MAX_PRODUCTS)),
     ];
   }
 

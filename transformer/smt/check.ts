@@ -35,6 +35,8 @@ export interface Question {
 
 /** How many times the solver may be sent back with more. */
 const MAX_REFINEMENTS = 60;
+/** What it costs the solver just to take a query in. */
+const EFFORT_PER_TERM = 60;
 
 const ARITHMETIC: Partial<Record<Term["op"], (a: number, b: number) => Constant>> = {
   mul: (a, b) => a * b,
@@ -73,7 +75,7 @@ class Query {
     const { read = [], effort = 1 } = this.question;
     this.assert([...formulas, ...this.axioms.about([...formulas, ...read])]);
     for (const term of read) this.printer.name(term);
-    const limit = spent + Math.round(LIMITS.solverEffort * effort);
+    const limit = spent + Math.round(LIMITS.solverEffort * effort) + EFFORT_PER_TERM * this.printer.terms.length;
     for (let round = 0; round < MAX_REFINEMENTS && spent < limit; round++) {
       // A limit that is still in force at a `push` would also cap everything up to the `pop`.
       const ask = `(set-option :rlimit ${limit - spent})(check-sat)(set-option :rlimit 0)(get-info :rlimit)`;
@@ -112,10 +114,15 @@ class Query {
     const relevant = [...model.relevant].filter((term) => model.has(term));
     const textual = strings ? stringTerms(groundTerms(stringTerms(relevant))) : [];
     const lemmas = this.theory.lemmas(textual, new Map(textual.map((term) => [term, model.of(term)])));
-    if (this.assert([...facts, ...this.axioms.about(facts), ...lemmas])) return true;
-    // Arithmetic can stall the solver, so it comes last.
     const wrong = relevant.filter((term) => isHardArithmetic(term) && miscalculates(model, term));
-    return wrong.filter((term) => this.printer.interpret(term)).length > 0 || this.assert(this.axioms.against(model));
+    const linear = wrong.length > 0 ? this.axioms.linear(model) : [];
+    if (this.assert([...facts, ...this.axioms.about(facts), ...lemmas, ...linear])) return true;
+    // Arithmetic can stall the solver, so it comes last.
+    const interpret = (...ops: Term["op"][]): boolean =>
+      wrong.filter((term) => ops.includes(term.op) && this.printer.interpret(term)).length > 0;
+    if (guide.interprets && (interpret("floor", "quotient") || interpret("isInt") || interpret("mul", "div")))
+      return true;
+    return this.assert(this.axioms.against(model));
   }
 
   private modelOf(terms: readonly Term[]): Model {

@@ -11,6 +11,8 @@ export interface Guide {
   readonly roots: readonly Term[];
   /** How many steps from them a fact may be. */
   readonly reach: number;
+  /** Whether the solver may be given hard arithmetic. */
+  readonly interprets: boolean;
   admits(fact: Fact): boolean;
 }
 

@@ -1,7 +1,6 @@
 // `Number`, `Math` and the clock, over ../values/numbers.ts.
-import { le } from "../../smt/arithmetic.js";
 import { eq } from "../../smt/logic.js";
-import { constant, define, FALSE, type Term, ZERO } from "../../smt/term.js";
+import { FALSE, type Term, ZERO } from "../../smt/term.js";
 import { expand } from "../data/unknown.js";
 import { isTruthy, numberOfPrimitive, toNumber, toOperand, toText } from "../language/convert.js";
 import type { Machine } from "../machine.js";
@@ -26,11 +25,8 @@ const mathOf =
   (m, { arg }) =>
     number(f(m.coin, ...Array.from({ length: arity }, (_, i) => toNumber(m, arg(i)))));
 
-function random(m: Machine): Value {
-  const real = m.fresh("random", "Real", { low: 0, high: 1 });
-  define(real, le(real, constant(1 - 2 ** -53)));
-  return number({ nan: FALSE, real });
-}
+const random = (m: Machine): Value =>
+  number({ nan: FALSE, real: m.fresh("random", "Real", { low: 0, high: 1 - 2 ** -53 }) });
 
 export const NUMBER_NATIVES: Natives = {
   Number: (m, { arg, args }) =>

@@ -5,7 +5,19 @@
 import { le, lt, within } from "../../smt/arithmetic.js";
 import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
 import { substitute, substitution } from "../../smt/substitute.js";
-import { applyNamed, define, type Fact, FALSE, fresh, ONE, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
+import {
+  applyNamed,
+  define,
+  type Fact,
+  FALSE,
+  fresh,
+  ONE,
+  subterms,
+  type Term,
+  TRUE,
+  variable,
+  ZERO,
+} from "../../smt/term.js";
 import { tie } from "../data/describe.js";
 import { keyTerm } from "../data/memory.js";
 import type { Machine } from "../machine.js";
@@ -132,9 +144,11 @@ export class History {
       const fromSource = and(within(source, first.list.length), inverse, holds(handle, at(first.list, source)));
       return this.know(handle, implies(present(head), fromSource), { depth: 1 });
     }
-    const round = fresh("round", "Int", handle.args, { low: 0, high: counter.high, roundOf: counter });
-    const here = variable("slot");
     const appends = first.list !== undefined && slot.appends;
+    if (first.list && !appends && indicesRead(slot).some((index) => index !== INDEX))
+      return this.recordRearranged(slot);
+    const round = this.earlierRound(handle);
+    const here = variable("slot");
     const changed = not(and(present(head), appends ? TRUE : unchanged(head.value, back.value)));
     const leftBy = and(this.goesOn, present(back), changed, holds(here, back.value));
     const fromRound = and(lt(round, counter), substitution([counter, here], [round, handle])(leftBy));
@@ -147,6 +161,26 @@ export class History {
       this.know(handle, originsOfElements(m, rebuilt, this.widening.horizon), { depth: 1, looksBack: counter });
     }
     if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);
+  }
+
+  private earlierRound({ args }: Term): Term {
+    return fresh("round", "Int", args, { low: 0, high: this.counter.high, roundOf: this.counter });
+  }
+
+  /** However it was moved since, an element was in the list before the loop, or a round brought it from elsewhere. */
+  private recordRearranged(slot: Carried): void {
+    const { handle, shape, first, head, back } = slot;
+    const { m, counter, widening } = this;
+    const [round, source, here] = [this.earlierRound(handle!), fresh("source", "Int", handle!.args), variable("slot")];
+    const holdsAt = ({ list, value }: Slot): Term =>
+      and(within(INDEX, list!.length), tie(m, shape, here, value, widening.horizon));
+    const isOld = (index: Term): Term =>
+      and(within(index, head.list!.length), unchanged(at(head.list!, index), back.value));
+    const brought = and(this.goesOn, holdsAt(back), not(any(indicesRead(slot).map(isOld))));
+    const before = substitution([here, INDEX], [handle!, source])(holdsAt(first));
+    const since = substitution([here, INDEX, counter], [handle!, source, round])(brought);
+    const origin = or(before, and(lt(round, counter), since));
+    this.know(handle!, implies(within(INDEX, head.list!.length), origin), { looksBack: counter, depth: 1 });
   }
 
   /** The converse, for a list that only grows: what a round appended is still there. */
@@ -197,6 +231,18 @@ export class History {
     );
     this.know(position.handle, implies(not(has), neverAdded), { depth: 1, looksBack: this.counter });
   }
+}
+
+/** The indices of the list's own elements that a round may leave somewhere in it. */
+function indicesRead({ handle, back }: Carried): Term[] {
+  const terms = back.value.flatMap(({ alt }) => {
+    if (alt.kind === "number") return [alt.real];
+    return "term" in alt ? [alt.term] : "handle" in alt ? [alt.handle] : [];
+  });
+  const elements = [...subterms(terms, (term) => term.op !== "forall")].filter(
+    ({ symbol }) => symbol === handle!.symbol,
+  );
+  return elements.map(({ args }) => args.at(-1)!);
 }
 
 function quantitiesOf({ first, head, back, handle }: Carried): Quantity[] {

@@ -107,6 +107,7 @@ function summarise(m: Machine, loop: Repetition, target: object, leave: () => vo
   for (let pass = 0; pass < LIMITS.passes; pass++) {
     const undo = m.checkpoint();
     const { narrowings } = m.count;
+    const hadTask = m.latestTask > home;
     const body: Step[] = (m.trace = []);
     m.scope = [...scope, counter];
     const entry = widening.entry;
@@ -121,7 +122,9 @@ function summarise(m: Machine, loop: Repetition, target: object, leave: () => vo
         if (m.alive) overlap(m);
       },
     );
-    if (widening.absorb(head)) {
+    // The tasks of one round are there from the start of the next.
+    const metTask = !hadTask && m.latestTask > home && m.contested.size > 0;
+    if (widening.absorb(head) || metTask) {
       undo();
       continue;
     }

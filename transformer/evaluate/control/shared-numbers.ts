@@ -1,9 +1,16 @@
 // The numbers that other tasks may change at a pause, for the prover to look for an invariant over.
+import { FALSE } from "../../smt/term.js";
 import type { Machine } from "../machine.js";
-import type { Pause } from "../trace.js";
-import { sole } from "../values/value.js";
+import type { MaybeNum, Pause } from "../trace.js";
+import type { Value } from "../values/types.js";
+import { numeral } from "../values/value.js";
 import type { Heap } from "./heap.js";
 import { slotsOf } from "./slots.js";
+
+function numberIn(value: Value): MaybeNum {
+  const [found] = value.flatMap(({ guard, alt }) => (alt.kind === "number" ? [{ is: guard, number: alt }] : []));
+  return found ?? { is: FALSE, number: numeral(0) };
+}
 
 /** Only of objects made outside any loop, since each of those is one object for the whole run. */
 export function numbersChangedSince(m: Machine, earlier: Heap): Pause["shared"] {
@@ -12,9 +19,10 @@ export function numbersChangedSince(m: Machine, earlier: Heap): Pause["shared"] 
     if (!was || !is || is.identity.args.length > 0 || is.escaped.value !== false) return [];
     const slots = slotsOf(was);
     return [...slotsOf(is).values()].flatMap(({ name, value, over }) => {
-      const [before, after] = [sole(slots.get(name)?.value ?? []), sole(value)];
-      const numeric = !over && before?.kind === "number" && after?.kind === "number";
-      return numeric ? [{ name: `${address} ${String(name)}`, before, after }] : [];
+      const earlierValue = slots.get(name)?.value;
+      // A value of unknown kind may be a number too.
+      if (over || !earlierValue || earlierValue.some(({ alt }) => alt.kind === "any")) return [];
+      return [{ name: `${address} ${String(name)}`, before: numberIn(earlierValue), after: numberIn(value) }];
     });
   });
 }

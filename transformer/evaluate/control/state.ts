@@ -68,7 +68,9 @@ function joinTwo(first: Outcome, second: Outcome): Outcome {
 /** The outcome that is whichever of these is reached. They are in the order in which they branched off. */
 export function joinAll(outcomes: readonly Outcome[]): Outcome | undefined {
   const live = outcomes.filter(({ state }) => isLive(state));
-  return live.length > 0 ? live.reduceRight((later, earlier) => joinTwo(earlier, later)) : undefined;
+  if (live.length === 0) return undefined;
+  // Joining two paths can show that neither is possible.
+  return live.reduceRight((later, earlier) => (isLive(later.state) ? joinTwo(earlier, later) : earlier));
 }
 
 /** One jump for each destination. */

@@ -8,7 +8,7 @@ import { and, not, or } from "../../smt/logic.js";
 import { constant, define, FALSE, numberOf, type Term, TRUE } from "../../smt/term.js";
 import { markEscaped, nextEpoch } from "../data/escape.js";
 import { smudgeRegion } from "../data/memory.js";
-import { endTask, overlap } from "../data/races.js";
+import { endTask, isUnshared, overlap } from "../data/races.js";
 import { reach } from "../data/reach.js";
 import { smudged } from "../data/smudge.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -22,12 +22,12 @@ import { rewind } from "./rewind.js";
 import { numbersChangedSince } from "./shared-numbers.js";
 import { joinAll, type Outcome } from "./state.js";
 
-/** Other tasks may have run. `heap` is what they would have found. */
-export function interleave(m: Machine, heap = m.state.heap): void {
+/** Other tasks may have run. `stopped` is the state that they would have found. */
+export function interleave(m: Machine, stopped = m.state): void {
   nextEpoch(m);
   for (const address of m.contested.keys()) {
     const object = m.state.heap.get(address);
-    if (!object) continue;
+    if (!object || isUnshared(m, address)) continue;
     const { smudges, escapes } = m.lessons.interference.get(object.site)!;
     m.writeLog.push(address);
     if (object.kind === "region") smudgeRegion(m, address, smudges);
@@ -35,7 +35,7 @@ export function interleave(m: Machine, heap = m.state.heap): void {
     if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
   if (m.lessons.interference.size > 0 && m.alive)
-    m.trace.push({ kind: "pause", shared: numbersChangedSince(m, heap), ...m.here() });
+    m.trace.push({ kind: "pause", stopped: stopped.path, shared: numbersChangedSince(m, stopped.heap), ...m.here() });
 }
 
 /** A time no earlier than any of these. A replay takes the first that it can. */
@@ -132,6 +132,7 @@ export function beginTask(m: Machine, site: string, recursion: boolean): Task {
     touched: new Set(),
   };
   m.tasks.push(task);
+  m.latestTask = task.start;
   return task;
 }
 
@@ -149,6 +150,7 @@ function visibleOutside(m: Machine, task: Task): (address: Address) => boolean {
 /** Turns the machine's heap, which is that at the end of the task, into the one that its caller goes on with. */
 export function finishTask(m: Machine, task: Task, before: Heap): void {
   m.tasks.pop();
+  m.latestTask = m.nextAddress;
   const rewound = new Set<Address>();
   let visible = (address: Address): boolean => address < task.start;
   // An earlier value may lead to more of the task's own objects.
@@ -164,8 +166,18 @@ export function finishTask(m: Machine, task: Task, before: Heap): void {
   endTask(m, task, (address) => visible(address) || rewound.has(address));
 }
 
+/** Notes what each list that tasks share holds now. */
+function rememberLists(m: Machine): void {
+  for (const address of m.contested.keys()) {
+    const object = m.state.heap.get(address);
+    if (object?.kind === "list" && !object.list.pool.whole && m.scope.length === 0)
+      m.put(address, { ...object, list: { ...object.list, pool: { whole: object.list } } });
+  }
+}
+
 function concurrently(m: Machine, site: string, body: () => Value): Value {
   overlap(m);
+  rememberLists(m);
   const before = m.state;
   const { narrowings } = m.count;
   const task = beginTask(m, site, false);
@@ -174,9 +186,9 @@ function concurrently(m: Machine, site: string, body: () => Value): Value {
   const certain = m.count.narrowings === narrowings && ends.every((end) => !("kind" in end) || end.kind !== "stall");
   m.resume(ends);
   overlap(m);
-  m.state = { ...before, heap: (m.alive ? m.state : before).heap };
+  const atEnd = m.alive ? m.state : before;
+  m.state = { ...before, heap: atEnd.heap };
   m.count.narrowings = narrowings;
-  const atEnd = m.state.heap;
   finishTask(m, task, before.heap);
   interleave(m, atEnd);
   return only({ ...promise, settles: certain ? TRUE : promise.settles, tasks: [site] });

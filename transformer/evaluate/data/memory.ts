@@ -23,7 +23,7 @@ import type {
 import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
 import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
 import { callUnread, escape, nextEpoch } from "./escape.js";
-import { noteRead, noteRegionRead, noteWrite } from "./races.js";
+import { isUnshared, noteRead, noteRegionRead, noteWrite } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
 import { PLACES, smudged } from "./smudge.js";
 import { expand, inside, keyOf, view } from "./unknown.js";
@@ -108,8 +108,8 @@ function noteChanges(m: Machine, address: Address, changes: readonly Change[]): 
     noteWrite(m, address, place);
     if (m.shared.has(address)) for (const value of values) share(m, value);
     const contested = m.lessons.interference.get(site);
-    if (!contested) continue;
-    if (contested.escapes) escape(m, ...values);
+    if (contested?.escapes) escape(m, ...values);
+    if (!contested || isUnshared(m, address)) continue;
     if (typeof place === "symbol" || contested.smudges.has(place) || contested.smudges.has(PLACES.anyName)) {
       for (const value of [NOTHING, ...values]) m.lessons.learnWrite(site, place, describe(m, value, FORGET_ADDRESSES));
     }

@@ -22,6 +22,9 @@ export function suspendedTasks(m: Machine): Task[] {
 
 const overlapping = (m: Machine): Task[] => [...suspendedTasks(m), ...m.tasks.filter((task) => task.recursion)];
 
+/** No task has begun since the object was made, so none can know of it yet. A loop that begins one is evaluated again. */
+export const isUnshared = (m: Machine, address: Address): boolean => m.tasks.length === 0 && address >= m.latestTask;
+
 function record(accesses: Map<Address, Set<Key>>, address: Address, key: Key): void {
   if (!accesses.get(address)?.add(key)) accesses.set(address, new Set([key]));
 }

@@ -4,7 +4,7 @@
 import { lt, min, within } from "../../smt/arithmetic.js";
 import { and, implies } from "../../smt/logic.js";
 import { applyNamed, type Term, ZERO } from "../../smt/term.js";
-import { at, tabulate } from "../values/lists.js";
+import { at, select, tabulate } from "../values/lists.js";
 import { ABSENT, join } from "../values/shapes.js";
 import { KEY, NAME, nameOf, ownProperty } from "../values/tables.js";
 import type { Address, HeapObject, Key, List, RecordObject, Shape, Value } from "../values/types.js";
@@ -28,16 +28,23 @@ function either(current: Value, written: Shape | undefined, handle: Term, home: 
   return written ? merge(applyNamed("kept", "Bool", [handle]), current, unknown(written, handle, home)) : current;
 }
 
+/** Drawn from the `whole` where there is one, so that the terms do not nest deeper with each `await`. */
+function shrunk(list: List, handle: Term): List {
+  const { whole = list } = list.pool;
+  const source = (index: Term): Term =>
+    applyNamed("source in range", "Int", [inside("element", handle, index), whole.length], { law: sourceLaw });
+  const length = min(min(lengthOf(handle), whole.length), list.length);
+  return { ...select(whole, length, source), pool: list.pool };
+}
+
 function smudgeList(list: List, written: Shape, handle: Term, home: Address): List {
-  const element = (index: Term): Value => {
+  if (written.length === 0) return shrunk(list, handle);
+  return tabulate(lengthOf(handle), (index) => {
     const slot = inside("element", handle, index);
     const source = applyNamed("source", "Int", [slot]);
     const kept = and(applyNamed("kept", "Bool", [slot]), within(source, list.length));
-    const inRange = applyNamed("source in range", "Int", [slot, list.length], { law: sourceLaw });
-    return written.length > 0 ? merge(kept, at(list, source), unknown(written, slot, home)) : at(list, inRange);
-  };
-  if (written.length > 0) return tabulate(lengthOf(handle), element);
-  return tabulate(min(lengthOf(handle), list.length), element, list.rest ? Infinity : list.items.length);
+    return merge(kept, at(list, source), unknown(written, slot, home));
+  });
 }
 
 const sourceLaw = (source: Term, _slot: Term, length: Term): Term => implies(lt(ZERO, length), within(source, length));

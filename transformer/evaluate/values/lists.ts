@@ -101,13 +101,17 @@ export function mergeLists(test: Term, a: List, b: List): List {
 }
 
 export function mapList(list: List, f: (element: Value) => Value): List {
-  return { ...list, items: list.items.map((item) => f(item)), rest: list.rest && f(list.rest) };
+  const pool = list.pool.whole ? {} : list.pool;
+  return { ...list, items: list.items.map((item) => f(item)), rest: list.rest && f(list.rest), pool };
 }
 
-export const rewriteList = (list: List, f: Substitution): List => ({
-  ...mapList(list, (element) => rewrite(element, f)),
-  length: f(list.length),
-});
+export function rewriteList(list: List, f: Substitution): List {
+  const { whole } = list.pool;
+  const unchanged =
+    whole && f(whole.length) === whole.length && elementsOf(whole).every((each) => rewrite(each, f) === each);
+  const rewritten = { ...mapList(list, (element) => rewrite(element, f)), length: f(list.length) };
+  return unchanged ? { ...rewritten, pool: list.pool } : rewritten;
+}
 
 /** The argument at a position: `undefined` if there are too few. */
 export const argument = (args: List, position: number): Value =>

@@ -101,8 +101,8 @@ export interface List {
   readonly rest?: Value;
   /** Stays the same object while elements are only appended. */
   readonly prefix: object;
-  /** Stays the same object while elements are only removed or reordered. */
-  readonly pool: object;
+  /** Stays the same object while elements are only removed or reordered. They are then among those of `whole`. */
+  readonly pool: { readonly whole?: List };
 }
 
 interface Allocated {
