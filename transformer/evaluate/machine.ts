@@ -14,6 +14,7 @@ import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
 import type { Mode } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
+import { listOf } from "./values/lists.js";
 import { OBJECT_PROTOTYPE } from "./values/shapes.js";
 import type { Address, Alt, Binding, HeapObject, Key, List, Value } from "./values/types.js";
 import { literal, NOTHING, only } from "./values/value.js";
@@ -167,7 +168,7 @@ export class Machine {
   }
 
   allocateRegion(site: string): Address {
-    return this.allocate(site, { kind: "region", smudges: new Map(), stamp: ZERO });
+    return this.allocate(site, { kind: "region", smudges: new Map(), added: listOf([]), stamp: ZERO });
   }
 
   newList(list: List, site = this.site()): Value {

@@ -19,7 +19,7 @@ import {
   ZERO,
 } from "../../smt/term.js";
 import { tie } from "../data/describe.js";
-import { keyTerm } from "../data/memory.js";
+import { keyTerm, load } from "../data/memory.js";
 import type { Machine } from "../machine.js";
 import type { Quantity } from "../trace.js";
 import { at, INDEX } from "../values/lists.js";
@@ -27,6 +27,7 @@ import { same } from "../values/numbers.js";
 import { KEY } from "../values/tables.js";
 import type { Alt, Key, Num, TableObject, Value } from "../values/types.js";
 import { chooseNumber, idOf, isHole, sole, when } from "../values/value.js";
+import type { Heap } from "./heap.js";
 import { originsOfElements } from "./origins.js";
 import { aligned, type Slot, SLOTS, slotsOf } from "./slots.js";
 import type { State } from "./state.js";
@@ -43,12 +44,13 @@ interface Carried extends Changing {
 function unchanged(a: Value, b: Value): Term {
   const equal = (x: Alt, y: Alt): Term => {
     if (x.kind === "number" && y.kind === "number") return same(x, y);
-    if (x.kind === "any" && y.kind === "any") return eq(x.handle, y.handle);
+    if ("handle" in x && "handle" in y) return eq(x.handle, y.handle);
     return "term" in x && "term" in y ? eq(x.term, y.term) : TRUE;
   };
+  const kindOf = (alt: Alt): string => (alt.kind === "data" ? `${alt.shape.origin} in ${alt.region}` : idOf(alt));
   return any(
     a.flatMap((x) =>
-      b.filter((y) => idOf(x.alt) === idOf(y.alt)).map((y) => and(x.guard, y.guard, equal(x.alt, y.alt))),
+      b.filter((y) => kindOf(x.alt) === kindOf(y.alt)).map((y) => and(x.guard, y.guard, equal(x.alt, y.alt))),
     ),
   );
 }
@@ -102,13 +104,30 @@ export class History {
       const after = aligned(m.state.heap.get(address)!, object);
       const [first, atHead, back] = [widening.entry.heap.get(address)!, object, after].map(slotsOf);
       const slots = new Map<Key, Carried>();
-      for (const [name, each] of changing) {
+      for (const [name, each] of [...changing].filter(([name]) => atHead!.has(name))) {
         slots.set(name, { ...each, first: first!.get(name)!, head: atHead!.get(name)!, back: back!.get(name)! });
       }
       for (const slot of slots.values()) this.recordSlot(slot, slots);
       if (object.kind === "table") this.recordTable(object, slots);
-      return [...slots.values()].flatMap((slot) => quantitiesOf(slot));
+      return [...slots.values()].flatMap((slot) => [...quantitiesOf(slot), ...this.lengthHeld(slot)]);
     });
+  }
+
+  /** For a place that holds one list after another, as in `batch = []`: the length of whichever it holds. */
+  private lengthHeld({ first, head, back, handle }: Carried): Quantity[] {
+    const { m } = this;
+    if (head.over || !head.value.some(({ alt }) => alt.kind === "data" && alt.shape.kind === "list")) return [];
+    const lengthIn = (heap: Heap, { value }: Slot): Num => {
+      const read = (rest: Term, { guard, alt }: Value[number]): Term => {
+        const isObject = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list");
+        const object = isObject ? load(m, alt) : undefined;
+        return object?.kind === "list" ? ite(guard, object.list.length, rest) : rest;
+      };
+      const point = { ...m.here(), path: this.widening.entry.path, heap };
+      return { nan: FALSE, real: m.aside(point, "in an invariant", () => value.reduce(read, ZERO)).result };
+    };
+    const [entry, atHead] = [lengthIn(this.widening.entry.heap, first), lengthIn(this.head.heap, head)];
+    return [{ entry, head: atHead, back: lengthIn(m.state.heap, back), owner: handle, role: "size" }];
   }
 
   /** `formula` for every round before this one. It speaks of the present round through `present`. */

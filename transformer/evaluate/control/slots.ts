@@ -72,7 +72,7 @@ export function mapSlots(object: HeapObject, f: (slot: Slot) => Value | undefine
     case "generator":
       return { ...object, ...common, started: flag(SLOTS.value, object.started) };
     case "region":
-      return { ...object, ...common };
+      return { ...object, ...common, added: object.added && list(object.added) };
   }
 }
 
@@ -82,8 +82,10 @@ export function slotsOf(object: HeapObject): Map<Key, Slot> {
   return slots;
 }
 
-/** `object`, with a slot for each that `other` has. Returns `object` itself if it has them all. */
+/** `object`, with a slot for each that `other` has, and none that it has lost. Returns `object` itself if that is so. */
 export function aligned(object: HeapObject, other: HeapObject): HeapObject {
+  if (object.kind === "region" && other.kind === "region")
+    return object.added && !other.added ? { ...object, added: undefined } : object;
   if (object.kind !== "record" || other.kind !== "record") return object;
   const added = [...other.props.keys()].filter((key) => !object.props.has(key));
   if (added.length === 0 && (object.more || !other.more) && (object.unordered || !other.unordered)) return object;

@@ -8,8 +8,10 @@ import { constant, FALSE, fresh, numberOf, type Term, ZERO } from "../../smt/ter
 import { describe, type Horizon, redescribe } from "../data/describe.js";
 import { load } from "../data/memory.js";
 import { watch } from "../data/races.js";
+import { PLACES } from "../data/smudge.js";
 import { lengthOf, unknown } from "../data/unknown.js";
 import type { Machine } from "../machine.js";
+import { concat } from "../values/lists.js";
 import { join } from "../values/shapes.js";
 import type { Address, HeapObject, Key, List, RegionObject, Shape, Value } from "../values/types.js";
 import { idOf, integer, sole } from "../values/value.js";
@@ -46,6 +48,8 @@ export class Widening {
   private readonly smudges = new Map<Address, Map<Key, Shape>>();
   private readonly varies = { time: false, epoch: false };
   private readonly moving = new Set<Address>();
+  /** The regions whose added elements the home has taken over. Each pass makes new ones. */
+  private readonly moved = new Set<Address>();
   private grew = false;
 
   /** `home` is the region for objects that one round makes and a later one can reach. */
@@ -193,6 +197,11 @@ export class Widening {
     if (object.kind !== "region" || this.moving.has(address)) return;
     this.moving.add(address);
     this.absorbSmudges(home, object, address);
+    if (!this.moved.has(address) && object.smudges.get(PLACES.elements)?.length) {
+      const target = m.peek(home) as RegionObject;
+      m.put(home, { ...target, added: target.added && object.added && concat(target.added, object.added) });
+    }
+    this.moved.add(address);
     this.moving.delete(address);
   }
 }
@@ -207,5 +216,6 @@ function withTokens(object: HeapObject, slots: Map<Key, Changing>): HeapObject {
     pool: elements.shrinks ? list.pool : {},
   });
   if (object.kind === "list") return { ...object, list: renewed(object.list) };
+  if (object.kind === "region") return { ...object, added: object.added && renewed(object.added) };
   return object.kind === "table" ? { ...object, keys: renewed(object.keys) } : object;
 }

@@ -5,6 +5,7 @@
 import { and, key, not } from "../../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../../smt/term.js";
 import { type Machine, REGIONS } from "../machine.js";
+import { listOf, variesByIndex } from "../values/lists.js";
 import { mergeObjects } from "../values/objects.js";
 import { ANY_LIST, ANY_RECORD, instanceOf } from "../values/shapes.js";
 import type {
@@ -15,6 +16,7 @@ import type {
   Data,
   HeapObject,
   Key,
+  List,
   Ref,
   RegionObject,
   Shape,
@@ -94,8 +96,8 @@ export function load(m: Machine, object: Ref | Data, place: Key = PLACES.anyName
   // The read may run a getter, which can do whatever unread code can.
   if (region === REGIONS.wild && m.lessons.flags.has("wildGetters")) callUnread(m);
   if (region < 0) return view(object, inside("during", handle, m.state.epoch));
-  const { smudges, stamp } = m.peek(region) as RegionObject;
-  const loose = (): Container => smudged(view(object), smudges, inside("during", handle, stamp), region);
+  const { smudges, added, stamp } = m.peek(region) as RegionObject;
+  const loose = (): Container => smudged(view(object), smudges, inside("during", handle, stamp), region, added);
   const address = m.copies.get(region)?.get(idOf(object));
   const copy = address === undefined ? undefined : (m.peek(address) as Container | undefined);
   const exact = copy ? m.simplify(copy.copy!.when) : FALSE;
@@ -117,12 +119,18 @@ function noteChanges(m: Machine, address: Address, changes: readonly Change[]): 
 }
 
 /** Lets every object of a region but the one at `except` hold what was written. */
-export function smudgeRegion(m: Machine, region: Address, smudges: ReadonlyMap<Key, Shape>, except?: Address): void {
+export function smudgeRegion(
+  m: Machine,
+  region: Address,
+  smudges: ReadonlyMap<Key, Shape>,
+  except?: Address,
+  added?: List,
+): void {
   const stamp = m.handle();
   for (const address of [region, ...(m.copies.get(region)?.values() ?? [])]) {
     const object = m.state.heap.get(address);
     const handle = object?.copy ? inside("during", object.copy.of.handle, stamp) : stamp;
-    if (object && address !== except) m.put(address, smudged(object, smudges, handle, region));
+    if (object && address !== except) m.put(address, smudged(object, smudges, handle, region, added));
   }
 }
 
@@ -153,7 +161,8 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
   if (region < 0 || !m.state.heap.get(region)) return;
   noteChanges(m, region, changes);
   const shapes = changes.map(([place, ...values]) => [place, describe(m, values.flat(), KEEP_ADDRESSES)] as const);
-  smudgeRegion(m, region, new Map(shapes), except);
+  const added = changes.flatMap(([place, ...values]) => (place === PLACES.elements ? values : []));
+  smudgeRegion(m, region, new Map(shapes), except, added.some(variesByIndex) ? undefined : listOf(added));
 }
 
 /** Gives a resolved object new contents. */

@@ -2,9 +2,9 @@
 //
 // Sound because whatever is in the object afterwards was either there before or written since, and both are allowed.
 import { lt, min, within } from "../../smt/arithmetic.js";
-import { and, implies } from "../../smt/logic.js";
+import { and, implies, ite } from "../../smt/logic.js";
 import { applyNamed, type Term, ZERO } from "../../smt/term.js";
-import { at, select, tabulate } from "../values/lists.js";
+import { at, capacity, concat, listOf, tabulate } from "../values/lists.js";
 import { ABSENT, join } from "../values/shapes.js";
 import { KEY, NAME, nameOf, ownProperty } from "../values/tables.js";
 import type { Address, HeapObject, Key, List, RecordObject, Shape, Value } from "../values/types.js";
@@ -28,13 +28,19 @@ function either(current: Value, written: Shape | undefined, handle: Term, home: 
   return written ? merge(applyNamed("kept", "Bool", [handle]), current, unknown(written, handle, home)) : current;
 }
 
-/** Drawn from the `whole` where there is one, so that the terms do not nest deeper with each `await`. */
-function shrunk(list: List, handle: Term): List {
-  const { whole = list } = list.pool;
+/** A list of at most `length` elements, each of which is one of those of `whole`. */
+function drawnFrom(whole: List, length: Term, handle: Term, atMost = Infinity): List {
   const source = (index: Term): Term =>
     applyNamed("source in range", "Int", [inside("element", handle, index), whole.length], { law: sourceLaw });
-  const length = min(min(lengthOf(handle), whole.length), list.length);
-  return { ...select(whole, length, source), pool: list.pool };
+  return tabulate(ite(lt(ZERO, whole.length), length, ZERO), (index) => at(whole, source(index)), atMost);
+}
+
+/** Drawn from the `whole` where there is one, so that the terms do not nest deeper with each `await`. */
+function shrunk(list: List, handle: Term): List {
+  return {
+    ...drawnFrom(list.pool.whole ?? list, min(lengthOf(handle), list.length), handle, capacity(list)),
+    pool: list.pool,
+  };
 }
 
 function smudgeList(list: List, written: Shape, handle: Term, home: Address): List {
@@ -70,12 +76,13 @@ function smudgeRecord(
   };
 }
 
-/** `handle` names this version of the object. */
+/** `handle` names this version of the object. `added` are the very elements that were written, if they are known. */
 export function smudged<T extends HeapObject>(
   object: T,
   smudges: ReadonlyMap<Key, Shape>,
   handle: Term,
   home: Address,
+  added?: List,
 ): T {
   if (smudges.size === 0) return object;
   switch (object.kind) {
@@ -87,6 +94,8 @@ export function smudged<T extends HeapObject>(
     }
     case "list": {
       const written = smudges.get(PLACES.elements);
+      if (written?.length && added)
+        return { ...object, list: drawnFrom(concat(object.list, added), lengthOf(handle), handle) };
       return written ? { ...object, list: smudgeList(object.list, written, handle, home) } : object;
     }
     case "table": {
@@ -106,7 +115,13 @@ export function smudged<T extends HeapObject>(
       const joined = [...keys].map(
         (key) => [key, join(object.smudges.get(key) ?? [], smudges.get(key) ?? [])] as const,
       );
-      return { ...object, smudges: new Map(joined), stamp: handle };
+      const more = smudges.get(PLACES.elements)?.length ? added : listOf([]);
+      return {
+        ...object,
+        smudges: new Map(joined),
+        added: more && object.added && concat(object.added, more),
+        stamp: handle,
+      };
     }
     case "generator":
       return { ...object, started: applyNamed("started", "Bool", [handle]) };

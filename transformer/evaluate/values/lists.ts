@@ -52,6 +52,9 @@ export function knownItems(list: List): readonly Value[] | undefined {
 /** Everything that may be an element. */
 export const elementsOf = (list: List): Value[] => [...list.items, ...(list.rest ? [list.rest] : [])];
 
+/** Whether it stands for many elements, and not for one value. */
+export const variesByIndex = (element: Value): boolean => rewrite(element, substitution([INDEX], [ZERO])) !== element;
+
 function written(list: List, index: Term, value: Value): Pick<List, "items" | "rest"> {
   const items = list.items.map((item, i) =>
     i < index.low || i > index.high ? item : merge(eq(index, constant(i)), value, item),

@@ -42,7 +42,8 @@ function mergeContents<T extends HeapObject>(test: Term, a: T, b: T): HeapObject
   const [first, second] = [a, b] as RegionObject[] as [RegionObject, RegionObject];
   const smudges = new Map(first.smudges);
   for (const [key, shape] of second.smudges) smudges.set(key, join(smudges.get(key) ?? [], shape));
-  return { ...first, smudges, stamp: ite(test, first.stamp, second.stamp) };
+  const added = first.added && second.added && mergeLists(test, first.added, second.added);
+  return { ...first, smudges, added, stamp: ite(test, first.stamp, second.stamp) };
 }
 
 /** Two versions of one object. It is missing on a side where it was never made, or never written to. */
@@ -87,7 +88,7 @@ function rewriteContents(object: HeapObject, f: Substitution): HeapObject {
       return { ...object, closure, self, args, started: f(object.started) };
     }
     case "region":
-      return { ...object, stamp: f(object.stamp) };
+      return { ...object, added: object.added && rewriteList(object.added, f), stamp: f(object.stamp) };
   }
 }
 

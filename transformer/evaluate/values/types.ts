@@ -165,6 +165,8 @@ export interface GeneratorObject extends Allocated {
 export interface RegionObject extends Allocated {
   readonly kind: "region";
   readonly smudges: ReadonlyMap<Key, Shape>;
+  /** Every value that has been put into one of its lists, as long as each is known. */
+  readonly added?: List;
   /** Changes with each write. */
   readonly stamp: Term;
 }
