@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
-import { duplicateNames } from "../../transformer/engine/layers.js";
+import { duplicateNames } from "../../transformer/engine/duplicates.js";
 import { findPluginEntry, missingPlugin, parseOptions } from "../../transformer/engine/options.js";
 import { resolveScope } from "../../transformer/engine/scope.js";
 import { findUp, installedPackage, realPath, relativePath, sha256 } from "../../transformer/files.js";

@@ -1,11 +1,12 @@
 // The proof cache. A proof is a function of the prover, the entry's IR and the globals that it read. The first two
 // name a file; the file lists proofs with a digest of each global read, and a proof is reused only if all still match.
+import { attempt } from "../attempt.js";
 import { sha256 } from "../files.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
 import { memoised } from "../memoised.js";
 import type { Proof } from "../prove/proof.js";
-import { attempt, type Store } from "./store.js";
+import type { Store } from "./store.js";
 
 export interface ProofCache {
   /** False only if `get` would miss. It reads no global. */

@@ -9,14 +9,8 @@ import type { Value } from "../evaluate/values/types.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
 import type { Program } from "../ir/program.js";
 import { LimitExceeded } from "../limit.js";
-import type { Lowered } from "../lower/index.js";
 import { showSpan } from "../report/diagnostics.js";
 import { resetTerms } from "../smt/term.js";
-
-export function freshMachine(program: Program): Machine {
-  resetTerms();
-  return newMachine(program, new Lessons(), {});
-}
 
 export function valueOfGlobal(m: Machine, id: GlobalId): Value | undefined {
   m.span = m.program.global(id).span;
@@ -33,7 +27,7 @@ export const isOutOfReach = (error: unknown): error is Error =>
   error instanceof LimitExceeded || error instanceof Restart;
 
 /** Takes the place of a machine's table of names. It never has an answer, so every declaration is entered. */
-class Register extends Map<string, Span> {
+export class Register extends Map<string, Span> {
   readonly places = new Map<string, Map<string, Span>>();
 
   override set(name: string, span: Span): this {
@@ -44,39 +38,6 @@ class Register extends Map<string, Span> {
 
 /** A machine that reads on past a name that is taken. */
 export function tolerantMachine(program: Program, declared = new Register()): Machine {
-  return Object.assign(freshMachine(program), { declared });
-}
-
-interface Duplicate {
-  message: string;
-  span: Span;
-}
-
-export function duplicateNames(lowered: Lowered): Duplicate[] {
-  const ids = lowered.trustedGlobals();
-  // Without entries nothing else needs the whole program's index, so it is only made to confirm a find.
-  if (lowered.entries.length === 0 && duplicatesAmong(ids, lowered.layersAlone).length === 0) return [];
-  return duplicatesAmong(ids, lowered.program);
-}
-
-function duplicatesAmong(ids: GlobalId[], program: Program): Duplicate[] {
-  const register = new Register();
-  let m: Machine | undefined;
-  for (const id of ids) {
-    try {
-      valueOfGlobal((m ??= tolerantMachine(program, register)), id);
-    } catch (error) {
-      // An entry that reads this global fails for the same reason.
-      if (!isOutOfReach(error)) throw error;
-      m = undefined;
-    }
-  }
-  return [...register.places].flatMap(([key, places]) => {
-    const [, kind, name] = /^(\w+) (.*)$/s.exec(key)!;
-    const [first, ...others] = places.values();
-    return others.map((span) => ({
-      message: `Two ${kind}s are named "${name}": one at ${showSpan(first!)}, one at ${showSpan(span)}. Rename one.`,
-      span,
-    }));
-  });
+  resetTerms();
+  return Object.assign(newMachine(program, new Lessons(), {}), { declared });
 }

@@ -1,8 +1,10 @@
 // The cache's folder. Each file is sealed, so damage is a miss. A signing build seals with a secret, so a forgery is
 // a miss too. Every name depends on the prover, so nothing outlives a change to that.
+// A folder that is read-only, full or out of date costs time, and never a build.
 import { createHmac } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { attempt } from "../attempt.js";
 import { findUp, installedPackage, readJson, writeAtomically } from "../files.js";
 import { BUILD_ID, PACKAGE_ROOT } from "../version.js";
 
@@ -78,13 +80,4 @@ function trimFolder(folder: string, maxBytes: number): void {
 function solverVersion(): string | undefined {
   const folder = installedPackage("z3-solver", PACKAGE_ROOT);
   return folder && (readJson(path.join(folder, "package.json")) as { version: string }).version;
-}
-
-/** A cache that is read-only, full or out of date costs time, and never a build. */
-export function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

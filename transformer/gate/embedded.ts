@@ -1,6 +1,7 @@
 // Finds the receipts in JavaScript. An entry of an installed or bundled package is in no attestation that the gate
 // reads, but it runs only with a receipt, so a policy can still be held to it.
 import fs from "node:fs";
+import { attempt } from "../attempt.js";
 import { parseReceipt, type AttestedReceipt } from "./attestation.js";
 
 /** A receipt's first field is `assumptions`. A minifier may change the quotes around it. */
@@ -18,9 +19,5 @@ function jsonIn(literal: string): object | undefined {
   const text = literal.replace(ESCAPE, (_, byte?: string, unit?: string, point?: string, character?: string) =>
     character === "\n" ? "" : (character ?? String.fromCodePoint(parseInt((byte ?? unit ?? point)!, 16))),
   );
-  try {
-    return JSON.parse(text) as object;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => JSON.parse(text) as object);
 }

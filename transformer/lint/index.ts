@@ -1,7 +1,8 @@
 // `surety lint`: the ways in which a trusted layer makes proofs say less than they seem to.
 import path from "node:path";
 import type { Analysis } from "../engine/index.js";
-import { duplicateNames, isOutOfReach, tolerantMachine } from "../engine/layers.js";
+import { duplicateNames } from "../engine/duplicates.js";
+import { isOutOfReach, tolerantMachine } from "../engine/layers.js";
 import type { Claim } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
 import { relativePath } from "../files.js";

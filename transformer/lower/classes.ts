@@ -9,7 +9,7 @@ import { lowerKey } from "./keys.js";
 import { type FunctionWithBody, assignedName, decoratorsOf, hasBody, hasModifier, isStatic } from "./syntax.js";
 import { type Home, type Unit, unseen } from "./unit.js";
 
-export const DECORATOR_ADVICE = "Remove the decorator, or move the code that the entry needs into a plain function.";
+const DECORATOR_ADVICE = "Remove the decorator, or move the code that the entry needs into a plain function.";
 
 interface Shape {
   unit: Unit;

@@ -104,7 +104,7 @@ export function withVariable(unit: Unit, declaration: TS.VariableDeclaration, va
   });
 }
 
-export function isUsing(list: TS.Node): boolean {
+function isUsing(list: TS.Node): boolean {
   return (list.flags & ts.NodeFlags.Using) !== 0;
 }
 

@@ -26,7 +26,7 @@ export function lowerEnum(unit: Unit, node: TS.EnumDeclaration): Expr {
   return local ? block([], [initialize(local, object), read(local)]) : object;
 }
 
-export function enumConstant(unit: Unit, member: TS.EnumMember): Expr | undefined {
+function enumConstant(unit: Unit, member: TS.EnumMember): Expr | undefined {
   const value = unit.project.checker.getConstantValue(member);
   if (value === undefined) return undefined;
   return typeof value === "string" ? literal(value) : number(value, unit.span(member));

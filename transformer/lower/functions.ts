@@ -89,6 +89,6 @@ export function memberKind(node: TS.Node): Member["kind"] {
 }
 
 /** Without the `this` parameter, which is only a type. */
-export function runtimeParameters(node: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
+function runtimeParameters(node: TS.SignatureDeclaration): TS.ParameterDeclaration[] {
   return node.parameters.filter(({ name }) => !ts.isIdentifier(name) || name.text !== "this");
 }

@@ -5,7 +5,7 @@ import { ts } from "../typescript.js";
 export type FunctionWithBody = TS.FunctionLikeDeclaration & { body: TS.ConciseBody };
 
 /** Syntax that leaves nothing behind at run time but its operand. */
-export function isWrapper(node: TS.Node): node is TS.Expression & { expression: TS.Expression } {
+function isWrapper(node: TS.Node): node is TS.Expression & { expression: TS.Expression } {
   return (
     ts.isParenthesizedExpression(node) ||
     ts.isAssertionExpression(node) ||

@@ -9,7 +9,7 @@ import type { Project } from "./project.js";
 import { UNSEEN } from "./state/module-facts.js";
 import { isAccess, isConstant, isReference, isStatic, isTypeOnly, walk } from "./syntax.js";
 
-export const MAX_NESTING = 400;
+const MAX_NESTING = 400;
 
 /**
  * `proof` is what the evaluator reads. `index` is what the whole-program index reads: it hides

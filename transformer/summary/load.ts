@@ -1,6 +1,7 @@
 // Reads one summary, checks it against the JavaScript beside it, and restates it for the proving project.
 import fs from "node:fs";
 import path from "node:path";
+import { attempt } from "../attempt.js";
 import { relativePath } from "../files.js";
 import { eachProperty } from "../ir/walk.js";
 import type { Project } from "../lower/project.js";
@@ -82,9 +83,5 @@ function read(file: string): string | undefined {
 }
 
 function digestOf(file: string): string | undefined {
-  try {
-    return scriptDigest(file, fs.readFileSync(file, "utf8"));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => scriptDigest(file, fs.readFileSync(file, "utf8")));
 }

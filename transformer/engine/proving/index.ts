@@ -1,12 +1,12 @@
 // Gets each entry's proof: from the cache, from a thread that works beside the type checker, or here.
 import os from "node:os";
+import { attempt } from "../../attempt.js";
 import type { GlobalId } from "../../ir/nodes.js";
 import type { Entry, Global, Program } from "../../ir/program.js";
 import { mentionedGlobals } from "../../ir/walk.js";
 import type { Proof } from "../../prove/proof.js";
 import { z3 } from "../../smt/z3.js";
 import type { ProofCache } from "../cache.js";
-import { attempt } from "../store.js";
 import { outcomeOf } from "./outcome.js";
 import { ProvingThread } from "./thread.js";
 

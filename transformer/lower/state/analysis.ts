@@ -5,7 +5,8 @@ import type { GlobalId, Span } from "../../ir/nodes.js";
 import { Cell, type Key, PRIVATE, type Signature, type Thing, type Variable } from "./graph.js";
 import { Heap } from "./heap.js";
 import type { ModuleFacts } from "./module-facts.js";
-import { Reader, type World } from "./reader.js";
+import { Reader } from "./reader/index.js";
+import type { World } from "./reader/scope.js";
 
 /** `at` is absent where the index has lost track of a value, as opposed to seeing it changed. */
 export interface Change {
