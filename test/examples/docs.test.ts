@@ -1,14 +1,10 @@
 import fs from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
 import { linkToolchain } from "../../scripts/scratch-project.mjs";
 import { CATALOGUE } from "../../transformer/report/catalogue.js";
-import { CLEAN, Project, ROOT } from "../build/project.js";
-
-const read = (file) => fs.readFileSync(`${ROOT}/${file}`, "utf8");
-const blocks = (file, language) =>
-  [...read(file).matchAll(/^```(\w*)\n([^]*?)^```$/gm)]
-    .filter((block) => block[1] === language)
-    .map((block) => block[2]);
+import { CLEAN, PLUGIN, Project, ROOT, tsconfig } from "../build/project.js";
+import { blocks, read } from "./pages.js";
 
 test("getting started works as written, and so does the gate's first recipe", async () => {
   const page = read("docs/getting-started.md");
@@ -32,15 +28,66 @@ test("getting started works as written, and so does the gate's first recipe", as
   expect((await project.tspc()).output).toMatch(/TS990001[^]*bank\.pay\(NaN\)/);
 });
 
+test("the layers of the manual build, and the test of one passes", async () => {
+  const [bank, home, check] = blocks("docs/writing-a-layer.md", "ts");
+  const project = new Project().write({
+    "package.json": '{ "type": "module" }',
+    "tsconfig.json": tsconfig({ types: ["node"], lib: ["es2023", "esnext.disposable"] }),
+    "src/trusted/bank.ts": bank,
+    "src/trusted/client.ts": "export const client = { pay(_to: string, _n: number) {}, payees: () => ['gas'] };",
+    "src/trusted/home.ts": `import { contract, effect, state } from "ts-surety";
+      const bridge = { unlock(_door: string) {} };\n${home}`,
+    "src/export.ts": blocks("docs/layers.md", "ts")[0],
+    "src/check.ts": `import { deepEqual } from "node:assert";
+      import { runUnproved, smokeTest, stub } from "ts-surety/testing";
+      import * as bank from "./trusted/bank.js";
+      const expect = (actual: unknown) => ({ toEqual: (expected: unknown) => deepEqual(actual, expected) });\n${check}`,
+  });
+  linkToolchain(project.dir);
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  expect(await project.node("out/check.js")).toMatchObject(CLEAN);
+});
+
+test("the host of the manual runs its program", async () => {
+  const given = "const askTheUser = async () => true, { signal } = new AbortController();\n";
+  const project = Project.example("assistant").write({
+    "host.js": given + blocks("docs/running-programs.md", "ts")[0],
+  });
+  expect(await project.node("host.js")).toMatchObject({ status: 0, output: expect.stringMatching(/^ran /) });
+});
+
 test("snippets that stand for an example's file are that file", () => {
   expect(read("examples/bank/src/billing.ts")).toContain(blocks("README.md", "ts")[0]);
   expect(JSON.parse(blocks("docs/deployment-gate.md", "json")[0])).toEqual(
     JSON.parse(read("examples/monorepo/policy.json")),
   );
   expect(JSON.parse(blocks("docs/monorepos.md", "json")[1])).toEqual(JSON.parse(read("examples/monorepo/turbo.json")));
+  expect(JSON.parse(blocks("docs/monorepos.md", "json")[0])).toEqual({ ...PLUGIN, trusted: ["@example/bank"] });
+  expect(JSON.parse(blocks("docs/running-programs.md", "json")[0])).toEqual(
+    JSON.parse(read("examples/assistant/policy.json")),
+  );
 });
 
 test("every diagnostic code is documented", () => {
   const documented = [...read("docs/diagnostics.md").matchAll(/^\| TS(\d+) /gm)].map(([, code]) => Number(code));
   expect(documented.sort()).toEqual(Object.values(CATALOGUE).map(({ code }) => code));
+});
+
+test("every link between pages leads to a file and a heading, and the README lists every page", () => {
+  const manual = fs.readdirSync(`${ROOT}/docs`).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []));
+  const anchorsOf = (file) =>
+    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  for (const page of ["README.md", "examples/README.md", ...manual]) {
+    for (const [link, target, anchor] of read(page).matchAll(/\]\((?!https:)([^#) ]*)(?:#([\w-]+))?\)/g)) {
+      const file = target ? path.join(path.dirname(page), target) : page;
+      expect(fs.existsSync(path.join(ROOT, file)), `${page}: ${link}`).toBe(true);
+      if (anchor) expect(anchorsOf(file), `${page}: ${link}`).toContain(anchor);
+    }
+  }
+  for (const page of manual) expect(read("README.md")).toContain(`](${page})`);
 });

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { link } from "../../scripts/scratch-project.mjs";
 import { fee, JOB, Project, ROOT } from "../build/project.js";
+import { blocks } from "../examples/pages.js";
 
 const REFUTED = "src/job.ts(6,3): error TS990001: payFee can break bank.maxSpend(500)";
 
@@ -88,21 +89,19 @@ test("receipts reach a bundle that Rollup's own TypeScript plugin compiles", asy
 
 test("a Vitest suite calls an entry with a stubbed effect, and fails on a violation", async () => {
   const project = withTools({
-    "vitest.config.js": 'import surety from "ts-surety/vite";\nexport default { plugins: [surety()] };\n',
-    "job.test.ts": `import { stub } from "ts-surety/testing";
-      import { expect, test } from "vitest";
+    "vitest.config.js": blocks("docs/bundlers.md", "js")[0],
+    "job.test.ts": `import { expect, test } from "vitest";
       import { payFee } from "./src/job.js";
-      import { pay } from "./src/trusted/bank.js";
-      test("pays", () => {
-        const paid = stub(pay, () => {});
-        payFee();
-        expect(paid.calls).toEqual([[400]]);
-        expect(() => pay(1)).toThrow(expect.objectContaining({ code: "no-receipt" }));
+      import * as bank from "./src/trusted/bank.js";
+      ${blocks("docs/bundlers.md", "ts")[0]}
+      test("refuses a bare effect", () => {
+        stub(bank.pay, () => {});
+        expect(() => bank.pay(1)).toThrow(expect.objectContaining({ code: "no-receipt" }));
       });`,
   });
   project.env.NO_COLOR = "1";
   const vitest = () => project.node("node_modules/vitest/vitest.mjs", "run");
-  expect(await vitest()).toMatchObject({ status: 0, output: expect.stringMatching(/Tests +1 passed/) });
+  expect(await vitest()).toMatchObject({ status: 0, output: expect.stringMatching(/Tests +2 passed/) });
   project.write({ "src/fee.ts": fee(501) });
   expect(await vitest()).toMatchObject({ status: 1, output: expect.stringContaining(REFUTED) });
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { leastList, leastNumber } from "../../transformer/suggest/search.js";
 import { Project } from "../build/project.js";
+import { blocks } from "../examples/pages.js";
 
 const CHORES = `import * as env from "ts-surety/layers/env";
 import { maxSpend as budget, pay } from "./trusted/bank.js";
@@ -23,7 +24,7 @@ test("what is suggested is the tightest that holds, and proves when pasted", asy
   const project = Project.bank({ "src/chores.ts": CHORES });
   const { status, output } = await project.surety("suggest", "src/chores.ts");
   expect(output.split("\n\n")).toEqual([
-    "// tips (src/chores.ts:4) reaches bank.pay\nguaranteed([\n  budget(135), // Spends at most 135 in total\n], tips)",
+    blocks("docs/tools.md", "")[0].trim(),
     "// unbounded (src/chores.ts:8) reaches bank.pay\n// No contract of its layers is proved of it.",
     `// settings (src/chores.ts:9) reaches env.read
 guaranteed([
