@@ -3,13 +3,13 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { cold, none, scaling, warm } from "./rows/builds.mjs";
+import { cold, edited, none, scaling, warm } from "./rows/builds.mjs";
 import { branches, host, sends } from "./rows/checks.mjs";
 import { bundle, call, heap } from "./rows/runtime.mjs";
 import { markdown } from "./table.mjs";
 import { WORKLOADS, writeWorkload } from "./workloads/index.mjs";
 
-const ROWS = { none, cold, warm, scaling, sends, branches, host, call, heap, bundle };
+const ROWS = { none, cold, warm, edited, scaling, sends, branches, host, call, heap, bundle };
 
 const USAGE = `Usage: npm run bench -- [--runs N] [ROW...]
        npm run bench -- --write DIR [WORKLOAD...]

@@ -12,7 +12,7 @@ export const size = (bytes) => (bytes >= 1e6 ? `${digits(bytes / 1e6)} MB` : `${
 
 const times = (ratio) => (ratio < 0.2 && ratio > 0 ? `1/${Math.floor(1 / ratio)}` : `${digits(ratio)}x`);
 
-/** A row that holds pairs of samples, subject first, to a ratio of their time or of their `bytes`. */
+/** A row that holds pairs of samples, subject first, to a ratio of their time or of their `bytes`, if there is a `limit`. */
 export function ratioRow(measure, limit, pairs, { field = "wall", withoutZ3 = false } = {}) {
   const { subject, baseline, ratio } = compare(pairs, field);
   const unit = field === "wall" ? duration : size;
@@ -20,11 +20,11 @@ export function ratioRow(measure, limit, pairs, { field = "wall", withoutZ3 = fa
   const z3 = withoutZ3 ? (loadedZ3 ? ", Z3 loaded" : ", no Z3") : "";
   return {
     measure,
-    target: times(limit) + (withoutZ3 ? ", no Z3" : ""),
+    target: (limit ? times(limit) : "") + (withoutZ3 ? ", no Z3" : ""),
     result: times(ratio) + z3,
     medians: `${unit(subject)} / ${unit(baseline)}`,
     cpu: field === "wall" ? times(compare(pairs, "cpu").ratio) : "",
-    met: ratio <= limit && !(withoutZ3 && loadedZ3),
+    met: limit && ratio <= limit && !(withoutZ3 && loadedZ3),
   };
 }
 
@@ -36,7 +36,7 @@ export function markdown(rows) {
     row.result,
     row.medians ?? "",
     row.cpu ?? "",
-    row.met ? "yes" : "no",
+    row.met === undefined ? "" : row.met ? "yes" : "no",
   ]);
   const widths = head.map((_, column) => Math.max(...[head, ...body].map((cells) => cells[column].length)));
   const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;

@@ -44,6 +44,18 @@ export function warm({ runs, workload }) {
   return [ratioRow("Service, warm cache", 1.15, againstPlain(runs, warm, plain), { withoutZ3: true })];
 }
 
+/** Any edit drops the whole-program index. This one leaves every proof in the cache. */
+export function edited({ runs, workload }) {
+  const cwd = workload("service");
+  const { plain, cold, warm } = builds(cwd);
+  const afterEdit = () => {
+    fs.appendFileSync(path.join(cwd, "src/modules/m1.ts"), "// Edited.\n");
+    return warm();
+  };
+  cold();
+  return [ratioRow("Service, warm cache, one module edited", undefined, againstPlain(runs, afterEdit, plain))];
+}
+
 /** Proving time is all that the plugin adds to a build with an empty cache. */
 export function scaling({ runs, workload }) {
   const added = (name) => {
