@@ -301,6 +301,12 @@ export const STATEMENTS = table({
     const $by: Record<string, number> = {}; for (const $k of <strs>) { if (($by[$k] ?? 0) <gt> 1) continue; $by[$k] = ($by[$k] ?? 0) + 1; <spend>($k, 1); }
     const $q: number[] = [...<nums>]; while ($q.length > 0) { const $x = $q.shift()!; if ($x <lt> <limit>) <spend>(<str>, $x); <slip loop $q:list> }
     const $out: number[] = []; for (const $x of <nums>) { if ($x <lt> <limit>) $out.push($x); <slip loop $out:list $x:num> } for (const $y of $out) <spend>(<str>, $y);
+    const $out: number[] = <nums>.filter(($x) => $x <lt> <limit>); for (let $i = $out.length - 1; $i > 0; $i--) { const $j = $i % 2; [$out[$i], $out[$j]] = [$out[$j], $out[$i]]; <slip loop $out:list> } for (const $y of $out) <spend>(<str>, $y);
+    const $by = new Map<boolean, number[]>(); for (const $x of <nums>) { if (!($x <lt> <limit>)) continue; const $g = $by.get($x > 0) ?? []; $g.push($x); $by.set($x > 0, $g); <slip loop $g:list> } for (const $y of $by.get(true) ?? []) <spend>(<str>, $y);
+    const $by = new Map<boolean, number[]>(); for (const $x of <nums>) { if ($x <lt> <limit> || <bool>) $by.set($x > 0, [...($by.get($x > 1) ?? []), $x]); } for (const $y of $by.get(true) ?? []) <spend>(<str>, $y);
+    let $b: number[] = []; for (const $x of <nums>) { $b.push($x); <slip loop $b:list> if ($b.length <gt> <limit>) { <spend>(<str>, $b.length); $b = []; } }
+    const $q: number[] = <nums>.slice(0, <limit>); const $f = async (): Promise<void> => { while ($q.length > 0) { const $x = $q.shift()!; if ($x <lt> <limit>) await fx.pay("a", $x); else await fx.ledger(); } }; const $p = [$f(), $f()]; <slip $q:list> await Promise.all($p);
+    const $all: string[] = <strs>; const $x = Math.floor(<limit> / $all.length); for (const $k of new Set($all)) { <spend>($k, $x); <slip loop> }
     let $prev: number = 0; let $cur: number = 0; for (const $x of <nums>) { <spend>(<str>, $prev); $prev = $cur; $cur = <num $x:num $cur:num>; }
     const $all: number[] = <nums>; if ($all.every(($x) => $x <lt> <limit>)) { <slip $all:list> for (const $y of $all) <spend>(<str>, $y); }
     for (let $i = 0; $i <lt> <limit>; $i++) { try { <spend>(<str>, <num>); break; } catch { <slip loop> } }

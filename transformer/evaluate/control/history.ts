@@ -175,8 +175,8 @@ export class History {
     const fromEntry = holds(handle, first.value);
     const origin = appends ? ite(present(first), fromEntry, fromRound) : or(and(present(first), fromEntry), fromRound);
     this.know(handle, implies(present(head), origin), { looksBack: counter, depth: !head.list && onlyCounts ? 2 : 1 });
-    if (!head.over) {
-      const rebuilt = { first: first.value, head: head.value, back: back.value, counter, goesOn: this.goesOn };
+    if (!head.list) {
+      const rebuilt = { handle, first: first.value, head: head.value, back: back.value, counter, goesOn: this.goesOn };
       this.know(handle, originsOfElements(m, rebuilt, this.widening.horizon), { depth: 1, looksBack: counter });
     }
     if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);

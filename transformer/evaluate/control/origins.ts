@@ -3,9 +3,9 @@
 // Sound by induction on rounds: an element of the list at the start of a round was in the list before the loop, or
 // was put there by an earlier round from somewhere other than the list itself.
 import { lt, within } from "../../smt/arithmetic.js";
-import { all, and, any, forall, implies, ite, not, or } from "../../smt/logic.js";
+import { all, and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
 import { substitution } from "../../smt/substitute.js";
-import { constant, FALSE, fresh, type Term, variable } from "../../smt/term.js";
+import { FALSE, fresh, type Term, variable } from "../../smt/term.js";
 import { type Horizon, tie } from "../data/describe.js";
 import { inside, view } from "../data/unknown.js";
 import type { Machine } from "../machine.js";
@@ -14,6 +14,8 @@ import type { Alt, List, ListObject, Value } from "../values/types.js";
 import { when } from "../values/value.js";
 
 export interface Rebuilt {
+  /** Names what the place holds at the start of a round. For a table, that is a function of the key. */
+  readonly handle: Term;
   readonly first: Value;
   readonly head: Value;
   readonly back: Value;
@@ -24,23 +26,21 @@ export interface Rebuilt {
 
 /** When an element is just one of those of the lists with these handles. */
 function isCopied(alt: Alt, lists: readonly Term[]): Term {
-  const names = (handle: Term | undefined): boolean =>
-    handle?.symbol?.name === "object"
-      ? names(handle.args[0])
-      : handle?.symbol?.name === "element" && lists.includes(handle.args[0]!);
-  const read = (term: Term): Term =>
-    term.op === "ite"
-      ? ite(term.args[0]!, read(term.args[1]!), read(term.args[2]!))
-      : constant(term.symbol?.name === "text" && names(term.args[0]));
-  return alt.kind === "string"
-    ? read(alt.term)
-    : alt.kind === "data" && alt.shape.declared
-      ? constant(names(alt.handle))
-      : FALSE;
+  const names = ({ symbol, args: [inner] }: Term): Term => {
+    if (symbol?.name === "object") return names(inner!);
+    return symbol?.name === "element" ? any(lists.filter((list) => list.symbol === inner!.symbol).map((list) => eq(list, inner!))) : FALSE;
+  };
+  const read = ({ op, args, symbol }: Term): Term => {
+    if (op === "ite") return ite(args[0]!, read(args[1]!), read(args[2]!));
+    return symbol?.name === "text" ? names(args[0]!) : FALSE;
+  };
+  if (alt.kind === "string") return read(alt.term);
+  return alt.kind === "data" && alt.shape.declared ? names(alt.handle) : FALSE;
 }
 
 /** The machine is at the end of the round. */
-export function originsOfElements(m: Machine, { first, head, back, counter, goesOn }: Rebuilt, horizon: Horizon): Term {
+export function originsOfElements(m: Machine, rebuilt: Rebuilt, horizon: Horizon): Term {
+  const { handle, first, head, back, counter, goesOn } = rebuilt;
   const listOf = (alt: Alt): List | undefined => {
     const object =
       alt.kind === "ref"
@@ -62,8 +62,8 @@ export function originsOfElements(m: Machine, { first, head, back, counter, goes
       .filter(({ shape }) => !shape.declared)
       .map(({ guard, data, shape }) => {
         const [index, here, there] = [variable("index"), variable("slot"), variable("source")];
-        const round = fresh("round", "Int", [...m.scope, index], { low: 0, high: counter.high, roundOf: counter });
-        const source = fresh("source", "Int", [...m.scope, index]);
+        const round = fresh("round", "Int", [...handle.args, index], { low: 0, high: counter.high, roundOf: counter });
+        const source = fresh("source", "Int", [...handle.args, index]);
         const among = (value: Value, counts: (element: Value) => Term): Term =>
           any(
             value.map((each) => {
