@@ -2,6 +2,7 @@
 import type { Call, Point } from "../evaluate/trace.js";
 import { lt } from "../smt/arithmetic.js";
 import { all, and, any } from "../smt/logic.js";
+import { holdInASample } from "../smt/sample.js";
 import { type Depth, FALSE, subterms, type Term, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
 
@@ -46,7 +47,9 @@ export class Reachability {
 
   private decide(conditions: Term[]): void {
     const depth = this.depthFor(conditions);
-    const together = conditions.length > 1 && this.asker.quickly(all(conditions), depth).is === "sat";
+    const everyOne = all(conditions);
+    const sampled = depth < 2 && holdInASample([everyOne, ...this.asker.known([everyOne], 1)]);
+    const together = sampled || (conditions.length > 1 && this.asker.quickly(everyOne, depth).is === "sat");
     let open = together ? [] : conditions;
     for (let i = 0; i < MAX_QUERIES && open.length > 0; i++) {
       const answer = this.asker.quickly(any(open), depth, open);

@@ -51,7 +51,9 @@ export function* suggest(analysis: Analysis, file: TS.SourceFile): Generator<Sug
     const guarantees = offers.flatMap((offer) => {
       // Of a layer that it uses, a function can also promise what it does not do.
       if (!seen || !(isAbout(offer, effects) || (layers.has(offer.span.file) && offer.params.length === 0))) return [];
-      const proofAt = memoised((args: string) => prove(stating(entry, offer, JSON.parse(args)), program, z3()));
+      const proofAt = memoised((args: string) =>
+        prove(stating(entry, offer, JSON.parse(args)), program, z3(), { explain: false }),
+      );
       const holds = (...args: Argument[]): boolean => guaranteeOf(proofAt(JSON.stringify(args)))?.verdict === "proved";
       const names = withWiderNames(offer.subjects.flatMap((name) => seen.get(name) ?? [])).slice(0, MAX_NAMES);
       const args = tightest(offer.params, names, holds);

@@ -28,7 +28,9 @@ export interface Rebuilt {
 function isCopied(alt: Alt, lists: readonly Term[]): Term {
   const names = ({ symbol, args: [inner] }: Term): Term => {
     if (symbol?.name === "object") return names(inner!);
-    return symbol?.name === "element" ? any(lists.filter((list) => list.symbol === inner!.symbol).map((list) => eq(list, inner!))) : FALSE;
+    return symbol?.name === "element"
+      ? any(lists.filter((list) => list.symbol === inner!.symbol).map((list) => eq(list, inner!)))
+      : FALSE;
   };
   const read = ({ op, args, symbol }: Term): Term => {
     if (op === "ite") return ite(args[0]!, read(args[1]!), read(args[2]!));
