@@ -36,6 +36,8 @@ class Walk {
   private readonly rounds = new Map<unknown, Term[]>();
   /** For each `forall` that holds, the values that it has been taken at. */
   private readonly quantifiers = new Map<Term, Set<unknown>>();
+  /** The facts about how a loop ends, and the quantifiers in them. */
+  private readonly closing = new Set<Term>();
   private readonly signatures = new Set<string>();
 
   constructor(
@@ -63,6 +65,7 @@ class Walk {
   private visit(formula: Term, distance: number): void {
     for (const term of this.model.mark(formula)) {
       if (term.op === "forall" && this.model.holds(term)) this.quantifiers.set(term, new Set());
+      if (term.op === "forall" && this.closing.has(formula)) this.closing.add(term);
       if (term.op !== "apply") continue;
       const signature = this.model.signature(term);
       if (this.signatures.has(signature)) continue;
@@ -76,13 +79,19 @@ class Walk {
   private planFact(fact: Fact, application: Term, distance: number): void {
     const given = this.model.equalTo(application).find((other) => this.isKnown(instancesOf(fact).get(other)));
     const steps = regresses(application, fact) ? REGRESS : fact.depth === 2 ? 2 : 1;
-    append(this.ahead, distance + steps, () => factAt(fact, given ?? application));
+    append(this.ahead, distance + steps, () => {
+      const formula = factAt(fact, given ?? application);
+      if (fact.closes) this.closing.add(formula);
+      return formula;
+    });
   }
 
   private planInstances(quantifier: Term, taken: Set<unknown>, distance: number): void {
     const { model } = this;
     for (const value of this.valuesFor(quantifier)) {
-      if (taken.has(model.of(value))) continue;
+      // The fact that named an earlier round has already said that it went on.
+      const isTold = this.closing.has(quantifier) && value.symbol?.roundOf?.id === quantifier.value;
+      if (isTold || taken.has(model.of(value))) continue;
       taken.add(model.of(value));
       const [, given] =
         [...instancesOf(quantifier)].find(([at, made]) => this.isKnown(made) && model.of(at) === model.of(value)) ?? [];
