@@ -1,6 +1,8 @@
 // From a solver's model to the inputs of one run: its arguments, and what each call and each choice comes to.
 // The result is only a suggestion, so anything that the model leaves open gets a plain default.
+import { PARSED_DATE } from "../evaluate/builtins/dates.js";
 import { fromNative } from "../evaluate/data/native.js";
+import { newDate } from "../evaluate/data/times.js";
 import { expand, keyOf, unknown, view } from "../evaluate/data/unknown.js";
 import { type Machine, REGIONS } from "../evaluate/machine.js";
 import type { Script } from "../evaluate/mode.js";
@@ -9,7 +11,7 @@ import { at } from "../evaluate/values/lists.js";
 import { instanceOf } from "../evaluate/values/shapes.js";
 import { ownProperty, stringKeys, valueAt } from "../evaluate/values/tables.js";
 import type { Alt, Data, List, Shape, Value } from "../evaluate/values/types.js";
-import { only } from "../evaluate/values/value.js";
+import { numeral, only } from "../evaluate/values/value.js";
 import type { Model } from "../smt/check.js";
 import { rebuild } from "../smt/substitute.js";
 import { type Constant, constant, subterms, type Term, ZERO } from "../smt/term.js";
@@ -45,6 +47,10 @@ class Valuation {
   private defaults = 0;
 
   constructor(private readonly model: Model) {
+    for (const [term, value] of model) {
+      const date = term.symbol?.name === PARSED_DATE ? model.get(term.args[0]!) : undefined;
+      if (typeof date === "object") this.names.set(date.unnamed, new Date(value as number).toISOString());
+    }
     for (const [term, value] of model) {
       const text = term.op === "length" ? model.get(term.args[0]!) : undefined;
       if (typeof text === "object") this.nameOf(text.unnamed, value as number);
@@ -179,6 +185,6 @@ export function witnessOf(run: Run, model: Model): Witness {
 function notPlain(m: Machine, native: unknown): Value {
   if (typeof native === "function") return m.injected.effects.get(Reflect.get(native, "effectName") as string)!;
   if (typeof native === "bigint") return only({ kind: "bigint" });
-  const shape = instanceOf(native instanceof Date ? "Date" : "Error");
-  return only({ kind: "data", shape, handle: m.handle(), region: m.allocateRegion("input") });
+  if (native instanceof Date) return newDate(m, numeral(native.getTime()));
+  return only({ kind: "data", shape: instanceOf("Error"), handle: m.handle(), region: m.allocateRegion("input") });
 }

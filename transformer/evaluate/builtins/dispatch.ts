@@ -25,6 +25,7 @@ import type { Alt, Key, List, Value } from "../values/types.js";
 import { builtin, flatMap, literal, merge, NOTHING, only, UNDEFINED } from "../values/value.js";
 import { ARRAY_NATIVES } from "./arrays.js";
 import { COLLECTION_NATIVES } from "./collections.js";
+import { DATE_NATIVES } from "./dates.js";
 import { HARMLESS_NATIVES } from "./harmless.js";
 import { callInstanceMethod, INSTANCE_METHOD, instanceProperty } from "./instances.js";
 import { INTRINSICS } from "./intrinsics.js";
@@ -41,6 +42,7 @@ const NATIVES = new Map<string, Native>(
     HARMLESS_NATIVES,
     { "Array.prototype.join": join },
     NUMBER_NATIVES,
+    DATE_NATIVES,
     STRING_NATIVES,
     ARRAY_NATIVES,
     COLLECTION_NATIVES,

@@ -18,6 +18,7 @@ import { argument, elementsOf, knownItems } from "../values/lists.js";
 import { ANY, BOOLEAN, exactly, NUMBER, STRING } from "../values/shapes.js";
 import type { Data, Key, RegionObject, Shape, Value } from "../values/types.js";
 import { builtin, knownText, merge, only } from "../values/value.js";
+import { callDateMethod } from "./dates.js";
 import { callBack, instance } from "./harmless.js";
 import type { Invocation } from "./native.js";
 
@@ -82,6 +83,8 @@ export function callInstanceMethod(m: Machine, name: string, { self, args }: Inv
       m.mayFail();
       return unknown(ANY, m.handle(), REGIONS.frozen);
     }
+    const ofDate = callDateMethod(m, data, name, args);
+    if (ofDate) return ofDate;
     const owner = className(data);
     if (name === "encodeInto") escape(m, ...values);
     callBack(m, values, ANY, data.region);

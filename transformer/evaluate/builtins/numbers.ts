@@ -1,19 +1,17 @@
-// `Number`, `Math` and the clock, over ../values/numbers.ts.
+// `Number` and `Math`, over ../values/numbers.ts.
 import { eq } from "../../smt/logic.js";
 import { FALSE, type Term, ZERO } from "../../smt/term.js";
 import { expand } from "../data/unknown.js";
-import { isTruthy, numberOfPrimitive, toNumber, toOperand, toText } from "../language/convert.js";
+import { isTruthy, numberOfPrimitive, toNumber, toNumeric, toText } from "../language/convert.js";
 import type { Machine } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import { STRING } from "../values/shapes.js";
 import type { Num, Shape, Value } from "../values/types.js";
-import { boolean, integer, known, literal, merge, number, sole, string, when } from "../values/value.js";
-import { callHarmless, WHOLE } from "./harmless.js";
+import { boolean, known, literal, merge, number, sole, string, when } from "../values/value.js";
+import { callHarmless } from "./harmless.js";
 import { choose, type Invocation, type Native, type Natives, under } from "./native.js";
 
 const FRACTION: Shape = [{ kind: "number", nan: false, integer: false }];
-/** The last instant that a Date can hold. */
-const END_OF_TIME = 8.64e15;
 
 const isNumberThat =
   (test: (a: Num) => Term): Native =>
@@ -30,7 +28,7 @@ const random = (m: Machine): Value =>
 
 export const NUMBER_NATIVES: Natives = {
   Number: (m, { arg, args }) =>
-    merge(eq(args.length, ZERO), literal(0), number(numberOfPrimitive(m, toOperand(m, arg(0))))),
+    merge(eq(args.length, ZERO), literal(0), number(numberOfPrimitive(m, toNumeric(m, arg(0))))),
   Boolean: (m, { arg }) => boolean(isTruthy(m, arg(0))),
   isNaN: (m, { arg }) => boolean(toNumber(m, arg(0)).nan),
   isFinite: (m, { arg }) => boolean(numbers.isFinite(toNumber(m, arg(0)))),
@@ -57,7 +55,6 @@ export const NUMBER_NATIVES: Natives = {
   ...under("Math", Object.fromEntries(Object.entries(numbers.MATH).map(([name, f]) => [name, mathOf(f, 1)]))),
   "Math.pow": mathOf(numbers.power, 2),
   "Math.random": (m) => choose(m, FRACTION, () => random(m)),
-  "Date.now": (m) => choose(m, WHOLE, () => integer(m.fresh("now", "Int", { low: 0, high: END_OF_TIME }))),
   "<smaller>": mathOf(numbers.min, 2),
   "<larger>": mathOf(numbers.max, 2),
 };

@@ -7,6 +7,7 @@ import { EMPTY, length, matches, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, FALSE, ONE, type Term, TRUE, ZERO } from "../../smt/term.js";
 import { cases, narrowed, resolve } from "../data/memory.js";
 import { toNative } from "../data/native.js";
+import { datesAsNumbers } from "../data/times.js";
 import { expand, identityOf, unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
@@ -124,8 +125,11 @@ export function toOperand(m: Machine, value: Value): Value {
   return primitive;
 }
 
+/** The same, where a number is preferred. */
+export const toNumeric = (m: Machine, value: Value): Value => toOperand(m, datesAsNumbers(m, value));
+
 export function toNumber(m: Machine, value: Value): Num {
-  const operand = toOperand(m, value);
+  const operand = toNumeric(m, value);
   m.failIf(isKind(operand, "bigint"));
   return numberOfPrimitive(m, operand);
 }

@@ -24,7 +24,7 @@ import {
   when,
 } from "../values/value.js";
 import * as convert from "./convert.js";
-import { isKind, isNullish, isPrimitive, numberOfPrimitive, textOfPrimitive, toOperand } from "./convert.js";
+import { isKind, isNullish, isPrimitive, numberOfPrimitive, textOfPrimitive, toNumeric, toOperand } from "./convert.js";
 import { has } from "./has.js";
 import { REPLACED_PROTOTYPE, withKey } from "./keys.js";
 import { ERROR_CLASSES, NAMESPACES } from "./members.js";
@@ -182,7 +182,10 @@ export function binary(m: Machine, operator: BinaryOperator, left: Value, right:
       cases(m, right, (alt) => (isPrimitive(alt) ? m.fail() : boolean(has(m, alt, key)))),
     );
   }
-  const [a, b] = [toOperand(m, left), toOperand(m, right)];
+  const [a, b] = [left, right].map((operand) => (operator === "+" ? toOperand : toNumeric)(m, operand)) as [
+    Value,
+    Value,
+  ];
   if (!m.alive) return NOTHING;
   switch (operator) {
     case "<":
