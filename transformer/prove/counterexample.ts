@@ -21,10 +21,11 @@ import type { Counterexample, TracedCall } from "./proof.js";
 import { conditionsOf, termsToRead, type Witness, witnessOf } from "./witness.js";
 
 /** After this many runs have hit a limit, no more are tried. */
-const MAX_OVERRUNS = 2;
+const MAX_OVERRUNS = 3;
 /** The terms that one run may make, and that one query about it may hold. */
 const MAX_TERMS = 80_000;
 const MAX_QUERY = 3000;
+const SOME_DAY = Date.UTC(2030, 0, 15, 12);
 const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
 const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
 const USUALLY_UNCHANGING = /^String\.prototype\.(?:toLowerCase|normalize|replace|replaceAll)$/;
@@ -45,13 +46,15 @@ function faithful(formulas: readonly Term[]): Term[] {
   });
 }
 
-/** What makes it easy to read: calls that succeed, and ordinary numbers. */
+/** What makes it easy to read: calls that succeed, and ordinary numbers and times. */
 function plain(run: Run, formulas: readonly Term[]): Term[] {
   const numbers = [...subterms(formulas, (term) => term.op !== "forall")].flatMap((term) => {
     if (term.symbol?.name === "nan") return [not(term)];
     return term.symbol?.name === "number" ? [le(abs(term), constant(10 ** 12))] : [];
   });
-  return [...stepsOfKind(run.steps, "call").map(({ step }) => step.succeeds), ...numbers];
+  const clocks = termsToRead(run, []).filter(({ symbol }) => symbol?.name === "now");
+  const succeeding = stepsOfKind(run.steps, "call").map(({ step }) => step.succeeds);
+  return [...succeeding, ...numbers, ...clocks.map((now) => eq(now, constant(SOME_DAY)))];
 }
 
 /** The calls that certainly happen, in the order in which they start, up to the first that may not. */
@@ -90,6 +93,7 @@ export class Search {
     const run = (): Goals => goalsOf(runEntry(this.entry, this.program, this.lessons, { rounds }), this.entry);
     if (!this.bounded.has(rounds)) this.bounded.set(rounds, this.withinLimits(run));
     const goals = this.bounded.get(rounds);
+    if (!goals && rounds === 1) return this.short(goal, 0);
     const violations = this.withinLimits(() => goals?.goals.find(({ id }) => id === goal)?.violations());
     return violations && this.from(goal, goals!.reader.run, any(violations.map(({ formula }) => formula)));
   }

@@ -7,6 +7,7 @@ import { expand, keyOf, unknown, view } from "../evaluate/data/unknown.js";
 import { type Machine, REGIONS } from "../evaluate/machine.js";
 import type { Script } from "../evaluate/mode.js";
 import type { Run } from "../evaluate/run.js";
+import { stepsOfKind } from "../evaluate/trace.js";
 import { at } from "../evaluate/values/lists.js";
 import { instanceOf } from "../evaluate/values/shapes.js";
 import { ownProperty, stringKeys, valueAt } from "../evaluate/values/tables.js";
@@ -22,7 +23,9 @@ const MISSING = Symbol("missing");
 
 /** The terms whose values a witness is read from. */
 export function termsToRead(run: Run, formulas: readonly Term[]): Term[] {
-  const terms = [...subterms(formulas, (term) => term.op !== "forall")];
+  const chosen = stepsOfKind(run.steps, "choice").flatMap(({ step }) => step.value);
+  const numbers = chosen.flatMap(({ alt }) => (alt.kind === "number" ? [alt.real] : []));
+  const terms = [...subterms([...formulas, ...numbers], (term) => term.op !== "forall")];
   const applications = terms.filter(({ op }) => op === "apply" || op === "length");
   const args = applications.flatMap((term) =>
     term.args.flatMap((arg) => (arg.op === "key" ? [arg, ...arg.args] : [arg])),

@@ -125,3 +125,21 @@ export const bufferIsKept = guaranteed([bank.eachAtMost(50)], async () => {
     batch = [...batch];
   }
 });
+
+// expect proved
+export const rebuiltInAMap = guaranteed([email.onlyDomain("example.com")], async () => {
+  const groups = new Map<number, string[]>();
+  for (const { email: to } of await users()) {
+    if (to.endsWith("@example.com")) groups.set(to.length, [...(groups.get(to.length) ?? []), to]);
+  }
+  for (const group of groups.values()) for (const to of group) await sendEmail(to, "hi");
+});
+
+// expect rejected
+export const rebuiltWithAStranger = guaranteed([email.onlyDomain("example.com")], async () => {
+  const groups = new Map<number, string[]>();
+  for (const { email: to } of await users()) {
+    if (to.endsWith("@example.com")) groups.set(to.length, [...(groups.get(to.length) ?? ["eve@evil.example"]), to]);
+  }
+  for (const group of groups.values()) for (const to of group) await sendEmail(to, "hi");
+});

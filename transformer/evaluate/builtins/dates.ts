@@ -23,11 +23,14 @@ const IN_ANY_ZONE = /^\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?$/;
 const now = (m: Machine): Value =>
   choose(m, WHOLE, () => integer(m.fresh("now", "Int", { low: 0, high: END_OF_TIME })));
 
-function parse(text: Term): Num {
+function parse(m: Machine, text: Term): Num {
   const exact = textOf(text);
   if (exact !== undefined && (IN_ANY_ZONE.test(exact) || Number.isNaN(Date.parse(exact))))
     return numeral(Date.parse(exact));
-  return { nan: FALSE, real: applyNamed(PARSED_DATE, "Int", [text], { low: 0, high: YEAR_2100 }) };
+  const real = applyNamed(PARSED_DATE, "Int", [text], { low: 0, high: YEAR_2100 });
+  // So that the string is a date even if nothing that the search asks depends on which.
+  m.trace.push({ kind: "choice", site: PARSED_DATE, value: integer(real), ...m.here() });
+  return { nan: FALSE, real };
 }
 
 function clip(time: Num): Num {
@@ -37,7 +40,7 @@ function clip(time: Num): Num {
 }
 
 function timeFrom(m: Machine, alt: Alt): Num | undefined {
-  return alt.kind === "string" ? parse(alt.term) : alt.kind === "number" ? clip(alt) : timeOf(m, alt);
+  return alt.kind === "string" ? parse(m, alt.term) : alt.kind === "number" ? clip(alt) : timeOf(m, alt);
 }
 
 function knownArguments(args: List): Primitive[] | undefined {
@@ -60,9 +63,9 @@ export const DATE_NATIVES: Natives = {
       return time ? newDate(m, time) : HARMLESS_NATIVES["new Date"]!(m, call);
     });
   }),
-  ...inASearch("Date.parse", (_, { arg }) => {
+  ...inASearch("Date.parse", (m, { arg }) => {
     const text = sole(arg(0));
-    return text?.kind === "string" ? number(parse(text.term)) : undefined;
+    return text?.kind === "string" ? number(parse(m, text.term)) : undefined;
   }),
   ...inASearch("Date.UTC", (_, { args }) => {
     const values = knownArguments(args);
