@@ -3,7 +3,7 @@
 //
 // Sound because every formula given is true, whichever are chosen.
 import { factAt, instanceAt, instancesOf, matchOf, patternsOf, regresses } from "./instances.js";
-import { type Fact, type Term, TRUE } from "./term.js";
+import { type Fact, type Term, TRUE, ZERO } from "./term.js";
 import type { Valuation } from "./valuation.js";
 
 export interface Guide {
@@ -21,6 +21,8 @@ const BATCH = 40;
 const SPREAD = 3;
 /** A fact that may lead to ever more like it counts as this many steps. */
 const REGRESS = 6;
+/** So does taking a quantifier at 0 when nothing suggests it, which is how two `every`s are found to clash. */
+const UNPROMPTED = 8;
 
 function append<K, V>(map: Map<K, V[]>, at: K, item: V): void {
   if (!map.get(at)?.push(item)) map.set(at, [item]);
@@ -88,14 +90,17 @@ class Walk {
 
   private planInstances(quantifier: Term, taken: Set<unknown>, distance: number): void {
     const { model } = this;
-    for (const value of this.valuesFor(quantifier)) {
+    const suggested = this.valuesFor(quantifier);
+    for (const value of quantifier.args[0]!.sort === "Int" ? [...suggested, ZERO] : suggested) {
       // The fact that named an earlier round has already said that it went on.
       const isTold = this.closing.has(quantifier) && value.symbol?.roundOf?.id === quantifier.value;
-      if (isTold || taken.has(model.of(value))) continue;
-      taken.add(model.of(value));
+      const isPrompted = value !== ZERO || suggested.includes(ZERO);
+      const name = isPrompted ? model.of(value) : ZERO;
+      if (isTold || taken.has(name)) continue;
+      taken.add(name);
       const [, given] =
         [...instancesOf(quantifier)].find(([at, made]) => this.isKnown(made) && model.of(at) === model.of(value)) ?? [];
-      append(this.ahead, distance, () => given ?? instanceAt(quantifier, value));
+      append(this.ahead, distance + (isPrompted ? 0 : UNPROMPTED), () => given ?? instanceAt(quantifier, value));
     }
   }
 

@@ -1,9 +1,6 @@
 // Totals that rest on distinct keys, on a share of a pool, or on the size of a step.
 import { guaranteed } from "ts-surety";
 import * as bank from "../trusted/bank.js";
-import { users } from "../trusted/directory.js";
-import * as email from "../trusted/email.js";
-import { sendEmail } from "../trusted/email.js";
 
 // expect proved
 export const oncePerPayee = guaranteed([bank.perPayeeAtMost(50)], async (payees: string[]) => {
