@@ -10,6 +10,7 @@ import { builtinProperty, callValue } from "./builtins/dispatch.js";
 import { type Lessons, Restart } from "./control/lessons.js";
 import type { Path } from "./control/path.js";
 import type { State } from "./control/state.js";
+import { stop } from "./control/tasks.js";
 import { escape } from "./data/escape.js";
 import { overlap } from "./data/races.js";
 import { holdsCode, reach } from "./data/reach.js";
@@ -81,6 +82,7 @@ function pass(m: Machine, entry: Entry): Run {
     m.state = end.state;
     m.span = entry.span;
     if (m.alive) overlap(m);
+    stop(m);
     release(m, end.value);
     release(m, only({ kind: "any", handle: m.state.epoch, region: m.parameters }));
   }

@@ -54,14 +54,13 @@ export function guessAcross(crossings: readonly Crossing[], limit: number): void
     if (sides.some(({ shared }) => !shared)) continue;
     for (const relation of relationsUnder(limit)) {
       const holds = (total: Num, shared: MaybeNum): Term => implies(shared.is, relation(total, shared.number));
-      const broken = any(
-        sides.map(({ pause, before, shared }) =>
-          inSomeRound(and(pause.stopped.term, not(holds(before, shared!.before)))),
-        ),
+      const breaks = sides.map(({ pause, before, shared }) =>
+        and(pause.stopped.term, not(holds(before, shared!.before))),
       );
-      const guess: Guess = { broken, group: crossings };
-      for (const { pause, after, shared } of sides)
-        define(after.real, implies(pause.path.term, holds(after, shared!.after)), { guess });
+      const guess: Guess = { broken: any(breaks.map(inSomeRound)), group: crossings };
+      // A number that a pause leaves as it is would otherwise vouch for itself.
+      for (const [i, { pause, after, shared }] of sides.entries())
+        define(after.real, implies(and(pause.path.term, not(breaks[i]!)), holds(after, shared!.after)), { guess });
     }
   }
 }

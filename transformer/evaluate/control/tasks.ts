@@ -20,7 +20,7 @@ import type { Heap } from "./heap.js";
 import { stallIf } from "./loops.js";
 import { rewind } from "./rewind.js";
 import { numbersChangedSince } from "./shared-numbers.js";
-import { joinAll, type Outcome } from "./state.js";
+import { joinAll, type Outcome, type State } from "./state.js";
 
 /** Other tasks may have run. `stopped` is the state that they would have found. */
 export function interleave(m: Machine, stopped = m.state): void {
@@ -34,8 +34,17 @@ export function interleave(m: Machine, stopped = m.state): void {
     else m.put(address, smudged(object, smudges, m.handle(), REGIONS.frozen));
     if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
+  recordPause(m, stopped);
+}
+
+function recordPause(m: Machine, stopped: State): void {
   if (m.lessons.interference.size > 0 && m.alive)
     m.trace.push({ kind: "pause", stopped: stopped.path, shared: numbersChangedSince(m, stopped.heap), ...m.here() });
+}
+
+/** The code stops here for good, but other tasks may go on from what it leaves. */
+export function stop(m: Machine): void {
+  if ([...m.contested.keys()].some((address) => m.state.heap.get(address))) recordPause(m, m.state);
 }
 
 /** A time no earlier than any of these. A replay takes the first that it can. */
@@ -65,6 +74,7 @@ export function waitForever(m: Machine): void {
   m.count.awaits++;
   m.update({ suspended: true });
   stallIf(m, () => TRUE);
+  stop(m);
   m.narrow(FALSE);
 }
 
