@@ -16,7 +16,7 @@ import type { Mode } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { listOf } from "./values/lists.js";
 import { OBJECT_PROTOTYPE } from "./values/shapes.js";
-import type { Address, Alt, Binding, HeapObject, Key, List, Value } from "./values/types.js";
+import type { Address, Alt, Binding, HeapObject, Key, List, RegionObject, Value } from "./values/types.js";
 import { literal, NOTHING, only } from "./values/value.js";
 
 /** Regions that are not on the heap. */
@@ -167,8 +167,12 @@ export class Machine {
     return address;
   }
 
-  allocateRegion(site: string): Address {
-    return this.allocate(site, { kind: "region", smudges: new Map(), added: listOf([]), stamp: ZERO });
+  allocateRegion(site: string, twins = false): Address {
+    return this.allocate(site, { kind: "region", smudges: new Map(), added: listOf([]), twins, stamp: ZERO });
+  }
+
+  holdsTwins(region: Address): boolean {
+    return (this.peek(region) as RegionObject | undefined)?.twins === true;
   }
 
   newList(list: List, site = this.site()): Value {

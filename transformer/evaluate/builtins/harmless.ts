@@ -171,7 +171,7 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   if (spec.throws && stable && m.mode.rounds === undefined) m.failIf(applyNamed("throws", "Bool", [handle]));
   else if (spec.throws || hooked || (spec.returns !== NOTHING_USEFUL && !values.every(primitive))) m.mayFail();
   const holdsObjects = spec.returns.some((part) => part.kind === "object" || part.kind === "any");
-  return unknown(spec.returns, handle, holdsObjects ? m.allocateRegion(`result ${m.site()}`) : REGIONS.frozen);
+  return unknown(spec.returns, handle, holdsObjects ? m.allocateRegion(`result ${m.site()}`, stable) : REGIONS.frozen);
 }
 
 export const harmless = (table: Record<string, Harmless>): Natives =>

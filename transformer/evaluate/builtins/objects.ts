@@ -151,7 +151,7 @@ export const OBJECT_NATIVES: Natives = {
   "JSON.stringify": stringify,
   structuredClone: (m, { arg }) => {
     const reject = (what: string): void => void m.refuse(`\`structuredClone\` of ${what}`, "Clone plain data only.");
-    const copy = copyOf(m, arg(0), { region: m.allocateRegion(`result ${m.site()}`), reject });
+    const copy = copyOf(m, arg(0), { region: m.allocateRegion(`result ${m.site()}`, true), reject });
     m.mayFail();
     return copy;
   },

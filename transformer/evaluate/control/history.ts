@@ -117,6 +117,8 @@ export class History {
   private lengthHeld({ first, head, back, handle }: Carried): Quantity[] {
     const { m } = this;
     if (head.over || !head.value.some(({ alt }) => alt.kind === "data" && alt.shape.kind === "list")) return [];
+    // A list that has escaped by the next round is no longer seen as one, so its length would not carry over.
+    if (head.value.some(({ alt }) => alt.kind === "any")) return [];
     const lengthIn = (heap: Heap, { value }: Slot): Num => {
       const read = (rest: Term, { guard, alt }: Value[number]): Term => {
         const isObject = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list");

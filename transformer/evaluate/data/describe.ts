@@ -17,6 +17,7 @@ import { holdsCode, reach } from "./reach.js";
 import { casesOf, view } from "./unknown.js";
 
 const MAX_DEPTH = 6;
+const MAX_TWIN_DEPTH = 3;
 const MAX_TUPLE = 4;
 const WILD: Shape = [{ kind: "any", region: REGIONS.wild }];
 const SHARED: Shape = [ANY_RECORD, ANY_LIST, instanceOf("")].map((shape) => ({
@@ -183,6 +184,11 @@ class Description {
   private tieAlts(made: Alt, alt: Alt, depth: number): Term {
     if ("term" in made && "term" in alt) return eq(made.term, alt.term);
     if (made.kind === "number" && alt.kind === "number") return sameNumber(made, alt);
+    // In their new home, only their handles tell twins apart, so just the contents carry over.
+    if ("region" in alt && this.horizon.forgets(alt.region) && this.m.holdsTwins(alt.region)) {
+      const viewable = made.kind === "data" && alt.kind === "data" && alt.shape.kind !== "instance";
+      return viewable && depth < MAX_TWIN_DEPTH ? this.tieContents(view(made), view(alt), depth + 1) : TRUE;
+    }
     if (made.kind === "any")
       return alt.kind === "any" && made.region !== REGIONS.shared ? eq(made.handle, alt.handle) : TRUE;
     if (made.kind === "promise" && alt.kind === "promise") {

@@ -200,9 +200,11 @@ export function writeCell(m: Machine, address: Address, value: Value): void {
 
 /** The term that stands for a value in a Set or a Map. */
 export function keyTerm(m: Machine, value: Value): Term {
-  return keyOf(value, (alt) => {
+  const objectKey = (alt: Alt): Term => {
     if (alt.kind === "ref") return m.peek(alt.address)!.identity;
     if (alt.kind === "closure" || alt.kind === "promise") return alt.identity;
     return ["builtin", "token", "symbol"].includes(alt.kind) ? key(idOf(alt)) : m.fresh("key", "Int");
-  });
+  };
+  // A region that a loop makes has one address, but another identity in each round.
+  return keyOf(value, objectKey, ({ region }) => (m.holdsTwins(region) ? [m.peek(region)!.identity] : []));
 }

@@ -88,13 +88,17 @@ export function expand(value: Value): Value {
   return flatMap(value, (alt) => (alt.kind === "any" ? unknown(EVERY_KIND, alt.handle, alt.region) : only(alt)));
 }
 
-/** The term that stands for a value in a Set or a Map. `objectKey` gives it for what is not a primitive. */
-export function keyOf(value: Value, objectKey: (alt: Alt) => Term): Term {
+/**
+ * The term that stands for a value in a Set or a Map. `objectKey` gives it for what is not a primitive or data, and
+ * `apart` whatever else tells data from its twins.
+ */
+export function keyOf(value: Value, objectKey: (alt: Alt) => Term, apart: (data: Data) => Term[] = () => []): Term {
   const ofAlt = (alt: Alt): Term => {
     if (alt.kind === "string" || alt.kind === "boolean") return key(alt.kind, [alt.term]);
     if (alt.kind === "number") return ite(alt.nan, key("NaN"), key("number", [alt.real]));
     // A clone has the handle of its original, in another region.
-    if (alt.kind === "data") return applyNamed(`key in region ${alt.region}`, "Int", [identityOf(alt.handle)]);
+    if (alt.kind === "data")
+      return applyNamed(`key in region ${alt.region}`, "Int", [identityOf(alt.handle), ...apart(alt)]);
     return ["undefined", "null", "hole"].includes(alt.kind) ? key(alt.kind) : objectKey(alt);
   };
   const keys = expand(value).map(({ guard, alt }) => ({ guard, key: ofAlt(alt) }));

@@ -144,7 +144,12 @@ function isAnyObject(m: Machine, alt: Alt): boolean {
   );
 }
 
+/** An unknown symbol has no kind of its own. It is among the instances from outside, of which as little is known. */
+export const mayBeSymbol = (alt: Alt): boolean =>
+  alt.kind === "data" && alt.region < REGIONS.frozen && alt.shape.kind === "instance" && alt.shape.name === "";
+
 function equalAlts(m: Machine, a: Alt, b: Alt): Term {
+  if ((a.kind === "symbol" && mayBeSymbol(b)) || (b.kind === "symbol" && mayBeSymbol(a))) return m.coin();
   if (a.kind === "number" && b.kind === "number") return numbers.equal(a, b);
   if (a.kind === b.kind && "term" in a && "term" in b) return eq(a.term, b.term);
   if (isPrimitive(a) || isPrimitive(b))

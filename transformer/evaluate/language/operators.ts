@@ -39,6 +39,8 @@ function typeOf(m: Machine, alt: Alt): Value {
   if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind === "record") {
     return string(ite(applyNamed("callable", "Bool", [alt.handle]), constant("function"), constant("object")));
   }
+  if (alt.kind === "data" && convert.mayBeSymbol(alt))
+    return string(ite(applyNamed("is a symbol", "Bool", [alt.handle]), constant("symbol"), constant("object")));
   const record = alt.kind === "ref" ? (m.peek(alt.address) as RecordObject) : undefined;
   if (record?.overridden) return either();
   if (alt.kind === "closure" || record?.class) return literal("function");

@@ -167,6 +167,8 @@ export interface RegionObject extends Allocated {
   readonly smudges: ReadonlyMap<Key, Shape>;
   /** Every value that has been put into one of its lists, as long as each is known. */
   readonly added?: List;
+  /** Its objects are new, but their handles may also name others with the same contents, as a clone's does. */
+  readonly twins?: boolean;
   /** Changes with each write. */
   readonly stamp: Term;
 }
