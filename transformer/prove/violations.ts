@@ -3,11 +3,13 @@
 // Sound because each formula is true of any run on which the monitor would refuse, as runtime/ defines that.
 import { copyOf } from "../evaluate/data/copy.js";
 import { keyTerm } from "../evaluate/data/memory.js";
+import { expand } from "../evaluate/data/unknown.js";
 import type { Claim } from "../evaluate/effects/claims.js";
+import { isPrimitive } from "../evaluate/language/convert.js";
 import type { Effect } from "../evaluate/trace.js";
 import { listOf } from "../evaluate/values/lists.js";
 import type { Value } from "../evaluate/values/types.js";
-import { UNDEFINED } from "../evaluate/values/value.js";
+import { UNDEFINED, when } from "../evaluate/values/value.js";
 import { lt } from "../smt/arithmetic.js";
 import { and, any, eq, not, or } from "../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../smt/term.js";
@@ -28,7 +30,7 @@ import {
 import { stateViolations } from "./states.js";
 import { totalViolations } from "./totals.js";
 
-type Keyed = Occurrence & { readonly key: Term };
+type Keyed = Occurrence & { readonly key: Term; readonly primitive: Term };
 
 const reached = (each: Occurrence): Term => each.point.path.term;
 
@@ -40,7 +42,8 @@ function withKeys(reader: Reader, list: readonly Occurrence[], fn: Value, broken
   return list.map((each) => {
     const { value, end, returns } = reader.apply(fn, each);
     broken.push({ formula: and(reached(each), not(returns)), call: each.call, note: () => "the claim's key throws" });
-    return { ...each, key: reader.inspect(end, () => keyTerm(reader.run.m, value)) };
+    const key = reader.inspect(end, () => keyTerm(reader.run.m, value));
+    return { ...each, key, primitive: when(expand(value), isPrimitive) };
   });
 }
 
@@ -170,8 +173,13 @@ export function violationsOf(reader: Reader, claim: Claim, asker?: Asker): Viola
       const other = reader.select(claim.other);
       broken.push(...other.broken);
       const [left, right] = [occurrences, other.occurrences].map((list) => withKeys(reader, list, claim.key, broken));
+      // The monitor sees a copy of each call's arguments, so one object is not one key.
       const shared = (a: Instance): Term =>
-        and(completed(a), not(none(right!, [a], (b) => and(completed(b), eq(keyOf(a), keyOf(b))))));
+        and(
+          completed(a),
+          a.rename((a.of as Keyed).primitive),
+          not(none(right!, [a], (b) => and(completed(b), eq(keyOf(a), keyOf(b))))),
+        );
       return unmet(none(left!, [], shared), "no value is shared");
     }
     case "atMost":
