@@ -93,6 +93,8 @@ export class Machine {
   readonly watched = new Map<Address, { keys: Set<Key>; through: Set<string> }>();
   /** The objects that a lesson says other tasks write to, each as it was before its first write. */
   readonly contested = new Map<Address, HeapObject | undefined>();
+  /** The path on which each object was made. */
+  readonly births = new Map<Address, Path>();
   /** The objects that can be seen in the shared region. */
   readonly shared = new Set<Address>();
   /** The identities of the escaped functions that are being checked. */
@@ -163,6 +165,7 @@ export class Machine {
   allocate(site: string, contents: Contents): Address {
     const address = this.nextAddress;
     this.put(address, { ...contents, site, identity: this.identity(), escaped: FALSE });
+    this.births.set(address, this.state.path);
     if (this.lessons.interference.has(site)) this.contested.set(address, undefined);
     return address;
   }

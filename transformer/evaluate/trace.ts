@@ -61,6 +61,8 @@ export interface Quantity {
   readonly back: Num;
   /** The unknown that facts about `head` belong to. Absent if `head` is already exact. */
   readonly owner?: Term;
+  /** The strings that it may be a tally for: its name and those beside it, wherever its object exists. */
+  readonly labels?: { readonly texts: readonly Term[]; readonly exist: Term };
   /** A `flag` is 1 or 0. */
   readonly role: "number" | "size" | "flag";
 }

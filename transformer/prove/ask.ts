@@ -34,7 +34,8 @@ export const usesStrings = (formulas: readonly Term[]): boolean =>
   [...groundTerms(formulas)].some((term) => STRING_OPERATORS.includes(term.op));
 
 /** By depth: how far a guide follows facts. */
-const REACH = [0, 6, 24] as const;
+const REACH: Record<Depth, number> = [0, 6, 24];
+const NEARBY = 12;
 /** A query starts with all the facts of depth 1 if they come to no more terms than this. */
 const FEW_TERMS = 600;
 
@@ -71,14 +72,21 @@ export class Asker {
   }
 
   /** Whether `goal` can hold. The facts are about `roots`, which it implies one of. */
-  private ask(goal: Term, roots: readonly Term[], depth: Depth, admits: Admits, question: Question): Answer {
+  private ask(
+    goal: Term,
+    roots: readonly Term[],
+    depth: Depth,
+    admits: Admits,
+    question: Question,
+    reach = REACH[depth],
+  ): Answer {
     const plain = (): Term[] => factsFor([goal, ...roots], { depth: 0, admits });
     if (depth === 0) return this.check([goal, ...plain()], question);
     const deeper = factsFor([goal, ...roots], { depth: 1, admits });
     const facts = subterms(deeper).size <= FEW_TERMS ? deeper : plain();
     const guide = {
       roots,
-      reach: REACH[depth],
+      reach,
       interprets: depth === 2,
       admits: (fact: Fact) => (fact.depth ?? 0) <= depth && admits(fact),
     };
@@ -96,13 +104,15 @@ export class Asker {
     });
   }
 
-  /** Whether `subject` can hold where `context` does, by all the facts that `subject` leads to. */
+  /** Whether `subject` can hold where `context` does, by the facts near to `subject`. */
   about(subject: Term, context: Term): Answer {
-    return this.ask(and(context, subject), [subject], 2, established, { strings: true, effort: 2 });
+    return this.ask(and(context, subject), [subject], 2, established, { strings: true, effort: 2 }, NEARBY);
   }
 
   /** As `quickly`, once the guesses that it depends on are settled. */
   thoroughly(goal: Term, depth: Depth): Answer {
+    // The deepest query may take the solver's whole effort to find what a guess would rule out.
+    if (depth === 2) this.settle([goal], depth);
     const answer = this.quickly(goal, depth);
     return answer.is !== "unsat" && goal !== TRUE && this.settle([goal], depth) ? this.quickly(goal, depth) : answer;
   }

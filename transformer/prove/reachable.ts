@@ -15,7 +15,7 @@ const isEvident = (formula: Term): boolean =>
 /** Whether the `ensures` loops over something that it leaves no room for, so that only an empty array meets it. */
 function admitsNoElement({ path, ensured }: Call, asker: Asker): boolean {
   const rounds = [...subterms([ensured])].filter(({ symbol }) => symbol?.name === "last");
-  return rounds.some((last) => asker.quickly(and(path.term, ensured, lt(ZERO, last)), 2).is === "unsat");
+  return rounds.some((last) => asker.about(and(ensured, lt(ZERO, last)), path.term).is === "unsat");
 }
 
 export class Reachability {

@@ -8,7 +8,7 @@ import { KEY, NAME } from "../evaluate/values/tables.js";
 import type { Num } from "../evaluate/values/types.js";
 import { numeral } from "../evaluate/values/value.js";
 import { add, ceil, le, lt, max, multiply, offset, subtract } from "../smt/arithmetic.js";
-import { and, any } from "../smt/logic.js";
+import { and, any, eq, implies, key } from "../smt/logic.js";
 import { substitution } from "../smt/substitute.js";
 import { constant, isConstant, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
@@ -176,9 +176,23 @@ export class TotalGuesses {
       ...varying.flatMap((bound) =>
         rates.slice(0, 2).map((rate) => saying(total, (at) => grownBy(at, times(rate, max(ZERO, bound))))),
       ),
+      ...this.whenLabelled(loop, q).flatMap((matches) =>
+        rates.slice(0, 1).map(
+          (rate): Statement =>
+            (at, rounds) =>
+              implies(matches, inStep(rate)(at, rounds)),
+        ),
+      ),
       ...rates.slice(1, 3).map((rate) => atMost((at) => times(rate, q[at].real))),
       ...(Number.isFinite(limit) ? [saying(total, leftOver)] : []),
     ];
+  }
+
+  /** The conditions on which `q` may be the program's own tally for the key that is being followed. */
+  private whenLabelled({ scope }: Loop, { labels }: Quantity): Term[] {
+    const { group } = this;
+    const conditions = group && labels?.texts.map((text) => and(labels.exist, eq(key("string", [text]), group.key)));
+    return conditions?.filter(({ free }) => free.every((counter) => scope.includes(counter))) ?? [];
   }
 
   /** The loop's numbers, with those that a table holds read at the key that is being followed. */

@@ -19,6 +19,7 @@ import type { Asker } from "./ask.js";
 import { guess, type Moment, valid } from "./invariants.js";
 import { itself, mayBeLate, type Reader, settledBy, type Violation } from "./occurrences.js";
 import { type Crossing, guessAcross, isNumber } from "./pauses.js";
+import { matchPlans } from "./plans.js";
 import { matchEarlierSums } from "./prefix-sums.js";
 import { type Group, type Item, type TotalClaim, TotalGuesses } from "./total-guesses.js";
 
@@ -132,9 +133,11 @@ class Tally {
     const total = { entry, head, back: this.through(items, depth + 1, head) };
     if (loop.recursive)
       return { nan: fresh("total is NaN", "Bool", loop.scope), real: fresh("total", owner.sort, loop.scope) };
+    const sole = items.length === 1 && items[0]!.of.loops.length === depth + 1 ? items[0] : undefined;
     const statements = [
       ...this.guesses.statementsAbout(loop, total, rates, this.pauses),
       ...this.guesses.equalShares(loop, total, items),
+      ...(this.asker && this.claim.select && sole ? matchPlans(this.reader.run.m, loop, total, sole.amount.real) : []),
       ...matchEarlierSums(this.reader.run.m, loop, total, this.asker),
     ];
     if (this.group) define(owner, firstChange(loop, total), { depth: 1, looksBack: loop.counter });

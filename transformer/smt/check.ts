@@ -117,12 +117,11 @@ class Query {
     const wrong = relevant.filter((term) => isHardArithmetic(term) && miscalculates(model, term));
     const linear = wrong.length > 0 ? this.axioms.linear(model) : [];
     if (this.assert([...facts, ...this.axioms.about(facts), ...lemmas, ...linear])) return true;
+    if (this.assert(this.axioms.against(model))) return true;
     // Arithmetic can stall the solver, so it comes last.
     const interpret = (...ops: Term["op"][]): boolean =>
       wrong.filter((term) => ops.includes(term.op) && this.printer.interpret(term)).length > 0;
-    if (guide.interprets && (interpret("floor", "quotient") || interpret("isInt") || interpret("mul", "div")))
-      return true;
-    return this.assert(this.axioms.against(model));
+    return guide.interprets && (interpret("floor", "quotient") || interpret("isInt") || interpret("mul", "div"));
   }
 
   private modelOf(terms: readonly Term[]): Model {

@@ -2,8 +2,10 @@
 //
 // Sound because nothing is known of their state but that it stays the same between two writes to their region, and
 // every method that may change anything counts as such a write.
-import { key } from "../../smt/logic.js";
-import type { Term } from "../../smt/term.js";
+import { le } from "../../smt/arithmetic.js";
+import { and, key } from "../../smt/logic.js";
+import { length, matches } from "../../smt/strings.js";
+import { applyNamed, constant, type Term } from "../../smt/term.js";
 import { escape, wildValue } from "../data/escape.js";
 import { cases, disturb, keyTerm } from "../data/memory.js";
 import { noteRead } from "../data/races.js";
@@ -17,7 +19,7 @@ import { type Machine, REGIONS } from "../machine.js";
 import { argument, elementsOf, knownItems } from "../values/lists.js";
 import { ANY, BOOLEAN, exactly, NUMBER, STRING } from "../values/shapes.js";
 import type { Data, Key, RegionObject, Shape, Value } from "../values/types.js";
-import { builtin, knownText, merge, only } from "../values/value.js";
+import { builtin, knownText, merge, only, string } from "../values/value.js";
 import { callDateMethod } from "./dates.js";
 import { callBack, instance } from "./harmless.js";
 import type { Invocation } from "./native.js";
@@ -98,10 +100,15 @@ export function callInstanceMethod(m: Machine, name: string, { self, args }: Inv
       : m.handle();
     if (!reads && owner === "") keepIn(m, data, values);
     else if (!reads && owner !== "RegExp" && !owner.startsWith("Text")) disturb(m, data, [[INSTANCE_STATE]]);
+    if (owner === "Date" && name === "toISOString")
+      return string(applyNamed("ISO date", "String", [handle], { law: isIsoDate }));
     if (owner === "Hash" && name === "digest") return digest(m, data, argument(args, 0));
     return unknown(resultShape(owner, name), handle, data.region);
   });
 }
+
+const isIsoDate = (text: Term): Term =>
+  and(matches(text, "/^[-+0-9T:]+\\.\\d\\d\\dZ$"), le(constant(24), length(text)), le(length(text), constant(27)));
 
 /** Text in an encoding that Node knows, and bytes otherwise. */
 function digest(m: Machine, hash: Data, encoding: Value): Value {

@@ -7,6 +7,7 @@ import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js"
 import { substitute, substitution } from "../../smt/substitute.js";
 import {
   applyNamed,
+  constant,
   define,
   type Fact,
   FALSE,
@@ -25,7 +26,7 @@ import type { Quantity } from "../trace.js";
 import { at, INDEX } from "../values/lists.js";
 import { same } from "../values/numbers.js";
 import { KEY } from "../values/tables.js";
-import type { Alt, Key, Num, TableObject, Value } from "../values/types.js";
+import type { Address, Alt, Key, Num, TableObject, Value } from "../values/types.js";
 import { chooseNumber, idOf, isHole, sole, when } from "../values/value.js";
 import type { Heap } from "./heap.js";
 import { originsOfElements } from "./origins.js";
@@ -109,8 +110,18 @@ export class History {
       }
       for (const slot of slots.values()) this.recordSlot(slot, slots);
       if (object.kind === "table") this.recordTable(object, slots);
-      return [...slots.values()].flatMap((slot) => [...quantitiesOf(slot), ...this.lengthHeld(slot)]);
+      return [...slots.values()].flatMap((slot) => [
+        ...quantitiesOf(slot).map((quantity) => ({ ...quantity, labels: this.labelsOf(address, slot.head.name) })),
+        ...this.lengthHeld(slot),
+      ]);
     });
+  }
+
+  private labelsOf(address: Address, name: Key): Quantity["labels"] {
+    const [object, birth] = [this.widening.entry.heap.get(address), this.m.births.get(address)];
+    if (object?.kind !== "record" || typeof name !== "string" || !birth) return undefined;
+    const beside = [...object.props.values()].flat().flatMap(({ alt }) => (alt.kind === "string" ? [alt.term] : []));
+    return { texts: [constant(name), ...beside], exist: birth.term };
   }
 
   /** For a place that holds one list after another, as in `batch = []`: the length of whichever it holds. */

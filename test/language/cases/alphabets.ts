@@ -1,0 +1,29 @@
+// Which characters a tidied string, or a date's, can hold.
+import { guaranteed } from "ts-surety";
+import * as email from "../trusted/email.js";
+import { sendEmail } from "../trusted/email.js";
+
+// expect proved
+export const slugHasNoDots = guaranteed([email.neverSays("..")], async (title: string) => {
+  await sendEmail("team", title.replace(/[^a-z]+/g, "-").replace(/^-|-$/g, ""));
+});
+
+// expect rejected
+export const slugGetsDots = guaranteed([email.neverSays("..")], async (title: string) => {
+  await sendEmail("team", title.replace(/[^a-z]+/g, "-").replace(/^-|-$/g, ".."));
+});
+
+// expect rejected
+export const slugKeepsDots = guaranteed([email.neverSays("..")], async (title: string) => {
+  await sendEmail("team", title.replace(/[^a-z.]+/g, "-").replace(/^-|-$/g, ""));
+});
+
+// expect proved
+export const isoDateHasNoSlash = guaranteed([email.neverSays("/")], async (time: number) => {
+  await sendEmail("team", new Date(time).toISOString());
+});
+
+// expect rejected
+export const localDateMayHaveOne = guaranteed([email.neverSays("/")], async (time: number) => {
+  await sendEmail("team", new Date(time).toLocaleDateString());
+});
