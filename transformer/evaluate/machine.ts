@@ -99,6 +99,8 @@ export class Machine {
   readonly shared = new Set<Address>();
   /** The identities of the escaped functions that are being checked. */
   readonly onTrial = new Set<Term>();
+  /** The kinds of symbol that have been used as a key. */
+  readonly symbolKeys = new Set<"known" | "unknown">();
   readonly writeLog: Address[] = [];
   readonly loops: Loop[] = [];
   readonly assumptions = new Set<string>();

@@ -31,7 +31,9 @@ function sumsOf({ scope, counter }: Loop, amount: Term): { upTo: Sum; stepped: S
   };
 }
 
-const isOwnNumber = ({ role, owner }: Quantity): boolean => role === "number" && owner !== undefined;
+/** Not one that a table holds for each key. */
+const isOwnNumber = ({ scope }: Loop, { role, owner }: Quantity): boolean =>
+  role === "number" && owner?.args.length === scope.length + 1;
 
 /** The sum for the list so far, as an unknown of the building loop, with guesses that its numbers bound it. */
 function plannedIn(builder: Loop, length: Quantity, { upTo, stepped }: ReturnType<typeof sumsOf>): Term {
@@ -41,7 +43,7 @@ function plannedIn(builder: Loop, length: Quantity, { upTo, stepped }: ReturnTyp
   define(planned, isDefined);
   const sumAt = (at: Moment): Term => (at === "back" ? stepped : upTo)(length[at].real);
   const relations = builder.quantities
-    .filter(isOwnNumber)
+    .filter((q) => isOwnNumber(builder, q))
     .flatMap((q) => [
       (at: Moment): Term => and(valid(q[at]), eq(sumAt(at), q[at].real)),
       (at: Moment): Term => and(valid(q[at]), le(sumAt(at), negate(change(q, at)))),
@@ -59,12 +61,20 @@ function plannedIn(builder: Loop, length: Quantity, { upTo, stepped }: ReturnTyp
 export function matchPlans(m: Machine, loop: Loop, total: Record<Moment, Num>, amount: Term): Statement[] {
   const mentioned = subterms([loop.back.term]);
   const builders = m.loops.filter(
-    ({ scope, counter }) => scope.every((outer, i) => loop.scope[i] === outer) && !loop.scope.includes(counter),
+    ({ scope, counter }) =>
+      scope.length === loop.scope.length &&
+      scope.every((outer, i) => loop.scope[i] === outer) &&
+      !loop.scope.includes(counter),
   );
   return builders.flatMap((builder) =>
     builder.quantities.flatMap((length): Statement[] => {
       const built = substitute(length.head.real, builder.counter, builder.last);
-      if (length.role !== "size" || !length.owner || !mentioned.has(built) || !builder.quantities.some(isOwnNumber))
+      if (
+        length.role !== "size" ||
+        !length.owner ||
+        !mentioned.has(built) ||
+        !builder.quantities.some((q) => isOwnNumber(builder, q))
+      )
         return [];
       const sums = sumsOf(loop, amount);
       const [next, planned] = [offset(loop.counter, 1), plannedIn(builder, length, sums)];

@@ -36,7 +36,7 @@ export interface Question {
 /** How many times the solver may be sent back with more. */
 const MAX_REFINEMENTS = 60;
 /** What it costs the solver just to take a query in. */
-const EFFORT_PER_TERM = 60;
+const EFFORT_PER_TERM = 120;
 
 const ARITHMETIC: Partial<Record<Term["op"], (a: number, b: number) => Constant>> = {
   mul: (a, b) => a * b,

@@ -76,3 +76,23 @@ export const outsideStateIsASymbol = guaranteed([email.none()], async () => {
 export const outsideStateIsTheSentinel = guaranteed([email.none()], async () => {
   if (mode === STOP) await sendEmail("ann", "hi");
 });
+
+let chosenKey: unknown = "a";
+export function chooseTheIterator(): void {
+  chosenKey = Symbol.iterator;
+}
+
+// expect unsupported
+export const unknownKeyMayBeASymbol = guaranteed([email.none()], async () => {
+  const table: Record<PropertyKey, number> = Object.create(null);
+  table[Symbol.iterator] = 7;
+  if (table[chosenKey as symbol] === 7) await sendEmail("bob", "hi");
+});
+
+// expect proved
+export const unknownKeyIsAString = guaranteed([email.none()], async () => {
+  const table: Record<PropertyKey, number> = Object.create(null);
+  table[Symbol.iterator] = 7;
+  const key = chosenKey;
+  if (typeof key === "string" && table[key] === 7) await sendEmail("bob", "hi");
+});

@@ -18,6 +18,7 @@ import { valueAt } from "../values/tables.js";
 import type { Alt, Data, GeneratorObject, List, ListObject, Ref, TableObject, Value } from "../values/types.js";
 import { fillHole, isHole, keep, literal, merge, only, sole, string, UNDEFINED } from "../values/value.js";
 import { awaitValue, leavingLater, newFrame, runBody } from "./functions.js";
+import { noteSymbolKey } from "./keys.js";
 import { getKey } from "./read.js";
 
 type Body = (item: Value) => void;
@@ -126,6 +127,7 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
   if (kind === "list" || kind === "table") return overContainer(m, alt, body);
   if (kind === "generator") return overGenerator(m, alt as Ref, body, awaits);
 
+  noteSymbolKey(m, "known");
   const own = awaits ? getKey(m, only(alt), Symbol.asyncIterator) : UNDEFINED;
   const method = sole(own)?.kind === "undefined" ? getKey(m, only(alt), Symbol.iterator) : own;
   cases(m, m.call(method, only(alt), listOf([])), (iterator) => {

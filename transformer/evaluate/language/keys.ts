@@ -2,12 +2,12 @@
 import { floor, isInteger, le } from "../../smt/arithmetic.js";
 import { and, constantLeaves, eq, not } from "../../smt/logic.js";
 import { type Term, ZERO } from "../../smt/term.js";
-import { cases } from "../data/memory.js";
+import { cases, resolve } from "../data/memory.js";
 import type { Machine } from "../machine.js";
 import { knownKey, type Name } from "../values/tables.js";
 import type { Key, Num, Value } from "../values/types.js";
-import { numeral, only } from "../values/value.js";
-import { numberToText, textOfPrimitive, toPrimitive } from "./convert.js";
+import { numeral, only, when } from "../values/value.js";
+import { mayBeSymbol, numberToText, textOfPrimitive, toPrimitive } from "./convert.js";
 
 /** A number is kept as one, since it is usually an index. */
 export type PropertyKey = Name | Num;
@@ -29,10 +29,21 @@ export function asIndex(key: PropertyKey): { valid: Term; index: Term } | undefi
   return { valid: and(not(number.nan), isInteger(number.real), le(ZERO, number.real)), index: floor(number.real) };
 }
 
+/** An unknown symbol is taken for an unknown name, which is only right if it cannot be a symbol that the code uses. */
+export function noteSymbolKey(m: Machine, kind: "known" | "unknown"): void {
+  if (m.symbolKeys.add(kind).size === 2)
+    m.refuse(
+      "a symbol as a key, beside a key from outside the run that may be that symbol",
+      "Check that the other key is a string.",
+    );
+}
+
 /** Converts a key, and runs `use` for each that it may be. A choice among a few strings is taken apart. */
 export function withKey(m: Machine, key: Value, use: (key: PropertyKey) => Value | void): Value {
+  m.branch(when(resolve(m, key), mayBeSymbol), () => noteSymbolKey(m, "unknown"));
   return cases(m, toPrimitive(m, key), (alt) => {
-    if (alt.kind === "symbol") return use(alt.key);
+    if (alt.kind === "symbol" && !isPrivate(alt.key)) noteSymbolKey(m, "known");
+    if (alt.kind === "symbol") return m.alive ? use(alt.key) : undefined;
     if (alt.kind === "number") return use(alt);
     const text = textOfPrimitive(m, only(alt));
     const among = ([first, ...others]: Term[]): Value | void =>
