@@ -150,7 +150,7 @@ export class Asker {
 
   /** A query in the search for invariants. That search has a budget, past which it finds no more. */
   private speculate(goals: readonly Term[], depth: Depth, admits = established): Answer {
-    if (this.guessingWork > LIMITS.solverWork / 4)
+    if (this.guessingWork > LIMITS.solverWork / 3)
       return { is: "unknown", why: "the search for invariants reached its limit" };
     const before = this.work;
     const answer = this.ask(any(goals), goals, depth, admits, { read: goals, effort: GUESS_EFFORT });

@@ -33,6 +33,8 @@ export interface Item {
 export interface Group {
   readonly key: Term;
   readonly name: Term;
+  /** The terms that the calls' keys are made of. */
+  readonly parts: ReadonlySet<Term>;
 }
 
 const MAX_RATES = 8;
@@ -191,7 +193,11 @@ export class TotalGuesses {
   /** The conditions on which `q` may be the program's own tally for the key that is being followed. */
   private whenLabelled({ scope }: Loop, { labels }: Quantity): Term[] {
     const { group } = this;
-    const conditions = group && labels?.texts.map((text) => and(labels.exist, eq(key("string", [text]), group.key)));
+    const conditions =
+      group &&
+      labels?.texts
+        .filter((text) => group.parts.has(text))
+        .map((text) => and(labels.exist, eq(key("string", [text]), group.key)));
     return conditions?.filter(({ free }) => free.every((counter) => scope.includes(counter))) ?? [];
   }
 

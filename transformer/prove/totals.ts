@@ -14,7 +14,7 @@ import { chooseNumber, knownNumber, numeral } from "../evaluate/values/value.js"
 import { add, ceil, EXACT, lt, max } from "../smt/arithmetic.js";
 import { and, eq, implies, key, not, or } from "../smt/logic.js";
 import { substitute, substitution } from "../smt/substitute.js";
-import { define, FALSE, fresh, type Term, TRUE, ZERO } from "../smt/term.js";
+import { define, FALSE, fresh, subterms, type Term, TRUE, ZERO } from "../smt/term.js";
 import type { Asker } from "./ask.js";
 import { guess, type Moment, valid } from "./invariants.js";
 import { itself, mayBeLate, type Reader, settledBy, type Violation } from "./occurrences.js";
@@ -160,10 +160,11 @@ function firstChange({ scope, counter, head, back }: Loop, total: Record<Moment,
 function groupsOf(items: readonly Item[]): Group[] {
   const keys = [...new Set(items.map(({ group }) => group!))];
   const name = fresh("group", "String", []);
+  const parts = subterms(keys);
   const textual = keys.every((each) => each.value === "string");
   if (keys.every((each) => each.op === "key" && each.args.every(({ op }) => op === "const")))
-    return keys.map((each) => ({ key: each, name }));
-  return [{ key: textual ? key("string", [name]) : fresh("group", "Int", []), name }];
+    return keys.map((each) => ({ key: each, name, parts }));
+  return [{ key: textual ? key("string", [name]) : fresh("group", "Int", []), name, parts }];
 }
 
 /** Whether the limit is kept by a variable that overlapping tasks share. */
