@@ -48,6 +48,13 @@ function mayBeThenable(m: Machine, alt: Alt): boolean {
   return alt.kind === "data" ? alt.shape.kind === "record" && (written || !alt.shape.declared) : written;
 }
 
+/** For the entry's `this`, of which any member that no class declares is refused where it is looked up. */
+function declaresThen(m: Machine, alt: Alt): boolean {
+  if (alt.kind !== "ref") return false;
+  const { props, overridden, proto } = m.peek(alt.address) as RecordObject;
+  return props.has("then") || overridden?.has("then") === true || declaresThen(m, proto);
+}
+
 /** What a promise that is resolved with `value` comes to. `waits` says whether even a plain value takes a turn. */
 export function awaitValue(m: Machine, value: Value, waits = true): Value {
   const plain = (alt: Alt | Value): Value => {
@@ -74,7 +81,7 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
         ? named && method.region === REGIONS.wild
         : ["closure", "builtin", "token", "ambient"].includes(method.kind),
     );
-    m.branch(callable, () =>
+    m.branch(outside ? constant(declaresThen(m, alt)) : callable, () =>
       m.refuse("an object with a `then` method that is awaited or returned", "Use a real promise."),
     );
     return plain(alt);
