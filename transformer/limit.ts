@@ -13,7 +13,7 @@ export const LIMITS = {
   unrolledBranching: 32,
   /** Open calls of one function that are followed one by one. */
   recursion: 64,
-  /** Z3's `rlimit` for one query: a count of work, so that no verdict depends on a clock. */
+  /** Z3's `rlimit` for one query, besides reading it: a count of work, so that no verdict depends on a clock. */
   solverEffort: 600_000,
   /** The same, for all the queries of one entry. */
   solverWork: 8_000_000,

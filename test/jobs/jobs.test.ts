@@ -1,24 +1,23 @@
-// Everyday jobs, written without regard to what the prover supports, and a broken twin of each.
-import { execFileSync } from "node:child_process";
+// Everyday jobs, written without regard to what the prover supports. `npm run jobs` also checks the other sets' twins.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { afterAll, beforeAll, test } from "vitest";
+import { onTestFinished, test } from "vitest";
 import { expectCorpusToPass } from "../corpus.js";
+import { SETS, writeCorpus } from "./sets.mjs";
 
-/** True, but beyond the prover so far. */
-const UNPROVED = ["balanceQueue", "duplicateCharges"];
-const jobs = fs.readdirSync("test/jobs/cases").map((file) => path.basename(file, ".ts"));
-const proved = jobs.filter((name) => !UNPROVED.includes(name));
-const corpus = fs.mkdtempSync(path.join(os.tmpdir(), "jobs-"));
+function corpusOf(set) {
+  const corpus = fs.mkdtempSync(path.join(os.tmpdir(), "jobs-"));
+  onTestFinished(() => fs.rmSync(corpus, { recursive: true }));
+  return { corpus, ...writeCorpus(set, corpus) };
+}
 
-beforeAll(() => void execFileSync(process.execPath, ["test/jobs/with-twins.mjs", corpus]));
-afterAll(() => fs.rmSync(corpus, { recursive: true }));
-
-test("the jobs prove as they were written", () => {
+test.each(SETS)("the jobs of the %s set prove as they were written", (set) => {
+  const { corpus, proved } = corpusOf(set);
   expectCorpusToPass(corpus, ...proved);
 });
 
-test("the twin of each job that proves is rejected", () => {
-  expectCorpusToPass(corpus, ...proved.map((name) => `${name}Broken`));
+test("each twin of the newest set gets its verdict", () => {
+  const { corpus, twins } = corpusOf(SETS.at(-1));
+  expectCorpusToPass(corpus, ...twins);
 });

@@ -35,6 +35,7 @@ export const usesStrings = (formulas: readonly Term[]): boolean =>
 
 /** By depth: how far a guide follows facts. */
 const REACH: Record<Depth, number> = [0, 6, 24];
+/** The same, for a question that is about one call and not about what led to it. */
 const NEARBY = 12;
 /** A query starts with all the facts of depth 1 if they come to no more terms than this. */
 const FEW_TERMS = 600;

@@ -50,7 +50,7 @@ export interface Sym {
 
 /**
  * How much a query is told. At 0: guards, bounds and `ensures`. At 1: also where the elements of collections came
- * from, and what strings contain. At 2: everything, with every bound on rounding.
+ * from, and what strings contain, as a guide picks them. At 2: everything, from further off, and hard arithmetic.
  */
 export type Depth = 0 | 1 | 2;
 

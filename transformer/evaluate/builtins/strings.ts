@@ -2,10 +2,10 @@
 //
 // Sound because each method is either its definition in the theory of strings, or an unknown function of its
 // arguments with a few facts that hold of the real one.
-import { add, le, lt, max, min, multiply, subtract, sum, within } from "../../smt/arithmetic.js";
+import { add, le, lt, max, min, multiply, subtract, within } from "../../smt/arithmetic.js";
 import { and, eq, implies, ite, not } from "../../smt/logic.js";
 import { concat, EMPTY, has, indexOf, length, matches, substring } from "../../smt/strings.js";
-import { applyNamed, constant, ONE, type Sym, type Term, ZERO } from "../../smt/term.js";
+import { applyNamed, constant, ONE, type Term, ZERO } from "../../smt/term.js";
 import { cases } from "../data/memory.js";
 import { unknown } from "../data/unknown.js";
 import { isKind, isNullish, toText } from "../language/convert.js";
@@ -16,6 +16,7 @@ import type { Alt, Value } from "../values/types.js";
 import { boolean, builtin, integer, knownText, merge, NULL, only, sole, string, UNDEFINED } from "../values/value.js";
 import { callHarmless, fold, instance, listShape, MATCH, WHOLE } from "./harmless.js";
 import { clamp, type Invocation, type Native, type Natives, relative, under, wholeOr } from "./native.js";
+import { replacing } from "./replace.js";
 
 type Method = (m: Machine, text: Term, call: Invocation) => Value;
 type Pattern = Alt & { kind: "regexp" };
@@ -56,60 +57,6 @@ function padded(atStart: boolean): Method {
     const missing = ite(eq(filler, EMPTY), ZERO, max(ZERO, subtract(target, length(text))));
     const padding = applyNamed("padding", "String", [missing, filler], { law });
     return string(concat(atStart ? [padding, text] : [text, padding]));
-  };
-}
-
-/** The only characters that a string can hold, as the alternatives of a pattern. */
-interface Alphabet {
-  readonly flags: string;
-  readonly units: string;
-}
-
-const patternOf = ({ flags, units }: Alphabet): string => `${flags}/^(?:${units})*$`;
-
-/** The alphabet that a function's results are expected in. Its law says when they are. */
-const alphabets = new WeakMap<Sym, Alphabet>();
-
-/** What a replacement leaves of the text, if it removes every character outside one class. */
-function keptBy(pattern: Alt | undefined): Alphabet | undefined {
-  if (pattern?.kind !== "regexp" || !/^gi?$/.test(pattern.flags)) return undefined;
-  const kept = /^\[\^((?:[^\\\]]|\\.)+)\]\+?$/.exec(pattern.source)?.[1];
-  return kept ? { flags: pattern.flags.slice(1), units: `[${kept.replace(/^\^/, "\\^")}]` } : undefined;
-}
-
-function replacing(name: string): Method {
-  return (m, text, call) => {
-    const [pattern, replacement] = [sole(call.arg(0)), knownText(call.arg(1))];
-    const removal = keptBy(pattern);
-    const kept = removal ?? (text.symbol && alphabets.get(text.symbol));
-    const isPlain =
-      pattern?.kind === "regexp" && (name === "replace" ? /^[gimsu]*$/ : /^g[imsu]*$/).test(pattern.flags);
-    if (!kept || !isPlain || replacement === undefined || replacement.includes("$")) {
-      const throws = name === "replaceAll" && pattern?.kind !== "string";
-      return callHarmless(m, `String.prototype.${name}`, { returns: STRING, callsBack: true, throws }, call);
-    }
-    const added = replacement.split("").map((unit) => `|\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-    const alphabet = { flags: kept.flags, units: kept.units + added.join("") };
-    // Only a removal is known never to match the empty string, which would put a replacement between every two units.
-    const longest = (original: Term): Term =>
-      removal
-        ? multiply(constant(Math.max(1, replacement.length)), length(original))
-        : sum([length(original)], [replacement.length + 1, replacement.length]);
-    const law = (result: Term, original: Term): Term => {
-      const spelled = matches(result, patternOf(alphabet));
-      return and(
-        removal ? spelled : implies(matches(original, patternOf(kept)), spelled),
-        le(length(result), longest(original)),
-      );
-    };
-    const result = applyNamed(
-      `replace ${JSON.stringify([pattern.source, pattern.flags, replacement, kept])}`,
-      "String",
-      [text],
-      { law },
-    );
-    alphabets.set(result.symbol!, alphabet);
-    return string(result);
   };
 }
 

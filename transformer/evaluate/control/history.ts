@@ -5,41 +5,21 @@
 import { le, lt, within } from "../../smt/arithmetic.js";
 import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
 import { substitute, substitution } from "../../smt/substitute.js";
-import {
-  applyNamed,
-  constant,
-  define,
-  type Fact,
-  FALSE,
-  fresh,
-  ONE,
-  subterms,
-  type Term,
-  TRUE,
-  variable,
-  ZERO,
-} from "../../smt/term.js";
+import { applyNamed, define, type Fact, fresh, subterms, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
 import { tie } from "../data/describe.js";
-import { keyTerm, load } from "../data/memory.js";
+import { keyTerm } from "../data/memory.js";
 import type { Machine } from "../machine.js";
 import type { Quantity } from "../trace.js";
 import { at, INDEX } from "../values/lists.js";
 import { same } from "../values/numbers.js";
 import { KEY } from "../values/tables.js";
-import type { Address, Alt, Key, Num, TableObject, Value } from "../values/types.js";
-import { chooseNumber, idOf, isHole, sole, when } from "../values/value.js";
-import type { Heap } from "./heap.js";
+import type { Alt, Key, TableObject, Value } from "../values/types.js";
+import { idOf, isHole, sole, when } from "../values/value.js";
 import { originsOfElements } from "./origins.js";
+import { quantitiesOf } from "./quantities.js";
 import { aligned, type Slot, SLOTS, slotsOf } from "./slots.js";
 import type { State } from "./state.js";
-import type { Changing, Widening } from "./widen.js";
-
-/** One slot on entry to the loop, at the start of a round, and at its end. */
-interface Carried extends Changing {
-  readonly first: Slot;
-  readonly head: Slot;
-  readonly back: Slot;
-}
+import type { Carried, Widening } from "./widen.js";
 
 /** Enough for two values to be the same one. */
 function unchanged(a: Value, b: Value): Term {
@@ -55,31 +35,6 @@ function unchanged(a: Value, b: Value): Term {
     ),
   );
 }
-
-const flag = (holds: Term): Num => ({ nan: FALSE, real: ite(holds, ONE, ZERO) });
-
-/** The ways to read a number off a value. */
-const MEASURES: { role: Quantity["role"]; applies(value: Value): boolean; of(value: Value): Num }[] = [
-  {
-    role: "number",
-    applies: (value) => value.some(({ alt }) => alt.kind === "number"),
-    of: (value) =>
-      value.reduce(
-        (rest, { guard, alt }) => (alt.kind === "number" ? chooseNumber(guard, alt, rest) : rest),
-        flag(FALSE),
-      ),
-  },
-  {
-    role: "flag",
-    applies: (value) => value.some(({ alt }) => alt.kind === "boolean"),
-    of: (value) => flag(when(value, (alt) => alt.kind === "boolean" && alt.term)),
-  },
-  {
-    role: "flag",
-    applies: (value) => value.length > 1,
-    of: (value) => flag(when(value, (alt) => !["undefined", "null", "hole"].includes(alt.kind))),
-  },
-];
 
 export class History {
   /** That a round goes on to the next, given that the loop is entered. */
@@ -110,37 +65,8 @@ export class History {
       }
       for (const slot of slots.values()) this.recordSlot(slot, slots);
       if (object.kind === "table") this.recordTable(object, slots);
-      return [...slots.values()].flatMap((slot) => [
-        ...quantitiesOf(slot).map((quantity) => ({ ...quantity, labels: this.labelsOf(address, slot.head.name) })),
-        ...this.lengthHeld(slot),
-      ]);
+      return [...slots.values()].flatMap((slot) => quantitiesOf(m, { entry: widening.entry, head }, address, slot));
     });
-  }
-
-  private labelsOf(address: Address, name: Key): Quantity["labels"] {
-    const [object, birth] = [this.widening.entry.heap.get(address), this.m.births.get(address)];
-    if (object?.kind !== "record" || typeof name !== "string" || !birth) return undefined;
-    const beside = [...object.props.values()].flat().flatMap(({ alt }) => (alt.kind === "string" ? [alt.term] : []));
-    return { texts: [constant(name), ...beside], exist: birth.term };
-  }
-
-  /** For a place that holds one list after another, as in `batch = []`: the length of whichever it holds. */
-  private lengthHeld({ first, head, back, handle }: Carried): Quantity[] {
-    const { m } = this;
-    if (head.over || !head.value.some(({ alt }) => alt.kind === "data" && alt.shape.kind === "list")) return [];
-    // A list that has escaped by the next round is no longer seen as one, so its length would not carry over.
-    if (head.value.some(({ alt }) => alt.kind === "any")) return [];
-    const lengthIn = (heap: Heap, { value }: Slot): Num => {
-      const read = (rest: Term, { guard, alt }: Value[number]): Term => {
-        const isObject = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list");
-        const object = isObject ? load(m, alt) : undefined;
-        return object?.kind === "list" ? ite(guard, object.list.length, rest) : rest;
-      };
-      const point = { ...m.here(), path: this.widening.entry.path, heap };
-      return { nan: FALSE, real: m.aside(point, "in an invariant", () => value.reduce(read, ZERO)).result };
-    };
-    const [entry, atHead] = [lengthIn(this.widening.entry.heap, first), lengthIn(this.head.heap, head)];
-    return [{ entry, head: atHead, back: lengthIn(m.state.heap, back), owner: handle, role: "size" }];
   }
 
   /** `formula` for every round before this one. It speaks of the present round through `present`. */
@@ -275,15 +201,4 @@ function indicesRead({ handle, back }: Carried): Term[] {
     ({ symbol }) => symbol === handle!.symbol,
   );
   return elements.map(({ args }) => args.at(-1)!);
-}
-
-function quantitiesOf({ first, head, back, handle }: Carried): Quantity[] {
-  if (head.list || head.role === "position" || head.name === SLOTS.escaped || head.name === SLOTS.exact) return [];
-  return MEASURES.filter((measure) => measure.applies(head.value)).map(({ role, of }) => ({
-    entry: of(first.value),
-    head: of(head.value),
-    back: of(back.value),
-    owner: handle,
-    role: head.role === "size" ? "size" : role,
-  }));
 }

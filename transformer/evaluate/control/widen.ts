@@ -29,6 +29,13 @@ export interface Changing {
   handle?: Term;
 }
 
+/** One slot on entry to the loop, at the start of a round, and at its end. */
+export interface Carried extends Changing {
+  readonly first: Slot;
+  readonly head: Slot;
+  readonly back: Slot;
+}
+
 function identical(a: Value, b: Value): boolean {
   const fields = (alt: Value[number]["alt"]): unknown[] =>
     alt.kind === "number" ? [alt.nan, alt.real] : "term" in alt ? [alt.term] : alt.kind === "any" ? [alt.handle] : [];

@@ -1,0 +1,67 @@
+// `replace` and `replaceAll`, for the chains of them that make a slug or a file name.
+//
+// Sound because a result is made of the original's units and the replacement's, less any that the pattern always removes.
+import { le, multiply, sum } from "../../smt/arithmetic.js";
+import { and, implies } from "../../smt/logic.js";
+import { length, matches } from "../../smt/strings.js";
+import { applyNamed, constant, type Sym, type Term } from "../../smt/term.js";
+import type { Machine } from "../machine.js";
+import { STRING } from "../values/shapes.js";
+import type { Alt, Value } from "../values/types.js";
+import { knownText, sole, string } from "../values/value.js";
+import { callHarmless } from "./harmless.js";
+import type { Invocation } from "./native.js";
+
+/** The only characters that a string can hold, as the alternatives of a pattern. */
+interface Alphabet {
+  readonly flags: string;
+  readonly units: string;
+}
+
+const patternOf = ({ flags, units }: Alphabet): string => `${flags}/^(?:${units})*$`;
+
+/** The alphabet that a function's results are expected in. Its law says when they are. */
+const alphabets = new WeakMap<Sym, Alphabet>();
+
+/** What a replacement leaves of the text, if it removes every character outside one class. */
+function keptBy(pattern: Alt | undefined): Alphabet | undefined {
+  if (pattern?.kind !== "regexp" || !/^gi?$/.test(pattern.flags)) return undefined;
+  const kept = /^\[\^((?:[^\\\]]|\\.)+)\]\+?$/.exec(pattern.source)?.[1];
+  return kept ? { flags: pattern.flags.slice(1), units: `[${kept.replace(/^\^/, "\\^")}]` } : undefined;
+}
+
+export function replacing(name: string): (m: Machine, text: Term, call: Invocation) => Value {
+  return (m, text, call) => {
+    const [pattern, replacement] = [sole(call.arg(0)), knownText(call.arg(1))];
+    const removal = keptBy(pattern);
+    const kept = removal ?? (text.symbol && alphabets.get(text.symbol));
+    const isPlain =
+      pattern?.kind === "regexp" && (name === "replace" ? /^[gimsu]*$/ : /^g[imsu]*$/).test(pattern.flags);
+    if (!kept || !isPlain || replacement === undefined || replacement.includes("$")) {
+      const throws = name === "replaceAll" && pattern?.kind !== "string";
+      return callHarmless(m, `String.prototype.${name}`, { returns: STRING, callsBack: true, throws }, call);
+    }
+    const added = replacement.split("").map((unit) => `|\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+    const alphabet = { flags: kept.flags, units: kept.units + added.join("") };
+    // Only a removal is known never to match the empty string, which would put a replacement between every two units.
+    const longest = (original: Term): Term =>
+      removal
+        ? multiply(constant(Math.max(1, replacement.length)), length(original))
+        : sum([length(original)], [replacement.length + 1, replacement.length]);
+    const law = (result: Term, original: Term): Term => {
+      const spelled = matches(result, patternOf(alphabet));
+      return and(
+        removal ? spelled : implies(matches(original, patternOf(kept)), spelled),
+        le(length(result), longest(original)),
+      );
+    };
+    const result = applyNamed(
+      `replace ${JSON.stringify([pattern.source, pattern.flags, replacement, kept])}`,
+      "String",
+      [text],
+      { law },
+    );
+    alphabets.set(result.symbol!, alphabet);
+    return string(result);
+  };
+}
