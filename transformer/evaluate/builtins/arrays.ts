@@ -1,7 +1,7 @@
 // The array methods that move elements about. Those that call back are in the prelude.
 //
 // Sound because each gives the new length, and the element at each index, exactly; or for `sort`, any permutation.
-import { add, floor, lt, max, offset, subtract, within } from "../../smt/arithmetic.js";
+import { add, lt, max, offset, subtract, within } from "../../smt/arithmetic.js";
 import { and, eq, ite, not } from "../../smt/logic.js";
 import { constant, FALSE, type Term, ZERO } from "../../smt/term.js";
 import { cases, load, resolve, store } from "../data/memory.js";
@@ -11,7 +11,7 @@ import { shuffled } from "../language/enumerate.js";
 import type { Machine } from "../machine.js";
 import * as lists from "../values/lists.js";
 import { at, concat, dropFirst, elementsOf, knownItems, listOf, select, tabulate } from "../values/lists.js";
-import { isInteger } from "../values/numbers.js";
+import { isInteger, toCount } from "../values/numbers.js";
 import type { Alt, Data, List, ListObject, Ref, Value } from "../values/types.js";
 import {
   boolean,
@@ -129,7 +129,7 @@ const construct: Native = (m, { arg, args }) =>
     () => {
       const length = toNumber(m, arg(0));
       m.failIf(not(and(isInteger(length), within(length.real, constant(lists.MAX_LENGTH + 1)))));
-      return m.newList(tabulate(floor(length.real), () => HOLE));
+      return m.newList(tabulate(toCount(length), () => HOLE));
     },
     () => m.newList(dropFirst(args, 0)),
   );
@@ -160,7 +160,7 @@ export const ARRAY_NATIVES: Natives = {
       return self;
     }),
   }),
-  "<range>": (m, { arg }) => m.newList(tabulate(floor(toNumber(m, arg(0)).real), integer), "range"),
+  "<range>": (m, { arg }) => m.newList(tabulate(toCount(toNumber(m, arg(0))), integer), "range"),
   "<append>": onList(
     (m, list, { arg }) => {
       const into = sole(arg(0)) as Ref;

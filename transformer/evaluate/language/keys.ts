@@ -1,9 +1,10 @@
 // Property keys: names, indices and symbols.
-import { floor, isInteger, le } from "../../smt/arithmetic.js";
+import { isInteger, le } from "../../smt/arithmetic.js";
 import { and, constantLeaves, eq, not } from "../../smt/logic.js";
 import { type Term, ZERO } from "../../smt/term.js";
 import { cases, resolve } from "../data/memory.js";
 import type { Machine } from "../machine.js";
+import { toCount } from "../values/numbers.js";
 import { knownKey, type Name } from "../values/tables.js";
 import type { Key, Num, Value } from "../values/types.js";
 import { numeral, only, when } from "../values/value.js";
@@ -26,7 +27,7 @@ const numberWritten = (key: Key | undefined): Num | undefined =>
 export function asIndex(key: PropertyKey): { valid: Term; index: Term } | undefined {
   const number = isNum(key) ? key : numberWritten(knownKey(key));
   if (!number) return undefined;
-  return { valid: and(not(number.nan), isInteger(number.real), le(ZERO, number.real)), index: floor(number.real) };
+  return { valid: and(not(number.nan), isInteger(number.real), le(ZERO, number.real)), index: toCount(number) };
 }
 
 /** An unknown symbol is taken for an unknown name, which is only right if it cannot be a symbol that the code uses. */

@@ -44,6 +44,9 @@ function foldChoice(exact: (...operands: number[]) => number, operands: readonly
   const fractional = operands.some((a) => a.real.sort === "Real");
   if (others.length > 0 || !fractional || open!.nan !== FALSE || !constantLeaves(open!.real)) return undefined;
   const at = (leaf: Term): Num => numeral(exact(...operands.map((a) => knownNumber(a) ?? (leaf.value as number))));
+  // The sign of a zero among the choices is not to be relied on.
+  const hasZero = constantLeaves(open!.real)!.some((leaf) => leaf.value === 0);
+  if (hasZero && same(at(ZERO), at(constant(-0))) !== TRUE) return undefined;
   return { nan: mapLeaves(open!.real, (leaf) => at(leaf).nan), real: mapLeaves(open!.real, (leaf) => at(leaf).real) };
 }
 
@@ -177,5 +180,10 @@ export const MATH = {
 export const min = operation(Math.min, (_, a, b) => ({ nan: or(a.nan, b.nan), real: real.min(a.real, b.real) }));
 export const max = operation(Math.max, (_, a, b) => ({ nan: or(a.nan, b.nan), real: real.max(a.real, b.real) }));
 
+const unsigned = (term: Term): Term => (isConstant(term) && term.value === 0 ? ZERO : term);
+
 /** ToIntegerOrInfinity. */
-export const toInteger = (a: Num): Term => (a.nan === TRUE ? ZERO : ite(a.nan, ZERO, real.truncate(a.real)));
+export const toInteger = (a: Num): Term => (a.nan === TRUE ? ZERO : ite(a.nan, ZERO, unsigned(real.truncate(a.real))));
+
+/** For a number that has been found to be a valid length or index. Neither is ever -0. */
+export const toCount = (a: Num): Term => unsigned(real.floor(a.real));
