@@ -1,23 +1,14 @@
-// Everyday jobs, written without regard to what the prover supports. `npm run jobs` also checks the other sets' twins.
+// Everyday jobs, written without regard to what the prover supports. All the sets take too long: see `npm run jobs`.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { onTestFinished, test } from "vitest";
 import { expectCorpusToPass } from "../corpus.js";
-import { SETS, writeCorpus } from "./sets.mjs";
+import { writeCorpus } from "./sets.mjs";
 
-function corpusOf(set) {
+test("the first set's jobs prove as they were written, and each twin gets its verdict", () => {
   const corpus = fs.mkdtempSync(path.join(os.tmpdir(), "jobs-"));
   onTestFinished(() => fs.rmSync(corpus, { recursive: true }));
-  return { corpus, ...writeCorpus(set, corpus) };
-}
-
-test.each(SETS)("the jobs of the %s set prove as they were written", (set) => {
-  const { corpus, proved } = corpusOf(set);
-  expectCorpusToPass(corpus, ...proved);
-});
-
-test("each twin of the newest set gets its verdict", () => {
-  const { corpus, twins } = corpusOf(SETS.at(-1));
-  expectCorpusToPass(corpus, ...twins);
+  const { proved, twins } = writeCorpus("first", corpus);
+  expectCorpusToPass(corpus, ...proved, ...twins);
 });
