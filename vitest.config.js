@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
-const SLOW = /\/test\/(?:jobs|package|fuzz|conformance)/;
+const SLOW = /\/test\/(?:jobs|package|fuzz|conformance|invariants|examples\/monorepo|build\/(?:modes|cache))/;
 
 /** Starts the longest files first, so that no core is left idle at the end. */
 class SlowFirst extends BaseSequencer {
@@ -15,6 +15,9 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["**/node_modules/**", "test/**/fixtures/**"],
+    tags: [{ name: "long", description: "Left to `npm run test:long`, to keep `npm test` short." }],
+    // The compilers that tests start spend less time collecting garbage.
+    env: { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --max-semi-space-size=64` },
     maxWorkers: "100%",
     sequence: { sequencer: SlowFirst },
     // Many tests drive a compiler and a solver. These limits only catch a hang.

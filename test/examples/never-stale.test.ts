@@ -32,7 +32,9 @@ function start() {
   });
 }
 
-test.each((process.env.SURETY_EDIT_SEEDS ?? "1").split(",").map(Number))("edit sequence %i", async (seed) => {
+const seeds = (process.env.SURETY_EDIT_SEEDS ?? "1").split(",").map(Number);
+
+test.each(seeds)("edit sequence %i", { tags: ["long"] }, async (seed) => {
   const names = Object.keys(EDITS);
   const [order] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed, numRuns: 1 });
   // Each step makes one edit and undoes the one before, so that no failing edit masks the rest.

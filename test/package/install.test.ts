@@ -42,35 +42,36 @@ const binOf =
   (name, ...args) =>
     project.exec(project.path(`node_modules/.bin/${name}`), ...args);
 
-test.each(["tarball", "git"])(
-  "from %s, on TypeScript 6 with ts-patch 4, then on 5.9 with ts-patch 3",
-  async (source) => {
-    const project = Project.example("bank", { linked: false }).write({ "package.json": '{ "type": "module" }' });
-    const bin = binOf(project);
-    for (const [typescript, ...packages] of [
-      ["6", "ts-patch@4", "@types/node@20", sources[source]],
-      ["5.9", "ts-patch@3"],
-    ]) {
-      await install(project, `typescript@${typescript}`, ...packages);
-      project.remove("out");
-      project.remove("node_modules/.cache");
-      expect((await bin("tspc", "--version")).output).toContain(`Version ${typescript}.`);
-      expect(codes(await bin("tspc", "-p", "tsconfig.failing.json"))).toEqual(["error 990001"]);
-      expect(await bin("tspc", "-b", "--force")).toMatchObject(CLEAN);
-      expect(await project.node("out/src/main.js")).toMatchObject({
-        status: 0,
-        output: expect.stringContaining("spent 430 of 500"),
-      });
-      expect(await bin("surety", "check")).toMatchObject({
-        status: 0,
-        output: expect.stringContaining("1 entry: 1 proved."),
-      });
-      expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
-    }
-    project.write({ "node_modules/ts-surety/dist/runtime/index.js": "" });
-    expect((await bin("surety", "verify", "out")).output).toContain("ts-surety/dist/runtime/index.js has changed");
-  },
-);
+async function expectToWorkFrom(source) {
+  const project = Project.example("bank", { linked: false }).write({ "package.json": '{ "type": "module" }' });
+  const bin = binOf(project);
+  for (const [typescript, ...packages] of [
+    ["6", "ts-patch@4", "@types/node@20", source],
+    ["5.9", "ts-patch@3"],
+  ]) {
+    await install(project, `typescript@${typescript}`, ...packages);
+    project.remove("out");
+    project.remove("node_modules/.cache");
+    expect((await bin("tspc", "--version")).output).toContain(`Version ${typescript}.`);
+    expect(codes(await bin("tspc", "-p", "tsconfig.failing.json"))).toEqual(["error 990001"]);
+    expect(await bin("tspc", "-b", "--force")).toMatchObject(CLEAN);
+    expect(await project.node("out/src/main.js")).toMatchObject({
+      status: 0,
+      output: expect.stringContaining("spent 430 of 500"),
+    });
+    expect(await bin("surety", "check")).toMatchObject({
+      status: 0,
+      output: expect.stringContaining("1 entry: 1 proved."),
+    });
+    expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
+  }
+  project.write({ "node_modules/ts-surety/dist/runtime/index.js": "" });
+  expect((await bin("surety", "verify", "out")).output).toContain("ts-surety/dist/runtime/index.js has changed");
+}
+
+test("from a tarball, on TypeScript 6 with ts-patch 4, then on 5.9 with ts-patch 3", () =>
+  expectToWorkFrom(sources.tarball));
+test("and from git", { tags: ["long"] }, () => expectToWorkFrom(sources.git));
 
 test("the README's commands work in an empty folder, beside TypeScript 7, whose tsc stays its own", async () => {
   const readme = fs.readFileSync(path.join(ROOT, "README.md"), "utf8");

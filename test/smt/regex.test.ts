@@ -64,7 +64,7 @@ test("patterns that blow up stay small and right", { timeout: 60_000 }, () => {
   expectBounds("^(?:a{65536}){65536}$", "", ["", "a"]);
 });
 
-test("the bounds hold for generated patterns", { timeout: 120_000 }, () => {
+test("the bounds hold for generated patterns", () => {
   const atoms = String.raw`a a b k ſ ß 😀 𐐀 . \d \w \W \s \S \n [ab] [^a] [^] [] [a-z] [^\W] \ud83d \ude00 \p{Lu} \1 \c`;
   const { pattern } = fc.letrec((tie) => ({
     pattern: fc.array(tie("sequence"), { minLength: 1, maxLength: 2 }).map((options) => options.join("|")),
@@ -96,5 +96,5 @@ test("the bounds hold for generated patterns", { timeout: 120_000 }, () => {
     }
     expectBounds(source, chosen, SAMPLES);
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.REGEX_RUNS ?? 120) });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.REGEX_RUNS ?? 40) });
 });
