@@ -71,7 +71,7 @@ test("effectFree names a package, with its types, and not one whose name merely 
   expect(allowed.assumptions.join("\n")).toMatch(/\blog\b/);
 });
 
-test("a project reached through a link builds the same bytes", async () => {
+test("a project reached through a link builds the same bytes", { tags: ["long"] }, async () => {
   const project = Project.bank();
   expect(await project.tspc()).toMatchObject(CLEAN);
   const direct = project.snapshot("out");

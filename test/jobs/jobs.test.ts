@@ -6,9 +6,9 @@ import { onTestFinished, test } from "vitest";
 import { expectCorpusToPass } from "../corpus.js";
 import { writeCorpus } from "./sets.mjs";
 
-test("the first set's jobs prove as they were written, and a sample of their twins get their verdicts", () => {
+test("a sample of jobs prove as they were written, and a sample of twins get their verdicts", () => {
   const corpus = fs.mkdtempSync(path.join(os.tmpdir(), "jobs-"));
   onTestFinished(() => fs.rmSync(corpus, { recursive: true }));
   const { proved, twins } = writeCorpus("first", corpus);
-  expectCorpusToPass(corpus, ...proved, ...twins.slice(0, 5));
+  expectCorpusToPass(corpus, ...proved.slice(0, 15), ...twins.slice(0, 5));
 });

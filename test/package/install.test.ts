@@ -1,4 +1,5 @@
 // Installs the package as a user would, from the registry's real compilers. Needs the network or npm's cache.
+// @module-tag long
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -71,7 +72,7 @@ async function expectToWorkFrom(source) {
 
 test("from a tarball, on TypeScript 6 with ts-patch 4, then on 5.9 with ts-patch 3", () =>
   expectToWorkFrom(sources.tarball));
-test("and from git", { tags: ["long"] }, () => expectToWorkFrom(sources.git));
+test("and from git", () => expectToWorkFrom(sources.git));
 
 test("the README's commands work in an empty folder, beside TypeScript 7, whose tsc stays its own", async () => {
   const readme = fs.readFileSync(path.join(ROOT, "README.md"), "utf8");
