@@ -7,7 +7,8 @@ import { fromDatum, literal } from "./values.mjs";
 const SCHEDULES = 400;
 const POLICY = "fx.wipesOnce()";
 
-const compact = (text) => text.replace(/\s|,\s*(?=[\])])/g, "");
+/** Without the layout that Prettier adds. A space inside a string is not layout. */
+const compact = (text) => text.replace(/("(?:\\.|[^"\\])*")|\s|,\s*(?=[\])])/g, "$1");
 
 /** Everything that the program owes, each with a test of whether a run breaks it. */
 function duties(program) {

@@ -64,6 +64,17 @@ describe("the judge", () => {
     expect(await kinds(leaky, "refuted", { inputs: { n: { $: "NaN" } }, trace: [] })).toEqual([]);
     expect(await kinds(leaky, "refuted", { inputs: { n: 4 }, trace: [] })).toEqual([`false counterexample: ${text}`]);
   });
+
+  test("keeps apart guarantees that differ only by a space in a string", async () => {
+    const [space, empty] = ['fx.neverTo(" ")', 'fx.neverTo("")'];
+    const both = { ...(await program(space, 'fx.note(" ", 1);')), guarantees: [space, empty] };
+    const obligations = [
+      { kind: "guarantee", text: space, verdict: "proved" },
+      { kind: "guarantee", text: empty, verdict: "unknown" },
+    ];
+    const { findings } = await judge(both, { verdict: "unknown", obligations });
+    expect(findings).toMatchObject([{ kind: "wrong proof", about: space }]);
+  });
 });
 
 test("a program depends only on its seed and index", async () => {
