@@ -75,6 +75,22 @@ describe("the judge", () => {
     const { findings } = await judge(both, { verdict: "unknown", obligations });
     expect(findings).toMatchObject([{ kind: "wrong proof", about: space }]);
   });
+
+  test("does not take a refused call for the entry's exit", async () => {
+    const closed = "fx.closedOnExit()";
+    const obligations = [
+      { kind: "guarantee", text: closed, verdict: "proved" },
+      { kind: "requires", text: "requires of fx.refund", verdict: "unknown" },
+    ];
+    const findings = async (body) =>
+      (await judge(await program(closed, body), { verdict: "unknown", obligations })).findings;
+    expect(await findings('try { await fx.open("a"); await fx.refund(n); } finally { await fx.close("a"); }')).toEqual(
+      [],
+    );
+    expect(await findings('await fx.open("a"); await fx.refund(n); await fx.close("a");')).toMatchObject([
+      { kind: "wrong proof", about: closed },
+    ]);
+  });
 });
 
 test("a program depends only on its seed and index", async () => {

@@ -1,5 +1,5 @@
 // A stand-in for `ts-surety` that shares no code with it. A claim is a plain test of a finished run:
-//   run:  { calls, ending: "returns" | "throws" }
+//   run:  { calls, ending: "returns" | "throws" }, with no `ending` if it was cut at a refused call.
 //   call: { effect, args, result, started, settled, returned }, where `settled` is Infinity while it is pending.
 
 const holds = (test) => ({ holds: test });
@@ -88,7 +88,7 @@ function state(name, initial) {
   return {
     set: (key, value) => ({ name, key, value }),
     onReturn: (test) => onReturn((run) => everyKey(run, test, false)),
-    onExit: (test) => holds((run) => everyKey(run, test, run.ending === "throws")),
+    onExit: (test) => holds((run) => !run.ending || everyKey(run, test, run.ending === "throws")),
   };
 }
 
