@@ -228,6 +228,8 @@ export const STATEMENTS = table({
     3x for (let $i = 0; $i <lt> <limit>; $i++) { <block loop $i:num> }
     for (let $i = 0; $i < <numRef> && $i <lt> <limit>; $i++) { <block loop $i:num> }
     for (let $i = <limit>; $i <gt> 0; $i -= 1) { <block loop $i:num> }
+    const $k: number = <bool> ? 2 : <bool> ? 1 : 0; for (let $i = $k - 1; $i <gt> 0; $i--) { <slip loop> } if ($k <compare> <limit>) { <block $k:num> }
+    const $k: number = <bool> ? 2 : <bool> ? 1 : 0; let $i = $k; for (; $i <lt> <limit>; $i++) { <block loop> } if ($i - $k <compare> <limit>) { <block $k:num> }
     let $i = 0; while ($i++ <lt> <limit> && <bool>) { <block loop $i:num> }
     let $i = 0; do { <block loop $i:num> } while (++$i < <limit>);
     $l: for (const $x of <nums>) { for (const $k of <strs>) { if (<bool $x:num $k:str>) <exit loop $l:label> <block loop $l:label $x:num $k:str> } <step loop> }

@@ -1,4 +1,6 @@
-// Guesses about the numbers that loops carry. Nothing here needs to be right: ask.ts keeps only what is inductive.
+// Guesses about the numbers that loops carry. No guess needs to be right: ask.ts keeps only what is inductive.
+//
+// Sound because a round is checked against what held at its start, and never against what a later round will find.
 import type { Machine } from "../evaluate/machine.js";
 import { locate, type Loop, type Quantity } from "../evaluate/trace.js";
 import { isInteger } from "../evaluate/values/numbers.js";
@@ -126,12 +128,14 @@ function statementsRelating(a: Quantity, b: Quantity): Statement[] {
 function guessLastRound(loop: Loop, q: Quantity, about: Pick<Guess, "group" | "open">): void {
   const rising = (stepOf(q) ?? numberOf(subtract(q.back.real, q.head.real)) ?? 0) > 0;
   const inLastRound = substitution([loop.counter], [loop.last]);
-  for (const limit of limitsOf(loop, q).filter((each) => (numberOf(each) ?? 0) !== 0 || !rising)) {
+  const isTelling = (limit: Term): boolean => limit !== loop.last && ((numberOf(limit) ?? 0) !== 0 || !rising);
+  for (const limit of limitsOf(loop, q).filter(isTelling)) {
     for (const compare of [le, lt]) {
       const { assumed, broken } = premised(loop, (at) =>
         rising ? compare(q[at].real, limit) : compare(limit, q[at].real),
       );
-      define(loop.last, inLastRound(assumed), { guess: { ...about, broken } satisfies Guess });
+      const made: Guess = { ...about, broken: and(assumed, broken) };
+      define(loop.last, inLastRound(assumed), { guess: made, closes: loop.counter });
     }
   }
 }
