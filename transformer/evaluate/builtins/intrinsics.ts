@@ -14,7 +14,7 @@ import { inPrelude } from "../prelude.js";
 import { elementsOf } from "../values/lists.js";
 import { BOOLEAN } from "../values/shapes.js";
 import type { Alt, ListObject, Ref, Value } from "../values/types.js";
-import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
+import { boolean, knownNumber, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
 import { WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
 
@@ -62,7 +62,10 @@ export const INTRINSICS: Natives = {
       return Math.max(m.state.time.low, alt?.kind !== "promise" ? 0 : alt.settles === TRUE ? alt.time.high : Infinity);
     };
     const { list } = load(m, sole(arg(1)) as Ref) as ListObject;
-    return literal(elementsOf(list).some((item) => timeOf(item) < timeOf(arg(0))));
+    const times = elementsOf(list).map(timeOf);
+    // Of those that settle at once, the first in the list wins.
+    const first = times.indexOf(times.reduce((a, b) => Math.min(a, b), Infinity));
+    return literal(first !== knownNumber(toNumber(m, arg(0))));
   },
   "<isIterable>": (m, { arg }) => cases(m, arg(0), (alt) => boolean(isIterable(m, alt))),
   "<expectFunction>": (m, { arg }) => {

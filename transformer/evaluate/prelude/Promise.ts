@@ -88,9 +88,9 @@ export async function allSettled(promises: Iterable<unknown>): Promise<PromiseSe
 export async function race(promises: Iterable<unknown>): Promise<unknown> {
   const items = listed(promises);
   if (items.length === 0) waitForever();
-  const winner = items[anyIndex(items.length)];
+  const winner = anyIndex(items.length);
   if (isOutrun(winner, items)) wrongChoice();
-  return await winner;
+  return await items[winner];
 }
 
 export async function any(promises: Iterable<unknown>): Promise<unknown> {

@@ -11,8 +11,8 @@ export declare function wrongChoice(): never;
 export declare function waitForever(): never;
 /** Says that the tasks behind these promises are awaited, even those that are then left running. */
 export declare function waitsFor(promises: unknown[]): void;
-/** Whether another of the promises settles first. Only a replay, in which times are known, can tell. */
-export declare function isOutrun(promise: unknown, promises: unknown[]): boolean;
+/** Whether another promise settles before the one at `index`. Only a replay, in which times are known, can tell. */
+export declare function isOutrun(index: number, promises: unknown[]): boolean;
 export declare function unsupported(construct: string, instead: string): never;
 
 /** Throws, as a built-in does before its first call back, unless it is a function. */
