@@ -8,6 +8,7 @@ import { check, scaffold } from "./conformance/run.mjs";
 const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join("\n");
 
 const SOURCE = `import { guaranteed } from "ts-surety";
+import * as lists from "./trusted/lists.js";
 import * as email from "./trusted/email.js";
 
 export const long = guaranteed([email.atMost(1000)], async () => {
@@ -23,9 +24,22 @@ export const backtracking = guaranteed([email.none()], async () => {
   return text.replace(/(a+)+$/, "");
 });
 
+export const repeating = guaranteed([lists.once()], async (people: string[]) => {
+  if (people.length >= 5000) for (const _ of [1, 2, 3]) await lists.send(people);
+});
+
+export const anyLength = guaranteed([lists.once()], async (people: string[]) => {
+  for (const _ of [1, 2, 3]) await lists.send(people);
+});
+
 const helper0 = (): void => {};
 ${times(40, (i) => `const helper${i + 1} = (): void => { helper${i}(); helper${i}(); };`)}
 export const doubling = guaranteed([email.none()], () => helper40());
+`;
+
+const LISTS = `import { calls, contract, effect } from "ts-surety";
+export const send = effect("lists.send", async (_to: string[]): Promise<void> => {});
+export const once = contract("lists.once", () => calls(send).flatMap((to) => to).distinct((to) => to));
 `;
 
 const dir = fs.mkdtempSync(path.join(os.tmpdir(), "limits-"));
@@ -33,6 +47,7 @@ let entries;
 
 beforeAll(() => {
   fs.cpSync("test/conformance/trusted", path.join(dir, "trusted"), { recursive: true });
+  fs.writeFileSync(path.join(dir, "trusted/lists.ts"), LISTS);
   fs.writeFileSync(path.join(dir, "large.ts"), SOURCE);
   scaffold(dir, ["large.ts", "trusted"]);
   entries = Object.fromEntries(check(dir).entries.map((entry) => [entry.name, entry]));
@@ -55,4 +70,12 @@ test("helpers that double their calls 40 levels deep are unknown, with the limit
 
 test("a pattern that backtracks exponentially on a constant is still decided", () => {
   expect(entries.backtracking.verdict).toBe("proved");
+});
+
+test("a repeat among 15,000 values is replayed", () => {
+  expect(entries.repeating.obligations).toMatchObject([{ verdict: "refuted", counterexample: { note: "a repeat" } }]);
+});
+
+test("a counterexample's list is short when a short one will do", () => {
+  expect(entries.anyLength.obligations[0].counterexample.inputs.people.length).toBeLessThanOrEqual(10);
 });

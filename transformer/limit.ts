@@ -6,6 +6,8 @@ export const LIMITS = {
   nesting: 900,
   /** Distinct terms made for one entry. */
   terms: 600_000,
+  /** Times that a term is built or found already built, for each term allowed. */
+  usesPerTerm: 50,
   /** Passes over an entry, or over a loop, before what it does must have settled. */
   passes: 24,
   /** Rounds of a loop that are followed one by one, and the smaller number for a loop that branches on unknown data. */

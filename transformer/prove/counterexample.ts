@@ -25,6 +25,7 @@ const MAX_OVERRUNS = 3;
 /** The terms that one run may make, and that one query about it may hold. */
 const MAX_TERMS = 80_000;
 const MAX_QUERY = 3000;
+const SHORT_LIST = 10;
 const SOME_DAY = Date.UTC(2030, 0, 15, 12);
 const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
 const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
@@ -55,6 +56,13 @@ function plain(run: Run, formulas: readonly Term[]): Term[] {
   const clocks = termsToRead(run, []).filter(({ symbol }) => symbol?.name === "now");
   const succeeding = stepsOfKind(run.steps, "call").map(({ step }) => step.succeeds);
   return [...succeeding, ...numbers, ...clocks.map((now) => eq(now, constant(SOME_DAY)))];
+}
+
+function shortLists(formulas: readonly Term[]): Term[] {
+  const lengths = [...subterms(formulas, (term) => term.op !== "forall")].filter(
+    ({ symbol }) => symbol?.name === "length",
+  );
+  return lengths.map((length) => le(length, constant(SHORT_LIST)));
 }
 
 /** The calls that certainly happen, in the order in which they start, up to the first that may not. */
@@ -106,7 +114,8 @@ export class Search {
     const [exact, readable] = [and(...faithful(formulas)), plain(run, formulas)];
     const read = termsToRead(run, formulas);
     const succeeding = readable.filter((term) => term.symbol?.name === "succeeds");
-    const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
+    const wishes = [[...readable, ...shortLists(formulas)], readable, succeeding, []];
+    const preferences = new Set([...wishes.map((wish) => and(exact, ...wish)), TRUE]);
     const strings = usesStrings(formulas);
     // The usual answer is that there is no such run, which one query without the preferences can give.
     if (this.asker.check(formulas, { strings, effort: 0.3 }).is !== "sat") return undefined;

@@ -52,14 +52,17 @@ const keyOf = (each: Instance): Term => each.rename((each.of as Keyed).key);
 function repeats(list: readonly Keyed[]): Violation[] {
   const isKnown = ({ key }: Keyed): boolean => key.op === "key" && key.args.every(({ op }) => op === "const");
   const byKey = new Map<Term, Keyed[]>();
-  for (const each of list.filter(isKnown)) byKey.set(each.key, [...(byKey.get(each.key) ?? []), each]);
+  for (const each of list.filter(isKnown)) if (!byKey.get(each.key)?.push(each)) byKey.set(each.key, [each]);
   const unknown = list.filter((each) => !isKnown(each));
   return list.map((later) => {
-    const rivals = isKnown(later) ? [...byKey.get(later.key)!, ...unknown] : list;
-    const clashes = rivals.map(another).map((earlier) => {
+    const clashes: Term[] = [];
+    for (const rival of isKnown(later) ? byKey.get(later.key)!.concat(unknown) : list) {
+      const earlier = another(rival);
       const before = evaluatedBefore(earlier, itself(later), true);
-      return before === FALSE ? FALSE : and(earlier.reached, before, eq(keyOf(earlier), later.key));
-    });
+      if (before !== FALSE) clashes.push(and(earlier.reached, before, eq(keyOf(earlier), later.key)));
+      // A replay may send one value thousands of times, and one certain clash is enough.
+      if (clashes.at(-1) === TRUE) break;
+    }
     return { formula: and(reached(later), any(clashes)), call: later.call, note: () => "a repeat" };
   });
 }

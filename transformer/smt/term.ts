@@ -76,6 +76,9 @@ let table = new Map<string, Term>();
 let named = new Map<string, Sym>();
 let nextId = 0;
 let termLimit: number = LIMITS.terms;
+/** How often a term has been asked for, new or not. Work on known values makes no new terms, and must end too. */
+let uses = 0;
+let useLimit = LIMITS.terms * LIMITS.usesPerTerm;
 let permanent: { table: typeof table; named: typeof named; nextId: number } | undefined;
 
 /** Forgets every term but those made while modules loaded, so that a proof does not depend on the ones before it. */
@@ -84,16 +87,18 @@ export function resetTerms(): void {
   table = new Map(permanent.table);
   named = new Map(permanent.named);
   nextId = permanent.nextId;
+  uses = 0;
 }
 
-/** Runs `work` with leave to make only so many more terms. */
+/** Runs `work` with leave to make only so many more terms, and to use terms in proportion. */
 export function withinTerms<T>(count: number, work: () => T): T {
-  const limit = termLimit;
-  termLimit = Math.min(limit, nextId + count);
+  const limits = [termLimit, useLimit] as const;
+  termLimit = Math.min(termLimit, nextId + count);
+  useLimit = Math.min(useLimit, uses + count * LIMITS.usesPerTerm);
   try {
     return work();
   } finally {
-    termLimit = limit;
+    [termLimit, useLimit] = limits;
   }
 }
 
@@ -111,6 +116,7 @@ function freeIn(args: readonly Term[]): readonly Term[] {
 /** Builds a term as given. The other modules of this folder simplify first. */
 export function make(op: Operator, sort: Sort, args: readonly Term[], fields: Fields = {}): Term {
   const { value, symbol, coefficients, low = -Infinity, high = Infinity } = fields;
+  if (++uses > useLimit) throw new LimitExceeded(`the proof needs more than ${useLimit} uses of terms`);
   let key = op + sort;
   for (const arg of args) key += ` ${arg.id}`;
   key += `:${symbol?.id ?? coefficients?.join() ?? (Object.is(value, -0) ? "-0" : (value ?? ""))}`;
