@@ -1,8 +1,8 @@
 import { test } from "vitest";
 import { expectCorpusToPass } from "../corpus.js";
 
-test("every case that needs an invariant about tasks gets the verdict written above it", () => {
-  expectCorpusToPass("test/invariants", "shared", "workers");
+test("every case that needs an invariant about tasks or counters gets the verdict written above it", () => {
+  expectCorpusToPass("test/invariants", "counters", "shared", "workers");
 });
 
 test("so does every case that needs one about totals or a collection's elements", { tags: ["long"] }, () => {
