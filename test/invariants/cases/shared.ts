@@ -95,3 +95,35 @@ export const joinedPartsAreKnown = guaranteed([email.bodyAtMost(12)], async (nam
 export const separatorsCountToo = guaranteed([email.bodyAtMost(11)], async (name: string) => {
   await sendEmail(BOB, ["Hi", name.slice(0, 5), "bye"].join(" "));
 });
+
+// expect rejected
+export const fieldThatTheTaskNeverReads = guaranteed([email.atMost(1)], async () => {
+  const state = { sent: 0, cap: 1 };
+  const task = (async () => {
+    await undefined;
+    if (state.sent >= 1) return;
+    state.sent++;
+    await email.sendEmail("ann", "x");
+  })();
+  if (state.sent > 0) return task;
+  state.cap = 0;
+  await task;
+  state.sent = state.cap = 1;
+  await email.sendEmail("bob", "x");
+});
+
+// expect proved
+export const fieldThatBothCheck = guaranteed([email.atMost(1)], async () => {
+  const state = { sent: 0, cap: 1 };
+  const task = (async () => {
+    await undefined;
+    if (state.sent >= 1) return;
+    state.sent++;
+    await email.sendEmail("ann", "x");
+  })();
+  state.cap = 0;
+  await task;
+  if (state.sent >= 1) return;
+  state.sent++;
+  await email.sendEmail("bob", "x");
+});

@@ -1,8 +1,12 @@
 // The numbers that other tasks may change at a pause, for the prover to look for an invariant over.
+//
+// Sound because only a place that every pause makes arbitrary is offered. Any other may be out of date in a task that
+// never reads it, so two pauses could disagree on its value.
 import { FALSE } from "../../smt/term.js";
+import { PLACES } from "../data/smudge.js";
 import type { Machine } from "../machine.js";
 import type { MaybeNum, Pause } from "../trace.js";
-import type { Value } from "../values/types.js";
+import type { HeapObject, Key, Value } from "../values/types.js";
 import { numeral } from "../values/value.js";
 import type { Heap } from "./heap.js";
 import { slotsOf } from "./slots.js";
@@ -12,13 +16,22 @@ function numberIn(value: Value): MaybeNum {
   return found ?? { is: FALSE, number: numeral(0) };
 }
 
+/** The places whose being contested makes a slot of the object arbitrary. */
+function placesOf({ kind }: HeapObject, slot: Key): Key[] {
+  if (kind === "record") return typeof slot === "string" ? [slot, PLACES.anyName] : [slot];
+  if (kind === "cell") return [PLACES.variable];
+  return kind === "list" ? [PLACES.elements] : kind === "table" ? [PLACES.keys] : [];
+}
+
 /** Only of objects made outside any loop, since each of those is one object for the whole run. */
 export function numbersChangedSince(m: Machine, earlier: Heap): Pause["shared"] {
   return [...m.contested.keys()].flatMap((address) => {
     const [was, is] = [earlier.get(address), m.state.heap.get(address)];
     if (!was || !is || is.identity.args.length > 0 || is.escaped.value !== false) return [];
     const slots = slotsOf(was);
+    const { smudges } = m.lessons.interference.get(is.site)!;
     return [...slotsOf(is).values()].flatMap(({ name, value, over }) => {
+      if (!placesOf(is, name).some((place) => smudges.has(place))) return [];
       const earlierValue = slots.get(name)?.value;
       // A value of unknown kind may be a number too.
       if (over || !earlierValue || earlierValue.some(({ alt }) => alt.kind === "any")) return [];
