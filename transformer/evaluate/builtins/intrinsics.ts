@@ -14,7 +14,7 @@ import { inPrelude } from "../prelude.js";
 import { elementsOf } from "../values/lists.js";
 import { BOOLEAN } from "../values/shapes.js";
 import type { Alt, ListObject, Ref, Value } from "../values/types.js";
-import { boolean, knownNumber, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
+import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
 import { WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
 
@@ -33,6 +33,14 @@ function isNotFunction(m: Machine, alt: Alt): Term | boolean {
   if (alt.kind === "closure" || alt.kind === "token") return false;
   if (alt.kind === "builtin") return NAMESPACES.includes(alt.name);
   return not(strictEquals(m, unary(m, "typeof", only(alt)), literal("function")));
+}
+
+/** When a combinator sees the item settle, in `outcome` if one is given. `Infinity` unless it is known to. */
+function endsAt(m: Machine, item: Value, outcome: string | undefined): number {
+  const [alt, now] = [sole(item), m.state.time.low];
+  if (alt?.kind !== "promise") return outcome === "rejected" ? Infinity : now;
+  const ends = alt.settles === TRUE && (!outcome || alt.fulfils === constant(outcome === "fulfilled"));
+  return ends ? Math.max(now, alt.time.high) : Infinity;
 }
 
 export const INTRINSICS: Natives = {
@@ -55,17 +63,13 @@ export const INTRINSICS: Natives = {
     for (const { alt } of elementsOf(list).flat()) if (alt.kind === "promise") own(m, alt);
     return UNDEFINED;
   },
-  "<isOutrun>": (m, { arg }) => {
-    if (!m.mode.script) return literal(false);
-    const timeOf = (item: Value): number => {
-      const alt = sole(item);
-      return Math.max(m.state.time.low, alt?.kind !== "promise" ? 0 : alt.settles === TRUE ? alt.time.high : Infinity);
-    };
-    const { list } = load(m, sole(arg(1)) as Ref) as ListObject;
-    const times = elementsOf(list).map(timeOf);
+  "<firstInReplay>": (m, { arg }) => {
+    if (!m.mode.script) return UNDEFINED;
+    const { list } = load(m, sole(arg(0)) as Ref) as ListObject;
+    const times = elementsOf(list).map((item) => endsAt(m, item, knownText(arg(1))));
+    const soonest = times.reduce((a, b) => Math.min(a, b), Infinity);
     // Of those that settle at once, the first in the list wins.
-    const first = times.indexOf(times.reduce((a, b) => Math.min(a, b), Infinity));
-    return literal(first !== knownNumber(toNumber(m, arg(0))));
+    return literal(soonest < Infinity ? times.indexOf(soonest) : -1);
   },
   "<isIterable>": (m, { arg }) => cases(m, arg(0), (alt) => boolean(isIterable(m, alt))),
   "<expectFunction>": (m, { arg }) => {

@@ -1,8 +1,9 @@
 // A combinator's outcome is chosen first and then awaited, so it settles no earlier than the promises that decide it,
 // and nothing is assumed of the others.
-import { anyIndex, either, expectFunction, isOutrun, waitForever, waitsFor, wrongChoice } from "./intrinsics.js";
+import { anyIndex, either, expectFunction, firstInReplay, waitForever, waitsFor, wrongChoice } from "./intrinsics.js";
 import { byTimer } from "./shared.js";
 
+type Outcome = "fulfilled" | "rejected";
 type Executor = (fulfil: (value: unknown, caller?: unknown) => void, reject: (error: unknown) => void) => void;
 
 export function construct(executor: Executor): Promise<unknown> {
@@ -56,10 +57,21 @@ function listed(promises: Iterable<unknown>): unknown[] {
   return items;
 }
 
+function someEnds(items: unknown[], outcome: Outcome): boolean {
+  const first = firstInReplay(items, outcome);
+  return first === undefined ? either() : first >= 0;
+}
+
+function earliest(items: unknown[], outcome?: Outcome): number {
+  const first = firstInReplay(items, outcome);
+  // If none ever settles, waiting for any of them is waiting for ever.
+  return first === undefined ? anyIndex(items.length) : first < 0 ? 0 : first;
+}
+
 export async function all(promises: Iterable<unknown>): Promise<unknown[]> {
   const items = listed(promises);
-  if (either()) {
-    await items[anyIndex(items.length)];
+  if (someEnds(items, "rejected")) {
+    await items[earliest(items, "rejected")];
     wrongChoice();
   }
   const values: unknown[] = [];
@@ -88,16 +100,14 @@ export async function allSettled(promises: Iterable<unknown>): Promise<PromiseSe
 export async function race(promises: Iterable<unknown>): Promise<unknown> {
   const items = listed(promises);
   if (items.length === 0) waitForever();
-  const winner = anyIndex(items.length);
-  if (isOutrun(winner, items)) wrongChoice();
-  return await items[winner];
+  return await items[earliest(items)];
 }
 
 export async function any(promises: Iterable<unknown>): Promise<unknown> {
   const items = listed(promises);
-  if (either()) {
+  if (someEnds(items, "fulfilled")) {
     try {
-      return await items[anyIndex(items.length)];
+      return await items[earliest(items, "fulfilled")];
     } catch {
       wrongChoice();
     }

@@ -11,8 +11,8 @@ export declare function wrongChoice(): never;
 export declare function waitForever(): never;
 /** Says that the tasks behind these promises are awaited, even those that are then left running. */
 export declare function waitsFor(promises: unknown[]): void;
-/** Whether another promise settles before the one at `index`. Only a replay, in which times are known, can tell. */
-export declare function isOutrun(index: number, promises: unknown[]): boolean;
+/** The index of the first promise to settle, or to end in `outcome`, or -1. Only a replay knows times and can tell. */
+export declare function firstInReplay(promises: unknown[], outcome?: "fulfilled" | "rejected"): number | undefined;
 export declare function unsupported(construct: string, instead: string): never;
 
 /** Throws, as a built-in does before its first call back, unless it is a function. */
