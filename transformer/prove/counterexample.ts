@@ -12,6 +12,7 @@ import type { Span } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
 import { LimitExceeded } from "../limit.js";
 import { abs, le } from "../smt/arithmetic.js";
+import type { Model, Question } from "../smt/check.js";
 import { and, any, eq, not } from "../smt/logic.js";
 import { constant, FALSE, numberOf, subterms, type Term, TRUE, withinTerms } from "../smt/term.js";
 import { type Asker, usesStrings } from "./ask.js";
@@ -56,13 +57,6 @@ function plain(run: Run, formulas: readonly Term[]): Term[] {
   const clocks = termsToRead(run, []).filter(({ symbol }) => symbol?.name === "now");
   const succeeding = stepsOfKind(run.steps, "call").map(({ step }) => step.succeeds);
   return [...succeeding, ...numbers, ...clocks.map((now) => eq(now, constant(SOME_DAY)))];
-}
-
-function shortLists(formulas: readonly Term[]): Term[] {
-  const lengths = [...subterms(formulas, (term) => term.op !== "forall")].filter(
-    ({ symbol }) => symbol?.name === "length",
-  );
-  return lengths.map((length) => le(length, constant(SHORT_LIST)));
 }
 
 /** The calls that certainly happen, in the order in which they start, up to the first that may not. */
@@ -114,25 +108,30 @@ export class Search {
     const [exact, readable] = [and(...faithful(formulas)), plain(run, formulas)];
     const read = termsToRead(run, formulas);
     const succeeding = readable.filter((term) => term.symbol?.name === "succeeds");
-    const wishes = [[...readable, ...shortLists(formulas)], readable, succeeding, []];
-    const preferences = new Set([...wishes.map((wish) => and(exact, ...wish)), TRUE]);
+    const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
     const strings = usesStrings(formulas);
     // The usual answer is that there is no such run, which one query without the preferences can give.
     if (this.asker.check(formulas, { strings, effort: 0.3 }).is !== "sat") return undefined;
     for (const preference of preferences) {
-      const answer = this.asker.check([...formulas, preference], {
-        strings,
-        arithmetic: true,
-        precise: preference === TRUE,
-        read,
-        effort: 0.3,
-      });
+      const question = { strings, arithmetic: true, precise: preference === TRUE, read, effort: 0.3 };
+      const answer = this.asker.check([...formulas, preference], question);
       if (answer.is === "unknown") break;
-      const found =
-        answer.is === "sat" ? this.withinLimits(() => this.replay(goal, witnessOf(run, answer.model))) : undefined;
-      if (found) return found;
+      if (answer.is === "unsat") continue;
+      for (const model of [...this.shortened(answer.model, [...formulas, preference], question), answer.model]) {
+        const found = this.withinLimits(() => this.replay(goal, witnessOf(run, model)));
+        if (found) return found;
+      }
     }
     return undefined;
+  }
+
+  /** A model with only short lists, if this one has a long list that it does not need. */
+  private shortened(model: Model, formulas: readonly Term[], question: Question): Model[] {
+    const lengths = [...model.keys()].filter(({ symbol }) => symbol?.name === "length");
+    if (!lengths.some((length) => Number(model.get(length)) > SHORT_LIST)) return [];
+    const short = lengths.map((length) => le(length, constant(SHORT_LIST)));
+    const answer = this.asker.check([...formulas, ...short], question);
+    return answer.is === "sat" ? [answer.model] : [];
   }
 
   private replay(goal: string, witness: Witness): Refutation | undefined {
