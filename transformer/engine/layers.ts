@@ -2,7 +2,8 @@
 import { Lessons, Restart } from "../evaluate/control/lessons.js";
 import { reach } from "../evaluate/data/reach.js";
 import type { Meaning } from "../evaluate/effects/claims.js";
-import { beforeAnyRun, readGlobal } from "../evaluate/language/globals.js";
+import { readGlobal } from "../evaluate/language/globals.js";
+import { beforeAnyRun } from "../evaluate/language/loading.js";
 import type { Machine } from "../evaluate/machine.js";
 import { newMachine } from "../evaluate/run.js";
 import type { Value } from "../evaluate/values/types.js";

@@ -16,7 +16,7 @@ import type { Mode } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { listOf } from "./values/lists.js";
 import { OBJECT_PROTOTYPE } from "./values/shapes.js";
-import type { Address, Alt, Binding, HeapObject, Key, List, RegionObject, Value } from "./values/types.js";
+import type { Address, Alt, Ambient, Binding, HeapObject, Key, List, RegionObject, Value } from "./values/types.js";
 import { literal, NOTHING, only } from "./values/value.js";
 
 /** Regions that are not on the heap. */
@@ -30,6 +30,25 @@ export const REGIONS = {
   /** A second view of objects that one task handed to another. Every read of it is arbitrary. */
   shared: -4,
 } as const;
+
+/** Why no effect may be called in a constant's initialiser. */
+export const WHILE_LOADING = "while a module loads";
+
+/** How a piece of code ran as its module loaded. */
+export interface Load {
+  /** The constants that it read. */
+  readonly mentions: Set<GlobalId>;
+  readsEnvironment: boolean;
+  /** It read the environment, or a constant that is a setting. */
+  isSetting?: boolean;
+  /** The epoch in which it began, and whether it ended in the same one. */
+  epoch?: Term;
+  undisturbed: boolean;
+  waits: boolean;
+  /** That it ended normally; and that the checks around it passed as well. */
+  ends: Term;
+  known?: Term;
+}
 
 /** One call of a function. */
 export interface Frame {
@@ -71,6 +90,9 @@ export class Machine {
   span: Span = { file: "", start: 0, length: 0, line: 1, column: 1 };
   /** Completes "a call of an effect ...", where none may be called. */
   effectsForbidden: string | undefined;
+  /** The initialiser that is being evaluated, and those of the constants that have been accepted. */
+  loading: Load | undefined;
+  readonly loads = new Map<GlobalId, Load>();
 
   /** Tallies, compared before and after a piece of code to see what it did. */
   readonly count = { steps: 0, nesting: 0, awaits: 0, forks: 0, decisions: 0, narrowings: 0 };
@@ -128,6 +150,11 @@ export class Machine {
 
   get alive(): boolean {
     return isLive(this.state);
+  }
+
+  /** `process.env` is mere data to a module that is loading. */
+  seesAsData(alt: Ambient): boolean {
+    return alt.is === "process.env" && this.effectsForbidden === WHILE_LOADING;
   }
 
   update(fields: Partial<State>): void {

@@ -1,7 +1,7 @@
 // What evaluation hands to the prover: everything that a run may do, each under the condition on which it does.
 import type { DataType, TupleType } from "../../runtime/data-type.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
-import type { Term } from "../smt/term.js";
+import { FALSE, type Term } from "../smt/term.js";
 import type { Heap } from "./control/heap.js";
 import type { Path } from "./control/path.js";
 import type { Num, Value } from "./values/types.js";
@@ -20,7 +20,9 @@ export interface Effect {
   readonly ensures?: Value;
   readonly sets?: Value;
   readonly identifiers: readonly { word: string; of: Value; resolves: "known" | "exists" | "quiet"; quiet?: string }[];
-  readonly policies: GlobalId;
+  /** It is made without the runtime, as a read of `process.env` is. Then it has no policies. */
+  readonly unmonitored?: boolean;
+  readonly policies?: GlobalId;
   readonly span: Span;
 }
 
@@ -53,6 +55,9 @@ export interface Call extends Point {
   /** The site of the task that makes it after an `await`. It may then start after calls that are evaluated later. */
   readonly deferredIn?: string;
 }
+
+/** That the call counts for a claim that needs one to have returned. The monitor has to agree, so it must see it. */
+export const returned = ({ effect, succeeds }: Call): Term => (effect.unmonitored ? FALSE : succeeds);
 
 /** A number that a loop carries: on entry, at the start of a round, and at its end. */
 export interface Quantity {

@@ -18,6 +18,8 @@ export interface Global {
    * that can be reached from it through properties and elements. Otherwise its value is arbitrary.
    */
   init?: Expr;
+  /** With `init`: the statements from its declaration to the checks around it, nearest first. */
+  checks?: { before: Expr[]; after: Expr[] };
   /** Where the program may change it, when that is why there is no `init`. */
   changedAt?: Span;
   /** For a field without `init`: only the construction of its object assigns it. */

@@ -5,7 +5,7 @@ import type { DataType, TupleType } from "../../runtime/data-type.js";
 import type { Analysis } from "../engine/index.js";
 import { type Claim, type Factory, meaningOf } from "../evaluate/effects/claims.js";
 import { newFrame } from "../evaluate/language/functions.js";
-import { beforeAnyRun } from "../evaluate/language/globals.js";
+import { beforeAnyRun } from "../evaluate/language/loading.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Gap } from "../evaluate/trace.js";
 import { listOf } from "../evaluate/values/lists.js";

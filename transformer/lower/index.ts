@@ -3,11 +3,13 @@ import type * as TS from "typescript";
 import { importedFiles, isReferencedSource } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Global, Program } from "../ir/program.js";
+import { memoised } from "../memoised.js";
 import type { Summary } from "../summary/format.js";
 import { Libraries } from "../summary/libraries.js";
 import type { Loaded } from "../summary/load.js";
 import { type Output, summarise } from "../summary/summarise.js";
 import { visibleFacts } from "../summary/visible.js";
+import { checksOf } from "./checks.js";
 import { define, namespaceMembers } from "./definitions.js";
 import { type FoundEntry, findEntries } from "./entries.js";
 import { factsOf } from "./facts.js";
@@ -75,7 +77,14 @@ function globalsAmong(project: Project, libraries: Libraries, files: () => reado
     if (origin && !definitions.has(id)) definitions.set(id, define(project, id, origin));
     return definitions.get(id) ?? libraries.definition(id);
   };
-  return new Globals(definition, index);
+  const globals = new Globals(definition, index);
+  return {
+    global: memoised((id: GlobalId) => {
+      const global = globals.global(id);
+      const checks = global.init && checksOf(project, id);
+      return checks ? { ...global, checks } : global;
+    }),
+  };
 }
 
 function remembering(program: Program, recall: () => Map<GlobalId, Global>): Program {

@@ -6,7 +6,7 @@ import { type Datum, showDatum, toDatum } from "../../runtime/datum.js";
 import { toNative } from "../evaluate/data/native.js";
 import { type Claim, type Contract, meaningOf, type Policy } from "../evaluate/effects/claims.js";
 import { newFrame } from "../evaluate/language/functions.js";
-import { beforeAnyRun } from "../evaluate/language/globals.js";
+import { beforeAnyRun } from "../evaluate/language/loading.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import { knownItems, listOf } from "../evaluate/values/lists.js";
@@ -155,6 +155,7 @@ export function readUnwritten(m: Machine, contract: Contract, span: Span): State
 }
 
 export function policiesOf(m: Machine, effect: Effect): Policy[] {
+  if (effect.policies === undefined) return [];
   const { init } = m.program.global(effect.policies);
   m.globals.set(effect.policies, undefined);
   const { value, why } = init ? evaluated(m, init, effect.span) : { value: undefined, why: "" };

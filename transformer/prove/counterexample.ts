@@ -169,6 +169,7 @@ export class Search {
       .map((_, i) => witness.args[i])
       .concat(params.rest ? [witness.args.slice(params.elements.length)] : []);
     const inputs = Object.fromEntries(named.map((value, i) => [paramNames[i]!, toDatum(value)]));
+    for (const [name, value] of Object.entries(witness.settings)) inputs[`process.env.${name}`] = toDatum(value);
     return { counterexample: { inputs, trace, ending: first.ending, note: first.note?.() }, at: first.call?.span };
   }
 

@@ -32,7 +32,7 @@ const NOTHING_FOUND: Findings = {
 const MAX_HINTS = 4;
 
 function assumptionsOf({ reader, goals }: Goals, survey: Survey): string[] {
-  const layers = new Set(survey.calls.map(({ effect }) => effect.span.file));
+  const layers = new Set(survey.calls.flatMap(({ effect }) => (effect.unmonitored ? [] : effect.span.file)));
   const states = goals
     .flatMap(({ stated }) => stated?.claims ?? [])
     .flatMap((claim) => ("state" in claim ? [claim.state] : []));

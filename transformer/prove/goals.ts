@@ -59,7 +59,7 @@ export function goalsOf(run: Run, entry: Entry): Goals {
   for (const { step } of reader.calls) {
     const { effect } = step;
     const { name, requires, span } = effect;
-    if (effects.has(name)) continue;
+    if (effects.has(name) && (effect.unmonitored || !effects.get(name)!.effect.unmonitored)) continue;
     effects.set(name, { effect, policies: [] });
     if (requires) {
       const violations = (): Violation[] => failing(reader, reader.callsOf(effect), requires);

@@ -77,7 +77,7 @@ export interface Obligation {
 }
 
 export interface Counterexample {
-  /** By parameter name. */
+  /** By parameter name; and `process.env.NAME` for a variable that was set when a module loaded. */
   inputs: Record<string, Datum>;
   /** The run's calls in the order in which they start, up to the one at fault. */
   trace: TracedCall[];

@@ -8,6 +8,7 @@ import { keyTerm } from "../evaluate/data/memory.js";
 import { expand } from "../evaluate/data/unknown.js";
 import { isKind } from "../evaluate/language/convert.js";
 import { type Loop, type Pause, stepsOfKind } from "../evaluate/trace.js";
+import { returned } from "../evaluate/trace.js";
 import * as numbers from "../evaluate/values/numbers.js";
 import type { Num } from "../evaluate/values/types.js";
 import { chooseNumber, knownNumber, numeral } from "../evaluate/values/value.js";
@@ -48,7 +49,7 @@ function itemsOf(reader: Reader, claim: TotalClaim, broken: Violation[]): Item[]
     }
     // A call that is not known to have settled may have all the same, and its amount may be negative.
     const mayHave = claim.select && !m.mode.script ? fresh("settled", "Bool", of.point.scope) : FALSE;
-    const counts = claim.kind === "atMost" ? TRUE : and(of.call.succeeds, or(settledBy(itself(of), returns), mayHave));
+    const counts = claim.kind === "atMost" ? TRUE : and(returned(of.call), or(settledBy(itself(of), returns), mayHave));
     return { of, path: of.point.path.assume(counts), amount, group };
   });
 }

@@ -6,7 +6,7 @@ import { keyTerm } from "../evaluate/data/memory.js";
 import { expand } from "../evaluate/data/unknown.js";
 import type { Claim } from "../evaluate/effects/claims.js";
 import { isPrimitive } from "../evaluate/language/convert.js";
-import type { Effect } from "../evaluate/trace.js";
+import { type Effect, returned } from "../evaluate/trace.js";
 import { listOf } from "../evaluate/values/lists.js";
 import type { Value } from "../evaluate/values/types.js";
 import { UNDEFINED, when } from "../evaluate/values/value.js";
@@ -104,7 +104,7 @@ function unpreceded(reader: Reader, now: Occurrence, earlier: Effect, match: Val
   const precedes = (each: Instance): Term => {
     // A call is not earlier than its own values.
     const done = and(
-      each.rename(each.of.call.succeeds),
+      each.rename(returned(each.of.call)),
       settledBefore(each, itself({ ...now, order: Math.floor(now.order) })),
     );
     return and(done, matching(reader, match, now, each, done, true).holds);
@@ -145,7 +145,7 @@ export function violationsOf(reader: Reader, claim: Claim, asker?: Asker): Viola
 
   const { occurrences, broken: thrown } = reader.select(claim.of);
   const broken = [...thrown];
-  const completed = (each: Instance): Term => and(each.rename(each.of.call.succeeds), settledBy(each, returns));
+  const completed = (each: Instance): Term => and(each.rename(returned(each.of.call)), settledBy(each, returns));
   const unmet = (formula: Term, note: string): Violation[] => [
     ...broken,
     { formula: and(returns.reached, formula), ending: "returns", note: () => note },

@@ -9,6 +9,7 @@ import type { Script } from "../evaluate/mode.js";
 import type { Run } from "../evaluate/run.js";
 import { stepsOfKind } from "../evaluate/trace.js";
 import { at } from "../evaluate/values/lists.js";
+import { SETTING, SETTINGS, settingsHandle } from "../evaluate/values/platform.js";
 import { instanceOf } from "../evaluate/values/shapes.js";
 import { ownProperty, stringKeys, valueAt } from "../evaluate/values/tables.js";
 import type { Alt, Data, List, Shape, Value } from "../evaluate/values/types.js";
@@ -101,6 +102,15 @@ class Valuation {
     return [...new Set(reads.map((term) => this.of(term.args[1]!) as string))];
   }
 
+  /** The variables that the model has a module read as it loads. */
+  settings(): Record<string, unknown> {
+    const reads = [...this.model.keys()].filter(
+      ({ symbol, args }) => symbol?.name === "property" && args[0]!.args[0] === settingsHandle(),
+    );
+    const entries = reads.map((read) => [this.of(read.args[1]!), this.value(unknown(SETTING, read, REGIONS.frozen))]);
+    return Object.fromEntries(entries.filter(([, value]) => value !== MISSING));
+  }
+
   value(value: Value, depth = 0): unknown {
     const cases = expand(value);
     const alt = (cases.find(({ guard }) => this.of(guard) === true) ?? cases.at(-1))?.alt;
@@ -146,6 +156,7 @@ interface Given {
 
 export interface Witness {
   readonly args: unknown[];
+  readonly settings: Record<string, unknown>;
   readonly script: Script;
 }
 
@@ -153,6 +164,8 @@ export function witnessOf(run: Run, model: Model): Witness {
   const valuation = new Valuation(model);
   const args = valuation.value(run.inputs) as unknown[];
   const bySite = new Map<string, Given[]>([["arguments", [{ outcome: "returns", value: args }]]]);
+  const settings = valuation.settings();
+  bySite.set(SETTINGS.origin, [{ outcome: "returns", value: settings }]);
   const spare = new Map<string, Given>();
   for (const { step } of run.steps) {
     if (step.kind !== "call" && step.kind !== "choice") continue;
@@ -182,7 +195,7 @@ export function witnessOf(run: Run, model: Model): Witness {
       result: fromNative(m, given.value, (native) => notPlain(m, native)) ?? arbitrary(),
     };
   };
-  return { args, script: { call: next, choice: (m, site, shape) => next(m, site, shape).result } };
+  return { args, settings, script: { call: next, choice: (m, site, shape) => next(m, site, shape).result } };
 }
 
 function notPlain(m: Machine, native: unknown): Value {

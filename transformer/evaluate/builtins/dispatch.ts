@@ -8,6 +8,7 @@ import { holdsCode, reach } from "../data/reach.js";
 import { unknown } from "../data/unknown.js";
 import { callToken, tokenProperty } from "../effects/api.js";
 import type { Meaning } from "../effects/claims.js";
+import { exitsWhileLoading } from "../effects/environment.js";
 import { instantiate } from "../language/classes.js";
 import { isPrimitive, strictEquals } from "../language/convert.js";
 import { callClosure } from "../language/functions.js";
@@ -19,6 +20,7 @@ import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { PRELUDE } from "../prelude.js";
 import { argument } from "../values/lists.js";
+import { PLATFORM_OBJECTS, WRAP_IT } from "../values/platform.js";
 import { ANY, BOOLEAN, STRING } from "../values/shapes.js";
 import { knownKey } from "../values/tables.js";
 import type { Alt, Key, List, Value } from "../values/types.js";
@@ -75,11 +77,10 @@ export function builtinNamed(m: Machine, name: string): Value {
   if (name === "NaN" || name === "Infinity") return literal(Number(name));
   if (NAMES.has(name)) return builtin(name);
   if (name === "node:path.sep") return merge(m.coin(), literal("/"), literal("\\"));
-  const instead =
-    "It could act unseen: wrap what you need of it in an effect of a trusted layer, or use it outside the entry.";
+  if (PLATFORM_OBJECTS.has(name)) return only(PLATFORM_OBJECTS.get(name)!);
   // It may be a constant, such as `os.EOL`, or not be there at all.
   m.mayFail();
-  return primitiveOr(m, { kind: "ambient", construct: `\`${name}\``, instead });
+  return primitiveOr(m, { kind: "ambient", construct: `\`${name}\``, instead: WRAP_IT });
 }
 
 function propertyOfBuiltin(m: Machine, name: string, key: Key | undefined): Value | undefined {
@@ -141,7 +142,7 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
     case "token":
       return callToken(m, callee.meaning as Meaning, args, awaited);
     case "ambient":
-      return m.refuse(callee.construct, callee.instead);
+      return exitsWhileLoading(m, callee) ? m.jump({ kind: "stall", value: NOTHING }) : m.refuse(callee.construct, callee.instead);
     case "inherited":
       if (callee.from === "Object") return callInherited(m, self, args);
       return m.refuse(

@@ -56,7 +56,7 @@ function tryOut(m: Machine, closure: Closure): void {
 }
 
 function refuseIfItActs(m: Machine, alt: Alt): void {
-  if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
+  if (alt.kind === "ambient" && !m.seesAsData(alt)) m.refuse(alt.construct, alt.instead);
   if (alt.kind === "closure" && alt.fn.generator) m.refuse("a generator function that is handed over", KEEP_IT_HERE);
   if (alt.kind === "token")
     m.refuse("an effect that is returned, stored outside the run or handed to code that is not read", KEEP_IT_HERE);

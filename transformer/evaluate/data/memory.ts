@@ -7,6 +7,7 @@ import { FALSE, type Term, TRUE } from "../../smt/term.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { listOf, variesByIndex } from "../values/lists.js";
 import { mergeObjects } from "../values/objects.js";
+import { SETTINGS, settingsHandle } from "../values/platform.js";
 import { ANY_LIST, ANY_RECORD, instanceOf } from "../values/shapes.js";
 import type {
   Address,
@@ -53,9 +54,19 @@ function leadsOut(m: Machine, data: Data): boolean {
   return holdsCode(reached) || [...reached.addresses].some((address) => address !== data.region);
 }
 
+/** `process.env`, to a module that is loading. */
+function settings(m: Machine): Value {
+  m.loading!.readsEnvironment = true;
+  return (
+    m.mode.script?.choice(m, SETTINGS.origin, [{ kind: "object", shape: SETTINGS }]) ??
+    only({ kind: "data", shape: SETTINGS, handle: settingsHandle(), region: REGIONS.outside })
+  );
+}
+
 /** The alternatives that an operation has to tell apart: no `any`, and an escaped object as a wild one. */
 export function resolve(m: Machine, value: Value): Value {
   const resolved = flatMap(expand(narrowed(m, value)), (alt) => {
+    if (alt.kind === "ambient" && m.seesAsData(alt)) return settings(m);
     const address = alt.kind === "ref" ? alt.address : alt.kind === "data" ? alt.region : -1;
     const object = address < 0 ? undefined : m.state.heap.get(address);
     if (!object || object.escaped === FALSE) return only(alt);

@@ -5,7 +5,6 @@
 import type { GlobalId } from "../../ir/nodes.js";
 import type { Global } from "../../ir/program.js";
 import { constant } from "../../smt/term.js";
-import { Path } from "../control/path.js";
 import { escape, nextEpoch } from "../data/escape.js";
 import { noteRead, noteWrite } from "../data/races.js";
 import { reach } from "../data/reach.js";
@@ -13,27 +12,13 @@ import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
 import { injectedField } from "../effects/injected.js";
 import { type Machine, REGIONS } from "../machine.js";
-import { type Gap, locate, stepsOfKind } from "../trace.js";
+import type { Gap } from "../trace.js";
 import { ANY, exactly, PRIMITIVE } from "../values/shapes.js";
 import { ownProperty, withProperty } from "../values/tables.js";
 import type { RecordObject, Value } from "../values/types.js";
 import { fillHole, only } from "../values/value.js";
 import { newFrame } from "./functions.js";
-
-/** Evaluates code that runs once, before any run. What it allocates never changes afterwards. */
-export function beforeAnyRun(
-  m: Machine,
-  body: () => Value,
-): { value: Value | undefined; gaps: Gap[]; mayThrow: boolean } {
-  const point = { path: new Path(), heap: m.initialHeap, scope: [], span: m.span };
-  const { result, end, trace, jumps } = m.aside(point, "while a module loads", body);
-  const gaps = stepsOfKind(locate(trace), "gap").map(({ step }) => step);
-  if (gaps.length > 0 || end.path === Path.DEAD) return { value: undefined, gaps, mayThrow: jumps.length > 0 };
-  for (const address of point.heap.differences(end.heap)) {
-    if (!point.heap.get(address)) m.statics.set(address, end.heap.get(address)!);
-  }
-  return { value: result, gaps, mayThrow: jumps.length > 0 };
-}
+import { assumeLoaded, beforeAnyRun, noteLoaded } from "./loading.js";
 
 /** Whether a function in the value can change, or reach something that may change, state made with it. */
 function closesOverState(m: Machine, value: Value, since: number, trusted: boolean): boolean {
@@ -72,9 +57,10 @@ function ambient(global: Global, gap: Gap | undefined): Value[number]["alt"] & {
 function initialise(m: Machine, global: Global): Value | Gap | undefined {
   if (!global.init) return undefined;
   const since = m.nextAddress;
-  const { value, gaps } = beforeAnyRun(m, () => m.semantics.evaluate(m, global.init!, newFrame()));
+  const { value, gaps, load } = beforeAnyRun(m, () => m.semantics.evaluate(m, global.init!, newFrame()));
   if (!value || closesOverState(m, value, since, global.trusted)) return gaps[0];
   for (let address = since; address < m.nextAddress; address++) m.constants.add(address);
+  noteLoaded(m, global.id, load);
   return value;
 }
 
@@ -86,7 +72,10 @@ export function readGlobal(m: Machine, id: GlobalId): Value {
     m.globals.set(id, initialise(m, global));
   }
   const initial = m.globals.get(id);
-  if (initial && !("kind" in initial)) return initial;
+  if (initial && !("kind" in initial)) {
+    assumeLoaded(m, id);
+    return initial;
+  }
   if (initial?.verdict === "malformed") return m.refuse(initial.message, "", "malformed");
   const injected = injectedField(m, global);
   if (injected) return injected;

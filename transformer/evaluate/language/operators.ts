@@ -32,7 +32,7 @@ import { getKey } from "./read.js";
 
 function typeOf(m: Machine, alt: Alt): Value {
   const either = (): Value => string(ite(m.coin(), constant("function"), constant("object")));
-  if (alt.kind === "ambient") return merge(m.coin(), literal("symbol"), either());
+  if (alt.kind === "ambient") return alt.is ? literal("object") : merge(m.coin(), literal("symbol"), either());
   if (alt.kind === "inherited" || alt.kind === "token") return either();
   if (alt.kind === "builtin")
     return alt.name.includes(".") && !/\.(?:prototype|posix)$/.test(alt.name) ? literal("function") : either();

@@ -10,6 +10,7 @@ import { wildValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { ambientProperty } from "../effects/environment.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { at, listOf } from "../values/lists.js";
@@ -132,7 +133,7 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
     case "inherited":
       return getInherited(m, name(), alt.from === "deep");
     case "ambient":
-      return m.refuse(alt.construct, alt.instead);
+      return ambientProperty(m, alt, name());
     case "ref":
     case "data":
       return getFromObject(m, alt, key, asPrototype);

@@ -29,8 +29,7 @@ export type Plain =
   | { readonly kind: "builtin"; readonly name: string }
   /** What a computed key can find on `Object.prototype` or another built-in one; or, if `deep`, anything found from that. */
   | { readonly kind: "inherited"; readonly from: "Object" | "another" | "deep" }
-  /** An object that could act unseen. It can be held and passed on, and any use of it is unsupported. */
-  | { readonly kind: "ambient"; readonly construct: string; readonly instead: string }
+  | Ambient
   | Token
   /** In a property only: the property is this global. */
   | { readonly kind: "field"; readonly global: GlobalId };
@@ -45,6 +44,15 @@ export type Symbolic =
   | Pending
   /** In a property only. */
   | { readonly kind: "accessor"; readonly get?: Closure; readonly set?: Closure };
+
+/** An object that could act unseen. It can be held and passed on, and any use of it is unsupported. */
+export interface Ambient {
+  readonly kind: "ambient";
+  readonly construct: string;
+  readonly instead: string;
+  /** But for the few uses of these that effects/environment.ts follows. */
+  readonly is?: "process" | "process.env";
+}
 
 /** One particular object, made by the code that was evaluated. */
 export interface Ref {

@@ -18,6 +18,9 @@ const PRIMITIVE_BUILTINS =
   /^(NaN|Infinity|(Math|Number)\.[A-Z].*|Symbol\.(?!for$|prototype$)\w+|process\.(platform|pid))$/;
 const MAX_BUILTIN_PATH = 5;
 
+/** It holds only text, but is no data itself: a run that read it through a variable would do so unseen. */
+const isEnvironment = ({ name }: Thing): boolean => /^(node:)?process\.env$/.test(name);
+
 export class Heap extends Graph {
   /** What the program has stored into data from outside. */
   readonly storedInData = new Cell();
@@ -27,7 +30,7 @@ export class Heap extends Graph {
 
   builtin(name: string): Thing {
     if (PRIMITIVE_BUILTINS.test(name)) return this.primitive;
-    if (name === "process.env" || name === "process.argv") return this.data;
+    if (name === "process.argv") return this.data;
     if (name.split(".").length > MAX_BUILTIN_PATH) return this.unknown;
     let thing = this.builtins.get(name);
     if (!thing) this.builtins.set(name, (thing = Object.assign(this.make("builtin"), { name })));
@@ -55,6 +58,7 @@ export class Heap extends Graph {
       case "native":
         return this.add(into, thing);
       case "builtin":
+        if (isEnvironment(thing)) return this.add(into, this.primitive);
         return this.add(into, key === undefined ? this.unknown : this.builtin(`${thing.name}.${key}`));
       case "function":
         (thing.reads ??= new Set()).add(key);
@@ -193,7 +197,7 @@ export class Heap extends Graph {
     this.watch(sources, (source) => {
       if (["primitive", "data", "unknown", "unread", "native", "api"].includes(source.kind))
         return this.add(target.loose, source);
-      if (source.kind === "builtin") return this.add(target.loose, this.unknown);
+      if (source.kind === "builtin") return this.add(target.loose, isEnvironment(source) ? this.primitive : this.unknown);
       if (source === target) return;
       this.store(target, undefined, source.loose);
       this.eachField(source, (key, cell) => this.store(target, key, cell));
