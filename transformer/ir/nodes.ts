@@ -101,6 +101,8 @@ export type Expr =
   /** Looks `key` up from the parent of `home`, a class. */
   | { kind: "superGet"; home: Expr; isStatic: boolean; self: Expr; key: Expr; span: Span }
   | OutsideInstance
+  /** What the `AsyncLocalStorage` that is `of` holds now. */
+  | { kind: "store"; of: Expr; type: DataType }
   | EffectExpr
 
   // ---- Control

@@ -32,7 +32,10 @@ export function checksOf(project: Project, id: GlobalId): Global["checks"] {
   const isAlone = statement.declarationList.declarations.length === 1;
   // A function that is called as a check may look at the setting without being handed it.
   const isCall = (node: TS.Node): boolean => ts.isExpressionStatement(node);
-  const before = upToLast(isAlone ? file.statements.slice(0, position).reverse() : [], (node) => isCall(node) || namesEnv(node));
+  const before = upToLast(
+    isAlone ? file.statements.slice(0, position).reverse() : [],
+    (node) => isCall(node) || namesEnv(node),
+  );
   const after = upToLast(file.statements.slice(position + Number(isAlone)), (node) => {
     const target = ts.isIdentifier(node) && isReference(node) ? project.names.resolve(node) : undefined;
     return isCall(node) || (target?.kind === "declared" && target.declaration === origin.declaration);
@@ -49,7 +52,9 @@ function mayStop(project: Project, statement: TS.Statement): boolean {
   if (ts.isExpressionStatement(statement)) {
     const callee = ts.isCallExpression(statement.expression) && project.names.resolve(statement.expression.expression);
     if (!callee) return false;
-    return callee.kind === "declared" ? stops(callee.declaration) : callee.kind === "builtin" && /assert/.test(callee.name);
+    return callee.kind === "declared"
+      ? stops(callee.declaration)
+      : callee.kind === "builtin" && /assert/.test(callee.name);
   }
   return (ts.isIfStatement(statement) || ts.isForOfStatement(statement)) && stops(statement);
 }
@@ -88,7 +93,9 @@ function isInert(statement: TS.Statement): boolean {
       ts.isCallLikeExpression(node) ||
       ts.isAwaitExpression(node) ||
       ts.isDeleteExpression(node) ||
-      [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken].includes((node as TS.PrefixUnaryExpression).operator) ||
+      [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken].includes(
+        (node as TS.PrefixUnaryExpression).operator,
+      ) ||
       (operator >= ts.SyntaxKind.FirstAssignment && operator <= ts.SyntaxKind.LastAssignment);
     return !acts && !(ts.isBlock(node) && ts.isFunctionLike(node.parent)) && !ts.isArrowFunction(node);
   });

@@ -7,6 +7,7 @@ import { assign, compoundAssign, increment, isDiscarded } from "./assignments.js
 import { UNDEFINED, literal, number, read, sequence, when } from "./build.js";
 import { lowerArguments, lowerChain, lowerDelete, lowerTaggedTemplate } from "./calls.js";
 import { lowerClass } from "./classes.js";
+import { lowerContext } from "./context.js";
 import { lowerFn, lowerFunctionExpression, memberKind } from "./functions.js";
 import { lowerKey } from "./keys.js";
 import { hasBody, isAccess, unwrap } from "./syntax.js";
@@ -42,6 +43,8 @@ export function lowerExpression(unit: Unit, outer: TS.Expression): Expr {
   if (ts.isYieldExpression(node)) return lowerYield(unit, node);
   if (ts.isNewExpression(node)) {
     const callee = unit.expr(node.expression);
+    const isContext = callee.kind === "builtin" && callee.name === "node:async_hooks.AsyncLocalStorage";
+    if (isContext && unit.purpose === "proof") return lowerContext(unit, node);
     return { kind: "new", callee, args: lowerArguments(unit, node.arguments ?? []), span: unit.span(node) };
   }
   if (ts.isTemplateExpression(node)) {

@@ -4,6 +4,7 @@ import { PARSED_DATE } from "../evaluate/builtins/dates.js";
 import { fromNative } from "../evaluate/data/native.js";
 import { newDate } from "../evaluate/data/times.js";
 import { expand, keyOf, unknown, view } from "../evaluate/data/unknown.js";
+import { textToNumber } from "../evaluate/language/convert.js";
 import { type Machine, REGIONS } from "../evaluate/machine.js";
 import type { Script } from "../evaluate/mode.js";
 import type { Run } from "../evaluate/run.js";
@@ -54,6 +55,9 @@ class Valuation {
     for (const [term, value] of model) {
       const date = term.symbol?.name === PARSED_DATE ? model.get(term.args[0]!) : undefined;
       if (typeof date === "object") this.names.set(date.unnamed, new Date(value as number).toISOString());
+      const digits = term.symbol?.name === "Number" ? model.get(term.args[0]!) : undefined;
+      if (typeof digits === "object" && !model.get(textToNumber(term.args[0]!).nan))
+        this.names.set(digits.unnamed, String(value as number));
     }
     for (const [term, value] of model) {
       const text = term.op === "length" ? model.get(term.args[0]!) : undefined;

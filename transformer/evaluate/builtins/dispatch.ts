@@ -142,7 +142,9 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
     case "token":
       return callToken(m, callee.meaning as Meaning, args, awaited);
     case "ambient":
-      return exitsWhileLoading(m, callee) ? m.jump({ kind: "stall", value: NOTHING }) : m.refuse(callee.construct, callee.instead);
+      return exitsWhileLoading(m, callee)
+        ? m.jump({ kind: "stall", value: NOTHING })
+        : m.refuse(callee.construct, callee.instead);
     case "inherited":
       if (callee.from === "Object") return callInherited(m, self, args);
       return m.refuse(

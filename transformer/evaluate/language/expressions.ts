@@ -18,6 +18,7 @@ import { BIGINT, literal, NOTHING, only, string, UNDEFINED } from "../values/val
 import * as classes from "./classes.js";
 import { refOf } from "./classes.js";
 import { decide, logical } from "./conditions.js";
+import { readStore } from "./context.js";
 import { isTruthy, toText } from "./convert.js";
 import { copyProperties, ownKeys } from "./enumerate.js";
 import { guarded, tryCatch, tryFinally } from "./exceptions.js";
@@ -184,6 +185,8 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return after([expr.home, expr.self, expr.key], (...values) => superGet(m, expr, values));
     case "outsideInstance":
       return classes.outsideInstance(m, expr, frame);
+    case "store":
+      return after([expr.of], (storage) => readStore(m, storage, expr.type));
     case "effect":
       return after([expr.name, expr.spec], (name, spec) => declareEffect(m, expr, name, spec));
 

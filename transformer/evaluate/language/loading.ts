@@ -99,6 +99,8 @@ export function assumeLoaded(m: Machine, id: GlobalId): void {
     load.known ??= and(load.ends, checked(m, setting, load));
     m.update({ path: m.state.path.assume(load.known) });
     const { file } = m.program.global(setting).span;
-    m.assumptions.add(`${file} has finished loading, and what it read from the environment then is no call of this run`);
+    m.assumptions.add(
+      `${file} has finished loading, and what it read from the environment then is no call of this run`,
+    );
   }
 }

@@ -29,6 +29,8 @@ export function callBuiltin(call: Call, name: string): void {
   const items = (): Cell => heap.items(call.arg(0), span);
   const settled = (): Cell => heap.awaited(items(), span);
   if (READS_ONLY.test(name)) return call.returns(primitive);
+  // A method of the environment may give it back, and the index must not lose track of that.
+  if (/^(node:)?process\.env\./.test(name)) call.returns(heap.only(heap.builtin("process.env")));
   if (NATIVE.test(name)) return void call.returnsNew("native");
   if (isErrorClass(name)) return heap.copy(call.arg(1), call.returnsNew("record", primitive));
   if (REDEFINES.test(name)) {
@@ -80,6 +82,9 @@ export function callBuiltin(call: Call, name: string): void {
       const entries = items();
       return void heap.read(entries, "0", heap.keysOf(call.returnsNew("map", heap.read(entries, "1"))));
     }
+    case "node:async_hooks.AsyncLocalStorage":
+      call.returnsNew("native");
+      return void call.heap.escape(call.argsFrom(0), span);
     case "RegExp":
       return regExp(call);
     case "Promise":

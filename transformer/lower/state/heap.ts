@@ -197,7 +197,8 @@ export class Heap extends Graph {
     this.watch(sources, (source) => {
       if (["primitive", "data", "unknown", "unread", "native", "api"].includes(source.kind))
         return this.add(target.loose, source);
-      if (source.kind === "builtin") return this.add(target.loose, isEnvironment(source) ? this.primitive : this.unknown);
+      if (source.kind === "builtin")
+        return this.add(target.loose, isEnvironment(source) ? this.primitive : this.unknown);
       if (source === target) return;
       this.store(target, undefined, source.loose);
       this.eachField(source, (key, cell) => this.store(target, key, cell));

@@ -173,6 +173,8 @@ export function callMethod(call: Call, receiver: Receivers, key: Key): void {
     if (name === "valueOf") call.returns(receiver.things);
     return STRING_LISTS.test(name) ? returnsParsed(call) : primitive(call);
   }
+  // Those of an AsyncLocalStorage. A proof takes its store to be arbitrary, so replacing that changes nothing.
+  if (kind === "native" && /^(run|enterWith|exit|getStore)$/.test(name)) return call.unseen();
   if ((kind === "native" || isShapeless) && NATIVE_READERS.test(name)) return returnsParsed(call);
   // A primitive has no other method, so the call throws. But a built-in function may have passed for one.
   if (kind === "primitive" && key !== undefined && !(name in Function.prototype)) return;

@@ -35,6 +35,7 @@ export class Reader extends Scope {
       case "unsupported":
       case "effect":
       case "outsideInstance":
+      case "store":
         return heap.only(heap.unknown);
       case "block":
         node.locals.forEach((local) => this.declare(local));
