@@ -20,7 +20,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["{runtime,transformer,cli,host}/**/*.ts"],
+    files: ["{runtime,transformer,cli,host,models}/**/*.ts"],
     plugins: { "import-x": importX },
     settings: {
       "import-x/extensions": [".ts"],

@@ -12,6 +12,8 @@ class SlowFirst extends BaseSequencer {
 }
 
 export default defineConfig({
+  // The library models run as JavaScript only here, to be compared with their packages.
+  resolve: { alias: { "ts-surety/model": `${import.meta.dirname}/test/models/intrinsics.ts` } },
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["**/node_modules/**", "test/**/fixtures/**"],

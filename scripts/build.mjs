@@ -59,7 +59,7 @@ function buildRuntime() {
 
 /** Part of the proof cache's key, so that a changed prover never reuses a proof. */
 function sourceDigest() {
-  const files = [...runtimeSources, ...sourcesIn("transformer")].sort();
+  const files = [...runtimeSources, ...sourcesIn("transformer"), ...sourcesIn("models")].sort();
   return files.reduce((hash, file) => hash.update(fs.readFileSync(file)), createHash("sha256")).digest("hex");
 }
 
@@ -82,6 +82,21 @@ async function preludeIr() {
   const folder = "transformer/evaluate/prelude";
   const { lowerPrelude } = await importSource("transformer/lower/prelude.ts");
   return JSON.stringify(lowerPrelude(...(await compile(sourcesIn(folder))), path.resolve(folder)));
+}
+
+async function buildModels() {
+  const { lowerModels, useTypeScript } = await importSource("transformer/models/lower.ts");
+  useTypeScript((await import("typescript")).default);
+  const sources = sourcesIn("models").map((file) => path.resolve(file));
+  const index = {};
+  fs.rmSync("dist/models", { recursive: true, force: true });
+  fs.mkdirSync("dist/models");
+  for (const [source, model] of lowerModels(sources.sort(), process.cwd())) {
+    const file = `${path.relative("models", source).replaceAll(path.sep, "-").slice(0, -".ts".length)}.json`;
+    fs.writeFileSync(path.join("dist/models", file), JSON.stringify(model));
+    index[file] = model.modules;
+  }
+  fs.writeFileSync("dist/models/index.json", JSON.stringify(index));
 }
 
 async function buildTools() {
@@ -138,5 +153,6 @@ const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");
 if (withTypes) fs.rmSync("dist", { recursive: true, force: true });
 await Promise.all([buildRuntime(), buildTools(), buildAssets(), withTypes && buildDeclarations()]);
 await buildSummaries();
+await buildModels();
 copyTypeScript();
 writeAdapters();

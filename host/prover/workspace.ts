@@ -142,7 +142,8 @@ export class Workspace {
 
   /** Nothing is taken to be `effectFree`: whatever can run in the sandbox is read. */
   scopeOf(program: TS.Program): LowerOptions {
-    return resolveScope(program, this.root, { trusted: this.places, effectFree: [], strict: this.strict });
+    const options = { trusted: this.places, effectFree: [], pure: [], models: [], strict: this.strict };
+    return { ...resolveScope(program, this.root, options), models: [] };
   }
 
   private newResolutionCache(): TS.ModuleResolutionCache {

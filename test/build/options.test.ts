@@ -4,7 +4,11 @@ import { link } from "../../scripts/scratch-project.mjs";
 import { BANK, CLEAN, codes, JOB, PLUGIN, Project, receiptsIn, tsconfig } from "./project.js";
 
 test.each([
-  [{ trust: ["./src"] }, 990020, 'no option "trust". Its options are "trusted", "effectFree" and "strict"'],
+  [
+    { trust: ["./src"] },
+    990020,
+    'no option "trust". Its options are "trusted", "effectFree", "pure", "models" and "strict"',
+  ],
   [{ trusted: ["./src/trusty"] }, 990021, '"./src/trusty" matches nothing: there is no such file or folder'],
   [{ transformProgram: undefined }, 990022, 'Add "transformProgram": true'],
 ])("tspc and the CLI refuse the plugin entry %j", async (plugin, code, message) => {

@@ -6,14 +6,18 @@ export interface Options {
   trusted: string[];
   /** Folders, files or packages that are not read, and are assumed to make no effects. */
   effectFree: string[];
+  /** Packages that are `effectFree`, and whose functions also keep, change and call nothing. */
+  pure: string[];
+  /** Folders, files or packages that hold library models, which are believed. */
+  models: string[];
   /** Warnings fail the build. */
   strict: boolean;
 }
 
 export const TRANSFORM = "ts-surety/transformer";
 
-function places(option: string): v.GenericSchema<string[] | undefined, string[]> {
-  const message = `The ts-surety option "${option}" must be a list of paths or package names, such as ["./src/${option}"].`;
+function places(option: string, example = `./src/${option}`): v.GenericSchema<string[] | undefined, string[]> {
+  const message = `The ts-surety option "${option}" must be a list of paths or package names, such as ["${example}"].`;
   return v.optional(v.array(v.pipe(v.string(message), v.nonEmpty(message)), message), []);
 }
 
@@ -24,18 +28,21 @@ const PluginEntry = v.strictObject(
     name: v.optional(v.string()),
     trusted: places("trusted"),
     effectFree: places("effectFree"),
+    pure: places("pure", "slugify"),
+    models: places("models"),
     strict: v.optional(v.boolean('The ts-surety option "strict" must be true or false.'), false),
   },
-  (issue) => `ts-surety has no option ${issue.received}. Its options are "trusted", "effectFree" and "strict".`,
+  (issue) =>
+    `ts-surety has no option ${issue.received}. Its options are "trusted", "effectFree", "pure", "models" and "strict".`,
 );
 
 /** Reads ts-surety's entry of a tsconfig's `plugins`. */
 export function parseOptions(entry: unknown): Options {
   const parsed = v.safeParse(PluginEntry, entry);
   if (!parsed.success) throw new ConfigurationError("option", parsed.issues[0].message);
-  const { transformProgram, trusted, effectFree, strict } = parsed.output;
+  const { transformProgram, trusted, effectFree, pure, models, strict } = parsed.output;
   if (transformProgram !== true) throw new ConfigurationError("setup", NEEDS_TRANSFORM_PROGRAM);
-  return { trusted, effectFree, strict };
+  return { trusted, effectFree, pure, models, strict };
 }
 
 /** Finds ts-surety among a tsconfig's `plugins`. */

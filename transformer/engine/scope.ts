@@ -1,4 +1,4 @@
-// Resolves the options `trusted` and `effectFree`. Each item becomes a real file or folder, and a file matches by
+// Resolves the options that name code. Each item becomes a real file or folder, and a file matches by
 // whole segments of its own real path, so neither a look-alike name nor a link can borrow trust.
 import fs from "node:fs";
 import path from "node:path";
@@ -7,6 +7,8 @@ import { findUp, installedPackage, isWithin, readJson, realPath, relativePath } 
 import { referencedSource } from "../internals.js";
 import type { LowerOptions } from "../lower/index.js";
 import { memoised } from "../memoised.js";
+import type { ModelSource } from "../models/format.js";
+import { bundledModels, modelsIn } from "../models/sources.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { PACKAGE_ROOT } from "../version.js";
 import type { Options } from "./options.js";
@@ -18,6 +20,16 @@ interface Item {
 }
 
 const PACKAGE_NAME = /^(@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*$/;
+
+const NO_SUCH_PATH = "there is no such file or folder. Paths are relative to the tsconfig, and are not globs.";
+
+const isPath = (text: string): boolean => text.startsWith(".") || path.isAbsolute(text);
+
+function unmatched(option: string, text: string): (why: string) => never {
+  return (why) => {
+    throw new ConfigurationError("unmatched", `The "${option}" item ${JSON.stringify(text)} matches nothing: ${why}`);
+  };
+}
 
 export function resolveScope(program: TS.Program, root: string, options: Options): LowerOptions {
   /** A referenced project's declarations also stand for its source, which is what a path would name. */
@@ -33,29 +45,26 @@ export function resolveScope(program: TS.Program, root: string, options: Options
     .filter((file) => !program.isSourceFileDefaultLibrary(file))
     .map((file) => file.fileName);
 
-  const resolve = (option: "trusted" | "effectFree"): Item[] =>
+  const resolve = (option: "trusted" | "effectFree" | "pure"): Item[] =>
     options[option].map((text) => {
-      const fail = (why: string): never => {
-        throw new ConfigurationError(
-          "unmatched",
-          `The "${option}" item ${JSON.stringify(text)} matches nothing: ${why}`,
-        );
-      };
-      if (!text.startsWith(".") && !path.isAbsolute(text)) return { text, places: packageFolders(text, root, fail) };
+      const fail = unmatched(option, text);
+      if (!isPath(text)) return { text, places: packageFolders(text, root, fail) };
+      if (option === "pure") fail('it names packages. List a file of your own under "effectFree", or let it be read.');
       const item = { text, places: [realPath(path.resolve(root, text))] };
-      if (!fs.existsSync(item.places[0]!))
-        fail("there is no such file or folder. Paths are relative to the tsconfig, and are not globs.");
+      if (!fs.existsSync(item.places[0]!)) fail(NO_SUCH_PATH);
       if (!fileNames.some((name) => covers(item, name)))
         fail('the project has no file there. Add it to "include", or remove the item.');
       return item;
     });
 
   const trusted = [bundledLayers(root), ...resolve("trusted")];
-  const effectFree = resolve("effectFree");
+  const effectFree = [...resolve("pure"), ...resolve("effectFree")];
   const scope: LowerOptions = {
     root,
     trusted: memoised((fileName) => trusted.some((item) => covers(item, fileName))),
     effectFree: memoised((fileName) => effectFree.find((item) => covers(item, fileName))?.text),
+    pure: options.pure,
+    models: [...options.models.flatMap((text) => ownModels(text, root)), ...bundledModels()],
   };
   const both = fileNames.find((name) => scope.effectFree(name) && scope.trusted(name));
   if (both) {
@@ -63,6 +72,17 @@ export function resolveScope(program: TS.Program, root: string, options: Options
     throw new ConfigurationError("option", `${relativePath(root, both)} is both "trusted" and "effectFree". ${why}`);
   }
   return scope;
+}
+
+/** A package keeps its models in a folder of a fixed name. */
+function ownModels(text: string, root: string): ModelSource[] {
+  const fail = unmatched("models", text);
+  const place = isPath(text)
+    ? path.resolve(root, text)
+    : path.join(packageFolders(text, root, fail)[0]!, "surety-models");
+  if (!fs.existsSync(place)) fail(isPath(text) ? NO_SUCH_PATH : 'the package has no folder "surety-models".');
+  const models = modelsIn(place, root);
+  return models.length > 0 ? models : fail("no TypeScript file there calls `standsFor`.");
 }
 
 /** A package, and the `@types` package that describes it. */

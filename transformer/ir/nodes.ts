@@ -45,14 +45,15 @@ export type Expr =
   | { kind: "private"; id: string }
   /** Throws if the variable has not been through its `initialize`. */
   | { kind: "local"; id: LocalId }
-  | { kind: "global"; id: GlobalId; span: Span }
+  /** `imported` is set for an export of a library model: its specifier and names, by which a summary finds it again. */
+  | { kind: "global"; id: GlobalId; span: Span; imported?: { route: string[]; isDestructured: boolean } }
   /** A global of the platform, such as `Math`, `NaN` or `fetch`; or an import, such as `node:timers/promises.setTimeout`. */
   | { kind: "builtin"; name: string; span: Span }
   /** A function exported by `ts-surety`. `trusted` says whether a trusted layer is what mentions it. */
   | { kind: "api"; name: string; trusted: boolean; span: Span }
   /** Anything imported from `effectFree` code. `source` is the entry of that option which matched. */
-  | { kind: "unread"; source: string; span: Span }
-  /** A primitive of the evaluator. Only its own prelude can name one. */
+  | { kind: "unread"; source: string; span: Span; /** It is called here, and listed under `pure`. */ pure?: boolean }
+  /** A primitive of the evaluator. Only its own prelude and library models can name one. */
   | { kind: "intrinsic"; name: string }
   /** Fails the proof if it is reached. `construct` is a noun phrase; `instead` is a sentence that gives the way out. */
   | { kind: "unsupported"; construct: string; instead: string; span: Span }
@@ -165,6 +166,8 @@ export interface ClassExpr {
   statics: Member[];
   /** The static fields of a top-level class, which outlive a run. Those of a local class are `define`d after it. */
   staticFields: OutsideField[];
+  /** For a class of a library model: that model, and the entry of `effectFree` that names its package. */
+  model?: { label: string; unread?: string };
   span: Span;
 }
 

@@ -83,6 +83,8 @@ function call(unit: Unit, node: TS.CallExpression, skipped: Expr, rest: Rest): E
   const span = unit.span(node);
   const callee = unwrap(node.expression);
   const args = (): Argument[] => lowerArguments(unit, node.arguments);
+  const pure = pureCallee(unit, callee);
+  if (pure) return rest({ kind: "call", callee: pure, args: args(), span });
   if (!isMethod(unit, callee)) {
     return operand(unit, node, skipped, (value) => rest({ kind: "call", callee: value, args: args(), span }));
   }
@@ -101,6 +103,16 @@ function call(unit: Unit, node: TS.CallExpression, skipped: Expr, rest: Rest): E
     ? sequence([{ kind: "array", items: args() }, throwTypeError("Not a function.", span)])
     : skipped;
   return operand(unit, callee, onNull, (object) => invoke(object, rest));
+}
+
+/** A function that a `pure` package exports, at any depth. */
+function pureCallee(unit: Unit, callee: TS.Expression): Expr | undefined {
+  const { options, names } = unit.project;
+  if (!options.pure?.length || ts.isOptionalChain(callee)) return undefined;
+  const target = names.resolve(callee);
+  if (!target) return ts.isPropertyAccessExpression(callee) ? pureCallee(unit, unwrap(callee.expression)) : undefined;
+  const value = target.kind === "declared" ? undefined : unit.load(target, callee);
+  return value?.kind === "unread" && options.pure.includes(value.source) ? { ...value, pure: true } : undefined;
 }
 
 function isMethod(unit: Unit, callee: TS.Expression): callee is TS.AccessExpression {

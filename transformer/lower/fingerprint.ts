@@ -1,4 +1,5 @@
 // A digest of all that lowering and the index can see. Two programs with one fingerprint have the same globals.
+import path from "node:path";
 import type * as TS from "typescript";
 import { sha256 } from "../files.js";
 import { resolvedImports } from "../internals.js";
@@ -9,7 +10,7 @@ import type { Project } from "./project.js";
 /** A host that stays alive hands the same file to one program after another. */
 const textDigests = new WeakMap<TS.SourceFile, { text: string; digest: string }>();
 
-export function fingerprintOf({ program, files, options }: Project, libraries: Libraries): string {
+export function fingerprintOf({ program, files, options, models }: Project, libraries: Libraries): string {
   const describe = (file: TS.SourceFile): unknown[] => [
     file.fileName,
     textDigest(file),
@@ -25,7 +26,13 @@ export function fingerprintOf({ program, files, options }: Project, libraries: L
   // `surety check` has neither of these two, and should share what a build has stored.
   const compilerOptions = { ...program.getCompilerOptions(), plugins: undefined, project: undefined };
   const sources = program.getSourceFiles().map(describe);
-  return sha256(JSON.stringify([ts.version, options.root, compilerOptions, sources, libraries.describe(), built]));
+  const importers = [
+    ...program.getSourceFiles().flatMap((file) => (file.isDeclarationFile ? [] : file.fileName)),
+    ...libraries.all().map(({ declarationFile }) => declarationFile),
+  ];
+  const folders = new Set(importers.map((file) => files.packageOf(file)?.folder ?? path.dirname(file)));
+  const packages = [libraries.describe(), built, models.describe([...folders]), options.pure];
+  return sha256(JSON.stringify([ts.version, options.root, compilerOptions, sources, packages]));
 }
 
 function textDigest(file: TS.SourceFile): string {

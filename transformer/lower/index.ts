@@ -75,7 +75,7 @@ function globalsAmong(project: Project, libraries: Libraries, files: () => reado
     if (!project.origins.has(id)) index();
     const origin = project.origins.get(id);
     if (origin && !definitions.has(id)) definitions.set(id, define(project, id, origin));
-    return definitions.get(id) ?? libraries.definition(id);
+    return definitions.get(id) ?? libraries.definition(id) ?? project.models.definition(id);
   };
   const globals = new Globals(definition, index);
   return {
@@ -121,7 +121,7 @@ function modulesOf(project: Project, libraries: Libraries, sources: readonly TS.
   // The source of a referenced project must give the verdicts that its summary would.
   const factsIn = (file: TS.SourceFile): Module["facts"] =>
     (isReferencedSource(project.program, file) ? visibleFacts : factsOf)(project, file);
-  return [
+  const modules = [
     ...files.map((file) => ({ facts: factsIn(file), isUnread: isUnread(file.fileName) })),
     ...libraries
       .all()
@@ -129,4 +129,6 @@ function modulesOf(project: Project, libraries: Libraries, sources: readonly TS.
         summary.facts.map((facts) => ({ facts, isUnread: isUnread(declarationFile) })),
       ),
   ];
+  // Lowering those has loaded the models that they import.
+  return [...project.models.facts().map((facts) => ({ facts, isUnread: false })), ...modules];
 }

@@ -3,7 +3,9 @@
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import type * as TS from "typescript";
+import { stampIn } from "../emit/stamps.js";
 import { isCommonJs } from "../internals.js";
+import type { Modelled, Models } from "../models/in-use.js";
 import { ts } from "../typescript.js";
 import type { Files } from "./files.js";
 import type { LowerOptions } from "./options.js";
@@ -17,6 +19,7 @@ export type Target =
   /** Declared in the .d.ts of a package or of another project. */
   | { kind: "library"; symbol: TS.Symbol; file: TS.SourceFile }
   | { kind: "builtin" | "api" | "intrinsic"; name: string }
+  | Modelled
   | { kind: "unread"; source: string }
   | { kind: "unsupported"; construct: string; instead: string };
 
@@ -31,6 +34,7 @@ export class Names {
     private readonly checker: TS.TypeChecker,
     private readonly files: Files,
     private readonly options: LowerOptions,
+    private readonly models: Models,
   ) {}
 
   /** Resolves `name` or `namespace.name`. Nothing if `node` is anything else, such as a property of a value. */
@@ -73,7 +77,7 @@ export class Names {
         : isExportedValue(member);
     const members = this.checker.getExportsOfModule(symbol).filter(isMember);
     if (symbol.declarations?.some(ts.isSourceFile)) members.sort((a, b) => (a.name < b.name ? -1 : 1));
-    return members.map((member) => [member.name, this.symbol(member)]);
+    return members.map((member) => [member.name, this.starred(symbol, member.name) ?? this.symbol(member)]);
   }
 
   module(specifier: TS.Expression): Target {
@@ -83,6 +87,11 @@ export class Names {
     if (isBuiltin(text) && (!file || file.isDeclarationFile)) {
       return { kind: "builtin", name: text.startsWith("node:") ? text : `node:${text}` };
     }
+    // What another package passes on may have been changed by code that is not read.
+    const importer = specifier.getSourceFile();
+    const isRead = !importer.isDeclarationFile || stampIn(importer.text) !== undefined;
+    const modelled = isRead && this.models.module(text, importer.fileName, file?.fileName);
+    if (modelled) return modelled;
     if (symbol && file) return this.moduleTarget(symbol, file);
     const source =
       symbol?.declarations?.[0] && this.options.effectFree(symbol.declarations[0].getSourceFile().fileName);
@@ -114,13 +123,30 @@ export class Names {
     if (owner.kind === "builtin" && /^node:[^.]*$/.test(owner.name)) {
       return name === "default" ? owner : { kind: "builtin", name: `${owner.name}.${name}` };
     }
+    if (owner.kind === "modelled") return this.models.member(owner, name);
     if (owner.kind === "module" && isJson(owner.file)) {
       return { kind: "json", file: owner.file, ...(name === "default" ? {} : { property: name }) };
     }
     if (owner.kind !== "module" && owner.kind !== "declared") return undefined;
     if (!(owner.symbol.flags & ts.SymbolFlags.Module)) return undefined;
     const member = this.checker.tryGetMemberInModuleExports(name, owner.symbol);
-    if (member && (member.flags & ts.SymbolFlags.Alias || isExportedValue(member))) return this.symbol(member);
+    if (!member || !(member.flags & ts.SymbolFlags.Alias || isExportedValue(member))) return undefined;
+    return this.starred(owner.symbol, name) ?? this.symbol(member);
+  }
+
+  /** What a module passes on from a modelled one by `export *`, which the checker's aliases skip. */
+  private starred(module: TS.Symbol, name: string, seen = new Set<TS.Symbol>()): Target | undefined {
+    const stars = module.exports?.get(ts.InternalSymbolName.ExportStar)?.declarations;
+    if (!stars || seen.has(module) || module.exports!.has(ts.escapeLeadingUnderscores(name))) return undefined;
+    seen.add(module);
+    for (const { moduleSpecifier, isTypeOnly } of stars.filter(ts.isExportDeclaration)) {
+      const symbol = this.checker.getSymbolAtLocation(moduleSpecifier!);
+      if (isTypeOnly || !symbol || !this.checker.tryGetMemberInModuleExports(name, symbol)) continue;
+      const from = this.module(moduleSpecifier!);
+      const isBarrel = from.kind === "module";
+      const found = isBarrel ? this.starred(symbol, name, seen) : from.kind === "modelled" && this.member(from, name);
+      if (found) return found;
+    }
     return undefined;
   }
 
@@ -143,7 +169,13 @@ export class Names {
     const isNamed = ts.isImportSpecifier(declaration) || ts.isExportSpecifier(declaration);
     const name = isNamed || ts.isBindingElement(declaration) ? importedName(declaration) : undefined;
     if (from?.kind === "builtin") return (name && this.member(from, name)) || from;
+    if (from?.kind === "modelled") {
+      const imported = name ?? (ts.isImportClause(declaration) ? "default" : undefined);
+      return imported === undefined ? from : (this.member(from, imported) ?? noSource(`\`${imported}\``));
+    }
     if (from && from.kind !== "module") return from;
+    const starred = from && name !== undefined && this.starred(from.symbol, name);
+    if (starred) return starred;
     if (from && isJson(from.file)) {
       const isNamespace = ts.isNamespaceImport(declaration) || ts.isNamespaceExport(declaration);
       return isNamespace ? from : (this.member(from, name ?? "default") ?? from);

@@ -1,6 +1,7 @@
 // What every part of the front end shares: the checker, names, and the ids given out so far.
 import type * as TS from "typescript";
 import type { Expr, GlobalId, Span } from "../ir/nodes.js";
+import { Models } from "../models/in-use.js";
 import { ts } from "../typescript.js";
 import { UNDEFINED, builtin, get, literal } from "./build.js";
 import { Files } from "./files.js";
@@ -30,6 +31,7 @@ export class Project {
   readonly checker: TS.TypeChecker;
   readonly files: Files;
   readonly names: Names;
+  readonly models: Models;
   readonly origins = new Map<GlobalId, Origin>();
   /** The files that hold an entry. */
   readonly entryFiles = new Set<TS.SourceFile>();
@@ -45,7 +47,8 @@ export class Project {
     this.library = makeLibrary(this);
     this.checker = program.getTypeChecker();
     this.files = new Files(program, options.root);
-    this.names = new Names(this.checker, this.files, options);
+    this.models = new Models(options);
+    this.names = new Names(this.checker, this.files, options, this.models);
   }
 
   /** A class expression that is the whole initialiser of a variable has that variable's id. */
@@ -98,6 +101,8 @@ export class Project {
         return target.name === "undefined" ? UNDEFINED : builtin(target.name, span);
       case "api":
         return { kind: "api", name: target.name, trusted: this.options.trusted(from.fileName), span };
+      case "modelled":
+        return this.models.valueOf(target, span);
       case "intrinsic":
         return { kind: "intrinsic", name: target.name };
       case "unread":

@@ -143,6 +143,7 @@ export class Unit {
   }
 
   load(target: Target, node: TS.Node): Expr {
+    if (target.kind === "modelled") return this.project.models.valueOf(target, this.span(node), isDestructured(node));
     const local = this.localOf(target);
     return local ? this.use(local) : this.project.valueOf(target, this.file, this.span(node));
   }
@@ -227,6 +228,10 @@ export function labelled(label: Label, body: Expr): Expr {
 export function jumpTo(label: Label): Expr {
   label.used = true;
   return { kind: "break", label: label.id };
+}
+
+function isDestructured({ parent }: TS.Node): boolean {
+  return parent !== undefined && ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name);
 }
 
 function bindsThis(node: TS.Node): boolean {

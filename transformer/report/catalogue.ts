@@ -16,7 +16,7 @@ export const CATALOGUE = {
   trivial: { code: 990013, title: "A guarantee would hold of any program" },
 
   option: { code: 990020, title: "A plugin option is unknown or has the wrong type" },
-  unmatched: { code: 990021, title: "An item of trusted or effectFree matches nothing" },
+  unmatched: { code: 990021, title: "An item of an option matches nothing" },
   setup: { code: 990022, title: "The plugin is not set up as a program transformer" },
   key: { code: 990023, title: "A key cannot be used" },
   duplicate: { code: 990024, title: "Two trusted effects, contracts or states have one name" },

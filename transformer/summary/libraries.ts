@@ -126,7 +126,7 @@ export class Libraries implements Library {
     const owner = this.project.files.packageOf(file.fileName);
     const isOwn =
       !owner || owner.folder === this.project.files.packageOf(path.join(this.project.options.root, "_"))?.folder;
-    const place = isOwn ? this.project.files.span(file).file : `the package "${owner.name}"`;
+    const place = isOwn ? this.project.files.span(file).file : `the package "${describedName(owner.name)}"`;
     return unsupported(
       `${symbol ? `\`${symbol.name}\`` : "a module"} of ${place}, which has no summary of its code`,
       "Wrap it in an effect of a trusted layer, or list it under `effectFree` if it makes no effects. If it is yours, build its JavaScript and declarations with `tspc` and the ts-surety plugin.",
@@ -138,6 +138,11 @@ export class Libraries implements Library {
 /** Whether the file has a summary, or was built with one. */
 export function isSummarised(file: TS.SourceFile): boolean {
   return file.isDeclarationFile && (stampIn(file.text) !== undefined || fs.existsSync(summaryFile(file.fileName)));
+}
+
+/** The package that a name of `@types` describes. */
+function describedName(name: string): string {
+  return name.startsWith("@types/") ? name.slice("@types/".length).replace(/^(.+)__/, "@$1/") : name;
 }
 
 function notInstalled({ specifier }: Import): Fault {

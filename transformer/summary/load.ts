@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { attempt } from "../attempt.js";
 import { relativePath } from "../files.js";
+import type { Expr, Node } from "../ir/nodes.js";
 import { eachProperty } from "../ir/walk.js";
 import type { Project } from "../lower/project.js";
 import { ID_KEYS, type Summary, decodeSummary, scriptDigest, summaryFile } from "./format.js";
@@ -55,7 +56,22 @@ export function scriptsOf({ declarationFile, summary }: Loaded): string[] {
   return Object.keys(summary.scripts).map((name) => path.resolve(path.dirname(declarationFile), name));
 }
 
-function restate({ options, files }: Project, summary: Summary, declarationFile: string): void {
+/** A model is that of the version which is installed now, whichever the package was built against. */
+function reimport({ models }: Project, node: Node<"global">, declarationFile: string): Expr {
+  const { route, isDestructured } = node.imported!;
+  const found = models.follow(route, declarationFile);
+  if (found?.kind === "modelled") return models.valueOf(found, node.span, isDestructured);
+  const construct = `"${route[0]}", which a package imports and which has no model here`;
+  const missing = {
+    kind: "unsupported",
+    construct,
+    instead: "Install it, and list its model under `models`.",
+  } as const;
+  return { ...(found ?? missing), span: node.span };
+}
+
+function restate(project: Project, summary: Summary, declarationFile: string): void {
+  const { options, files } = project;
   const folder = path.dirname(declarationFile);
   const root = path.resolve(folder, summary.root);
   const source = path.resolve(folder, summary.source);
@@ -70,6 +86,8 @@ function restate({ options, files }: Project, summary: Summary, declarationFile:
   eachProperty(summary, (node, key) => {
     const value = node[key];
     if (key === "trusted") node[key] = trusted;
+    if ((value as Node<"global"> | null)?.imported)
+      node[key] = reimport(project, value as Node<"global">, declarationFile);
     if (typeof value !== "string") return;
     if (key === "file") node[key] = rebase(value);
     // Outside any package, an id starts with a path from the project's root.

@@ -32,6 +32,7 @@ import { HARMLESS_NATIVES } from "./harmless.js";
 import { callInstanceMethod, INSTANCE_METHOD, instanceProperty } from "./instances.js";
 import { INTRINSICS } from "./intrinsics.js";
 import { join } from "./join.js";
+import { MODEL_NATIVES } from "./models.js";
 import type { Native } from "./native.js";
 import { NODE_NATIVES } from "./node.js";
 import { NUMBER_NATIVES } from "./numbers.js";
@@ -51,6 +52,7 @@ const NATIVES = new Map<string, Native>(
     OBJECT_NATIVES,
     NODE_NATIVES,
     INTRINSICS,
+    MODEL_NATIVES,
   ].flatMap((table) => Object.entries(table)),
 );
 

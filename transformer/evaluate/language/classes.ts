@@ -66,7 +66,8 @@ export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
   }
   const proto = (parent as Plain | undefined) ?? { kind: "builtin", name: "Function.prototype" };
   const site = m.site(node, false);
-  const address = m.allocate(`prototype ${site}`, { kind: "record", props: new Map(), proto: prototypeOf(m, proto) });
+  const blank = { kind: "record", model: node.model } as const;
+  const address = m.allocate(`prototype ${site}`, { ...blank, props: new Map(), proto: prototypeOf(m, proto) });
   const prototype: Ref = { kind: "ref", address };
   const props = new Map([
     ["prototype", only(prototype)],
@@ -76,7 +77,7 @@ export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
   const [construct, fields] = [node.construct, node.fields].map((fn) => fn && makeClosure(m, fn, frame));
   const made: Ref = {
     kind: "ref",
-    address: m.allocate(`class ${site}`, { kind: "record", props, proto, class: { node, construct, fields } }),
+    address: m.allocate(`class ${site}`, { ...blank, props, proto, class: { node, construct, fields } }),
   };
   defineOwn(m, prototype, constant("constructor"), only(made));
   for (const member of node.members) defineMember(m, prototype, member, frame);

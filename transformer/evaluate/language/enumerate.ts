@@ -6,6 +6,7 @@ import { add, le, within } from "../../smt/arithmetic.js";
 import { all, and, eq, forall, implies, not } from "../../smt/logic.js";
 import { substitute } from "../../smt/substitute.js";
 import { applyNamed, constant, define, FALSE, fresh, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
+import { modelOf } from "../builtins/models.js";
 import { callUnread } from "../data/escape.js";
 import { cases, load, store } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
@@ -78,6 +79,10 @@ function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   if (alt.kind === "builtin") m.refuse("listing the properties of a built-in", "Name the ones that you need.");
   if (alt.kind === "data" && alt.region === REGIONS.wild) callUnread(m);
   const object = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
+  if (object?.kind === "record" && modelOf(m, object)) {
+    callUnread(m, only(alt));
+    return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region: REGIONS.wild }) as RecordObject;
+  }
   if (object?.kind === "record" && !object.overridden && !object.class) return object;
   if (object?.kind === "table" || !["ref", "data", "string", "token"].includes(alt.kind)) return undefined;
   if (object?.kind === "record" || alt.kind === "token")

@@ -90,7 +90,9 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return apiFunction(expr);
     case "unread":
       m.assumptions.add(`${expr.source} makes no effects (effectFree)`);
-      return wildValue(m);
+      if (!expr.pure) return wildValue(m);
+      m.assumptions.add(`${expr.source} keeps, changes and calls nothing (pure)`);
+      return only({ kind: "builtin", name: "<pure>" });
     case "unsupported":
       return after([], () => m.refuse(expr.construct, expr.instead));
 

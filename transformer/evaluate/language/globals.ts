@@ -4,6 +4,7 @@
 // is checked again here for what it cannot see: state that a function has closed over.
 import type { GlobalId } from "../../ir/nodes.js";
 import type { Global } from "../../ir/program.js";
+import { modelAt } from "../../models/format.js";
 import { constant } from "../../smt/term.js";
 import { escape, nextEpoch } from "../data/escape.js";
 import { noteRead, noteWrite } from "../data/races.js";
@@ -67,6 +68,8 @@ function initialise(m: Machine, global: Global): Value | Gap | undefined {
 export function readGlobal(m: Machine, id: GlobalId): Value {
   const global = m.program.global(id);
   if (!m.globals.has(id)) {
+    const model = modelAt(global.span);
+    if (model) m.assumptions.add(`${model} is true of it, and no dependency reconfigures it or changes its objects`);
     // While it is being initialised, it is arbitrary.
     m.globals.set(id, undefined);
     m.globals.set(id, initialise(m, global));

@@ -4,6 +4,7 @@
 import { within } from "../../smt/arithmetic.js";
 import { and, eq, not, or } from "../../smt/logic.js";
 import { constant, type Term, TRUE } from "../../smt/term.js";
+import { modelOf } from "../builtins/models.js";
 import { load } from "../data/memory.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at } from "../values/lists.js";
@@ -17,6 +18,7 @@ import { isPolluted } from "./prototypes.js";
 function inRecord(m: Machine, record: RecordObject, name: Name): Term {
   if (record.overridden) return m.coin();
   const own = not(isHole(ownProperty(record, name)));
+  if (modelOf(m, record)) return m.coin();
   // The engine gives each error a `stack` and each class a `length`, which are not stored.
   const unstored = record.class ? "length" : record.hidden?.includes("stack") ? "stack" : undefined;
   return unstored && typeof name !== "symbol" ? or(own, and(eq(name, constant(unstored)), m.coin())) : own;

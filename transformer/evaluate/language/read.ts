@@ -6,6 +6,8 @@ import { within } from "../../smt/arithmetic.js";
 import { and, eq, not } from "../../smt/logic.js";
 import { length, substring } from "../../smt/strings.js";
 import { constant, FALSE, ONE, type Term, TRUE } from "../../smt/term.js";
+import { modelAt } from "../../models/format.js";
+import { MEMBERS, unlistedMember } from "../builtins/models.js";
 import { wildValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
@@ -21,6 +23,14 @@ import { builtin, fillHole, flatMap, integer, isHole, keep, merge, only, string,
 import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
 import { isMemberOf } from "./members.js";
 import { builtinMember, getInherited, isPolluted, polluted } from "./prototypes.js";
+
+/** `found`, unless that is nothing and the holder belongs to a library model. */
+function orUnlisted(m: Machine, found: Value, model: RecordObject["model"], name: Name, isError = false): Value {
+  if (!model) return found;
+  return flatMap(found, (alt) =>
+    alt.kind === "undefined" ? unlistedMember(m, model, knownKey(name), isError) : only(alt),
+  );
+}
 
 /** The own or inherited property as it is stored: an accessor is not run. */
 export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = false): Value {
@@ -47,7 +57,8 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = fal
         "Declare it as a field.",
       );
     }
-    return builtinMember(m, record.class ? "Function" : proto.name.replace(/\.prototype$/, ""), name);
+    const owner = record.class ? "Function" : proto.name.replace(/\.prototype$/, "");
+    return orUnlisted(m, builtinMember(m, owner, name), record.model, name, owner.endsWith("Error"));
   };
   const replacement = record.props.get(REPLACED_PROTOTYPE);
   return m.branch(not(missing), present, () => {
@@ -121,8 +132,12 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
     case "symbol":
     case "promise":
       return builtinMember(m, alt.kind[0]!.toUpperCase() + alt.kind.slice(1), name());
-    case "closure":
-      return builtinMember(m, "Function", name());
+    case "closure": {
+      const members = alt.env.get(MEMBERS);
+      if (typeof members === "object" && knownKey(name()) !== "name") return getKey(m, members, key);
+      const label = modelAt(alt.fn.span);
+      return orUnlisted(m, builtinMember(m, "Function", name()), label ? { label } : undefined, name());
+    }
     case "regexp":
     case "builtin":
     case "token":

@@ -141,6 +141,8 @@ export interface RecordObject extends Allocated {
   readonly unordered?: boolean;
   /** Makes it a class. */
   readonly class?: { readonly node: ClassExpr; readonly construct?: Closure; readonly fields?: Closure };
+  /** For a class of a library model, and its prototype. */
+  readonly model?: ClassExpr["model"];
   /** Keys whose lookup may find something that the prover did not read. */
   readonly overridden?: ReadonlyMap<Key, Span>;
 }

@@ -4,6 +4,7 @@ import type { DataType } from "../../../runtime/data-type.js";
 import type { GlobalId, Span } from "../../ir/nodes.js";
 import { Cell, type Key, PRIVATE, type Signature, type Thing, type Variable } from "./graph.js";
 import { Heap } from "./heap.js";
+import { changeInModelled, isModelInstance } from "./models.js";
 import type { ModuleFacts } from "./module-facts.js";
 import { Reader } from "./reader/index.js";
 import type { World } from "./reader/scope.js";
@@ -71,6 +72,11 @@ export class Analysis implements World {
     const reach = (cell?: Cell): void => cell?.things.forEach((thing) => reached.add(thing));
     for (const thing of reached) {
       if (thing.parts?.id !== undefined || ["primitive", "data", "builtin"].includes(thing.kind)) continue;
+      if (isModelInstance(thing)) {
+        const change = changeInModelled(thing);
+        if (change) return change;
+        continue;
+      }
       const built = isStrict && thing.kind !== "instance" ? first(thing.builds) : undefined;
       const change = built ? { at: built } : this.changeOf(thing);
       if (change) return change;

@@ -3,9 +3,11 @@
 import type { Call } from "./call.js";
 import { Cell, type Thing } from "./graph.js";
 import { returnsParsed } from "./methods.js";
+import { callPure } from "./models.js";
 
 export const READS_ONLY = new RegExp(
   `^(${[
+    "<(either|wrongChoice|waitForever|anyBoolean|anyNumber|anyString|mayThrow)>",
     "console\\.(log|info|warn|error|debug|trace|table|dir|assert|count|group\\w*|time\\w*)",
     "(Math|Number|String|Date)\\.(?!prototype)\\w+",
     "Number|String|Boolean|BigInt|Symbol|Symbol\\.for|parseInt|parseFloat|isNaN|isFinite|atob|btoa",
@@ -44,6 +46,12 @@ export function callBuiltin(call: Call, name: string): void {
       return call.returns(primitive);
     case "JSON.parse":
       return call.hasArg(1) ? call.unseen() : returnsParsed(call);
+    case "<pure>":
+      return callPure(call);
+    case "<withMembers>":
+      heap.watch(call.arg(0), (fn) => heap.read(call.arg(1), undefined, fn.loose));
+      return call.returns(call.arg(0));
+    case "<anyData>":
     case "structuredClone":
       return returnsParsed(call);
     case "Object.keys":

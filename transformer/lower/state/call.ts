@@ -1,6 +1,6 @@
 // One call in the program, and what the models of built-ins need in order to describe it.
 import type { Expr, Span } from "../../ir/nodes.js";
-import { Cell, type Kind, type Thing } from "./graph.js";
+import { Cell, type Kind, type Signature, type Thing } from "./graph.js";
 import type { Heap, Place } from "./heap.js";
 
 export interface Arguments {
@@ -19,6 +19,9 @@ export class Call implements Place {
   receiver?: Cell;
   /** The receiver's, or else the first argument's. */
   builds?: Place["builds"];
+  /** Set for a call inside a library model: that of the program's call which led there. */
+  within?: Map<Signature, Signature>;
+  private outer?: Call;
   private made?: Map<string, Thing>;
   private done?: Set<string>;
   private tails?: Cell[];
@@ -31,6 +34,10 @@ export class Call implements Place {
     readonly span: Span,
     readonly args: Arguments,
   ) {}
+
+  context(): Map<Signature, Signature> {
+    return (this.within ??= this.outer?.context() ?? new Map());
+  }
 
   arg(index: number): Cell {
     return this.args.listed[index] ?? this.args.spread ?? new Cell();
@@ -73,6 +80,7 @@ export class Call implements Place {
   callBack(callees: Cell, args: Arguments, receiver?: Cell): Cell {
     const inner = new Call(this.heap, this.dispatch, undefined, this.span, args);
     inner.receiver = receiver;
+    inner.outer = this;
     inner.depth = this.depth + 1;
     if (inner.depth <= MAX_CALLBACK_DEPTH) this.dispatch(callees, inner);
     else inner.unseen(callees);

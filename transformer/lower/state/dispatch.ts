@@ -3,6 +3,7 @@ import { callBuiltin, isErrorClass } from "./builtins.js";
 import type { Call } from "./call.js";
 import { Cell, type Key, type Kind, type Signature, type Thing } from "./graph.js";
 import { type Receivers, callMethod } from "./methods.js";
+import { instanceFor, signatureFor } from "./models.js";
 
 export function dispatch(callees: Cell, call: Call): void {
   call.heap.watch(callees, (callee) => callThing(callee, call));
@@ -28,7 +29,8 @@ function callThing(callee: Thing, call: Call): void {
   }
 }
 
-function enter(signature: Signature, call: Call, receiver: Cell | undefined): void {
+function enter(callee: Signature, call: Call, receiver: Cell | undefined): void {
+  const signature = signatureFor(callee, call);
   const { heap } = call;
   for (const [index, param] of signature.params.entries()) if (call.hasArg(index)) heap.flow(call.arg(index), param);
   if (signature.rest) heap.flow(call.argsFrom(signature.params.length), signature.rest);
@@ -118,8 +120,9 @@ export function construct(callees: Cell, call: Call): void {
   const { heap } = call;
   heap.watch(callees, (callee) => {
     if (callee.parts) {
-      call.returns(callee.parts.instance);
-      return runConstructors(heap.only(callee), heap.only(callee.parts.instance), call);
+      const instance = instanceFor(callee, call);
+      call.returns(instance);
+      return runConstructors(heap.only(callee), heap.only(instance), call);
     }
     if (!callee.signature) return callThing(callee, call);
     const made = call.returnsNew("record");

@@ -66,6 +66,8 @@ export interface Signature {
   self?: Cell;
   result: Cell;
   captures: Variable[];
+  /** For a function of a library model, whose own cells are not used: reads it for one of the program's calls. */
+  copy?(context: Map<Signature, Signature>): Signature;
 }
 
 export interface Variable {

@@ -115,6 +115,8 @@ export class Heap extends Graph {
 
   escapeThing(thing: Thing, span: Span): void {
     if (thing.escapedAt || ["primitive", "data", "unknown", "builtin"].includes(thing.kind)) return;
+    // Unread code is assumed not to patch a library.
+    if (thing.signature?.copy || (thing.site?.kind === "class" && thing.site.model)) return;
     thing.escapedAt = span;
     this.escape(thing.all, span);
     const { signature, parts } = thing;

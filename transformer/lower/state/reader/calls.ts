@@ -12,6 +12,7 @@ export function readCall(scope: Scope, node: Extract<Expr, { kind: "call" | "inv
     node.kind === "invoke" ? node.object : node.kind === "superCall" ? node.home : node.callee,
   );
   const call = new Call(heap, dispatch, node, node.span, readArguments(scope, node.args));
+  call.within = scope.context;
   if (node.kind === "new") construct(subject, call);
   if (node.kind === "superCall") runConstructors(heap.read(subject, "__proto__"), scope.value(node.self), call);
   if (node.kind === "call") {

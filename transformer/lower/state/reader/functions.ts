@@ -1,12 +1,27 @@
 // Reads functions, classes and their members into the things that stand for them.
 import type { ClassExpr, Expr, Fn, LocalId, Member, Span } from "../../../ir/nodes.js";
+import { modelAt } from "../../../models/format.js";
 import { isErrorClass } from "../builtins.js";
 import { supplyData } from "../dispatch.js";
 import { Cell, type Signature, type Thing } from "../graph.js";
 import { keyOf } from "../heap.js";
 import type { Frame, Maker, Scope } from "./scope.js";
 
-export function readFunction(scope: Scope, fn: Fn, site?: Expr, role?: "construct" | "fields"): Thing {
+/** `fields` and `accessor` run with no call in sight. */
+type Role = "construct" | "fields" | "accessor";
+
+export function readFunction(scope: Scope, fn: Fn, site?: Expr, role?: Role): Thing {
+  const signature = scope.context || !modelAt(fn.span) ? readBody(scope, fn, role) : modelSignature(scope, fn, role);
+  return Object.assign(scope.heap.make("function", site), { signature });
+}
+
+function modelSignature(scope: Scope, fn: Fn, role?: Role): Signature {
+  const copy: Signature["copy"] = (context) => readBody(scope.copy(context), fn, role);
+  if (role === "fields" || role === "accessor") return copy(new Map());
+  return { params: [], result: new Cell(), captures: fn.captures.flatMap((id) => scope.locals.get(id) ?? []), copy };
+}
+
+function readBody(scope: Scope, fn: Fn, role?: Role): Signature {
   const { heap, frame: outer } = scope;
   const making = fn.async || fn.generator ? undefined : new Map<LocalId, Maker>();
   const frame: Frame = { returns: new Cell(), yields: new Cell(), making, declares: role === "fields" };
@@ -28,13 +43,14 @@ export function readFunction(scope: Scope, fn: Fn, site?: Expr, role?: "construc
     if (fn.async && fn.generator) heap.flow(heap.awaited(frame.yields, fn.span), box.loose);
     signature.result = heap.only(box);
   }
-  if (role && fn.self) making?.set(fn.self.id, "self");
+  if (role && role !== "accessor" && fn.self) making?.set(fn.self.id, "self");
   if (fn.guarded) supplyData(scope.world, signature);
   scope.frame = frame;
   scope.value(fn.body);
   scope.frame = outer;
-  scope.world.signatures.push(signature);
-  return Object.assign(heap.make("function", site), { signature });
+  // Only the program calls a model.
+  if (!scope.context) scope.world.signatures.push(signature);
+  return signature;
 }
 
 export function readClass(scope: Scope, node: ClassExpr): Thing {
@@ -74,9 +90,11 @@ export function readMember(scope: Scope, holder: Thing, receivers: Cell, member:
   const { heap } = scope;
   const key = keyOf(member.key);
   scope.value(member.key);
-  const value = scope.value(member.value);
-  const at = member.value.kind === "function" ? member.value.fn.span : span;
+  const fn = member.value.kind === "function" ? member.value.fn : undefined;
   const isAccessor = member.kind !== "value";
+  const value =
+    fn && isAccessor ? heap.only(readFunction(scope, fn, member.value, "accessor")) : scope.value(member.value);
+  const at = fn?.span ?? span;
   if ((holder.kind !== "record" || isAccessor) && holder.declares.get(key)?.as !== "setter") {
     holder.declares.set(key, { span: at, as: member.kind });
   }

@@ -1,7 +1,7 @@
 // Reads IR into the flow graph. Sound because it ignores order and conditions: every expression
 // counts as run, any number of times, and types are never consulted.
 import type { Expr } from "../../../ir/nodes.js";
-import type { Cell } from "../graph.js";
+import type { Cell, Signature } from "../graph.js";
 import { ANY_MODULE } from "../module-facts.js";
 import { readCall, readInstanceOf } from "./calls.js";
 import { readClass, readFunction } from "./functions.js";
@@ -9,6 +9,12 @@ import { readObject } from "./objects.js";
 import { Scope } from "./scope.js";
 
 export class Reader extends Scope {
+  copy(context: Map<Signature, Signature>): Scope {
+    const reader = new Reader(this.world, context);
+    for (const [id, variable] of this.locals) reader.locals.set(id, variable);
+    return reader;
+  }
+
   value(node: Expr): Cell {
     const { heap } = this;
     switch (node.kind) {
@@ -30,8 +36,9 @@ export class Reader extends Scope {
       case "api":
         return heap.only(Object.assign(heap.make("api"), { name: node.name }));
       case "unread":
-        return heap.only(this.world.unread(node.source));
+        return heap.only(node.pure ? heap.builtin("<pure>") : this.world.unread(node.source));
       case "intrinsic":
+        return heap.only(heap.builtin(`<${node.name}>`));
       case "unsupported":
       case "effect":
       case "outsideInstance":

@@ -31,12 +31,19 @@ export abstract class Scope {
   readonly nothing = new Cell();
   frame: Frame = { returns: new Cell(), yields: new Cell(), making: new Map() };
 
-  constructor(readonly world: World) {
+  constructor(
+    readonly world: World,
+    /** Set while a library model's function is read: the copies that were made for one of the program's calls. */
+    public context?: Map<Signature, Signature>,
+  ) {
     this.heap = world.heap;
   }
 
   /** The cell of an expression's value. It may be shared, so nothing may be added to it. */
   abstract value(node: Expr): Cell;
+
+  /** A scope that sees the same variables. */
+  abstract copy(context: Map<Signature, Signature>): Scope;
 
   declare(local: Local): Cell {
     const variable = local.global === undefined ? { cell: new Cell() } : this.world.global(local.global);

@@ -1,0 +1,40 @@
+// `ts-surety/model`: what a library model can say that JavaScript cannot. A model is read by the prover, never run.
+
+export interface Listed {
+  /** Exports that are functions which keep, change and call nothing, and whose results share no object with their arguments. */
+  pure?: string[];
+}
+
+/**
+ * Says, at the top level of a model, which modules it stands for and in which versions of their package.
+ * `pkg/**` is any path in the package, with the same exports. In `pkg/*`, the last name is the export that it holds.
+ */
+export declare function standsFor(modules: Record<string, string>, listed?: Listed): void;
+
+/** Whether the installed version is in `range`, which must be written out. */
+export declare function installed(range: string): boolean;
+
+/** A function that keeps, changes and calls nothing, and may throw. Nothing is known of its result. */
+export declare function pure(...args: unknown[]): unknown;
+
+/** Hands `values` to code that is not modelled, and may act. That is unsupported, unless the package is `effectFree`. */
+export declare function unmodelled(what: string, ...values: unknown[]): unknown;
+
+/** A choice that a real run can make either way, such as which task goes first. */
+export declare function either(): boolean;
+/** Takes back the choices that led here. Some other choice must be right. */
+export declare function wrongChoice(): never;
+/** In an asynchronous function, `return waitForever()` never settles. */
+export declare function waitForever(): never;
+
+/** A value that the model does not work out. A counterexample cannot rest on one. */
+export declare function anyBoolean(): boolean;
+export declare function anyNumber(): number;
+export declare function anyString(): string;
+/** New data of any kind, which shares no object with anything else. */
+export declare function anyData(): unknown;
+/** May throw anything. A counterexample takes it not to. */
+export declare function mayThrow(): void;
+
+/** A function that has the static members of a class as its properties. They are called with it as their `this`. */
+export declare function withMembers<F extends object, M extends object>(fn: F, members: M): F & Omit<M, "prototype">;
