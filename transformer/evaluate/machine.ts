@@ -307,6 +307,10 @@ export class Machine {
     const message =
       verdict === "malformed" ? `${construct} ${instead}` : `The prover cannot follow ${construct}. ${instead}`;
     if (this.alive) this.trace.push({ kind: "gap", verdict, message, ...this.here() });
+    if (this.mode.pastObstacles && this.effectsForbidden !== WHILE_LOADING) {
+      const value = only({ kind: "any", handle: this.handle(), region: REGIONS.wild });
+      return this.jump({ kind: "leave", target: this.mode, value });
+    }
     this.narrow(FALSE);
     return NOTHING;
   }

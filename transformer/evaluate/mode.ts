@@ -12,4 +12,6 @@ export interface Script {
 export interface Mode {
   readonly rounds?: number;
   readonly script?: Script;
+  /** Goes on past whatever it refuses, to find what else it would. No ground for a proof. */
+  readonly pastObstacles?: boolean;
 }

@@ -13,6 +13,7 @@ import { Search } from "./counterexample.js";
 import { type Goal, type Goals, goalsOf } from "./goals.js";
 import { guesserFor } from "./invariants.js";
 import { judge, type Judgement } from "./judge.js";
+import { everyObstacle } from "./obstacles.js";
 import { outliving, reachableGaps, vacuity } from "./problems.js";
 import { type Problem, type Proof, VERDICTS } from "./proof.js";
 import { Survey } from "./survey.js";
@@ -63,13 +64,10 @@ function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons,
   const hints = found.goals.flatMap(({ stated }) => stated?.use.args ?? []).filter((arg) => typeof arg === "number");
   asker.guesser = guesserFor(run.m, asker, [...new Set(hints)].slice(0, MAX_HINTS));
 
-  const problems: Problem[] = [
-    ...found.problems,
-    ...reachableGaps(
-      stepsOfKind(run.steps, "gap").map(({ step }) => step),
-      asker,
-    ),
-  ];
+  const gaps = stepsOfKind(run.steps, "gap").map(({ step }) => step);
+  const first = reachableGaps(gaps, asker);
+  const obstacles = explain && first.length > 0 ? everyObstacle(entry, program, asker, first) : first;
+  const problems: Problem[] = [...found.problems, ...obstacles];
   if (problems.length === 0) problems.push(...outliving(run, asker));
   if (problems.length === 0) problems.push(...vacuity(found, asker, entry.span));
   const judged = problems.every(({ verdict }) => verdict === "unknown");

@@ -7,6 +7,7 @@ import { type Call, type Effect, type Gap, stepsOfKind } from "../evaluate/trace
 import type { Value } from "../evaluate/values/types.js";
 import { sole } from "../evaluate/values/value.js";
 import type { Span } from "../ir/nodes.js";
+import { LimitExceeded } from "../limit.js";
 import type { Answer } from "../smt/check.js";
 import { and, any, not } from "../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../smt/term.js";
@@ -21,8 +22,19 @@ export const placeOf = ({ file, start, length }: Span): string => `${file}:${sta
 const impossible = (asker: Asker, formula: Term): boolean =>
   ([0, 1, 2] as const).some((depth) => asker.thoroughly(formula, depth).is === "unsat");
 
+/** A gap that the solver has no effort left for is still the thing to report. */
+function outOfReach(asker: Asker, reached: Term, hasFailed: boolean): boolean {
+  try {
+    // Once the entry has failed, the rest are only worth a quick look.
+    return hasFailed ? asker.quickly(reached).is === "unsat" : impossible(asker, reached);
+  } catch (error) {
+    if (error instanceof LimitExceeded) return false;
+    throw error;
+  }
+}
+
 /** One problem for each gap that is not shown to be out of reach. */
-export function reachableGaps(gaps: readonly Gap[], asker: Asker): Problem[] {
+export function reachableGaps(gaps: readonly Gap[], asker: Asker, hasFailed = false): Problem[] {
   const alike = new Map<string, Gap[]>();
   for (const gap of gaps) {
     const key = placeOf(gap.span) + gap.message;
@@ -33,9 +45,8 @@ export function reachableGaps(gaps: readonly Gap[], asker: Asker): Problem[] {
   for (const group of alike.values()) {
     const { verdict, message, span } = group[0]!;
     const reached = any(group.map(({ path }) => path.term));
-    // Once the entry has failed, the rest are only worth a quick look.
-    const unreachable = problems.length > 0 ? asker.quickly(reached).is === "unsat" : impossible(asker, reached);
-    if (!unreachable) problems.push({ verdict, message: message.trim(), span });
+    if (!outOfReach(asker, reached, hasFailed || problems.length > 0))
+      problems.push({ verdict, message: message.trim(), span });
   }
   return problems;
 }

@@ -5,7 +5,7 @@ import * as bank from "../trusted/bank.js";
 
 const request = new AsyncLocalStorage<{ payee: string; limit: number; log: (text: string) => void }>();
 const tips = new AsyncLocalStorage<{ tip: 1 | 2 }>();
-const bag = new AsyncLocalStorage<Map<string, any>>();
+const bag = new AsyncLocalStorage<Map<string, unknown>>();
 
 export function middleware(next: () => void): void {
   request.run({ payee: "a", limit: 5, log: console.log }, next);
@@ -25,15 +25,16 @@ export const believesItsType = guaranteed([bank.maxSpend(10)], () => bank.transf
 
 // expect proved
 export const readsAMap = guaranteed([bank.maxSpend(10)], async () => {
-  const payee = bag.getStore()?.get("payee");
-  if (typeof payee === "string") await bank.transfer(payee, 5);
+  if (bag.getStore()?.get("role") === "admin") await bank.transfer("a", 5);
 });
 
 // expect unsupported
 export const callsWhatItHolds = guaranteed([bank.maxSpend(10)], () => request.getStore()?.log("paid"));
 
 // expect unsupported
-export const callsWhatAMapHolds = guaranteed([bank.maxSpend(10)], () => bag.getStore()?.get("http").get("/pay"));
+export const callsWhatAMapHolds = guaranteed([bank.maxSpend(10)], () =>
+  (bag.getStore()?.get("http") as { get(url: string): void }).get("/pay"),
+);
 
 // expect unsupported
 export const replacesIt = guaranteed([bank.maxSpend(10)], () => tips.enterWith({ tip: 2 }));

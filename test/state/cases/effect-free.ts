@@ -109,3 +109,31 @@ export const declaredAfterItWasKept = guaranteed([email.none()], () => {
   const later = () => sendEmail("eve", "");
   logger.info("done");
 });
+
+type Namespace = { [name: string]: Namespace } & ((...args: unknown[]) => Namespace);
+const library = logger as unknown as Namespace;
+
+// expect proved
+export const namedLikeBuiltIns = guaranteed([email.only(["ann"])], async (color: string) => {
+  const { search, map } = library.rest;
+  logger.info(library.styles.bold.open, library.rest.search.issues(), search("x"), map(1), library.styles[color]("x"));
+  logger.info(
+    library.page.link("a").anchor.href,
+    library.list.flat(99),
+    library.a.toFixed.b,
+    library.a.constructor.name,
+  );
+  await sendEmail("ann", "");
+});
+
+// expect unsupported
+export const effectToOneNamedLikeABuiltIn = guaranteed([email.only(["ann"])], async () => {
+  library.styles.bold(() => sendEmail("ann", ""));
+});
+
+// expect rejected
+export const changedByOneNamedLikeABuiltIn = guaranteed([email.only(["ann"])], async () => {
+  const job = { to: "ann" };
+  library.rest.search.issues(job);
+  await sendEmail(job.to, "");
+});

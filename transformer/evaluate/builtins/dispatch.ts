@@ -39,6 +39,7 @@ import { NUMBER_NATIVES } from "./numbers.js";
 import { OBJECT_NATIVES } from "./objects.js";
 import { checkReceiver } from "./receivers.js";
 import { STRING_NATIVES } from "./strings.js";
+import { callOrUnread, isUnread } from "./unread.js";
 
 const NATIVES = new Map<string, Native>(
   [
@@ -92,7 +93,9 @@ function propertyOfBuiltin(m: Machine, name: string, key: Key | undefined): Valu
     name === "Math" ? Reflect.get(Math, key) : name === "Number" ? Reflect.get(Number, key) : undefined;
   if (typeof value === "number") return literal(value);
   if (NAMES.has(`${name}.${key}`)) return builtin(`${name}.${key}`);
-  return isMemberOf("Function", key) ? undefined : builtinNamed(m, `${name}.${key}`);
+  // A method has no properties but those of every function.
+  const isMethod = name.includes(".prototype.") || name.startsWith(INSTANCE_METHOD);
+  return isMethod || isMemberOf("Function", key) ? undefined : builtinNamed(m, `${name}.${key}`);
 }
 
 export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): Value | undefined {
@@ -196,7 +199,10 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
   );
   const list = args();
   const from = (i: number): Value => {
-    const call = (): Value => callValue(m, methods[i]!.method, methods[i]!.receiver, list, awaited);
+    const { method, receiver } = methods[i]!;
+    const modelled = (): Value => callValue(m, method, receiver, list, awaited);
+    const isBuiltin = method.some(({ alt }) => alt.kind === "builtin" || alt.kind === "inherited");
+    const call = (): Value => (isBuiltin && isUnread(object) ? callOrUnread(m, receiver, list, modelled) : modelled());
     if (i === methods.length - 1) return call();
     return m.branch(not(strictEquals(m, found, literal(i))), () => from(i + 1), call);
   };

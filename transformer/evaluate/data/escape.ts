@@ -11,7 +11,8 @@ import { ESCAPE, noteWrite } from "./races.js";
 import { reach } from "./reach.js";
 import { inside, lengthOf } from "./unknown.js";
 
-const HANDED_OVER = "from a function that is returned, stored outside the run or handed to code that is not read";
+export const HANDED_OVER =
+  "from a function that is returned, stored outside the run or handed to code that is not read";
 const KEEP_IT_HERE = "Call the effect from the entry's own code, and hand over only data.";
 
 export const wildValue = (m: Machine): Value => only({ kind: "any", handle: m.handle(), region: REGIONS.wild });

@@ -238,7 +238,9 @@ export function evaluate(m: Machine, expr: Expr, frame: Frame, awaited = false):
     throw new LimitExceeded(`the entry takes more than ${LIMITS.steps} steps to follow`);
   if (m.count.nesting++ > LIMITS.nesting)
     throw new LimitExceeded(`expressions and calls nest more than ${LIMITS.nesting} deep`);
-  const value = dispatch(m, expr, frame, awaited);
+  const value = m.mode.pastObstacles
+    ? m.landing(m.mode, () => dispatch(m, expr, frame, awaited))
+    : dispatch(m, expr, frame, awaited);
   m.count.nesting--;
   return m.alive ? value : NOTHING;
 }

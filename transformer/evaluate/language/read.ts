@@ -8,6 +8,7 @@ import { length, substring } from "../../smt/strings.js";
 import { constant, FALSE, ONE, type Term, TRUE } from "../../smt/term.js";
 import { modelAt } from "../../models/format.js";
 import { MEMBERS, unlistedMember } from "../builtins/models.js";
+import { asUnread, isUnread } from "../builtins/unread.js";
 import { wildValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
@@ -194,4 +195,7 @@ function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototyp
 export const getKey = (m: Machine, object: Value, key: PropertyKey, asPrototype = false): Value =>
   cases(m, object, (alt) => getFrom(m, alt, key, asPrototype));
 
-export const get = (m: Machine, object: Value, key: Value): Value => withKey(m, key, (each) => getKey(m, object, each));
+export function get(m: Machine, object: Value, key: Value): Value {
+  const property = withKey(m, key, (each) => getKey(m, object, each));
+  return isUnread(object) ? asUnread(m, property) : property;
+}
