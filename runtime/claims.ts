@@ -5,10 +5,10 @@ import { broken } from "./monitors/items.js";
 import * as safety from "./monitors/safety.js";
 import { finalState } from "./monitors/state.js";
 import { reserveName, seal, unseal, type Source } from "./registry.js";
-import type { Calls, Claim, Effect, Key, State, StateWrite, Total } from "./types.js";
+import type { Callable, Calls, Claim, Key, State, StateWrite, Total } from "./types.js";
 
 /** The calls that one run makes to an effect, in the order in which they start. */
-export function calls<A extends unknown[], R>(target: Effect<A, R>): Calls<A> {
+export function calls<A extends unknown[], R>(target: Callable<A, R>): Calls<A> {
   return callsFrom([{ effect: unseal("effect", target), each: (args, visit) => visit(args) }]) as unknown as Calls<A>;
 }
 

@@ -2,7 +2,7 @@ import { canonicalJson, tagOf, toDatum, type Datum } from "./datum.js";
 import type { Args, Callback, ContractRecord, Rule } from "./model.js";
 import * as safety from "./monitors/safety.js";
 import { registry, reserveName, seal, unseal } from "./registry.js";
-import type { AnyEffect, Claim, Contract } from "./types.js";
+import type { AnyCallable, Claim, Contract } from "./types.js";
 import { collect, show } from "./values.js";
 
 /**
@@ -26,14 +26,14 @@ export function contract<P extends unknown[]>(
 }
 
 /** Says out loud that nothing is promised about these effects. */
-export function unconstrained(...effects: [AnyEffect, ...AnyEffect[]]): Contract {
+export function unconstrained(...effects: [AnyCallable, ...AnyCallable[]]): Contract {
   for (const effect of effects) unseal("effect", effect);
-  return contractOf<AnyEffect[]>("unconstrained", effects, () => []);
+  return contractOf<AnyCallable[]>("unconstrained", effects, () => []);
 }
 
 /** Promises that no run calls any effect but these. It does not constrain the ones listed. */
-export function onlyEffects(...effects: AnyEffect[]): Contract {
-  return contractOf<AnyEffect[]>("onlyEffects", effects, () => [
+export function onlyEffects(...effects: AnyCallable[]): Contract {
+  return contractOf<AnyCallable[]>("onlyEffects", effects, () => [
     safety.onlyEffects(effects.map((each) => unseal("effect", each))),
   ]);
 }
@@ -43,7 +43,7 @@ export function onlyEffects(...effects: AnyEffect[]): Contract {
  * `target`. Required contracts are proved and monitored as if the entry had stated them.
  */
 export function policyFor(
-  target: AnyEffect,
+  target: AnyCallable,
   policy: { required?: readonly Contract[]; recommended?: readonly ((...params: never[]) => Contract)[] },
 ): void {
   const effect = unseal("effect", target);

@@ -13,8 +13,11 @@ export type DataType =
   | ObjectType
   | { kind: "set"; element: DataType }
   | { kind: "map"; key: DataType; value: DataType }
-  /** A built-in class that `structuredClone` keeps, by its global name: Date, RegExp, Error, Uint8Array. */
-  | { kind: "instance"; name: string }
+  /**
+   * A built-in class that `structuredClone` keeps, by its global name: Date, RegExp, Error, Uint8Array. Or, with
+   * `methods`, a library's class of values in the result of an adopted client, such as a Decimal.
+   */
+  | { kind: "instance"; name: string; methods?: { name: string; result: DataType }[] }
   /** The type of the one effect that has this name. `global` tells the prover where a trusted layer exports it. */
   | { kind: "effect"; name: string; global?: string }
   /** Not plain data: a function, a promise, a symbol. `text` is the type as written. */

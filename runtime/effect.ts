@@ -1,6 +1,7 @@
 // The gate that every call of an effect passes. In order: an open run, the receipt, a snapshot of the arguments,
 // `requires` and the monitors. From there the call counts, and whatever fails is a call that threw: argument types,
 // identifiers, the body and `ensures`.
+import { copyArguments } from "./adopted/copy.js";
 import { conform } from "./arguments.js";
 import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
 import { resolveIdentifiers } from "./identifiers.js";
@@ -29,31 +30,12 @@ export function effect<A extends unknown[], R, const N extends string = string>(
   body: (...args: A) => R,
   spec?: NoInfer<EffectSpec<A, R>>,
 ): Effect<A, R, N> {
-  const own = { ...spec } as EffectRecord["spec"];
-  const identifiers = Object.entries(own.identifiers ?? {});
-  for (const [word, identifier] of identifiers) {
-    if (["known", "exists", "quiet"].filter((way) => way in identifier).length !== 1) {
-      throw new TypeError(`The ${word} identifier of ${name} needs exactly one of known, exists and quiet.`);
-    }
-  }
-  reserveName("effect", name);
-  const isAsync = isAsyncFunction(body);
-  const record: EffectRecord = {
-    name,
-    isAsync,
-    body: body as Callback,
-    spec: own,
-    identifiers,
-    required: [],
-    revision: 0,
-  };
-  registry.effects.set(name, record);
-
+  const record = declare(name, body as Callback, spec as EffectRecord["spec"] | undefined);
   const gate = (...args: Args): unknown => {
     try {
       return admit(record, args);
     } catch (error) {
-      if (isAsync) return Promise.reject(error);
+      if (record.isAsync) return Promise.reject(error);
       throw error;
     }
   };
@@ -62,16 +44,39 @@ export function effect<A extends unknown[], R, const N extends string = string>(
   return seal("effect", record, gate);
 }
 
+export function declare(name: string, body: Callback, given: EffectRecord["spec"] | undefined): EffectRecord {
+  const spec = { ...given };
+  const identifiers = Object.entries(spec.identifiers ?? {});
+  for (const [word, identifier] of identifiers) {
+    if (["known", "exists", "quiet"].filter((way) => way in identifier).length !== 1) {
+      throw new TypeError(`The ${word} identifier of ${name} needs exactly one of known, exists and quiet.`);
+    }
+  }
+  reserveName("effect", name);
+  const record = { name, isAsync: isAsyncFunction(body), body, spec, identifiers, required: [], revision: 0 };
+  registry.effects.set(name, record);
+  return record;
+}
+
+export function noRun({ name }: EffectRecord): SuretyError {
+  return new SuretyError(
+    "no-receipt",
+    `${name} was called outside any run. Call it from a proved entry, and not from another effect.`,
+  );
+}
+
 function admit(effect: EffectRecord, given: Args): unknown {
   const innermost = currentRun.getStore();
-  if (!innermost) {
-    throw new SuretyError(
-      "no-receipt",
-      `${effect.name} was called outside any run. Call it from a proved entry, and not from another effect.`,
-    );
-  }
+  if (!innermost) throw noRun(effect);
   // Getters run here, and may make calls of their own, so the runs are inspected afterwards.
   const args = given.every(isScalar) ? given : snapshot(effect, given);
+  const keepsResult = demandOpen(innermost, effect);
+  const call: Call = { effect, args, outcome: "pending", result: undefined };
+  return currentRun.run(undefined, perform, innermost, call, keepsResult);
+}
+
+/** Throws unless the run, and each that encloses it, may call the effect now. Says whether any keeps its results. */
+export function demandOpen(innermost: Run, effect: EffectRecord): boolean {
   let keepsResult = false;
   for (let run: Run | undefined = innermost; run; run = run.parent) {
     if (run.closed) {
@@ -83,8 +88,15 @@ function admit(effect: EffectRecord, given: Args): unknown {
     if (run.failure) throw run.failure;
     keepsResult = routeOf(run.plan, effect).keepsResult || keepsResult;
   }
-  const call: Call = { effect, args, outcome: "pending", result: undefined };
-  return currentRun.run(undefined, perform, innermost, call, keepsResult);
+  return keepsResult;
+}
+
+/** Throws unless `requires` and the monitors allow the call. From here on it counts. */
+export function announce(run: Run, call: Call): void {
+  const { requires } = call.effect.spec;
+  if (requires && !holds(requires, call.args))
+    throw refusal("requires", call, `its arguments fail ${String(requires)}`);
+  startCall(run, call);
 }
 
 function snapshot(effect: EffectRecord, args: Args): Args {
@@ -99,11 +111,8 @@ function snapshot(effect: EffectRecord, args: Args): Args {
 
 /** Runs outside the run, so that no code of a layer can call an effect. */
 function perform(run: Run, call: Call, keepsResult: boolean): unknown {
-  const { effect, args } = call;
-  const { requires } = effect.spec;
-  if (requires && !holds(requires, args)) throw refusal("requires", call, `its arguments fail ${String(requires)}`);
-  startCall(run, call);
-
+  const { effect } = call;
+  announce(run, call);
   try {
     const own = argumentsForBody(run, call);
     const { body } = effect;
@@ -150,12 +159,13 @@ function finish(run: Run, call: Call, value: unknown, keepsResult: boolean): unk
   return result;
 }
 
-function abort(run: Run, call: Call, error: unknown): never {
+export function abort(run: Run, call: Call, error: unknown): never {
   if (call.outcome === "pending") settleCall(run, call, "threw");
   throw error;
 }
 
-function refusal(code: SuretyErrorCode, { effect, args }: Call, why: string): SuretyError {
+export function refusal(code: SuretyErrorCode, { effect, args }: Call, why: string): SuretyError {
   // A copy, since monitors may still hold the arguments.
-  return new SuretyError(code, `${effect.name} failed: ${why}`, { call: { effect: effect.name, args: clone(args) } });
+  const call = { effect: effect.name, args: effect.owner ? copyArguments(args) : clone(args) };
+  return new SuretyError(code, `${effect.name} failed: ${why}`, { call });
 }

@@ -5,6 +5,7 @@ export { SuretyError, type SuretyErrorCode } from "./error.js";
 
 // For trusted layers.
 export { effect } from "./effect.js";
+export { adopt, methods, scope } from "./adopt.js";
 export { contract, policyFor } from "./contract.js";
 export { allOf, calls, state } from "./claims.js";
 export { unknownIdentifier } from "./identifiers.js";

@@ -10,6 +10,10 @@ export type Callback = (...args: Args) => unknown;
 
 export interface EffectRecord {
   name: string;
+  /** Makes it stand for the methods of a client that these match, in claims and policies. */
+  paths?: string[];
+  /** For a method of an adopted client, what adopted it. */
+  owner?: object;
   /** Whether a refusal is a rejection. A stub does not change it. */
   isAsync: boolean;
   body: Callback;

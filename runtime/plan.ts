@@ -1,4 +1,5 @@
 // Checks a receipt against the contracts that an entry was really given, and works out what its runs must monitor.
+import { selects } from "./adopted/paths.js";
 import { link } from "./arguments.js";
 import { contractKey } from "./contract.js";
 import { SuretyError } from "./error.js";
@@ -33,7 +34,9 @@ export function planFromReceipt(
     const stated = contracts.map(({ key }) => key).join(", ");
     if (proved !== stated) bad(`proves ${proved}, but the entry states ${stated}. Rebuild.`);
 
-    const policies = receipt.effects.flatMap(({ name }) => registry.effects.get(name)?.required ?? []);
+    const policies = [...registry.effects.values()]
+      .filter((target) => target.required.length > 0 && receipt.effects.some((effect) => selects(target, effect)))
+      .flatMap(({ required }) => required);
     return {
       ...planFor(entryName, [...contracts, ...policies]),
       receipt: link({ ...receipt, preflight: [...receipt.preflight] }),
@@ -63,7 +66,7 @@ export function routeOf(plan: Plan, effect: EffectRecord): Route {
   route = {
     params: listed?.params,
     watchers: plan.rules.flatMap(({ rule }, index) => (rule.watches(effect) ? [index] : [])),
-    keepsResult: plan.rules.some(({ rule }) => rule.keeps === effect),
+    keepsResult: plan.rules.some(({ rule }) => rule.keeps && selects(rule.keeps, effect)),
   };
   plan.routes.set(effect, route);
   return route;

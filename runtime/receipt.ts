@@ -11,7 +11,7 @@
 //
 // Of a stack, only the FIRST (topmost) `@guarantee` gets it, under either kind of decorator. `contracts` lists the
 // whole stack in source order: here a, b, c. An entry that is not proved is emitted unchanged.
-import type { ObjectType, TupleType } from "./data-type.js";
+import type { DataType, ObjectType, TupleType } from "./data-type.js";
 import { canonicalJson, type Datum } from "./datum.js";
 
 export const RECEIPT_VERSION = 1;
@@ -27,8 +27,12 @@ export interface Receipt {
   contracts: ReceiptContract[];
   /** What layers required of the entry. A record only: the runtime monitors what the loaded layers require. */
   policies: ReceiptContract[];
-  /** The only effects that a run may call. Arguments are checked against `params`. */
-  effects: { name: string; params: TupleType }[];
+  /** The only effects that a run may call. Arguments are checked against `params`, or else against `sites`. */
+  effects: { name: string; params: TupleType; sites?: CallSite[] }[];
+  /** The names that the proof looked up on data of no known type. In a client's result none may lead to a function. */
+  untyped?: string[];
+  /** The adopted clients that the entry can call, and that code outside any run may call too. */
+  outsideRuns?: string[];
   /** Constant identifiers to resolve when a run opens. `word` is the key in the effect's `identifiers`. */
   preflight: { effect: string; word: string; id: string }[];
   /**
@@ -42,6 +46,19 @@ export interface Receipt {
   warnings: { kind: string; message: string }[];
   /** Ed25519 over `signedBytes(receipt)`, in base64. */
   signature?: string;
+}
+
+/** The types of one call of an adopted client's method, or of a scope, as far as the proof read them. */
+export interface CallSite {
+  params: TupleType;
+  result: DataType;
+  async: "yes" | "no" | "maybe";
+  /** The name under which its result, which could act, is adopted in turn. */
+  gives?: string;
+  /** What its callback is handed: data of a type, or a client that is adopted under a name. */
+  hands?: (DataType | string)[];
+  /** The position of an argument whose properties the client updates. */
+  updates?: number;
 }
 
 export interface ReceiptContract {

@@ -3,7 +3,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Args, Callback, ContractRecord, EffectRecord, Rule, Run } from "./model.js";
 
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 
 /** The items that a `Calls` takes from each call of one effect. */
 export interface Source {
@@ -26,6 +26,8 @@ interface Registry {
   /** Each effect and contract as its layer got it, under `effect NAME` or `contract NAME`, for a host to call. */
   declared: Map<string, Callback>;
   sealed: WeakMap<object, [keyof Sealed, unknown]>;
+  /** What stands in for each adopted client, and for each object and method in one. */
+  clients: WeakMap<object, { name: string; real: object }>;
   /** What `@guarantee` made without a receipt, for the `@guarantee` above it to take over. */
   stacked: WeakMap<Callback, { body: Callback; contracts: ContractRecord[] }>;
   /** Counts the policies declared, so that a plan can tell that it is out of date. */
@@ -39,6 +41,7 @@ export const registry = ((globalThis as Record<symbol, Registry>)[Symbol.for("ts
   effects: new Map(),
   declared: new Map(),
   sealed: new WeakMap(),
+  clients: new WeakMap(),
   stacked: new WeakMap(),
   revision: 0,
 });

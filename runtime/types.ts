@@ -45,6 +45,35 @@ export interface EffectSpec<A extends unknown[], R> {
   benign?: boolean;
 }
 
+/** A path is relative to the client, and `*` stands for any one part. A path that matches no method is an error. */
+export interface AdoptSpec {
+  /** Harmless reads: no `unconstrained` warning when nothing is promised about them. */
+  benign?: readonly string[];
+  /** The methods that call back, with a client that is adopted under the same names. */
+  scopes?: readonly string[];
+  /** Scopes that succeed only if their callback has, and then give its result. */
+  transactions?: readonly string[];
+  /** What is said of each method, as for `effect`. No method may match two paths. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a path has no type to take the arguments from
+  effects?: Record<string, EffectSpec<any[], any> & Pick<ScopeSpec, "times">>;
+  /** Whether code that no proof covers may call the client. Default "refuse". */
+  outsideRuns?: "refuse" | "allow";
+}
+
+/** What a layer says about a scope. The runtime holds the scope to it. */
+export interface ScopeSpec {
+  /** How often it may call back. Default 1. */
+  times?: number;
+  /** It succeeds only if its callback has, and then gives the callback's result. */
+  transaction?: boolean;
+  /** Harmless in itself: no `unconstrained` warning when nothing is promised about it. */
+  benign?: boolean;
+}
+
+/** An effect, a method of an adopted client, or a scope. Any other function makes a guarantee malformed. */
+export type Callable<A extends unknown[], R> = Effect<A, R> | ((...args: A) => R);
+export type AnyCallable = AnyEffect | ((...args: never[]) => unknown);
+
 /** How to tell whether an argument names something that exists. */
 export type Identifier<A extends unknown[]> = { of: (...args: A) => string } & (
   | {
@@ -85,11 +114,11 @@ export interface Calls<A extends unknown[]> {
   distinct(key: (...args: A) => Key): Claim;
   /** Safety: each call starts after a matching call of `earlier` has returned (or resolved) normally. */
   after<B extends unknown[], R>(
-    earlier: Effect<B, R>,
+    earlier: Callable<B, R>,
     match?: (args: A, earlier: { args: B; result: Awaited<R> }) => boolean,
   ): Claim;
   /** Safety: no call starts once a matching call of `earlier` has started. */
-  notAfter<B extends unknown[], R>(earlier: Effect<B, R>, match?: (args: A, earlier: { args: B }) => boolean): Claim;
+  notAfter<B extends unknown[], R>(earlier: Callable<B, R>, match?: (args: A, earlier: { args: B }) => boolean): Claim;
 
   /** Completion: some call passes `test`. */
   some(test: (...args: A) => boolean): Claim;

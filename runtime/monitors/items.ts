@@ -1,4 +1,5 @@
 // What the monitors over `Calls` have in common.
+import { selects } from "../adopted/paths.js";
 import type { Args, Call, Callback, EffectRecord } from "../model.js";
 import type { Source } from "../registry.js";
 
@@ -8,11 +9,12 @@ export function broken(note: string): never {
 }
 
 export function watching(sources: Source[], other?: EffectRecord): (effect: EffectRecord) => boolean {
-  return (effect) => effect === other || sources.some((source) => source.effect === effect);
+  return (effect) =>
+    (other !== undefined && selects(other, effect)) || sources.some((source) => selects(source.effect, effect));
 }
 
 export function eachItem(sources: Source[], call: Call, visit: (item: Args) => void): void {
-  for (const source of sources) if (source.effect === call.effect) source.each(call.args, visit);
+  for (const source of sources) if (selects(source.effect, call.effect)) source.each(call.args, visit);
 }
 
 export function summand(select: Callback, item: Args): number {

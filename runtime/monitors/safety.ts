@@ -1,4 +1,5 @@
 // Safety claims are judged as each call starts, before anything is known of its outcome.
+import { selects } from "../adopted/paths.js";
 import type { Args, Call, Callback, EffectRecord, Rule } from "../model.js";
 import type { Source } from "../registry.js";
 import { holds, show } from "../values.js";
@@ -66,7 +67,8 @@ export function after(sources: Source[], earlier: EffectRecord, match: Callback 
       return {
         start: (call) => eachItem(sources, call, check),
         settle({ effect, outcome, args, result }) {
-          if (effect === earlier && outcome === "returned") returned[match ? returned.length : 0] = { args, result };
+          if (selects(earlier, effect) && outcome === "returned")
+            returned[match ? returned.length : 0] = { args, result };
         },
       };
     },
@@ -83,7 +85,7 @@ export function notAfter(sources: Source[], earlier: EffectRecord, match: Callba
       return {
         start(call) {
           eachItem(sources, call, check);
-          if (call.effect === earlier) started[match ? started.length : 0] = { args: call.args };
+          if (selects(earlier, call.effect)) started[match ? started.length : 0] = { args: call.args };
         },
       };
     },
@@ -92,7 +94,7 @@ export function notAfter(sources: Source[], earlier: EffectRecord, match: Callba
 
 export function onlyEffects(allowed: EffectRecord[]): Rule {
   return {
-    watches: (effect) => !allowed.includes(effect),
+    watches: (effect) => !allowed.some((target) => selects(target, effect)),
     open: () => ({ start: () => broken("it is not listed") }),
   };
 }

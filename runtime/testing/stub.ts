@@ -1,6 +1,7 @@
+import { copyResult } from "../adopted/copy.js";
 import type { Args, Callback, EffectRecord } from "../model.js";
 import { unseal } from "../registry.js";
-import type { AnyEffect, Effect } from "../types.js";
+import type { AnyCallable, Callable } from "../types.js";
 import { demandTestSetting } from "./guard.js";
 
 /** A change to effects that lasts until it is restored, by hand or by `using`. */
@@ -26,7 +27,7 @@ export interface StubOptions {
  * expect(sent.calls).toEqual([["bob@example.com", "Your invoice is due."]]);
  */
 export function stub<A extends unknown[], R>(
-  target: Effect<A, R>,
+  target: Callable<A, R>,
   body: NoInfer<(...args: A) => R | Awaited<R>>,
   { known = {} }: StubOptions = {},
 ): Recording<A> {
@@ -47,7 +48,7 @@ export function stub<A extends unknown[], R>(
 }
 
 /** Lists the calls of several effects in one order, and leaves their bodies, real or stubbed, to run. */
-export function recordCalls(...targets: AnyEffect[]): Recording<{ effect: string; args: unknown[] }> {
+export function recordCalls(...targets: AnyCallable[]): Recording<{ effect: string; args: unknown[] }> {
   demandTestSetting("recordCalls");
   const calls: { effect: string; args: Args }[] = [];
   const undos = targets
@@ -57,9 +58,10 @@ export function recordCalls(...targets: AnyEffect[]): Recording<{ effect: string
 }
 
 function logged(body: Callback, log: (args: Args) => void): Callback {
-  return (...args) => {
-    log(structuredClone(args));
-    return body(...args);
+  return function (this: unknown, ...args) {
+    // An adopted method is given a `this`, and its arguments may be more than plain data.
+    log(this === undefined ? structuredClone(args) : copyResult(args));
+    return body.apply(this, args);
   };
 }
 

@@ -38,7 +38,9 @@ function receiptOf(result: Result, program: Program, digests: Receipt["digests"]
     entry: { file: entry.span.file, name: entry.name },
     contracts: proof.contracts.map(record),
     policies: proof.policies.map(record),
-    effects: proof.effects.map(({ name, params }) => ({ name, params })),
+    effects: proof.effects.map(({ name, params, adopted }) => ({ name, params, sites: adopted?.types })),
+    untyped: listed(proof.effects.flatMap(({ adopted }) => adopted?.untyped ?? [])),
+    outsideRuns: listed(proof.effects.flatMap(({ adopted }) => adopted?.outsideRuns ?? [])),
     preflight: proof.preflight,
     injected: injectedEffects(result, program),
     digests,
@@ -46,6 +48,8 @@ function receiptOf(result: Result, program: Program, digests: Receipt["digests"]
     warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),
   };
 }
+
+const listed = (names: string[]): string[] | undefined => (names.length > 0 ? [...new Set(names)].sort() : undefined);
 
 function described({ name, args }: ContractUse, obligation?: Obligation): ReceiptContract {
   const intentOnly = obligation?.intentOnly.length ? obligation.intentOnly : undefined;

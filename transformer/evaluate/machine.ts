@@ -12,6 +12,7 @@ import type { Lessons } from "./control/lessons.js";
 import { Path } from "./control/path.js";
 import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
+import { Reads } from "./data/reads.js";
 import type { Mode } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { listOf } from "./values/lists.js";
@@ -125,6 +126,7 @@ export class Machine {
   readonly symbolKeys = new Set<"known" | "unknown">();
   readonly writeLog: Address[] = [];
   readonly loops: Loop[] = [];
+  readonly reads = new Reads();
   readonly assumptions = new Set<string>();
   /** Where each effect, contract and state that has been met was declared, by kind and name. */
   readonly declared = new Map<string, Span>();

@@ -70,6 +70,7 @@ function release(m: Machine, value: Value): void {
 
 function pass(m: Machine, entry: Entry): Run {
   m.span = entry.span;
+  m.reads.entry = entry;
   const { inputs, args } = argumentsOf(m, entry);
   const [callee, self] = [entry.callee, entry.receiver].map((expr) =>
     expr ? evaluate(m, expr, newFrame()) : UNDEFINED,

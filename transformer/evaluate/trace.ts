@@ -1,5 +1,6 @@
 // What evaluation hands to the prover: everything that a run may do, each under the condition on which it does.
 import type { DataType, TupleType } from "../../runtime/data-type.js";
+import type { CallSite } from "../../runtime/receipt.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
 import { FALSE, type Term } from "../smt/term.js";
 import type { Heap } from "./control/heap.js";
@@ -11,6 +12,10 @@ export type Step = Call | Loop | Gap | Choice | Join | Pause;
 export interface Effect {
   readonly is: "effect";
   readonly name: string;
+  /** Makes it stand for the methods of a client that these match, in claims and policies. */
+  readonly paths?: readonly string[];
+  /** For one call of an adopted method or a scope: what the runtime is told of it, besides the types below. */
+  readonly adopted?: Pick<CallSite, "gives" | "hands" | "updates"> & { readonly outsideRuns?: string };
   readonly params: TupleType;
   readonly result: DataType;
   readonly async: "yes" | "no" | "maybe";

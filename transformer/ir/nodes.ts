@@ -93,9 +93,9 @@ export type Expr =
   // ---- Functions and classes
   | { kind: "function"; fn: Fn }
   | ClassExpr
-  | { kind: "call"; callee: Expr; receiver?: Expr; args: Argument[]; span: Span }
+  | { kind: "call"; callee: Expr; receiver?: Expr; args: Argument[]; types?: CallTypes; span: Span }
   /** `object[key](...args)`. */
-  | { kind: "invoke"; object: Expr; key: Expr; args: Argument[]; span: Span }
+  | { kind: "invoke"; object: Expr; key: Expr; args: Argument[]; types?: CallTypes; span: Span }
   | { kind: "new"; callee: Expr; args: Argument[]; span: Span }
   /** Runs the constructor of the parent of `home`, a class, on `self`; then the `fields` of `home`. */
   | { kind: "superCall"; home: Expr; self: Expr; args: Argument[]; span: Span }
@@ -105,6 +105,7 @@ export type Expr =
   /** What the `AsyncLocalStorage` that is `of` holds now. */
   | { kind: "store"; of: Expr; type: DataType }
   | EffectExpr
+  | AdoptExpr
 
   // ---- Control
   | { kind: "if"; test: Expr; then: Expr; otherwise: Expr }
@@ -203,4 +204,31 @@ export interface EffectExpr {
   /** A global whose `init` is an array of the top-level `policyFor(...)` calls of this file. */
   policies: GlobalId;
   span: Span;
+}
+
+/** A direct call of `adopt(name, client, spec)` or `scope(name, body, spec)`. The client is never lowered. */
+export interface AdoptExpr extends Pick<EffectExpr, "name" | "spec" | "trusted" | "policies" | "span"> {
+  kind: "adopt";
+  as: "adopt" | "scope";
+  members: Members;
+}
+
+/** The methods of a client and the objects that lead to them, by its type: a graph that starts at element 0. */
+export type Members = { callable: boolean; parts: [name: string, index: number][] }[];
+
+/** An object that could act, which a client returns or hands to a callback. */
+export interface GivenClient {
+  kind: "client";
+  /** It is like the object whose method was called, or like the one in its property `part`; or else it is new. */
+  like?: { part?: string };
+  members: Members;
+}
+
+/** What a client's declarations say of one call. It means nothing unless the callee turns out to be adopted. */
+export interface CallTypes extends Pick<EffectExpr, "params" | "result" | "async"> {
+  gives?: GivenClient;
+  /** The parameters of its callback. */
+  hands?: (DataType | GivenClient)[];
+  /** The position of an argument that it gives back as its result, and so may have updated. */
+  updates?: number;
 }

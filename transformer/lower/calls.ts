@@ -3,6 +3,8 @@ import type * as TS from "typescript";
 import type { Argument, Expr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { UNDEFINED, builtin, get, isNullish, literal, sequence, throwTypeError, when } from "./build.js";
+import { typesOfCall } from "./clients/calls.js";
+import { membersOf } from "./clients/members.js";
 import { inlinedMember } from "./enums.js";
 import { accessedKey } from "./keys.js";
 import { ANY_MODULE } from "./state/module-facts.js";
@@ -49,9 +51,10 @@ export function lowerTaggedTemplate(unit: Unit, node: TS.TaggedTemplateExpressio
   );
   const args = [strings, ...spans.map((each) => unit.expr(each.expression))];
   const tag = unwrap(node.tag);
-  if (!isMethod(unit, tag)) return { kind: "call", callee: unit.expr(tag), args, span };
+  const typed = typesOfCall(unit, node);
+  if (!isMethod(unit, tag)) return { kind: "call", callee: unit.expr(tag), args, ...typed, span };
   if (isSuper(tag.expression)) return { kind: "call", callee: unit.expr(tag), receiver: unit.self(tag), args, span };
-  return { kind: "invoke", object: unit.expr(tag.expression), key: accessedKey(unit, tag), args, span };
+  return { kind: "invoke", object: unit.expr(tag.expression), key: accessedKey(unit, tag), args, ...typed, span };
 }
 
 function link(unit: Unit, node: Link, skipped: Expr, rest: Rest): Expr {
@@ -85,18 +88,19 @@ function call(unit: Unit, node: TS.CallExpression, skipped: Expr, rest: Rest): E
   const args = (): Argument[] => lowerArguments(unit, node.arguments);
   const pure = pureCallee(unit, callee);
   if (pure) return rest({ kind: "call", callee: pure, args: args(), span });
+  const typed = typesOfCall(unit, node);
   if (!isMethod(unit, callee)) {
-    return operand(unit, node, skipped, (value) => rest({ kind: "call", callee: value, args: args(), span }));
+    return operand(unit, node, skipped, (value) => rest({ kind: "call", callee: value, args: args(), ...typed, span }));
   }
   const callOn = (receiver: Expr, method: Expr, next: Rest): Expr => {
-    const proceed: Rest = (value) => next({ kind: "call", callee: value, receiver, args: args(), span });
+    const proceed: Rest = (value) => next({ kind: "call", callee: value, receiver, args: args(), ...typed, span });
     return node.questionDotToken ? unlessNullish(unit, node, method, skipped, proceed) : proceed(method);
   };
   if (isSuper(callee.expression)) return callOn(unit.self(callee), superGet(unit, callee), rest);
   const invoke = (object: Expr, next: Rest): Expr =>
     node.questionDotToken
       ? unit.hold(object, (held) => callOn(held, get(held, accessedKey(unit, callee), span), next))
-      : next({ kind: "invoke", object, key: accessedKey(unit, callee), args: args(), span });
+      : next({ kind: "invoke", object, key: accessedKey(unit, callee), args: args(), ...typed, span });
   // Parentheses end a chain, so `(a?.b)()` calls undefined.
   const endsChain = ts.isOptionalChain(callee) && !ts.isOptionalChain(node);
   const onNull = endsChain
@@ -125,32 +129,34 @@ function specialCall(unit: Unit, node: TS.CallExpression): Expr | undefined {
   const callee = isImport ? undefined : unit.project.names.resolve(node.expression);
   if (unit.purpose === "proof") {
     if (isImport) return unit.refuse(node, "a dynamic `import()`", "Import the module at the top of the file.");
-    return callee?.kind === "api" && callee.name === "effect" ? effect(unit, node) : undefined;
+    const api = callee?.kind === "api" ? callee.name : undefined;
+    return api === "effect" || api === "adopt" || api === "scope" ? declaration(unit, node, api) : undefined;
   }
   const name = callee?.kind === "builtin" ? callee.name : undefined;
   if (isImport || name === "require") return loadedModule(unit, node);
   return name === "eval" ? directEval(unit, node) : undefined;
 }
 
-function effect(unit: Unit, node: TS.CallExpression): Expr {
+/** A call that declares effects. Its second argument is trusted, and only its type is read. */
+function declaration(unit: Unit, node: TS.CallExpression, as: "effect" | "adopt" | "scope"): Expr {
   const [name, body, spec] = node.arguments;
   if (!name || !body || node.arguments.some(ts.isSpreadElement)) {
     return unit.refuse(
       node,
-      "a call of `effect` whose arguments are not written out",
-      "Write `effect(name, body, spec)`.",
+      `a call of \`${as}\` whose arguments are not written out`,
+      `Write \`${as}(name, ${as === "adopt" ? "client" : "body"}, spec)\`.`,
     );
   }
   const { project, file } = unit;
-  return {
-    kind: "effect",
+  const common = {
     name: unit.expr(name),
     spec: spec ? unit.expr(spec) : UNDEFINED,
-    ...effectSignature(project, node),
     trusted: project.options.trusted(file.fileName),
     policies: project.fileGlobal("policies", file),
     span: unit.span(node),
   };
+  if (as === "effect") return { kind: "effect", ...common, ...effectSignature(project, node) };
+  return { kind: "adopt", as, ...common, members: membersOf(project, project.checker.getTypeAtLocation(node)) };
 }
 
 function loadedModule(unit: Unit, node: TS.CallExpression): Expr {

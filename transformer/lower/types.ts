@@ -57,6 +57,15 @@ export function effectSignature(
   const [signature] = checker.getTypeAtLocation(call).getCallSignatures();
   if (!signature) return { params: ANY_ARGUMENTS, result: UNKNOWN, async: "maybe" };
   const returned = signature.getReturnType();
+  const awaited = checker.getAwaitedType(returned);
+  return {
+    params: parametersOf(project, signature).params,
+    result: awaited ? dataType(project, awaited) : UNKNOWN,
+    async: isPromise(project, returned),
+  };
+}
+
+export function isPromise(project: Project, returned: TS.Type): EffectExpr["async"] {
   const answers = new Set(
     (returned.isUnion() ? returned.types : [returned]).map((type): EffectExpr["async"] => {
       if (type.getProperty("then")) return "yes";
@@ -67,22 +76,17 @@ export function effectSignature(
         : "no";
     }),
   );
-  const awaited = checker.getAwaitedType(returned);
-  return {
-    params: parametersOf(project, signature).params,
-    result: awaited ? dataType(project, awaited) : UNKNOWN,
-    async: answers.size === 1 ? [...answers][0]! : "maybe",
-  };
+  return answers.size === 1 ? [...answers][0]! : "maybe";
 }
 
-class Reducer {
-  private readonly checker: TS.TypeChecker;
+export class Reducer {
+  protected readonly checker: TS.TypeChecker;
   private readonly nullable: boolean;
   private readonly open = new Map<TS.Type, { id?: number }>();
-  private budget = MAX_TYPE_NODES;
+  protected budget = MAX_TYPE_NODES;
   private nextId = 0;
 
-  constructor(private readonly project: Project) {
+  constructor(protected readonly project: Project) {
     this.checker = project.checker;
     const { strictNullChecks, strict } = project.program.getCompilerOptions();
     // `strict` is the default from TypeScript 6 on.
@@ -178,7 +182,7 @@ class Reducer {
     };
   }
 
-  private object(type: TS.Type): DataType {
+  protected object(type: TS.Type): DataType {
     const symbols = this.checker
       .getPropertiesOfType(type)
       .filter(({ escapedName }) => !/^__[@#]/.test(escapedName as string));

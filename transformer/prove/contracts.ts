@@ -2,6 +2,7 @@
 //
 // A guarantee is accepted only if it is a call of a trusted contract with constant arguments, so what the receipt
 // records, what the report says and what is proved are the same thing.
+import { selects } from "../../runtime/adopted/paths.js";
 import { type Datum, showDatum, toDatum } from "../../runtime/datum.js";
 import { toNative } from "../evaluate/data/native.js";
 import { type Claim, type Contract, meaningOf, type Policy } from "../evaluate/effects/claims.js";
@@ -162,5 +163,5 @@ export function policiesOf(m: Machine, effect: Effect): Policy[] {
   const policies = itemsOf(m, value)?.map((item) => meaningOf(item, "policy"));
   if (!policies || policies.includes(undefined))
     throw malformed(`The policies beside ${effect.name} cannot be worked out at build time.${why}`, effect.span);
-  return (policies as Policy[]).filter(({ target }) => target.name === effect.name);
+  return (policies as Policy[]).filter(({ target }) => selects(target, effect));
 }

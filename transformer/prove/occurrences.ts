@@ -2,6 +2,7 @@
 //
 // An occurrence inside loops stands for one value in each round, so "some" gives the counters new names, and
 // "every" binds them. Sound because the order of evaluation is only taken for the real order where nothing is deferred.
+import { selects } from "../../runtime/adopted/paths.js";
 import { load, resolve } from "../evaluate/data/memory.js";
 import type { Selection, Stage } from "../evaluate/effects/claims.js";
 import { type Evaluated, evaluateAt } from "../evaluate/effects/predicates.js";
@@ -120,7 +121,7 @@ export class Reader {
 
   callsOf(effect: Effect): Occurrence[] {
     return this.calls
-      .filter(({ step }) => step.effect.name === effect.name)
+      .filter(({ step }) => selects(effect, step.effect))
       .map(({ step, loops, order }) => ({ call: step, point: step, values: step.args, loops, order }));
   }
 

@@ -1,5 +1,6 @@
 // What the prover says of one entry. JSON-serialisable, so that it can be cached.
 import type { TupleType } from "../../runtime/data-type.js";
+import type { CallSite } from "../../runtime/receipt.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
 
 /** From worst to best: an entry gets the first that applies. */
@@ -49,6 +50,8 @@ export interface ReachedEffect {
   coverage: "full" | "partial" | "none";
   benign: boolean;
   sites: Span[];
+  /** For a method of an adopted client, what the runtime checks. `outsideRuns` names the client, if it allows that. */
+  adopted?: { types: CallSite[]; untyped: string[]; outsideRuns?: string };
 }
 
 export interface Obligation {

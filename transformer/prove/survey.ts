@@ -1,5 +1,7 @@
 // How much a proof says: what each obligation ranges over, which effects nothing constrains, and the warnings.
 // None of this decides a verdict.
+import { selects } from "../../runtime/adopted/paths.js";
+import { checkedTypes } from "../evaluate/effects/adopted/checks.js";
 import type { Claim } from "../evaluate/effects/claims.js";
 import type { Call, Effect } from "../evaluate/trace.js";
 import type { Span } from "../ir/nodes.js";
@@ -64,7 +66,7 @@ export class Survey {
   }
 
   private callsOf(...effects: Effect[]): Call[] {
-    return this.calls.filter((call) => effects.some(({ name }) => name === call.effect.name));
+    return this.calls.filter((call) => effects.some((effect) => selects(effect, call.effect)));
   }
 
   private rangeOf(claim: Claim): Pick<Reading, "calls" | "effects"> {
@@ -123,9 +125,7 @@ export class Survey {
     const covers = claims.flatMap((claim) => {
       if ("state" in claim) return this.read(claim).effects.some(({ name }) => name === effect.name) ? ["full"] : [];
       const sources =
-        "of" in claim && SAFETY.includes(claim.kind)
-          ? claim.of.filter((source) => source.effect.name === effect.name)
-          : [];
+        "of" in claim && SAFETY.includes(claim.kind) ? claim.of.filter((source) => selects(source.effect, effect)) : [];
       return sources.map(({ stages }) => (stages.some(({ op }) => op === "where") ? "partial" : "full"));
     });
     return covers.includes("full") ? "full" : covers.length > 0 ? "partial" : "none";
@@ -140,15 +140,18 @@ export class Survey {
       const { name, params, benign } = effect;
       // A claim that holds of any program bounds nothing.
       const coverage = this.coverage(effect, (claim) => !this.read(claim).trivial);
-      return { name, params, benign, coverage, sites: sitesOf(this.callsOf(effect)) };
+      const calls = this.callsOf(effect);
+      const types = effect.adopted && checkedTypes(this.goals.reader.run.m, calls);
+      return { name, params, benign, coverage, sites: sitesOf(calls), ...types };
     });
   }
 
   warnings(): Warning[] {
     const claims = this.guarantees.flatMap(({ stated }) => stated!.claims);
-    const waived = claims.flatMap((claim) => (claim.kind === "unconstrained" ? claim.effects.map(nameOf) : []));
+    const waived = claims.flatMap((claim) => (claim.kind === "unconstrained" ? claim.effects : []));
     const loose = this.reached.filter(
-      (effect) => !effect.benign && !waived.includes(effect.name) && this.coverage(effect, () => true) === "none",
+      (effect) =>
+        !effect.benign && !waived.some((each) => selects(each, effect)) && this.coverage(effect, () => true) === "none",
     );
     return [
       ...this.guarantees.flatMap((goal) => this.trivial(goal) ?? this.idle(goal, loose) ?? []),

@@ -1,6 +1,7 @@
 // What it takes to break each kind of claim, as formulas. A claim holds if none of them can.
 //
 // Sound because each formula is true of any run on which the monitor would refuse, as runtime/ defines that.
+import { selects } from "../../runtime/adopted/paths.js";
 import { copyOf } from "../evaluate/data/copy.js";
 import { keyTerm } from "../evaluate/data/memory.js";
 import { expand } from "../evaluate/data/unknown.js";
@@ -138,7 +139,7 @@ export function violationsOf(reader: Reader, claim: Claim, asker?: Asker): Viola
   const { returns } = reader.run;
   if (claim.kind === "unconstrained") return [];
   if ("effects" in claim) {
-    const unlisted = reader.calls.filter(({ step }) => !claim.effects.some(({ name }) => name === step.effect.name));
+    const unlisted = reader.calls.filter(({ step }) => !claim.effects.some((listed) => selects(listed, step.effect)));
     return unlisted.map(({ step }) => ({ formula: step.path.term, call: step }));
   }
   if ("state" in claim) return stateViolations(reader, claim);

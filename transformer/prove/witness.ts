@@ -45,6 +45,11 @@ export const conditionsOf = (run: Run): Term[] =>
         : [],
   );
 
+/** Such as a Decimal. What its methods return is chosen as they are called. */
+class LibraryValue {
+  constructor(readonly shape: Data["shape"]) {}
+}
+
 class Valuation {
   /** For each function, its value at the arguments that the model has. */
   private readonly graphs = new Map<unknown, { args: Constant[]; value: Constant }[]>();
@@ -130,6 +135,7 @@ class Valuation {
   }
 
   private object(data: Data, depth: number): unknown {
+    if (data.shape.kind === "instance" && data.shape.methods) return new LibraryValue(data.shape);
     if (data.shape.kind === "instance") return data.shape.name === "Error" ? new Error("failed") : new Date(0);
     const object = view(data);
     const elements = (list: List): Value[] =>
@@ -206,5 +212,6 @@ function notPlain(m: Machine, native: unknown): Value {
   if (typeof native === "function") return m.injected.effects.get(Reflect.get(native, "effectName") as string)!;
   if (typeof native === "bigint") return only({ kind: "bigint" });
   if (native instanceof Date) return newDate(m, numeral(native.getTime()));
-  return only({ kind: "data", shape: instanceOf("Error"), handle: m.handle(), region: m.allocateRegion("input") });
+  const shape = native instanceof LibraryValue ? native.shape : instanceOf("Error");
+  return only({ kind: "data", shape, handle: m.handle(), region: m.allocateRegion("input") });
 }

@@ -100,7 +100,7 @@ function propertyOfBuiltin(m: Machine, name: string, key: Key | undefined): Valu
 
 export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): Value | undefined {
   if (holder.kind === "builtin") return propertyOfBuiltin(m, holder.name, key);
-  if (holder.kind === "token") return tokenProperty(holder.meaning as Meaning, key);
+  if (holder.kind === "token") return tokenProperty(m, holder.meaning as Meaning, key);
   if (holder.kind === "data") return instanceProperty(m, holder, key);
   if (holder.kind !== "regexp" || typeof key !== "string") return undefined;
   if (key === "lastIndex") return unknown(ANY, m.handle(), REGIONS.frozen);

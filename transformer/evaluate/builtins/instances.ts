@@ -22,11 +22,15 @@ import type { Data, Key, RegionObject, Shape, Value } from "../values/types.js";
 import { builtin, knownText, merge, only, string } from "../values/value.js";
 import { callDateMethod } from "./dates.js";
 import { callBack, instance } from "./harmless.js";
-import type { Invocation } from "./native.js";
+import { choose, type Invocation } from "./native.js";
 
 export const INSTANCE_METHOD = "<method> ";
 
 const className = (data: Data): string => (data.shape.kind === "instance" ? data.shape.name : "");
+
+/** What a method of a library's value returns. */
+const libraryResult = ({ shape }: Data, method: Key): Shape | undefined =>
+  shape.kind === "instance" ? shape.methods?.get(method) : undefined;
 
 /** Names the state of the object now. */
 function stateOf(m: Machine, { handle, region }: Data): Term {
@@ -42,7 +46,9 @@ function propertyShape(owner: string, name: Key | undefined): Shape {
 }
 
 export function instanceProperty(m: Machine, data: Data, name: Key | undefined): Value {
-  if (name !== undefined && isInstanceMethod(className(data), name)) return builtin(INSTANCE_METHOD + String(name));
+  m.reads.note(data.shape, name);
+  if (name !== undefined && (libraryResult(data, name) ?? isInstanceMethod(className(data), name)))
+    return builtin(INSTANCE_METHOD + String(name));
   // Matching moves a pattern's `lastIndex`, and does not count as a write.
   const handle = name === undefined || name === "lastIndex" ? m.handle() : inside(`.${String(name)}`, stateOf(m, data));
   const value = unknown(propertyShape(className(data), name), handle, data.region);
@@ -103,7 +109,10 @@ export function callInstanceMethod(m: Machine, name: string, { self, args }: Inv
     if (owner === "Date" && name === "toISOString")
       return string(applyNamed("ISO date", "String", [handle], { law: isIsoDate }));
     if (owner === "Hash" && name === "digest") return digest(m, data, argument(args, 0));
-    return unknown(resultShape(owner, name), handle, data.region);
+    const declared = libraryResult(data, name);
+    if (!declared) return unknown(resultShape(owner, name), handle, data.region);
+    m.assumptions.add(`the methods of ${owner} make no effects, and return what they declare`);
+    return choose(m, declared, () => unknown(declared, handle, data.region));
   });
 }
 

@@ -54,6 +54,7 @@ export const INTRINSICS: Natives = {
     wrongChoice(m);
     return NOTHING;
   },
+  "<fail>": (m) => m.fail(),
   "<waitForever>": (m) => {
     waitForever(m);
     return NOTHING;

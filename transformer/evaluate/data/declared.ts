@@ -46,7 +46,7 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
     context.later.push(() => Object.assign(shape, fill()));
     return object(shape);
   };
-  const common = { origin: `type ${origins++}`, declared: true };
+  const common = { origin: `type ${origins++}`, declared: true, type };
   switch (type.kind) {
     case "unknown":
       return ANY;
@@ -92,7 +92,10 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
       });
     }
     case "instance":
-      return object(instanceOf(type.name));
+      if (!type.methods) return object(instanceOf(type.name));
+      return filled({ ...common, kind: "instance", name: `a library's ${type.name}`, methods: new Map() }, () => ({
+        methods: new Map(type.methods!.map(({ name, result }) => [name, inner(result)])),
+      }));
     case "effect": {
       const effect = context.effectOf?.(type);
       return effect ? [exactly(effect)] : notData(`effect ${type.name}`);

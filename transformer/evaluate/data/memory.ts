@@ -101,6 +101,7 @@ export function load(m: Machine, object: Ref | Data, place: Key = PLACES.anyName
     return m.peek(object.address)!;
   }
   const { region, handle } = object;
+  m.reads.note(object.shape, place === PLACES.anyName ? undefined : place);
   if (region === REGIONS.frozen) return view(object);
   if (region === REGIONS.shared) return view(object, m.handle());
   noteRegionRead(m, region, place);

@@ -1,101 +1,25 @@
 // The functions of `ts-surety`, as the prover reads them. They build descriptions (claims.ts) and run nothing.
 import type { EffectExpr, Expr, Fn } from "../../ir/nodes.js";
-import { constant } from "../../smt/term.js";
-import { load } from "../data/memory.js";
-import { getKey } from "../language/read.js";
 import type { Machine } from "../machine.js";
 import type { Effect } from "../trace.js";
 import { knownItems } from "../values/lists.js";
 import type { Key, List, Value } from "../values/types.js";
-import { known, knownText, literal, only, sole, UNDEFINED } from "../values/value.js";
+import { known, literal, only, sole, UNDEFINED } from "../values/value.js";
+import { callClient } from "./adopted/call.js";
+import { memberOf, methodsOf } from "./adopted/clients.js";
+import { given, itemsOf, malformed, need, option, orMalformed, register, specOf } from "./builders.js";
 import { callEffect } from "./call.js";
 import { type Claim, type Meaning, meaningOf, type Selection, type Stage, token, WRITE } from "./claims.js";
 
-/** Ends the evaluation of a builder that was given something other than what it takes. */
-class Misuse extends Error {}
-
-function need<T>(value: T | undefined, what: string): T {
-  if (value === undefined) throw new Misuse(what);
-  return value;
-}
-
-const given = (value: Value): Value | undefined => (sole(value)?.kind === "undefined" ? undefined : value);
-const option = (m: Machine, spec: Value, name: string): Value | undefined =>
-  given(spec) && given(getKey(m, spec, constant(name)));
-const anEffect = (value: Value): Effect => need(meaningOf(value, "effect"), "an effect");
-
-function itemsOf(m: Machine, value: Value | undefined): readonly Value[] {
-  const alt = value && sole(value);
-  const object = alt?.kind === "ref" ? load(m, alt) : undefined;
-  return value ? need(object?.kind === "list" ? knownItems(object.list) : undefined, "a constant array") : [];
-}
-
-const malformed = (m: Machine, what: string, fix: string): Value => m.refuse(what, fix, "malformed");
-
-/** A name must come from a trusted layer, and from only one place. */
-function register(m: Machine, kind: string, nameValue: Value, trusted: boolean): string {
-  const name = need(knownText(nameValue), "a constant name");
-  const other = m.declared.get(`${kind} ${name}`);
-  if (!trusted) {
-    malformed(
-      m,
-      `The ${kind} "${name}" is declared outside the trusted layers.`,
-      "Move it to a file that the plugin's `trusted` option covers.",
-    );
-  } else if (other && (other.file !== m.span.file || other.start !== m.span.start)) {
-    malformed(
-      m,
-      `Two ${kind}s are named "${name}": one at ${other.file}:${other.line}, one at ${m.span.file}:${m.span.line}.`,
-      "Rename one.",
-    );
-  } else m.declared.set(`${kind} ${name}`, m.span);
-  return name;
-}
-
-function orMalformed(m: Machine, name: string, build: () => Value): Value {
-  try {
-    return build();
-  } catch (error) {
-    if (!(error instanceof Misuse)) throw error;
-    return malformed(
-      m,
-      `\`${name}\` needs ${error.message} here.`,
-      "Give it one that can be worked out at build time.",
-    );
-  }
-}
-
-function identifiersOf(m: Machine, spec: Value | undefined): Effect["identifiers"] {
-  const alt = spec && sole(spec);
-  const record = alt?.kind === "ref" ? load(m, alt) : undefined;
-  if (!spec) return [];
-  return [...need(record?.kind === "record" ? record : undefined, "constant `identifiers`").props].map(
-    ([word, each]) => {
-      const quiet = option(m, each, "quiet");
-      const resolves = quiet ? "quiet" : option(m, each, "known") ? "known" : "exists";
-      return {
-        word: String(word),
-        of: need(option(m, each, "of"), "an `of` function"),
-        resolves,
-        quiet: quiet && knownText(quiet),
-      };
-    },
-  );
-}
+const anEffect = (value: Value): Effect =>
+  need(meaningOf(value, "effect"), "an effect, or a method of an adopted client,");
 
 export function declareEffect(m: Machine, node: EffectExpr, name: Value, spec: Value): Value {
   return orMalformed(m, "effect", () => {
     const { params, result, trusted, policies, span } = node;
-    const [requires, ensures, sets, benign, identifiers] = ["requires", "ensures", "sets", "benign", "identifiers"].map(
-      (key) => option(m, spec, key),
-    );
-    const common = { params, result, trusted, policies, span, async: node.async, requires, ensures, sets };
-    const described = {
-      benign: benign !== undefined && known(benign)?.value === true,
-      identifiers: identifiersOf(m, identifiers),
-    };
+    const described = { params, result, trusted, policies, span, async: node.async, ...specOf(m, spec) };
     m.span = span;
-    return token({ is: "effect", name: register(m, "effect", name, trusted), ...common, ...described });
+    return token({ is: "effect", name: register(m, "effect", name, trusted), ...described });
   });
 }
 
@@ -106,14 +30,21 @@ const builtinContract = (m: Machine, name: string, args: readonly Value[]): Valu
 
 type Builder = (m: Machine, args: readonly Value[], trusted: boolean) => Value;
 
+const indirect =
+  (name: string): Builder =>
+  (m) =>
+    malformed(m, `\`${name}\` is called through another name.`, "Call it directly, so that its types can be read.");
+
 const FUNCTIONS: Record<string, Builder> = {
   calls: (_, [target]) => token({ is: "calls", of: [{ effect: anEffect(target!), stages: [] }] }),
   allOf: (_, args) =>
     token({ is: "claim", claims: args.flatMap((arg) => need(meaningOf(arg, "claim"), "a claim").claims) }),
   unconstrained: (m, args) => builtinContract(m, "unconstrained", args),
   onlyEffects: (m, args) => builtinContract(m, "onlyEffects", args),
-  effect: (m) =>
-    malformed(m, "`effect` is called through another name.", "Call it directly, so that its types can be read."),
+  effect: indirect("effect"),
+  adopt: indirect("adopt"),
+  scope: indirect("scope"),
+  methods: (m, [client = UNDEFINED, ...paths]) => methodsOf(m, client, paths),
   contract: (m, [name, build, spec = UNDEFINED], trusted) =>
     token({
       is: "factory",
@@ -215,13 +146,18 @@ function method(m: Machine, receiver: Meaning, name: string, args: readonly Valu
 export const apiFunction = ({ name, trusted }: Expr & { kind: "api" }): Value =>
   only({ kind: "token", id: `api ${name} ${trusted}`, meaning: { is: "api", name, trusted } satisfies Meaning });
 
-export function tokenProperty(meaning: Meaning, key: Key | undefined): Value | undefined {
+export function tokenProperty(m: Machine, meaning: Meaning, key: Key | undefined): Value | undefined {
+  if (meaning.is === "client") return memberOf(m, meaning, key);
   if (meaning.is === "effect" && key === "effectName") return literal(meaning.name);
   const hasMethods = ["calls", "groups", "total", "state"].includes(meaning.is);
   return hasMethods && typeof key === "string" ? token({ is: "method", of: meaning, name: key }) : undefined;
 }
 
 export function callToken(m: Machine, meaning: Meaning, list: List, awaited: boolean): Value {
+  if (meaning.is === "deferred") return meaning.run();
+  if (meaning.is === "client") return callClient(m, meaning, list, awaited);
+  if (meaning.is === "effect" && meaning.paths)
+    return m.refuse(`a call of ${meaning.name}, which stands for several methods`, "Call one of them on the client.");
   if (meaning.is === "effect") return callEffect(m, meaning, list, awaited);
   const name = "name" in meaning ? meaning.name : meaning.is;
   return orMalformed(m, name, () => {

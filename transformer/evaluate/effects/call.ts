@@ -15,8 +15,8 @@ import { unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
 import type { Effect } from "../trace.js";
 import { knownItems, listOf } from "../values/lists.js";
-import type { List, Value } from "../values/types.js";
-import { merge, NOTHING, only, UNDEFINED } from "../values/value.js";
+import type { List, RecordObject, Value } from "../values/types.js";
+import { merge, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
 import { evaluateAt } from "./predicates.js";
 
 /** In a replay, an asynchronous effect outlasts any chain of turns that waits for none. */
@@ -53,6 +53,12 @@ function givesPromise(m: Machine, effect: Effect): Term {
   return m.mode.rounds === undefined ? m.coin() : TRUE;
 }
 
+/** A client may be handed one to name a table by. */
+function isClass(m: Machine, value: Value): boolean {
+  const alt = sole(value);
+  return alt?.kind === "ref" && (m.peek(alt.address) as RecordObject).class !== undefined;
+}
+
 export function callEffect(m: Machine, effect: Effect, list: List, awaited: boolean): Value {
   const { name } = effect;
   if (m.effectsForbidden) {
@@ -65,7 +71,9 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
   if (!items) return m.refuse(`a call of ${name} with an unknown number of arguments`, "Pass each argument by itself.");
   const reject = (what: string): void =>
     void m.refuse(`${what} in an argument of ${name}`, "An effect takes plain data only.");
-  const args = items.map((item) => copyOf(m, item, { attached: true, reject }));
+  const args = items.map((item) =>
+    effect.adopted && isClass(m, item) ? item : copyOf(m, item, { attached: true, reject }),
+  );
   if (!m.alive) return NOTHING;
   overlap(m);
 

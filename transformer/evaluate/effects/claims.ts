@@ -1,5 +1,5 @@
 // What the builders of `ts-surety` make, as data. A predicate is a function value, to be evaluated at each call.
-import type { Span } from "../../ir/nodes.js";
+import type { Members, Span } from "../../ir/nodes.js";
 import type { Effect } from "../trace.js";
 import type { Value } from "../values/types.js";
 import { only, sole } from "../values/value.js";
@@ -58,8 +58,42 @@ export interface Policy {
   readonly span: Span;
 }
 
+/** What a layer says of a client that it adopts. Its paths are whole names. */
+export interface Adoption extends Pick<Effect, "name" | "trusted" | "policies" | "span"> {
+  readonly benign: readonly string[];
+  readonly scopes: readonly string[];
+  readonly transactions: readonly string[];
+  readonly effects: readonly { readonly path: string; readonly spec: Spec; readonly times: number }[];
+  readonly handsClient: boolean;
+  readonly outsideRuns: boolean;
+}
+
+export type Spec = Pick<Effect, "benign" | "requires" | "ensures" | "sets" | "identifiers">;
+
+/** An adopted client, or an object or a method in one. It is element `index` of `members`. */
+export interface Client {
+  readonly is: "client";
+  /** Its path, such as `stripe.refunds`. */
+  readonly name: string;
+  readonly adoption: Adoption;
+  readonly members: Members;
+  readonly index: number;
+  /** The object that it was read from. */
+  readonly holder?: Client;
+  /** If it can be called. */
+  readonly effect?: Effect;
+}
+
+/** A step of the evaluator's own, as a function that the prelude can call. */
+export interface Deferred {
+  readonly is: "deferred";
+  run(): Value;
+}
+
 export type Meaning =
+  | Deferred
   | Effect
+  | Client
   | State
   | Factory
   | Contract
@@ -74,14 +108,15 @@ export type Meaning =
 let tokens = 0;
 
 export function token(meaning: Meaning): Value {
-  const named = meaning.is === "effect" || meaning.is === "api" || meaning.is === "state" || meaning.is === "factory";
+  const named = "name" in meaning && meaning.is !== "method";
   return only({ kind: "token", id: `${meaning.is} ${named ? meaning.name : tokens++}`, meaning });
 }
 
-/** What a value certainly means, if it is of that kind. */
+/** What a value certainly means, if it is of that kind. A method of a client is an effect too. */
 export function meaningOf<K extends Meaning["is"]>(value: Value, is: K): (Meaning & { is: K }) | undefined {
   const alt = sole(value);
-  const meaning = alt?.kind === "token" ? (alt.meaning as Meaning) : undefined;
+  const own = alt?.kind === "token" ? (alt.meaning as Meaning) : undefined;
+  const meaning = own?.is === "client" && is === "effect" ? own.effect : own;
   return meaning?.is === is ? (meaning as Meaning & { is: K }) : undefined;
 }
 

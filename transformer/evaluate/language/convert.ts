@@ -164,7 +164,8 @@ function equalAlts(m: Machine, a: Alt, b: Alt): Term {
   if (a.kind === b.kind && "identity" in a && "identity" in b) return eq(a.identity, b.identity);
   // Two evaluations of one literal differ, and built-ins and tokens can go by two names.
   if (a.kind === b.kind && (a.kind === "regexp" || (a.kind === "builtin" && idOf(a) !== idOf(b)))) return m.coin();
-  if (a.kind === "token" && b.kind === "token" && a.id === b.id) return TRUE;
+  // A client and its transactions go by one name.
+  if (a.kind === "token" && b.kind === "token" && a.id === b.id) return a.id.startsWith("client ") ? m.coin() : TRUE;
   return constant(a.kind === "builtin" && idOf(a) === idOf(b));
 }
 

@@ -9,6 +9,8 @@ import { builtinNamed, callValue, construct, invoke } from "../builtins/dispatch
 import { repeat } from "../control/loops.js";
 import { wildValue } from "../data/escape.js";
 import { cases } from "../data/memory.js";
+import { withTypes } from "../effects/adopted/call.js";
+import { declareClient } from "../effects/adopted/clients.js";
 import { apiFunction, declareEffect } from "../effects/api.js";
 import type { Frame, Machine } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -67,7 +69,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
   const argumentsOf = (args: readonly Argument[]): List => {
     const list = evaluateArguments(m, args, frame);
     arrive(m, expr);
-    return list;
+    return withTypes(list, "types" in expr ? expr.types : undefined);
   };
   switch (expr.kind) {
     case "literal":
@@ -191,6 +193,8 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return after([expr.of], (storage) => readStore(m, storage, expr.type));
     case "effect":
       return after([expr.name, expr.spec], (name, spec) => declareEffect(m, expr, name, spec));
+    case "adopt":
+      return after([expr.name, expr.spec], (name, spec) => declareClient(m, expr, name, spec));
 
     case "if": {
       const test = decide(m, frame, isTruthy(m, evaluate(m, expr.test, frame)), expr.test, [expr.then, expr.otherwise]);

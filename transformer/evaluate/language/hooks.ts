@@ -34,7 +34,8 @@ function hooksOf(m: Machine, record: RecordObject): Closure[] {
 }
 
 function recordOf(m: Machine, alt: Alt): RecordObject | undefined {
-  const object = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
+  const isRecord = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record");
+  const object = isRecord ? m.reads.ignoring(() => load(m, alt)) : undefined;
   return object?.kind === "record" ? object : undefined;
 }
 

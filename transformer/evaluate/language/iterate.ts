@@ -121,6 +121,10 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
     return anyNumberOfTimes(m, () => body(unknown(ANY, m.handle(), alt.region)));
   }
   if (alt.kind === "ambient") return void m.refuse(alt.construct, alt.instead);
+  if (alt.kind === "promise" || alt.kind === "token") {
+    const instead = "Await one page at a time, or call a method that collects them, such as `autoPagingToArray`.";
+    return void m.refuse("a loop over a client's promise, stream or pages", instead);
+  }
   if (alt.kind === "inherited") return m.mayFail();
   if (alt.kind !== "ref" && alt.kind !== "data") return void m.fail();
   const { kind } = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;

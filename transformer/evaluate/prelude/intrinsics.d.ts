@@ -8,6 +8,8 @@ export declare function either(): boolean;
 export declare function anyIndex(length: number): number;
 /** Takes back the choices that led here. Some other choice must be right. */
 export declare function wrongChoice(): never;
+/** Throws whatever a built-in or an effect may. */
+export declare function fail(): never;
 export declare function waitForever(): never;
 /** Says that the tasks behind these promises are awaited, even those that are then left running. */
 export declare function waitsFor(promises: unknown[]): void;

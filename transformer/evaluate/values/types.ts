@@ -1,4 +1,5 @@
 // The evaluator's picture of JavaScript values. Only types: they refer to one another, so they live together.
+import type { DataType } from "../../../runtime/data-type.js";
 import type { ClassExpr, Fn, GlobalId, LocalId, Span } from "../../ir/nodes.js";
 import type { Term } from "../../smt/term.js";
 
@@ -207,7 +208,7 @@ export type Part =
     };
 
 /** Shapes of one `origin` are joined; others stay apart. A `declared` one comes from a type, and may be cyclic. */
-export type ObjectShape = { readonly origin: string; readonly declared?: boolean } & (
+export type ObjectShape = { readonly origin: string; readonly declared?: boolean; readonly type?: DataType } & (
   | {
       readonly kind: "record";
       readonly props: ReadonlyMap<Key, Shape>;
@@ -218,6 +219,6 @@ export type ObjectShape = { readonly origin: string; readonly declared?: boolean
   /** With `items`, a tuple: `required` of them are there, and `element` is for those after them. */
   | { readonly kind: "list"; readonly element: Shape; readonly items?: readonly Shape[]; readonly required?: number }
   | { readonly kind: "table"; readonly of: "Set" | "Map"; readonly key: Shape; readonly value: Shape }
-  /** A built-in object with hidden state, such as a Date. `name` is empty if its class is not known. */
-  | { readonly kind: "instance"; readonly name: string }
+  /** A built-in object with hidden state, such as a Date. `name` is empty if its class is not known. A library's has `methods`. */
+  | { readonly kind: "instance"; readonly name: string; readonly methods?: ReadonlyMap<Key, Shape> }
 );

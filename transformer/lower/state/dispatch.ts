@@ -57,9 +57,22 @@ function callUnread(call: Call): void {
  */
 function callApi(callee: Thing, call: Call): void {
   const { heap } = call;
+  if (callee.protection) return callClient(callee, call);
+  // The runtime lets no write change what a call of an adopted client means.
+  if (callee.name === "adopt" || callee.name === "scope")
+    return call.returns(Object.assign(call.make("api"), { protection: "frozen" as const }));
   if (callee.name !== "guaranteed") return call.returns(callee.name ? call.make("api") : heap.data);
   heap.watch(call.arg(1), ({ signature }) => signature && supplyData(call, signature));
   call.returns(call.arg(1));
+}
+
+/** A client is given copies. A scope hands its callback a client or data, and may give back what that returns. */
+function callClient(client: Thing, call: Call): void {
+  const { heap } = call;
+  const callbacks = new Cell();
+  heap.watch(call.argsFrom(0), (thing) => thing.signature && heap.add(callbacks, thing));
+  call.returns(call.callBack(callbacks, { listed: [], spread: heap.union(heap.only(client), heap.only(heap.data)) }));
+  call.returns(heap.data);
 }
 
 export function supplyData({ heap }: Pick<Call, "heap">, { params, rest }: Signature): void {
@@ -74,6 +87,7 @@ export function invoke(objects: Cell, key: Key, call: Call): void {
     if (kind === "builtin") return key === undefined ? call.unseen() : callBuiltin(call, `${thing.name}.${key}`);
     if (kind === "unknown" || (kind === "api" && thing.name)) return call.unseen();
     if (kind === "unread") return callUnread(call);
+    if (kind === "api" && thing.protection) return callClient(thing, call);
     if (kind === "api") return call.returns(key === "call" || key === "apply" ? call.heap.data : thing);
     if (!groups.has(kind)) {
       groups.set(kind, new Cell());

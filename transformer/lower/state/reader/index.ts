@@ -41,6 +41,7 @@ export class Reader extends Scope {
         return heap.only(heap.builtin(`<${node.name}>`));
       case "unsupported":
       case "effect":
+      case "adopt":
       case "outsideInstance":
       case "store":
         return heap.only(heap.unknown);

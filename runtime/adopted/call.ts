@@ -1,0 +1,186 @@
+// A call of an adopted client's method, or of a scope, inside a run. It passes the same gate as any effect. Its types
+// are those of the entry's own calls of the method, which the receipt lists; it must fit one of them.
+import type { DataType } from "../data-type.js";
+import { tagOf } from "../datum.js";
+import { abort, announce, demandOpen, refusal } from "../effect.js";
+import { messageOf, SuretyError } from "../error.js";
+import { resolveIdentifiers } from "../identifiers.js";
+import type { Args, Call, Callback, EffectRecord, Run } from "../model.js";
+import type { CallSite } from "../receipt.js";
+import { registry } from "../registry.js";
+import { settleCall } from "../run.js";
+import { holds, isScalar, isThenable } from "../values.js";
+import { HeldCallback } from "./callback.js";
+import { copyArguments, copyResult, isClass, watchUpdates } from "./copy.js";
+import { misfit } from "./fit.js";
+import { LazyPromise } from "./lazy.js";
+
+export interface Method {
+  effect: EffectRecord;
+  /** Present for a scope. */
+  scope?: { times: number; isTransaction: boolean };
+  /** The client's own method, bound to its object. */
+  invoke: Callback;
+  /** Adopts something that the client gave, under a name from the receipt. */
+  adoptAs(name: string, value: object): object;
+  /** The names of what it hands to a callback and of what it returns, in a test's run, which has no receipt. */
+  unproved(result: unknown): { hands?: string; gives?: string };
+}
+
+export function callMethod(method: Method, innermost: Run, given: Args): unknown {
+  const { effect, scope } = method;
+  const callbackAt = scope ? given.findIndex((arg) => typeof arg === "function" && !isClass(arg)) : -1;
+  const batch = scope && callbackAt < 0 && Array.isArray(given[0]) ? [...(given[0] as Args)] : undefined;
+  let args: Args;
+  try {
+    args = copyArguments(given.map((arg, i) => (i === callbackAt ? undefined : batch && i === 0 ? [] : arg)));
+  } catch (cause) {
+    throw new SuretyError("argument", `${effect.name} takes only data, but ${messageOf(cause)}.`, { cause });
+  }
+  const keepsResult = demandOpen(innermost, effect);
+  const call: Call = { effect, args, outcome: "pending", result: undefined };
+  return registry.currentRun.run(undefined, () => {
+    announce(innermost, call);
+    const performance = new Performance(method, innermost, call, keepsResult);
+    try {
+      return performance.start(given, callbackAt, batch);
+    } catch (error) {
+      return performance.fail(error);
+    }
+  });
+}
+
+class Performance {
+  private sites: CallSite[] | undefined;
+  private held: HeldCallback | undefined;
+  private repeatUpdates = (): void => {};
+
+  constructor(
+    private readonly method: Method,
+    private readonly run: Run,
+    private readonly call: Call,
+    private readonly keepsResult: boolean,
+  ) {}
+
+  start(given: Args, callbackAt: number, batch: Args | undefined): unknown {
+    const { method, run, call } = this;
+    const { effect, scope } = method;
+    const listed = run.plan.receipt?.effects.find(({ name }) => name === effect.name);
+    this.sites = listed && (listed.sites ?? []);
+    this.narrow("argument", "arguments", call.args, ({ params }) => params, []);
+
+    const own = copyArguments(call.args);
+    const updated = this.sites?.find(({ updates }) => updates !== undefined)?.updates;
+    if (updated !== undefined) this.repeatUpdates = watchUpdates(given[updated], own[updated]);
+    if (callbackAt >= 0) {
+      const limits = { name: effect.name, times: scope!.times };
+      this.held = new HeldCallback(limits, run, given[callbackAt] as Callback, (args) => this.receive(args));
+      own[callbackAt] = this.held.call;
+    }
+    const invoke = (args: Args): unknown => effect.body.apply(method.invoke, args);
+    const body = (): unknown =>
+      batch ? LazyPromise.batch(batch, (deferred) => invoke([deferred, ...own.slice(1)])) : invoke(own);
+    const isAsync = effect.isAsync || (this.sites?.every(({ async }) => async === "yes") ?? false);
+    const resolving = resolveIdentifiers({ ...effect, isAsync }, own);
+    // A scope that throws may have called back, and the entry must wait for that.
+    const result = resolving ? resolving.then(body) : this.held && isAsync ? (async () => await body())() : body();
+
+    const gives = this.sites ? this.sites.find((site) => site.gives)?.gives : method.unproved(result).gives;
+    const client = gives && !isScalar(result) ? method.adoptAs(gives, result as object) : undefined;
+    if (!isThenable(result) && !isAsync) {
+      this.held?.close();
+      if (!client) return this.finish(result);
+      settleCall(run, call, "returned");
+      return client;
+    }
+    const promise = this.promiseOf(result);
+    if (!client) return promise;
+    // The caller may go on through the client, and never look at the promise.
+    if (!(promise instanceof LazyPromise)) promise.catch(() => {});
+    return new Proxy(promise, {
+      get: (_, key) => {
+        const member: unknown = Reflect.get(key in Promise.prototype ? promise : client, key);
+        return key in Promise.prototype && key !== "constructor" && typeof member === "function"
+          ? (member.bind(promise) as unknown)
+          : member;
+      },
+    });
+  }
+
+  fail(error: unknown): never {
+    this.held?.close();
+    return abort(this.run, this.call, error);
+  }
+
+  private promiseOf(result: unknown): Promise<unknown> {
+    const conclude = async (start: () => unknown): Promise<unknown> => {
+      try {
+        let value: unknown;
+        try {
+          value = await start();
+        } finally {
+          if (this.held) await this.held.close();
+        }
+        return this.finish(value);
+      } catch (error) {
+        return this.fail(error);
+      }
+    };
+    if (!isThenable(result) || tagOf(result) === "Promise" || this.held) return conclude(() => result);
+    return new LazyPromise(result, (start) =>
+      registry.currentRun.run(undefined, conclude, () => {
+        demandOpen(this.run, this.call.effect);
+        return start();
+      }),
+    );
+  }
+
+  /** Keeps the sites at which the value has its type, and throws if there is none. */
+  private narrow(
+    code: "argument" | "ensures",
+    what: string,
+    value: unknown,
+    typeAt: (site: CallSite) => DataType,
+    untyped = this.run.plan.receipt?.untyped,
+  ): void {
+    if (!this.sites) return;
+    const faults = this.sites.map((site) => misfit(typeAt(site), value, untyped));
+    this.sites = this.sites.filter((_, i) => faults[i] === undefined);
+    if (this.sites.length === 0) throw refusal(code, this.call, `${what}${faults[0] ?? " has no type in the receipt"}`);
+  }
+
+  /** What the callback gets of what the scope hands it: what the proof gave it, and no more. */
+  private receive(args: Args): Args {
+    const { method, sites } = this;
+    const adopted = (name: string, value: unknown): unknown =>
+      isScalar(value) ? value : method.adoptAs(name, value as object);
+    if (!sites) {
+      const { hands } = method.unproved(undefined);
+      return args.map((arg, i) => (hands && i === 0 ? adopted(hands, arg) : arg));
+    }
+    const handed = sites.find((site) => site.hands)?.hands ?? [];
+    return handed.map((type, i) => {
+      if (typeof type === "string") return adopted(type, args[i]);
+      const atSite = ({ hands = [] }: CallSite): DataType => (typeof hands[i] === "object" ? hands[i] : type);
+      this.narrow("ensures", `argument ${i + 1} of its callback`, args[i], atSite);
+      return copyResult(args[i]);
+    });
+  }
+
+  private finish(value: unknown): unknown {
+    const { call, held } = this;
+    const fail = (why: string): never => {
+      throw refusal("ensures", call, why);
+    };
+    const isRelayed = held?.returned !== undefined && Object.is(held.returned.value, value);
+    if (held && this.method.scope!.isTransaction && !isRelayed) fail("it did not give its callback's result");
+    if (!isRelayed) this.narrow("ensures", "it ran, but its result", value, ({ result }) => result);
+    const result = isRelayed ? value : copyResult(value);
+    const { ensures } = call.effect.spec;
+    if (ensures && !holds(ensures, [result, ...call.args])) fail(`it ran, but the result fails ${String(ensures)}`);
+    if (this.keepsResult) call.result = copyResult(result);
+    this.repeatUpdates();
+    settleCall(this.run, call, "returned");
+    return result;
+  }
+}

@@ -1,0 +1,124 @@
+// What a client's declarations say of one call, with its overload chosen and its type arguments filled in.
+//
+// Sound because the runtime checks all that a proof takes from these. A call without them gives arbitrary data.
+import type * as TS from "typescript";
+import type { DataType, TupleType } from "../../../runtime/data-type.js";
+import { importedFiles } from "../../internals.js";
+import type { CallTypes, GivenClient } from "../../ir/nodes.js";
+import { ts } from "../../typescript.js";
+import { isDiscarded } from "../assignments.js";
+import type { Project } from "../project.js";
+import { isAccess, unwrap, wrapped } from "../syntax.js";
+import { isPromise } from "../types.js";
+import type { Unit } from "../unit.js";
+import { isCallable, membersOf, publicProperties } from "./members.js";
+import { argumentType, clientType, couldAct } from "./types.js";
+
+type Call = TS.CallExpression | TS.TaggedTemplateExpression;
+
+const UNKNOWN: DataType = { kind: "unknown" };
+
+const clientFiles = new WeakMap<Project, Set<TS.SourceFile>>();
+
+/** The layers that may adopt a client or declare a scope, and all that they import. Most programs have none. */
+function filesOfClients(project: Project): Set<TS.SourceFile> {
+  if (!clientFiles.has(project)) {
+    const { program, options, files } = project;
+    const declares = (file: TS.SourceFile): boolean =>
+      files.role(file) === "other" && options.trusted(file.fileName) && /\b(?:adopt|scope)\b/i.test(file.text);
+    const found = new Set(program.getSourceFiles().filter(declares));
+    for (const file of found) for (const next of importedFiles(program, file)) found.add(next);
+    clientFiles.set(project, found);
+  }
+  return clientFiles.get(project)!;
+}
+
+/** A type that the application wrote says nothing of a client, whatever it is cast to. */
+function isClients(project: Project, { declaration }: TS.Signature): boolean {
+  const file = declaration?.getSourceFile();
+  if (!file || project.files.role(file) !== "other") return false;
+  if (ts.isFunctionDeclaration(declaration!) && declaration.body && !project.options.trusted(file.fileName))
+    return false;
+  return filesOfClients(project).has(file) || project.program.isSourceFileFromExternalLibrary(file);
+}
+
+export function typesOfCall({ project, purpose }: Unit, node: Call): { types?: CallTypes } {
+  if (purpose !== "proof" || filesOfClients(project).size === 0) return {};
+  const { checker } = project;
+  const signature = checker.getResolvedSignature(node);
+  if (!signature || !isClients(project, signature)) return {};
+  const callee = unwrap(ts.isCallExpression(node) ? node.expression : node.tag);
+  const receiver = isAccess(callee)
+    ? checker.getNonNullableType(checker.getTypeAtLocation(callee.expression))
+    : undefined;
+  const returned = signature.getReturnType();
+  const async = isPromise(project, returned);
+  const result = checker.getAwaitedType(returned);
+  const gives =
+    (async === "yes" ? isChained(node) : couldAct(project, returned)) && given(project, returned, receiver, 1);
+  const callback = signature.parameters
+    .map((each) => checker.getNonNullableType(checker.getTypeOfSymbol(each)))
+    .find(isCallable);
+  const hands = callback?.getCallSignatures()[0]!.parameters.map((parameter) => {
+    const type = checker.getTypeOfSymbol(parameter);
+    return couldAct(project, type) ? given(project, type, receiver, 3) : clientType(project, type);
+  });
+  const updates = updatedArgument(project, signature);
+  return {
+    types: {
+      params: argumentsOf(project, node, signature),
+      result: result && !gives && !isUnused(node) ? clientType(project, result) : UNKNOWN,
+      async,
+      ...(gives && { gives }),
+      ...(hands && { hands }),
+      ...(updates >= 0 && { updates }),
+    },
+  };
+}
+
+function argumentsOf(project: Project, node: Call, signature: TS.Signature): TupleType {
+  const args = ts.isCallExpression(node) && !node.arguments.some(ts.isSpreadElement) ? node.arguments : [];
+  const elements = args.map((_, position) => {
+    const type = signature.getTypeParameterAtPosition(position);
+    const reduced = argumentType(project, type);
+    // Claims see no callback, and none of the calls in a batch.
+    return reduced.kind === "opaque" || (reduced.kind === "tuple" && position === 0) ? UNKNOWN : reduced;
+  });
+  return { kind: "tuple", elements, required: 0, rest: UNKNOWN };
+}
+
+function isUnused(node: TS.Node): boolean {
+  const { parent } = wrapped(node);
+  return ts.isAwaitExpression(parent) ? isUnused(parent) : isDiscarded(node);
+}
+
+/** Whether a promise is used for a method of the client's own, as in `list().autoPagingToArray()`. */
+function isChained(node: Call): boolean {
+  const { parent } = wrapped(node);
+  return ts.isPropertyAccessExpression(parent) && !(parent.name.text in Promise.prototype);
+}
+
+function given(project: Project, type: TS.Type, receiver: TS.Type | undefined, depth: number): GivenClient {
+  const { checker } = project;
+  const names = publicProperties(project, type).map(({ name }) => name);
+  const isLike = (other: TS.Type): boolean => names.every((name) => other.getProperty(name));
+  const members = membersOf(project, type, depth);
+  if (receiver && isLike(receiver)) return { kind: "client", like: {}, members };
+  const part = receiver && publicProperties(project, receiver).find((each) => checker.getTypeOfSymbol(each) === type);
+  return { kind: "client", ...(part && { like: { part: part.name } }), members };
+}
+
+/** As in `save<T>(entity: T): Promise<T & Entity>`, or the same for arrays. */
+function updatedArgument({ checker }: Project, { declaration }: TS.Signature): number {
+  const generic = declaration && !ts.isJSDocSignature(declaration) && checker.getSignatureFromDeclaration(declaration);
+  if (!generic) return -1;
+  const single = (type: TS.Type): TS.Type => (checker.isArrayType(type) ? type.getNumberIndexType()! : type);
+  const returned = generic.getReturnType();
+  const isWrapped = returned.getSymbol()?.name === "Promise";
+  const result = single((isWrapped && checker.getTypeArguments(returned as TS.TypeReference)[0]) || returned);
+  const results = result.isIntersection() ? result.types : [result];
+  return generic.parameters.findIndex((parameter) => {
+    const type = single(checker.getTypeOfSymbol(parameter));
+    return type.isTypeParameter() && results.includes(type);
+  });
+}
