@@ -1,7 +1,6 @@
 // The gate that every call of an effect passes. In order: an open run, the receipt, a snapshot of the arguments,
 // `requires` and the monitors. From there the call counts, and whatever fails is a call that threw: argument types,
 // identifiers, the body and `ensures`.
-import { copyArguments } from "./adopted/copy.js";
 import { conform } from "./arguments.js";
 import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
 import { resolveIdentifiers } from "./identifiers.js";
@@ -92,10 +91,10 @@ export function demandOpen(innermost: Run, effect: EffectRecord): boolean {
 }
 
 /** Throws unless `requires` and the monitors allow the call. From here on it counts. */
-export function announce(run: Run, call: Call): void {
+export function announce(run: Run, call: Call, copy = clone): void {
   const { requires } = call.effect.spec;
   if (requires && !holds(requires, call.args))
-    throw refusal("requires", call, `its arguments fail ${String(requires)}`);
+    throw refusal("requires", call, `its arguments fail ${String(requires)}`, copy);
   startCall(run, call);
 }
 
@@ -164,8 +163,7 @@ export function abort(run: Run, call: Call, error: unknown): never {
   throw error;
 }
 
-export function refusal(code: SuretyErrorCode, { effect, args }: Call, why: string): SuretyError {
+export function refusal(code: SuretyErrorCode, { effect, args }: Call, why: string, copy = clone): SuretyError {
   // A copy, since monitors may still hold the arguments.
-  const call = { effect: effect.name, args: effect.owner ? copyArguments(args) : clone(args) };
-  return new SuretyError(code, `${effect.name} failed: ${why}`, { call });
+  return new SuretyError(code, `${effect.name} failed: ${why}`, { call: { effect: effect.name, args: copy(args) } });
 }

@@ -34,9 +34,10 @@ export function planFromReceipt(
     const stated = contracts.map(({ key }) => key).join(", ");
     if (proved !== stated) bad(`proves ${proved}, but the entry states ${stated}. Rebuild.`);
 
-    const policies = [...registry.effects.values()]
-      .filter((target) => target.required.length > 0 && receipt.effects.some((effect) => selects(target, effect)))
-      .flatMap(({ required }) => required);
+    const demanding = [...registry.effects.values()].filter(({ required }) => required.length > 0);
+    const policies = receipt.effects.flatMap((effect) =>
+      demanding.flatMap((target) => (selects(target, effect) ? target.required : [])),
+    );
     return {
       ...planFor(entryName, [...contracts, ...policies]),
       receipt: link({ ...receipt, preflight: [...receipt.preflight] }),

@@ -40,7 +40,7 @@ export function callMethod(method: Method, innermost: Run, given: Args): unknown
   const keepsResult = demandOpen(innermost, effect);
   const call: Call = { effect, args, outcome: "pending", result: undefined };
   return registry.currentRun.run(undefined, () => {
-    announce(innermost, call);
+    announce(innermost, call, copyArguments);
     const performance = new Performance(method, innermost, call, keepsResult);
     try {
       return performance.start(given, callbackAt, batch);
@@ -146,7 +146,8 @@ class Performance {
     if (!this.sites) return;
     const faults = this.sites.map((site) => misfit(typeAt(site), value, untyped));
     this.sites = this.sites.filter((_, i) => faults[i] === undefined);
-    if (this.sites.length === 0) throw refusal(code, this.call, `${what}${faults[0] ?? " has no type in the receipt"}`);
+    if (this.sites.length === 0)
+      throw refusal(code, this.call, `${what}${faults[0] ?? " has no type in the receipt"}`, copyArguments);
   }
 
   /** What the callback gets of what the scope hands it: what the proof gave it, and no more. */
@@ -170,7 +171,7 @@ class Performance {
   private finish(value: unknown): unknown {
     const { call, held } = this;
     const fail = (why: string): never => {
-      throw refusal("ensures", call, why);
+      throw refusal("ensures", call, why, copyArguments);
     };
     const isRelayed = held?.returned !== undefined && Object.is(held.returned.value, value);
     if (held && this.method.scope!.isTransaction && !isRelayed) fail("it did not give its callback's result");

@@ -30,6 +30,7 @@ const AttestedReceipt = v.object({
   contracts: v.array(Contract),
   policies: v.array(Contract),
   effects: v.array(Named),
+  outsideRuns: v.optional(v.array(v.string())),
   digests: Digests,
   assumptions: v.array(v.string()),
   warnings: v.array(v.object({ kind: v.string(), message: v.string() })),

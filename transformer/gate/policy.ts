@@ -1,5 +1,6 @@
 // A platform team's demands of a build. A rule that could not be understood is an error, never skipped.
 import * as v from "valibot";
+import { overlap } from "../../runtime/adopted/paths.js";
 import { canonicalJson, showDatum, type Datum } from "../../runtime/datum.js";
 import { readJson } from "../files.js";
 import { ConfigurationError } from "../report/catalogue.js";
@@ -27,6 +28,8 @@ const Policy = v.strictObject({
     v.union([v.boolean(), v.array(v.picklist(["idle", "unconstrained", "recommended", "trivial"]))]),
     false,
   ),
+  /** No entry may call a client that was adopted with `outsideRuns: "allow"`. */
+  refuseOutsideRuns: v.optional(v.boolean(), false),
   /** An assumption is refused if it contains one of these. */
   refuseAssumptions: Names,
 });
@@ -74,7 +77,7 @@ function names(rule: Policy["entries"][number], { entry }: AttestedReceipt): boo
 
 function breachesOf(policy: Policy, receipt: AttestedReceipt): string[] {
   const { refuseWarnings, refuseAssumptions, forbidEffects } = policy;
-  const reaches = (name: string): boolean => receipt.effects.some((effect) => effect.name === name);
+  const reaches = (name: string): boolean => receipt.effects.some((effect) => overlap(name, effect.name));
   const rules = [
     ...policy.entries.filter((rule) => names(rule, receipt)),
     ...policy.effects.filter(({ name }) => reaches(name)),
@@ -91,6 +94,9 @@ function breachesOf(policy: Policy, receipt: AttestedReceipt): string[] {
       )
       .map((demand) => `does not guarantee ${showGuarantee(demand)}, which the policy demands.`),
     ...forbidEffects.filter(reaches).map((name) => `can reach ${name}, which the policy forbids.`),
+    ...(policy.refuseOutsideRuns ? (receipt.outsideRuns ?? []) : []).map(
+      (client) => `calls ${client}, which code outside any run may call too, and the policy refuses that.`,
+    ),
     ...receipt.warnings
       .filter(({ kind }) => isRefused(kind))
       .map(({ message }) => `has a warning that the policy refuses: ${message}`),

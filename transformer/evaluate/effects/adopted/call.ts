@@ -62,6 +62,7 @@ export function callClient(m: Machine, method: Client, list: List, awaited: bool
   m.span = span;
   if (!m.alive) return NOTHING;
 
+  if (adoption.outsideRuns) m.assumptions.add(`code outside any run may call ${adoption.name} too (outsideRuns)`);
   const types = typesOfArguments.get(list);
   const items = knownItems(list) ?? [];
   const isScope = lists(adoption.scopes, name);
