@@ -27,7 +27,7 @@ interface Registry {
   declared: Map<string, Callback>;
   sealed: WeakMap<object, [keyof Sealed, unknown]>;
   /** What stands in for each adopted client, and for each object and method in one. */
-  clients: WeakMap<object, { name: string; real: object }>;
+  clients: WeakMap<object, { name: string; real: object; another(real: object): object }>;
   /** What `@guarantee` made without a receipt, for the `@guarantee` above it to take over. */
   stacked: WeakMap<Callback, { body: Callback; contracts: ContractRecord[] }>;
   /** Counts the policies declared, so that a plan can tell that it is out of date. */

@@ -27,13 +27,18 @@ export interface Method {
   unproved(result: unknown): { hands?: string; gives?: string };
 }
 
+/** An adopted object may be handed to a method that gives another like it, as for a transaction. */
+const clientIn = (arg: unknown): ReturnType<typeof registry.clients.get> =>
+  typeof arg === "object" ? registry.clients.get(arg!) : undefined;
+
 export function callMethod(method: Method, innermost: Run, given: Args): unknown {
   const { effect, scope } = method;
   const callbackAt = scope ? given.findIndex((arg) => typeof arg === "function" && !isClass(arg)) : -1;
   const batch = scope && callbackAt < 0 && Array.isArray(given[0]) ? [...(given[0] as Args)] : undefined;
   let args: Args;
   try {
-    args = copyArguments(given.map((arg, i) => (i === callbackAt ? undefined : batch && i === 0 ? [] : arg)));
+    const isHidden = (arg: unknown, i: number): boolean => i === callbackAt || clientIn(arg) !== undefined;
+    args = copyArguments(given.map((arg, i) => (isHidden(arg, i) ? undefined : batch && i === 0 ? [] : arg)));
   } catch (cause) {
     throw new SuretyError("argument", `${effect.name} takes only data, but ${messageOf(cause)}.`, { cause });
   }
@@ -69,7 +74,7 @@ class Performance {
     this.sites = listed && (listed.sites ?? []);
     this.narrow("argument", "arguments", call.args, ({ params }) => params, []);
 
-    const own = copyArguments(call.args);
+    const own = copyArguments(call.args).map((arg, i) => clientIn(given[i])?.real ?? arg);
     const updated = this.sites?.find(({ updates }) => updates !== undefined)?.updates;
     if (updated !== undefined) this.repeatUpdates = watchUpdates(given[updated], own[updated]);
     if (callbackAt >= 0) {
@@ -85,8 +90,7 @@ class Performance {
     // A scope that throws may have called back, and the entry must wait for that.
     const result = resolving ? resolving.then(body) : this.held && isAsync ? (async () => await body())() : body();
 
-    const gives = this.sites ? this.sites.find((site) => site.gives)?.gives : method.unproved(result).gives;
-    const client = gives && !isScalar(result) ? method.adoptAs(gives, result as object) : undefined;
+    const client = isScalar(result) ? undefined : this.adoptedInTurn(given, result as object);
     if (!isThenable(result) && !isAsync) {
       this.held?.close();
       if (!client) return this.finish(result);
@@ -110,6 +114,13 @@ class Performance {
   fail(error: unknown): never {
     this.held?.close();
     return abort(this.run, this.call, error);
+  }
+
+  private adoptedInTurn(given: Args, result: object): object | undefined {
+    const rebound = given.map(clientIn).find(Boolean);
+    if (rebound) return rebound.another(result);
+    const name = this.sites ? this.sites.find(({ gives }) => gives)?.gives : this.method.unproved(result).gives;
+    return name === undefined ? undefined : this.method.adoptAs(name, result);
   }
 
   private promiseOf(result: unknown): Promise<unknown> {

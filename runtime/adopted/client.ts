@@ -56,7 +56,7 @@ export function standIn(adoption: Adoption, name: string, real: object, holder?:
       }
     },
   });
-  registry.clients.set(proxy, { name, real });
+  registry.clients.set(proxy, { name, real, another: (other) => standIn(adoption, name, other) });
   if (effect) registry.sealed.set(proxy, ["effect", effect]);
   return proxy;
 }

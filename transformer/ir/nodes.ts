@@ -219,8 +219,8 @@ export type Members = { callable: boolean; parts: [name: string, index: number][
 /** An object that could act, which a client returns or hands to a callback. */
 export interface GivenClient {
   kind: "client";
-  /** It is like the object whose method was called, or like the one in its property `part`; or else it is new. */
-  like?: { part?: string };
+  /** It is like the object whose method was called, or the one in its property `part`, or an `argument`; or else new. */
+  like?: { part?: string; argument?: number };
   members: Members;
 }
 

@@ -54,8 +54,8 @@ export function typesOfCall({ project, purpose }: Unit, node: Call): { types?: C
   const returned = signature.getReturnType();
   const async = isPromise(project, returned);
   const result = checker.getAwaitedType(returned);
-  const gives =
-    (async === "yes" ? isChained(node) : couldAct(project, returned)) && given(project, returned, receiver, 1);
+  const acts = async === "yes" ? isChained(node) : couldAct(project, returned);
+  const gives = acts && (reboundArgument(project, node, returned) ?? given(project, returned, receiver, 1));
   const callback = signature.parameters
     .map((each) => checker.getNonNullableType(checker.getTypeOfSymbol(each)))
     .find(isCallable);
@@ -81,8 +81,9 @@ function argumentsOf(project: Project, node: Call, signature: TS.Signature): Tup
   const elements = args.map((_, position) => {
     const type = signature.getTypeParameterAtPosition(position);
     const reduced = argumentType(project, type);
-    // Claims see no callback, and none of the calls in a batch.
-    return reduced.kind === "opaque" || (reduced.kind === "tuple" && position === 0) ? UNKNOWN : reduced;
+    // Claims see no callback, no client, and none of the calls in a batch.
+    const isHidden = reduced.kind === "opaque" || (reduced.kind === "tuple" && position === 0);
+    return isHidden || couldAct(project, type) ? UNKNOWN : reduced;
   });
   return { kind: "tuple", elements, required: 0, rest: UNKNOWN };
 }
@@ -106,6 +107,13 @@ function given(project: Project, type: TS.Type, receiver: TS.Type | undefined, d
   if (receiver && isLike(receiver)) return { kind: "client", like: {}, members };
   const part = receiver && publicProperties(project, receiver).find((each) => checker.getTypeOfSymbol(each) === type);
   return { kind: "client", ...(part && { like: { part: part.name } }), members };
+}
+
+/** As in `manager.withRepository(orders)`, which gives another of what it was given. */
+function reboundArgument(project: Project, node: Call, returned: TS.Type): GivenClient | undefined {
+  const args = ts.isCallExpression(node) ? node.arguments : [];
+  const argument = args.findIndex((each) => project.checker.getTypeAtLocation(each) === returned);
+  return argument < 0 ? undefined : { kind: "client", like: { argument }, members: membersOf(project, returned, 1) };
 }
 
 /** As in `save<T>(entity: T): Promise<T & Entity>`, or the same for arrays. */

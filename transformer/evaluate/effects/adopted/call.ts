@@ -15,10 +15,10 @@ import type { Effect } from "../../trace.js";
 import { knownItems, listOf } from "../../values/lists.js";
 import { ANY } from "../../values/shapes.js";
 import type { Alt, List, Value } from "../../values/types.js";
-import { literal, NOTHING, UNDEFINED } from "../../values/value.js";
+import { literal, NOTHING, only, UNDEFINED } from "../../values/value.js";
 import { register } from "../builders.js";
 import { callEffect } from "../call.js";
-import { type Client, type Deferred, token } from "../claims.js";
+import { type Client, type Deferred, meaningOf, token } from "../claims.js";
 import { believed } from "./checks.js";
 import { clientAt, lists } from "./clients.js";
 
@@ -38,7 +38,11 @@ const inPrelude = (m: Machine, name: string, args: Value[], awaited: boolean): V
   m.call(m.semantics.readGlobal(m, PRELUDE.exports[`adopted.${name}`]!), UNDEFINED, listOf(args), awaited);
 
 function adoptedInTurn({ adoption, holder, name }: Client, { like, members }: GivenClient): Client {
-  return clientAt(adoption, like && holder ? below(holder.name, like.part ?? "") : `${name}()`, members);
+  return clientAt(
+    adoption,
+    like && like.argument === undefined && holder ? below(holder.name, like.part ?? "") : `${name}()`,
+    members,
+  );
 }
 
 function handedBy(m: Machine, method: Client, types: CallTypes | undefined): (Client | DataType)[] {
@@ -46,7 +50,8 @@ function handedBy(m: Machine, method: Client, types: CallTypes | undefined): (Cl
   return types.hands.map((each) => (each.kind === "client" ? adoptedInTurn(method, each) : believed(m, each)));
 }
 
-const isCode = ({ alt }: Value[number]): boolean => alt.kind === "closure" || alt.kind === "token";
+const isFunction = ({ alt }: Value[number]): boolean =>
+  alt.kind === "closure" || meaningOf(only(alt), "effect") !== undefined;
 
 function isList(m: Machine, alt: Alt): boolean {
   return alt.kind === "ref" ? m.peek(alt.address)!.kind === "list" : alt.kind === "data" && alt.shape.kind === "list";
@@ -66,13 +71,16 @@ export function callClient(m: Machine, method: Client, list: List, awaited: bool
   const types = typesOfArguments.get(list);
   const items = knownItems(list) ?? [];
   const isScope = lists(adoption.scopes, name);
-  const callbackAt = items.findIndex((item) => item.some(isCode));
-  if (callbackAt >= 0 && !isScope && items[callbackAt]!.some(({ alt }) => alt.kind === "closure")) {
-    const instead = "If it calls back before it settles, list it under `scopes` where the client is adopted.";
+  const callbackAt = items.findIndex((item) => item.some(isFunction));
+  if (callbackAt >= 0 && !isScope) {
+    const instead =
+      "Hand it only data. If it calls back before it settles, and a known number of times, list it under `scopes` where the client is adopted.";
     return m.refuse(`a function in an argument of ${name}`, instead);
   }
   const handed = isScope && callbackAt >= 0 ? handedBy(m, method, types) : undefined;
-  const gives = types?.gives && adoptedInTurn(method, types.gives);
+  const reboundAt = types?.gives?.like?.argument ?? -1;
+  const rebound = meaningOf(items[reboundAt] ?? [], "client");
+  const gives = rebound ?? (types?.gives && adoptedInTurn(method, types.gives));
   const effect: Effect = {
     ...method.effect,
     ...(types && { params: believed(m, types.params), result: believed(m, types.result), async: types.async }),
@@ -88,7 +96,7 @@ export function callClient(m: Machine, method: Client, list: List, awaited: bool
     const call = callEffect(m, effect, listOf(items.with(0, m.newList(listOf([])))), false);
     return m.alive ? inPrelude(m, "batch", [call, items[0]], awaited) : NOTHING;
   }
-  const result = callEffect(m, effect, list, awaited && !gives);
+  const result = callEffect(m, effect, rebound ? listOf(items.with(reboundAt, UNDEFINED)) : list, awaited && !gives);
   const updated = types?.updates === undefined ? undefined : items[types.updates];
   if (updated && m.alive) update(m, updated, types!.result.kind === "unknown" ? effect.params : effect.result);
   return gives && m.alive ? token(gives) : result;
