@@ -45,7 +45,7 @@ export function standIn(adoption: Adoption, name: string, real: object, holder?:
   const proxy = new Proxy(effect ? () => {} : {}, {
     get,
     set: (_, key, value) => !registry.currentRun.getStore() && Reflect.set(real, key, value),
-    has: (_, key) => key in real,
+    has: (_, key) => key in real || (key === "effectName" && effect !== undefined),
     getPrototypeOf: () => Object.getPrototypeOf(real) as object | null,
     apply(_, __, args: Args): unknown {
       try {

@@ -1,7 +1,8 @@
 // Rows of PostgreSQL tables in the connection's current schema. There is no way to pass SQL from an entry.
-import { allOf, calls, contract, effect } from "../index.js";
+import { allOf, calls, contract, effect, scope } from "../index.js";
 import { connect, type Connection, type Settings } from "./internal/connection.js";
 import * as sql from "./internal/sql.js";
+import { inTransaction, openTransaction, type Session } from "./internal/transaction.js";
 import type { Condition, Deletion, Filter, Insertion, Row, Selection, Update, Value } from "./internal/sql.js";
 
 export type { Condition, Deletion, Filter, Insertion, Row, Selection, Settings, Update, Value };
@@ -31,10 +32,14 @@ function connection(): Promise<Connection> {
   }));
 }
 
+async function session(): Promise<Session> {
+  return openTransaction() ?? (await connection());
+}
+
 const identifiers = {
   table: {
     of: (call: { table: string }): string => call.table,
-    known: async (): Promise<string[]> => sql.tableNames((await connection()).query),
+    known: async (): Promise<string[]> => sql.tableNames((await session()).query),
   },
 };
 
@@ -45,7 +50,7 @@ function isCount(n: number): boolean {
 /** The effect beneath `select`, for contracts that name effects. */
 export const selectRows = effect(
   "db.select",
-  async (selection: Selection): Promise<Row[]> => sql.select((await connection()).query, selection),
+  async (selection: Selection): Promise<Row[]> => sql.select((await session()).query, selection),
   { requires: ({ limit }) => isCount(limit), ensures: (rows, { limit }) => rows.length <= limit, identifiers },
 );
 
@@ -59,23 +64,32 @@ export function select<R extends object = Row>(
 /** Inserts all of the rows or none. */
 export const insert = effect(
   "db.insert",
-  async (insertion: Insertion): Promise<void> =>
-    (await connection()).transaction((query) => sql.insert(query, insertion)),
+  async (insertion: Insertion): Promise<void> => (await session()).transaction((query) => sql.insert(query, insertion)),
   { identifiers },
 );
 
 /** Gives the number of rows changed. */
 export const update = effect(
   "db.update",
-  async (change: Update): Promise<number> => (await connection()).transaction((query) => sql.update(query, change)),
+  async (change: Update): Promise<number> => (await session()).transaction((query) => sql.update(query, change)),
   { requires: ({ maxRows }) => isCount(maxRows), ensures: (n, { maxRows }) => isCount(n) && n <= maxRows, identifiers },
 );
 
 /** Gives the number of rows deleted. */
 export const remove = effect(
   "db.delete",
-  async (change: Deletion): Promise<number> => (await connection()).transaction((query) => sql.remove(query, change)),
+  async (change: Deletion): Promise<number> => (await session()).transaction((query) => sql.remove(query, change)),
   { requires: ({ maxRows }) => isCount(maxRows), ensures: (n, { maxRows }) => isCount(n) && n <= maxRows, identifiers },
+);
+
+/**
+ * A scope whose statements commit together if `work` returns, and are rolled back if it throws. They count for
+ * guarantees either way.
+ */
+export const transaction = scope(
+  "db.transaction",
+  async <T>(work: () => Promise<T>): Promise<T> => inTransaction(await session(), work),
+  { transaction: true, benign: true },
 );
 
 const selects = calls(selectRows);

@@ -54,6 +54,50 @@ describe.for(["PGlite", "PostgreSQL"])("%s", (engine) => {
       expect(await select(more)).toEqual(ids.map((id) => USERS.find((user) => user.id === id)));
     });
 
+    describe("transaction", () => {
+      const add = (id) => db.insert({ table, rows: [{ id }] });
+      const ids = async () => (await select()).map(({ id }) => id);
+      const atomically = (work) => runUnproved(() => db.transaction(work));
+
+      test("commits, sees its own writes, and gives its callback's result", async () => {
+        const seen = await atomically(async () => {
+          await Promise.all([add(3), add(4)]);
+          return db.select({ table, columns: ["id"], where: { id: 4 }, limit: 1 });
+        });
+        expect([seen, await ids()]).toEqual([[{ id: 4 }], [1, 2, 3, 4, 10]]);
+      });
+
+      test("rolls back if its callback throws", async () => {
+        await expect(atomically(() => add(3).then(() => add(1)))).rejects.toThrow(/duplicate key/);
+        expect(await ids()).toEqual([1, 2, 10]);
+      });
+
+      test("a failure that is caught undoes only its own statement, or the inner transaction", async () => {
+        await atomically(async () => {
+          await add(3);
+          await db.remove({ table, where: {}, maxRows: 1 }).catch(() => {});
+          await db.select({ table, columns: ["id"], where: { id: "x" }, limit: 1 }).catch(() => {});
+          await Promise.allSettled([db.transaction(() => add(4).then(() => add(1))), db.transaction(() => add(5))]);
+        });
+        expect(await ids()).toEqual([1, 2, 3, 5, 10]);
+      });
+
+      test("a statement that comes after the end is refused", async () => {
+        const late = async () => {
+          let release, straggler;
+          await db.transaction(async () => void (straggler = new Promise((go) => (release = go)).then(() => add(3))));
+          release();
+          await straggler;
+        };
+        expect([await outcome(late), await ids()]).toEqual(["run-ended", [1, 2, 10]]);
+      });
+
+      test("statements that were rolled back still count", async () => {
+        const failing = () => db.transaction(() => add(3).then(() => Promise.reject(new Error("no"))));
+        expect(await outcome(() => failing().catch(() => add(3)), db.rowsAffectedAtMost(1))).toBe("guarantee");
+      });
+    });
+
     test("no value is rounded or made a local time", async () => {
       const row = { big: "9007199254740993", price: "0.10", ratio: 0.1, day: "2024-02-29", data: '{"a": 1}' };
       await runUnproved(() => db.insert({ table: "kinds", rows: [row] }));

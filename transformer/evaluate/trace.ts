@@ -15,7 +15,10 @@ export interface Effect {
   /** Makes it stand for the methods of a client that these match, in claims and policies. */
   readonly paths?: readonly string[];
   /** For one call of an adopted method or a scope: what the runtime is told of it, besides the types below. */
-  readonly adopted?: Pick<CallSite, "gives" | "hands" | "updates"> & { readonly outsideRuns?: string };
+  readonly adopted?: Pick<CallSite, "gives" | "hands" | "updates"> & {
+    readonly outsideRuns?: string;
+    readonly callbackAt: number;
+  };
   readonly params: TupleType;
   readonly result: DataType;
   readonly async: "yes" | "no" | "maybe";

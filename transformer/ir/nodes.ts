@@ -211,6 +211,8 @@ export interface AdoptExpr extends Pick<EffectExpr, "name" | "spec" | "trusted" 
   kind: "adopt";
   as: "adopt" | "scope";
   members: Members;
+  /** Whether a scope gives a promise, for a call that has no types of its own. */
+  async?: EffectExpr["async"];
 }
 
 /** The methods of a client and the objects that lead to them, by its type: a graph that starts at element 0. */

@@ -156,7 +156,14 @@ function declaration(unit: Unit, node: TS.CallExpression, as: "effect" | "adopt"
     span: unit.span(node),
   };
   if (as === "effect") return { kind: "effect", ...common, ...effectSignature(project, node) };
-  return { kind: "adopt", as, ...common, members: membersOf(project, project.checker.getTypeAtLocation(node)) };
+  const members = membersOf(project, project.checker.getTypeAtLocation(node));
+  return {
+    kind: "adopt",
+    as,
+    ...common,
+    members,
+    ...(as === "scope" && { async: effectSignature(project, node).async }),
+  };
 }
 
 function loadedModule(unit: Unit, node: TS.CallExpression): Expr {

@@ -29,6 +29,7 @@ const MAX_QUERY = 3000;
 const SHORT_LIST = 10;
 const SOME_DAY = Date.UTC(2030, 0, 15, 12);
 const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
+const CALLBACK: Datum = { $: "opaque", text: "callback" };
 const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
 const USUALLY_UNCHANGING = /^String\.prototype\.(?:toLowerCase|normalize|replace|replaceAll)$/;
 
@@ -158,7 +159,7 @@ export class Search {
       const shown = JSON.stringify(result) === JSON.stringify(toDatum(undefined)) ? undefined : result;
       return {
         effect: call.effect.name,
-        args: call.args.map((arg) => datum(call, arg)),
+        args: call.args.map((arg, at) => (at === call.effect.adopted?.callbackAt ? CALLBACK : datum(call, arg))),
         outcome,
         result: shown,
         span: call.span,

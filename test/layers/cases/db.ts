@@ -75,3 +75,23 @@ export const changesDatabase = guaranteed([db.readOnly()], async (url: string) =
   db.configure({ url });
   await db.select({ table: "users", columns: ["id"], limit: 1 });
 });
+
+// expect proved, no warnings
+export const movesInATransaction = guaranteed([db.rowsAffectedAtMost(2)], async (id: number) => {
+  const left = await db.transaction(async () => {
+    await db.insert({ table: "archive", rows: [{ id }] });
+    return 1;
+  });
+  await db.remove({ table: "users", where: { id }, maxRows: left });
+});
+
+// expect refuted
+export const deletesInATransaction = guaranteed([db.noDeletes()], (id: number) =>
+  db.transaction(() => db.remove({ table: "users", where: { id }, maxRows: 1 })),
+);
+
+// expect refuted
+export const retriesATransaction = guaranteed([db.rowsAffectedAtMost(1)], async (id: number) => {
+  const add = () => db.transaction(() => db.insert({ table: "users", rows: [{ id }] }));
+  await add().catch(add);
+});

@@ -64,7 +64,6 @@ export interface Adoption extends Pick<Effect, "name" | "trusted" | "policies" |
   readonly scopes: readonly string[];
   readonly transactions: readonly string[];
   readonly effects: readonly { readonly path: string; readonly spec: Spec; readonly times: number }[];
-  readonly handsClient: boolean;
   readonly outsideRuns: boolean;
 }
 

@@ -10,7 +10,7 @@ import { repeat } from "../control/loops.js";
 import { wildValue } from "../data/escape.js";
 import { cases } from "../data/memory.js";
 import { withTypes } from "../effects/adopted/call.js";
-import { declareClient } from "../effects/adopted/clients.js";
+import { declareClient, writtenOut } from "../effects/adopted/clients.js";
 import { apiFunction, declareEffect } from "../effects/api.js";
 import type { Frame, Machine } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -134,7 +134,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return object;
     }
     case "get":
-      return after([expr.object, expr.key], (object, key) => get(m, object, key));
+      return after([expr.object, expr.key], (object, key) => get(m, object, writtenOut(m, object, key)));
     case "set":
       return after([expr.object, expr.key, expr.value], (object, key, value) => {
         set(m, object, key, value);
@@ -173,7 +173,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       );
     case "invoke":
       return after([expr.object, expr.key], (object, key) =>
-        invoke(m, object, key, () => argumentsOf(expr.args), awaited),
+        invoke(m, object, writtenOut(m, object, key), () => argumentsOf(expr.args), awaited),
       );
     case "new":
       return after([expr.callee], (callee) => construct(m, callee, argumentsOf(expr.args), awaited));

@@ -18,36 +18,48 @@ type Call = TS.CallExpression | TS.TaggedTemplateExpression;
 
 const UNKNOWN: DataType = { kind: "unknown" };
 
-const clientFiles = new WeakMap<Project, Set<TS.SourceFile>>();
+const clientSources = new WeakMap<Project, Set<unknown>>();
 
-/** The layers that may adopt a client or declare a scope, and all that they import. Most programs have none. */
-function filesOfClients(project: Project): Set<TS.SourceFile> {
-  if (!clientFiles.has(project)) {
+/** A dependency's files go together, since some are reached by other means than imports. */
+function sourceOf({ program, files }: Project, file: TS.SourceFile): unknown {
+  return (program.isSourceFileFromExternalLibrary(file) && files.packageOf(file.fileName)?.folder) || file;
+}
+
+/**
+ * The layers that may adopt a client or declare a scope, and all that they import. Most programs have none. The
+ * declarations of a built layer do not say what it does, but those of the bundled ones adopt nothing.
+ */
+function sourcesOfClients(project: Project): Set<unknown> {
+  if (!clientSources.has(project)) {
     const { program, options, files } = project;
-    const declares = (file: TS.SourceFile): boolean =>
-      files.role(file) === "other" && options.trusted(file.fileName) && /\b(?:adopt|scope)\b/i.test(file.text);
-    const found = new Set(program.getSourceFiles().filter(declares));
-    for (const file of found) for (const next of importedFiles(program, file)) found.add(next);
-    clientFiles.set(project, found);
+    const mayDeclare = (file: TS.SourceFile): boolean =>
+      options.trusted(file.fileName) &&
+      files.packageOf(file.fileName)?.name !== "ts-surety" &&
+      (file.isDeclarationFile || /\b(?:adopt|scope)\b/.test(file.text));
+    const found = new Set(program.getSourceFiles().filter(mayDeclare));
+    for (const file of found) {
+      for (const next of importedFiles(program, file)) if (files.role(next) === "other") found.add(next);
+    }
+    clientSources.set(project, new Set([...found].map((file) => sourceOf(project, file))));
   }
-  return clientFiles.get(project)!;
+  return clientSources.get(project)!;
 }
 
 /** A type that the application wrote says nothing of a client, whatever it is cast to. */
 function isClients(project: Project, { declaration }: TS.Signature): boolean {
   const file = declaration?.getSourceFile();
   if (!file || project.files.role(file) !== "other") return false;
-  if (ts.isFunctionDeclaration(declaration!) && declaration.body && !project.options.trusted(file.fileName))
-    return false;
-  return filesOfClients(project).has(file) || project.program.isSourceFileFromExternalLibrary(file);
+  const isHelper = ts.isFunctionDeclaration(declaration!) && !project.options.trusted(file.fileName);
+  return !isHelper && sourcesOfClients(project).has(sourceOf(project, file));
 }
 
 export function typesOfCall({ project, purpose }: Unit, node: Call): { types?: CallTypes } {
-  if (purpose !== "proof" || filesOfClients(project).size === 0) return {};
+  if (purpose !== "proof" || sourcesOfClients(project).size === 0) return {};
   const { checker } = project;
+  const callee = unwrap(ts.isCallExpression(node) ? node.expression : node.tag);
+  if (!["declared", "library"].includes(project.names.resolve(callee)?.kind ?? "declared")) return {};
   const signature = checker.getResolvedSignature(node);
   if (!signature || !isClients(project, signature)) return {};
-  const callee = unwrap(ts.isCallExpression(node) ? node.expression : node.tag);
   const receiver = isAccess(callee)
     ? checker.getNonNullableType(checker.getTypeAtLocation(callee.expression))
     : undefined;

@@ -22,6 +22,8 @@ import { type Client, type Deferred, meaningOf, token } from "../claims.js";
 import { believed } from "./checks.js";
 import { clientAt, lists } from "./clients.js";
 
+const ANY_DATA: DataType = { kind: "unknown" };
+
 const typesOfArguments = new WeakMap<List, CallTypes>();
 
 /** The arguments of one call, marked with its types. They travel with the list, which only that callee is given. */
@@ -46,7 +48,7 @@ function adoptedInTurn({ adoption, holder, name }: Client, { like, members }: Gi
 }
 
 function handedBy(m: Machine, method: Client, types: CallTypes | undefined): (Client | DataType)[] {
-  if (!types?.hands) return method.adoption.handsClient && method.holder ? [method.holder] : [];
+  if (!types?.hands) return [method.holder ?? ANY_DATA, ANY_DATA, ANY_DATA];
   return types.hands.map((each) => (each.kind === "client" ? adoptedInTurn(method, each) : believed(m, each)));
 }
 
@@ -88,6 +90,7 @@ export function callClient(m: Machine, method: Client, list: List, awaited: bool
       gives: gives?.name,
       hands: handed?.map((each) => ("is" in each ? each.name : each)),
       updates: types?.updates,
+      callbackAt,
       outsideRuns: adoption.outsideRuns ? adoption.name : undefined,
     },
   };

@@ -7,7 +7,7 @@ import type { AdoptExpr, Members } from "../../../ir/nodes.js";
 import type { Machine } from "../../machine.js";
 import type { Effect } from "../../trace.js";
 import type { Key, Value } from "../../values/types.js";
-import { known, knownText, literal, UNDEFINED } from "../../values/value.js";
+import { known, knownText, literal, only, sole, UNDEFINED, when } from "../../values/value.js";
 import { entriesOf, itemsOf, malformed, need, option, orMalformed, register, specOf } from "../builders.js";
 import { type Adoption, type Client, meaningOf, token } from "../claims.js";
 
@@ -37,6 +37,17 @@ export function partOf(client: Client, key: string): Client | undefined {
   const { adoption, name, members, index } = client;
   const found = members[index]!.parts.find(([part]) => part === key);
   return found && clientAt(adoption, below(name, key), members, found[1], client);
+}
+
+/** Even a choice among known methods is refused: the types at the call would be those of no one of them. */
+export function writtenOut(m: Machine, object: Value, key: Value): Value {
+  const client = object.map(({ alt }) => meaningOf(only(alt), "client")).find(Boolean);
+  if (client && !known(key) && sole(key)?.kind !== "symbol")
+    m.branch(
+      when(object, (alt) => !!meaningOf(only(alt), "client")),
+      () => memberOf(m, client, undefined),
+    );
+  return key;
 }
 
 export function memberOf(m: Machine, client: Client, key: Key | undefined): Value {
@@ -104,7 +115,6 @@ function saidOfScope(m: Machine, name: string, spec: Value): Said {
     effects: [
       { path: name, spec: { ...specOf(m, UNDEFINED), benign: specOf(m, spec).benign }, times: timesOf(m, spec) },
     ],
-    handsClient: false,
     outsideRuns: false,
   };
 }
@@ -122,7 +132,6 @@ function saidOfClient(m: Machine, name: string, members: Members, spec: Value): 
     scopes: [...paths("scopes"), ...paths("transactions")],
     transactions: paths("transactions"),
     effects: described.map(([path, each]) => ({ path: whole(path), spec: specOf(m, each), times: timesOf(m, each) })),
-    handsClient: true,
     outsideRuns: outsideRuns === "allow",
   };
 }
@@ -133,6 +142,7 @@ export function declareClient(m: Machine, node: AdoptExpr, nameValue: Value, spe
     const name = register(m, "effect", nameValue, trusted);
     if (!m.alive) return [];
     const said = node.as === "scope" ? saidOfScope(m, name, spec) : saidOfClient(m, name, members, spec);
-    return token(clientAt({ name, trusted, policies, span, ...said }, name, members));
+    const client = clientAt({ name, trusted, policies, span, ...said }, name, members);
+    return token(client.effect && node.async ? { ...client, effect: { ...client.effect, async: node.async } } : client);
   });
 }
