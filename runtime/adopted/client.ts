@@ -1,5 +1,6 @@
 // What stands in for an adopted client, and for each object and method in it. Reading is free, since frameworks probe
 // whatever they hold. Each call goes through the gate, under the path by which it was reached.
+import { tagOf } from "../datum.js";
 import { declare, noRun } from "../effect.js";
 import type { Args, Callback, EffectRecord } from "../model.js";
 import { registry } from "../registry.js";
@@ -19,6 +20,9 @@ export interface Adoption {
 /** Nest calls these on every provider that has them, as the application starts and stops. */
 const LIFECYCLE = /^(?:onModule(?:Init|Destroy)|onApplication(?:Bootstrap|Shutdown)|beforeApplicationShutdown)$/;
 
+/** No entry can reach the methods of these, so they are left as they are for the code that can. */
+const BUILT_IN = /^(?:Array|Date|Map|Set|RegExp|URL|Promise|Uint8Array)$/;
+
 /** The path of an adopted client, or of an object or a method in one, such as `stripe.refunds`. */
 export const clientName = (value: unknown): string | undefined => registry.clients.get(value as object)?.name;
 
@@ -32,7 +36,7 @@ export function standIn(adoption: Adoption, name: string, real: object, holder?:
     if (effect && key in Function.prototype) return key === "name" ? name : Reflect.get(Function.prototype, key);
     if (key === "then") return undefined;
     const value: unknown = Reflect.get(real, key);
-    if (isScalar(value) || key in Object.prototype || isClass(value)) return value;
+    if (isScalar(value) || key in Object.prototype || isClass(value) || BUILT_IN.test(tagOf(value))) return value;
     if (typeof key === "symbol" || !isPart(key)) return undefined;
     if (LIFECYCLE.test(key) && !registry.currentRun.getStore()) return (value as Callback).bind(real);
     if (members.get(key)?.value !== value) {
