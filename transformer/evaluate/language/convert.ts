@@ -31,12 +31,14 @@ export const isNullish = (value: Value): Term =>
   when(expand(value), ({ kind }) => kind === "undefined" || kind === "null");
 export const isKind = (value: Value, kind: Alt["kind"]): Term => when(expand(value), (alt) => alt.kind === kind);
 
-export function isTruthy(m: Machine, value: Value): Term {
-  return when(expand(value), (alt) => {
+export function isTruthy(m: Machine, value: Value, isNonZero = m.coin): Term {
+  return when(value, (alt) => {
+    // Bigints are not told apart, but two tests of one piece of data agree.
+    if (alt.kind === "any") return isTruthy(m, expand(only(alt)), () => applyNamed("non-zero", "Bool", [alt.handle]));
     if (alt.kind === "boolean") return alt.term;
     if (alt.kind === "string") return not(eq(alt.term, EMPTY));
     if (alt.kind === "number") return numbers.isTruthy(alt);
-    return alt.kind === "bigint" ? m.coin() : alt.kind !== "undefined" && alt.kind !== "null";
+    return alt.kind === "bigint" ? isNonZero() : alt.kind !== "undefined" && alt.kind !== "null";
   });
 }
 
