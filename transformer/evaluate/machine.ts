@@ -51,6 +51,13 @@ export interface Load {
   known?: Term;
 }
 
+/** Where evaluation made a value arbitrary. `why` follows that place in a sentence. */
+export interface Loss {
+  readonly span: Span;
+  readonly why: string;
+  readonly isEpoch?: boolean;
+}
+
 /** One call of a function. */
 export interface Frame {
   /** Also the target of its `return`s. */
@@ -128,6 +135,8 @@ export class Machine {
   readonly loops: Loop[] = [];
   readonly reads = new Reads();
   readonly assumptions = new Set<string>();
+  /** For messages only: by the handle of the value, and by the address of each object that has escaped. */
+  readonly losses = new Map<Term | Address, Loss>();
   /** Where each effect, contract and state that has been met was declared, by kind and name. */
   readonly declared = new Map<string, Span>();
 
@@ -184,6 +193,12 @@ export class Machine {
 
   handle(): Term {
     return this.fresh("value", "Int", { role: "handle" });
+  }
+
+  /** Notes why nothing is known of `subject`. The first reason stands. */
+  lose<T extends Term | Address>(subject: T, why: string, more?: Partial<Loss>): T {
+    if (!this.losses.has(subject)) this.losses.set(subject, { span: this.span, why, ...more });
+    return subject;
   }
 
   /** Differs from every other identity, including its own in another round of a loop. */

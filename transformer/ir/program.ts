@@ -22,6 +22,8 @@ export interface Global {
   checks?: { before: Expr[]; after: Expr[] };
   /** Where the program may change it, when that is why there is no `init`. */
   changedAt?: Span;
+  /** Without `init`: something in its initialiser that cannot be read. Only messages use it. */
+  unreadable?: { construct: string; instead: string; span: Span };
   /** For a field without `init`: only the construction of its object assigns it. */
   neverReassigned?: boolean;
   /** Its declared type. Believed only of an `effect`, which the runtime checks. */

@@ -20,6 +20,7 @@ import { Analysis, type Module } from "./state/analysis.js";
 import type { Definition } from "./state/definition.js";
 import { Globals } from "./state/globals.js";
 import { parametersOf } from "./types.js";
+import { unreadableIn } from "./unreadable.js";
 
 export type { FoundEntry, LowerOptions };
 
@@ -82,7 +83,8 @@ function globalsAmong(project: Project, libraries: Libraries, files: () => reado
     global: memoised((id: GlobalId) => {
       const global = globals.global(id);
       const checks = global.init && checksOf(project, id);
-      return checks ? { ...global, checks } : global;
+      const unreadable = !global.init && !global.inert && unreadableIn(id, definition, !global.changedAt);
+      return { ...global, ...(checks && { checks }), ...(unreadable && { unreadable }) };
     }),
   };
 }

@@ -86,7 +86,7 @@ export class Search {
   private readonly bounded = new Map<number, Goals | undefined>();
 
   constructor(
-    private readonly entry: Entry,
+    readonly entry: Entry,
     private readonly program: Program,
     private readonly asker: Asker,
   ) {}

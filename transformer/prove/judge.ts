@@ -3,6 +3,7 @@ import type { Run } from "../evaluate/run.js";
 import type { Answer } from "../smt/check.js";
 import { and, any } from "../smt/logic.js";
 import { type Depth, FALSE } from "../smt/term.js";
+import { type Advice, adviceFor } from "./advice.js";
 import type { Asker } from "./ask.js";
 import type { Search } from "./counterexample.js";
 import type { Goal } from "./goals.js";
@@ -33,20 +34,35 @@ function firstOpen(asker: Asker, violations: readonly Violation[], depth: Depth)
   return undefined;
 }
 
-function reasonFor(run: Run, { violation, answer }: Open): string {
+function reasonFor(run: Run, { violation, answer }: Open, { loss, guard }: Advice = {}): string {
   const loops = run.steps.find(({ step }) => step === violation.call)?.loops ?? [];
-  const guard = "Check the claim's own condition just before the call, on the very values that are passed.";
-  if (answer.is === "unknown") return `Neither proved nor refuted: ${answer.why}. ${guard}`;
+  const check = "Check the claim's own condition just before the call, on the very values that are passed.";
+  // Only a guard that works shows that the loss is the whole cause.
+  const saying = (cause: string, remedy: string): string =>
+    (guard ? [loss ?? cause, guard] : [cause, ...(loss ? [loss] : []), remedy]).join(" ");
+  if (answer.is === "unknown") return saying(`Neither proved nor refuted: ${answer.why}.`, check);
   if (loops.some((loop) => loop.recursive)) {
-    return "The call is in a recursion of unknown depth, where totals and order are not followed. Write it as a loop, or pass it a constant depth.";
+    return saying(
+      "The call is in a recursion of unknown depth, where totals and order are not followed.",
+      "Write it as a loop, or pass it a constant depth.",
+    );
   }
   if (run.m.contested.size > 0) {
-    return "Tasks that overlap share state here, and it may change at any `await`. Check and update it before the task's first `await`, or keep it local.";
+    return saying(
+      "Tasks that overlap share state here, and it may change at any `await`.",
+      "Check and update it before the task's first `await`, or keep it local.",
+    );
   }
   if (loops.length > 0) {
-    return `No invariant of the loop at line ${loops.at(-1)!.span.line} shows it, and no run was found that breaks it. ${guard} For a limit, keep a running total.`;
+    return saying(
+      `No invariant of the loop at line ${loops.at(-1)!.span.line} shows it, and no run was found that breaks it.`,
+      `${check} For a limit, keep a running total.`,
+    );
   }
-  return `It depends on a value that the prover does not model exactly, and replay did not confirm the run that seemed to break it. ${guard}`;
+  return saying(
+    "It depends on a value that the prover does not model exactly, and replay did not confirm the run that seemed to break it.",
+    check,
+  );
 }
 
 /** The lengths of loops that are searched after each depth of proof has failed. */
@@ -71,5 +87,6 @@ export function judge(goal: Goal, run: Run, asker: Asker, search?: Search): Judg
     const long = search?.from(goal.id, run, each);
     if (long) return { verdict: "refuted", ...long };
   }
-  return { verdict: "unknown", at: call?.span, reason: reasonFor(run, open!) };
+  const advice = search && adviceFor(run.m, search.entry, goal, open!.violation, asker);
+  return { verdict: "unknown", at: call?.span, reason: reasonFor(run, open!, advice) };
 }

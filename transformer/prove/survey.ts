@@ -88,7 +88,8 @@ export class Survey {
       this.readings.set(claim, {
         ...range,
         comparisons: probe.comparisons(this.asker),
-        trivial: probe.isTrivial(this.asker),
+        // An entry that makes no call is spared the solver. Its guarantees are idle, or promise an absence.
+        trivial: this.goals.reader.calls.length > 0 && probe.isTrivial(this.asker),
       });
     }
     return this.readings.get(claim)!;

@@ -168,6 +168,7 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
       )
     : [];
   const handle = stable ? inside(name, ...keys) : m.handle();
+  m.lose(handle, `where it comes out of \`${name.replace(/^\w+\.prototype\./, "")}\`, which is not modelled exactly`);
   if (spec.throws && stable && m.mode.rounds === undefined) m.failIf(applyNamed("throws", "Bool", [handle]));
   else if (spec.throws || hooked || (spec.returns !== NOTHING_USEFUL && !values.every(primitive))) m.mayFail();
   const holdsObjects = spec.returns.some((part) => part.kind === "object" || part.kind === "any");

@@ -104,6 +104,7 @@ export function callInstanceMethod(m: Machine, name: string, { self, args }: Inv
     const handle = stable
       ? inside("result", stateOf(m, data), key(name), ...values.map((value) => keyTerm(m, value)))
       : m.handle();
+    m.lose(handle, `where it comes out of \`${name}\`, which is not modelled exactly`);
     if (!reads && owner === "") keepIn(m, data, values);
     else if (!reads && owner !== "RegExp" && !owner.startsWith("Text")) disturb(m, data, [[INSTANCE_STATE]]);
     if (owner === "Date" && name === "toISOString")

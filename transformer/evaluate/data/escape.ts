@@ -19,7 +19,7 @@ export const wildValue = (m: Machine): Value => only({ kind: "any", handle: m.ha
 
 /** Code that the prover does not follow may have run. */
 export function nextEpoch(m: Machine): void {
-  m.update({ epoch: m.handle() });
+  m.update({ epoch: m.lose(m.handle(), "where other code may run and change it", { isEpoch: true }) });
   m.writeLog.push(REGIONS.outside);
   const assigned = m.peek(m.assigned) as RecordObject;
   if (assigned.props.size > 0) m.put(m.assigned, { ...assigned, props: new Map() });
@@ -33,6 +33,7 @@ export function markEscaped(m: Machine, address: Address): void {
   if (!object || object.escaped === TRUE) return;
   if (object.kind === "cell" && !object.mutable && object.value.every(({ alt }) => alt.kind !== "unset")) return;
   noteWrite(m, address, ESCAPE);
+  m.lose(address, "where it is handed to code that is not read, or stored outside the run");
   m.put(address, { ...object, escaped: TRUE });
 }
 
@@ -82,5 +83,6 @@ export function callUnread(m: Machine, ...handed: Value[]): Value {
   escape(m, ...handed);
   nextEpoch(m);
   m.mayFail();
-  return wildValue(m);
+  const handle = m.lose(m.handle(), "where it comes from code that is not read");
+  return only({ kind: "any", handle, region: REGIONS.wild });
 }

@@ -41,10 +41,12 @@ export function narrowed(m: Machine, value: Value): Value {
   return cases.every(({ guard }, i) => guard === value[i]!.guard) ? value : union(cases);
 }
 
-function asWild(object: HeapObject, alt: Ref | Data): Value {
+function asWild(m: Machine, object: HeapObject, alt: Ref | Data): Value {
   const kind = alt.kind === "data" ? alt.shape.kind : object.kind;
   const shape = kind === "list" ? ANY_LIST : kind === "record" ? ANY_RECORD : instanceOf("");
   const handle = alt.kind === "data" ? alt.handle : inside("escaped", object.identity);
+  const loss = m.losses.get(alt.kind === "data" ? alt.region : alt.address);
+  if (loss) m.losses.set(inside("escaped", handle), loss);
   return only({ kind: "data", shape, handle, region: REGIONS.wild });
 }
 
@@ -72,7 +74,7 @@ export function resolve(m: Machine, value: Value): Value {
     if (!object || object.escaped === FALSE) return only(alt);
     // A region escapes with any one of its objects. Another may not have been handed over, and then still leads out.
     const handedOver = alt.kind === "data" && leadsOut(m, alt) ? m.coin() : TRUE;
-    return merge(and(m.simplify(object.escaped), handedOver), asWild(object, alt as Ref | Data), only(alt));
+    return merge(and(m.simplify(object.escaped), handedOver), asWild(m, object, alt as Ref | Data), only(alt));
   });
   return narrowed(m, resolved);
 }

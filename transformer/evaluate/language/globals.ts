@@ -20,6 +20,7 @@ import type { RecordObject, Value } from "../values/types.js";
 import { fillHole, only } from "../values/value.js";
 import { newFrame } from "./functions.js";
 import { assumeLoaded, beforeAnyRun, noteLoaded } from "./loading.js";
+import { unknownGlobal } from "./unknown-global.js";
 
 /** Whether a function in the value can change, or reach something that may change, state made with it. */
 function closesOverState(m: Machine, value: Value, since: number, trusted: boolean): boolean {
@@ -36,23 +37,6 @@ function closesOverState(m: Machine, value: Value, since: number, trusted: boole
     if (object.kind === "cell") return object.mutable;
     return !trusted && !(object.kind === "record" && (object.class || object.site.startsWith("prototype")));
   });
-}
-
-/** What the value could be made of, by way of an explanation. */
-function ambient(global: Global, gap: Gap | undefined): Value[number]["alt"] & { kind: "ambient" } {
-  if (gap)
-    return {
-      kind: "ambient",
-      construct: `\`${global.name}\`, whose value it could not work out`,
-      instead: gap.message,
-    };
-  const where = global.changedAt ? `, as at ${global.changedAt.file}:${global.changedAt.line}` : "";
-  const construct = `\`${global.name}\`, which may hold code and can change outside the run${where}`;
-  return {
-    kind: "ambient",
-    construct,
-    instead: "Make it a constant that nothing changes, or create it inside the entry.",
-  };
 }
 
 function initialise(m: Machine, global: Global): Value | Gap | undefined {
@@ -83,8 +67,12 @@ export function readGlobal(m: Machine, id: GlobalId): Value {
   const injected = injectedField(m, global);
   if (injected) return injected;
   noteRead(m, REGIONS.outside, PLACES.variable);
-  const shape = global.inert ? ANY : [...PRIMITIVE, exactly(ambient(global, initial))];
-  const arbitrary = unknown(shape, inside(`global ${id}`, m.state.epoch), REGIONS.outside);
+  const shape = global.inert ? ANY : [...PRIMITIVE, exactly(unknownGlobal(global, initial))];
+  const handle = inside(`global ${id}`, m.state.epoch);
+  const why = global.changedAt
+    ? `which may change \`${global.name}\``
+    : `where \`${global.name}\` gets a value that is not followed`;
+  const arbitrary = unknown(shape, m.lose(handle, why, { span: global.changedAt ?? global.span }), REGIONS.outside);
   return fillHole(ownProperty(m.peek(m.assigned) as RecordObject, constant(id)), arbitrary);
 }
 
