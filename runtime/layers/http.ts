@@ -1,4 +1,5 @@
 // HTTP requests. A URL must be written so plainly that its text says where the request goes.
+import { aborted } from "node:util";
 import { allOf, calls, contract, effect, SuretyError, type Effect } from "../index.js";
 import * as env from "./env.js";
 
@@ -25,13 +26,19 @@ export interface Options {
   query?: Record<string, string>;
   headers?: Record<string, string>;
   body?: string;
+  /** A body that is not text, in place of `body`. */
+  base64?: string;
 }
 
-export interface Response {
+export type { Reply as Response };
+interface Reply {
   status: number;
+  statusText?: string;
   /** With lower-case names. */
   headers: Record<string, string>;
   body: string;
+  /** The body's bytes, if `body` does not spell them exactly. */
+  base64?: string;
 }
 
 const ORIGIN = "https?://(?:[a-z0-9.-]+|\\[[0-9a-f:]+\\])(?::[0-9]+)?";
@@ -57,7 +64,7 @@ const OVERRIDES = /^(host|x-forwarded-host|x-http-method(-override)?|x-method-ov
 /** Makes one request. A redirect is returned and not followed, so following it is a call that contracts see. */
 export const request = effect(
   "http.request",
-  async (method: Method, url: string, options?: Options): Promise<Response> => {
+  async (method: Method, url: string, options?: Options): Promise<Reply> => {
     const { timeoutMs = 30_000, maxResponseBytes = 10 * 2 ** 20 } = settings;
     const target = new URL(url);
     for (const [name, value] of Object.entries(options?.query ?? {})) target.searchParams.append(name, value);
@@ -68,7 +75,8 @@ export const request = effect(
     for (const [name, value] of Object.entries(settings.headers?.[target.origin] ?? {})) headers.set(name, value);
 
     const signal = AbortSignal.timeout(timeoutMs);
-    const response = await fetch(target, { method, headers, body: options?.body, redirect: "manual", signal });
+    const sent = options?.base64 === undefined ? options?.body : Buffer.from(options.base64, "base64");
+    const response = await globalThis.fetch(target, { method, headers, body: sent, redirect: "manual", signal });
     const chunks: Uint8Array[] = [];
     let bytes = 0;
     for await (const chunk of response.body ?? []) {
@@ -78,14 +86,56 @@ export const request = effect(
       }
       chunks.push(chunk);
     }
-    const body = new TextDecoder().decode(Buffer.concat(chunks));
-    return { status: response.status, headers: Object.fromEntries(response.headers), body };
+    const received = Buffer.concat(chunks);
+    const body = new TextDecoder().decode(received);
+    const exact = received.equals(Buffer.from(body)) ? {} : { base64: received.toString("base64") };
+    const { status, statusText } = response;
+    return { status, statusText, headers: Object.fromEntries(response.headers), body, ...exact };
   },
   {
     requires: (_method, url) => isUrl(url),
     identifiers: { URL: { of: (_method, url) => url, quiet: "A server answers for any path; the status tells." } },
   },
 );
+
+const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+const REDIRECTS = [301, 302, 303, 307, 308];
+const BODILESS = [204, 205, 304];
+
+/**
+ * Stands in for the global `fetch`, as one call of `request`. It rejects a URL that `isUrl` does not accept, and a
+ * redirect unless `redirect` is "manual": following one would go where no contract has looked.
+ */
+export async function fetch(input: string | URL | Request, init?: RequestInit): Promise<Response> {
+  const url = String(input);
+  const { method = "GET", headers = {}, body = null, redirect, signal } = init ?? {};
+  if (!isUrl(url))
+    throw new TypeError("fetch takes a plain URL: see `isUrl`. Escape each part with encodeURIComponent.");
+  if (signal?.aborted) throw signal.reason;
+  const named = Symbol.iterator in headers ? Object.fromEntries(new Headers(headers)) : (headers as Options["headers"]);
+  const options =
+    body === null || typeof body === "string" ? { headers: named, body: body ?? undefined } : await encode(body, named);
+  const pending = request((METHODS.includes(method) ? method : method.toUpperCase()) as Method, url, options);
+  if (signal) {
+    await Promise.race([pending, aborted(signal, pending)]);
+    if (signal.aborted) throw signal.reason;
+  }
+  return responseOf(await pending, redirect);
+}
+
+/** As the platform would send a form, a blob or bytes. */
+async function encode(body: NonNullable<RequestInit["body"]>, headers: Options["headers"]): Promise<Options> {
+  const encoded = new Response(body, { headers });
+  const base64 = Buffer.from(await encoded.arrayBuffer()).toString("base64");
+  return { headers: Object.fromEntries(encoded.headers), base64 };
+}
+
+function responseOf({ status, statusText, headers, body, base64 }: Reply, redirect: string | undefined): Response {
+  if (REDIRECTS.includes(status) && headers.location !== undefined && redirect !== "manual")
+    throw new TypeError('fetch does not follow redirects. Pass `redirect: "manual"`, and fetch the location yourself.');
+  const bytes = base64 === undefined ? Buffer.from(body) : Buffer.from(base64, "base64");
+  return new Response(BODILESS.includes(status) ? null : bytes, { status, statusText, headers });
+}
 
 const requests = calls(request);
 

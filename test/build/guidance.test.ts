@@ -92,6 +92,14 @@ test("an unknown names the lost value and its line, and the guard that it offers
   expect(reasonOf("twice")).toMatch(/argument 1 of bank.pay is lost at src\/job.ts:25/);
 
   const guarded = ["lowered", "handedOver", "changed", "checkedTooSoon"];
+  for (const name of ["handedOver", "checkedTooSoon"]) {
+    expect(reasonOf(name)).toContain("hold `order.amount` in a variable `value`, pass that");
+    project.edit(
+      "src/job.ts",
+      `/* ${name} */ bank.pay(order.amount)`,
+      `const value = order.amount; /* ${name} */ bank.pay(value)`,
+    );
+  }
   for (const name of guarded)
     project.edit("src/job.ts", `/* ${name} */`, `if (!(${/unless `(.*)`\.$/.exec(reasonOf(name))[1]})) return;`);
   const mended = await entriesOf(project);

@@ -14,6 +14,9 @@ async function serve() {
     const { method, url, headers } = request;
     seen.push({ method, url, key: headers.authorization, body: await text(request) });
     if (url === "/moved") response.writeHead(302, { location: `${other.origin}/` });
+    if (url === "/empty") response.writeHead(204);
+    if (url === "/bytes") return void response.end(Buffer.from([0, 255, 128]));
+    if (url === "/json") return void response.writeHead(404, { "x-type": headers["content-type"] }).end('{"a":1}');
     if (url === "/slow") response.write("never ends");
     else response.end(url === "/big" ? "x".repeat(101) : "héllo");
   }).listen(0, "127.0.0.1");
@@ -56,6 +59,43 @@ test("a response that is too big or too slow fails", async () => {
 test.each(["Host", "X-HTTP-Method-Override", "X-Original-URL"])("the header %s is refused", async (name) => {
   expect(await outcome(() => get(api.origin, { headers: { [name]: "x" } }))).toBe("argument");
   expect(api.seen).toEqual([]);
+});
+
+test("fetch gives a real Response, as the global does", async () => {
+  const exchange = async (send, path, init?) => {
+    const response = await send(new URL(path, other.origin), init);
+    const { ok, status, statusText, headers } = response;
+    const bytes = Buffer.from(await response.arrayBuffer());
+    return [response instanceof Response, ok, status, statusText, headers.get("x-type"), bytes, other.seen.pop()];
+  };
+  for (const [path, init] of [
+    ["/"],
+    ["/bytes"],
+    ["/empty", { method: "delete" }],
+    ["/moved", { redirect: "manual" }],
+    ["/json", { method: "POST", body: "é", headers: [["Authorization", "mine"]] }],
+    [
+      "/json",
+      { method: "POST", body: new URLSearchParams({ a: "b c" }), headers: new Headers({ authorization: "x" }) },
+    ],
+    ["/json", { method: "PUT", body: new Uint8Array([104, 105]), headers: { "Content-Type": "a/b" } }],
+  ] as const)
+    expect(await runUnproved(() => exchange(http.fetch, path, init))).toEqual(await exchange(fetch, path, init));
+  const init = { method: "POST", body: "" };
+  expect(await runUnproved(async () => (await http.fetch(`${api.origin}/json`, init)).json())).toEqual({ a: 1 });
+});
+
+test("fetch is held by the contracts, follows no redirect, and heeds its signal", async () => {
+  expect(await outcome(() => http.fetch(other.origin), http.onlyOrigins([api.origin]))).toBe("guarantee");
+  await expect(http.fetch(other.origin)).rejects.toMatchObject({ code: "no-receipt" });
+  await expect(runUnproved(() => http.fetch(`${other.origin}/a/../b`))).rejects.toThrow("plain URL");
+  await expect(runUnproved(() => http.fetch(`${api.origin}/moved`))).rejects.toThrow("does not follow redirects");
+  await expect(runUnproved(() => http.fetch(other.origin, { signal: AbortSignal.abort("early") }))).rejects.toBe(
+    "early",
+  );
+  expect(other.seen).toEqual([]);
+  const slow = runUnproved(() => http.fetch(`${api.origin}/slow`, { signal: AbortSignal.timeout(20) }));
+  await expect(slow).rejects.toMatchObject({ name: "TimeoutError" });
 });
 
 const API = "https://api.example.com";

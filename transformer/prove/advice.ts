@@ -112,11 +112,13 @@ export function adviceFor(m: Machine, entry: Entry, goal: Goal, violation: Viola
     : path.length > 0
       ? `\`${path.map(accessOf).join("")}\` of ${position}`
       : position;
-  const holding = name ? "" : `hold ${subject} in a variable \`value\`, and `;
+  // A property may not give the same value twice.
+  const variable = name !== undefined && /^[\w$]+$/.test(name) ? name : undefined;
+  const holding = variable ? "" : `hold ${subject} in a variable \`value\`, pass that, and `;
   return {
     loss: loss && `What was known of ${subject} is lost at ${loss.span.file}:${loss.span.line}, ${loss.why}.`,
     guard:
       guard &&
-      `A guard was tried, and settles this call: ${holding}just before it, return or throw unless \`${guard.text(name ?? "value")}\`.`,
+      `A guard was tried, and settles this call: ${holding}just before it, return or throw unless \`${guard.text(variable ?? "value")}\`.`,
   };
 }

@@ -40,6 +40,7 @@ import { OBJECT_NATIVES } from "./objects.js";
 import { checkReceiver } from "./receivers.js";
 import { STRING_NATIVES } from "./strings.js";
 import { callOrUnread, isUnread } from "./unread.js";
+import { WEB_NATIVES } from "./web.js";
 
 const NATIVES = new Map<string, Native>(
   [
@@ -52,6 +53,7 @@ const NATIVES = new Map<string, Native>(
     COLLECTION_NATIVES,
     OBJECT_NATIVES,
     NODE_NATIVES,
+    WEB_NATIVES,
     INTRINSICS,
     MODEL_NATIVES,
   ].flatMap((table) => Object.entries(table)),
@@ -81,9 +83,10 @@ export function builtinNamed(m: Machine, name: string): Value {
   if (NAMES.has(name)) return builtin(name);
   if (name === "node:path.sep") return merge(m.coin(), literal("/"), literal("\\"));
   if (PLATFORM_OBJECTS.has(name)) return only(PLATFORM_OBJECTS.get(name)!);
+  const instead = name === "fetch" ? 'Replace it: import { fetch } from "ts-surety/layers/http".' : WRAP_IT;
   // It may be a constant, such as `os.EOL`, or not be there at all.
   m.mayFail();
-  return primitiveOr(m, { kind: "ambient", construct: `\`${name}\``, instead: WRAP_IT });
+  return primitiveOr(m, { kind: "ambient", construct: `\`${name}\``, instead });
 }
 
 function propertyOfBuiltin(m: Machine, name: string, key: Key | undefined): Value | undefined {

@@ -61,7 +61,8 @@ const READERS =
 
 function resultShape(owner: string, name: string): Shape {
   if (owner === "Date") return /^to.*String$/.test(name) ? STRING : /^(?:get|set|valueOf)/.test(name) ? NUMBER : ANY;
-  if (owner === "URLSearchParams" && name === "get") return [...STRING, exactly({ kind: "null" })];
+  if ((owner === "URLSearchParams" || owner === "Headers") && name === "get")
+    return [...STRING, exactly({ kind: "null" })];
   if (owner === "Hash") return instance("Hash");
   if (owner === "") return ANY;
   if (["toString", "format", "formatRange", "select", "decode"].includes(name)) return STRING;

@@ -65,9 +65,12 @@ const INTL_METHODS = [
   "segment",
 ];
 
+const HEADERS_METHODS = "get has set append delete getSetCookie forEach keys values entries toString".split(" ");
+
 /** Whether an instance of the class, or of any that plain data may hold, has this method. */
 export function isInstanceMethod(className: string, key: Key): boolean {
   if (className === "Intl") return INTL_METHODS.includes(key as string);
+  if (className === "Headers") return HEADERS_METHODS.includes(key as string);
   if (className === "Hash") return key === "update" || key === "digest";
   const own = INSTANCE_PROTOTYPES[className];
   const prototypes = own

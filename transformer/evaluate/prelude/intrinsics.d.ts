@@ -32,6 +32,9 @@ export declare function refillShuffled<T>(array: T[], items: T[]): void;
 export declare function smaller(a: unknown, b: unknown): number;
 export declare function larger(a: unknown, b: unknown): number;
 
+/** Some text, which a body may decode to. */
+export declare function bodyText(body: unknown): string;
+
 export declare function emptySet<T>(): Set<T>;
 export declare function emptyMap<K, V>(): Map<K, V>;
 export declare function assignOne(target: object, source: unknown): void;

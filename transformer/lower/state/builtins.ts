@@ -17,7 +17,7 @@ export const READS_ONLY = new RegExp(
     "node:util\\.(inspect|format|isDeepStrictEqual)|node:assert(/strict)?(\\.(ok|\\w*[eE]qual|match))?",
   ].join("|")})$`,
 );
-const NATIVE = /^(Date|URL|URLSearchParams|Intl\.\w+|TextEncoder|TextDecoder)$/;
+const NATIVE = /^(Date|URL|URLSearchParams|Headers|Intl\.\w+|TextEncoder|TextDecoder)$/;
 const REDEFINES = /^(Object|Reflect)\.(defineProperty|defineProperties|setPrototypeOf|set|deleteProperty)$/;
 
 export function isErrorClass(name: string): boolean {
