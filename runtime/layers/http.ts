@@ -133,6 +133,7 @@ async function encode(body: NonNullable<RequestInit["body"]>, headers: Options["
 function responseOf({ status, statusText, headers, body, base64 }: Reply, redirect: string | undefined): Response {
   if (REDIRECTS.includes(status) && headers.location !== undefined && redirect !== "manual")
     throw new TypeError('fetch does not follow redirects. Pass `redirect: "manual"`, and fetch the location yourself.');
+  if (!(status >= 200 && status <= 599)) throw new TypeError(`A Response cannot have the status ${status}.`);
   const bytes = base64 === undefined ? Buffer.from(body) : Buffer.from(base64, "base64");
   return new Response(BODILESS.includes(status) ? null : bytes, { status, statusText, headers });
 }

@@ -7,7 +7,7 @@ import { Project, tsconfig } from "../build/project.js";
 test("every case gets exactly its verdict", async () => {
   const project = new Project().write({
     "package.json": '{ "type": "module" }',
-    "tsconfig.json": tsconfig({}, { trusted: [] }),
+    "tsconfig.json": tsconfig({ types: ["node"] }, { trusted: [] }),
   });
   linkToolchain(project.dir);
   fs.cpSync(`${import.meta.dirname}/cases`, project.path("src"), { recursive: true });

@@ -47,6 +47,8 @@ export interface Call extends Point {
   readonly kind: "call";
   readonly effect: Effect;
   readonly site: string;
+  /** `span` is a call of a helper, whose arguments are not these. */
+  readonly isIndirect?: boolean;
   /** As the effect's claims see them, in `heap`. */
   readonly args: readonly Value[];
   readonly result: Value;

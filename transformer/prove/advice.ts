@@ -8,7 +8,7 @@ import { known, rewrite, sole } from "../evaluate/values/value.js";
 import type { Entry } from "../ir/program.js";
 import { accessOf, argumentAt } from "../ir/spelling.js";
 import { LimitExceeded } from "../limit.js";
-import { and } from "../smt/logic.js";
+import { and, any } from "../smt/logic.js";
 import { subterms, type Term } from "../smt/term.js";
 import type { Asker } from "./ask.js";
 import type { Goal } from "./goals.js";
@@ -72,7 +72,7 @@ function lossOf(m: Machine, { terms }: Operand, call: Call): Loss | undefined {
 }
 
 /** A guard that rules the violation out, and that some run which gets to the call can pass. */
-function provenGuard(asker: Asker, { formula }: Violation, call: Call, guards: Guard[][]): Guard | undefined {
+function provenGuard(asker: Asker, formula: Term, call: Call, guards: Guard[][]): Guard | undefined {
   const impossible = (goal: Term): boolean => asker.quickly(goal, 1).is === "unsat";
   try {
     return guards
@@ -84,9 +84,16 @@ function provenGuard(asker: Asker, { formula }: Violation, call: Call, guards: G
   }
 }
 
-export function adviceFor(m: Machine, entry: Entry, goal: Goal, violation: Violation, asker: Asker): Advice {
-  const { call, formula } = violation;
-  if (!call) return {};
+/** `violations` are all the ways to break the goal, of which one at `call` was left open. */
+export function adviceFor(
+  m: Machine,
+  entry: Entry,
+  goal: Goal,
+  call: Call,
+  violations: Violation[],
+  asker: Asker,
+): Advice {
+  const formula = any(violations.filter((each) => each.call === call).map((each) => each.formula));
   const terms = subterms([formula, ...asker.known([formula], 0)]);
   const operands = call.args
     .flatMap((arg, index) => operandsIn(m, arg, index))
@@ -97,7 +104,7 @@ export function adviceFor(m: Machine, entry: Entry, goal: Goal, violation: Viola
 
   let guard: Guard | undefined;
   const guarded = operands.find(({ value }) => {
-    guard = provenGuard(asker, violation, call, guardsOn(value, [...terms], goal.stated?.use.args ?? []));
+    guard = provenGuard(asker, formula, call, guardsOn(value, [...terms], goal.stated?.use.args ?? []));
     return guard;
   });
   const operand = guarded ?? operands[0];
@@ -105,7 +112,9 @@ export function adviceFor(m: Machine, entry: Entry, goal: Goal, violation: Viola
 
   const { index, path, loss } = operand;
   const code = [entry.callee, ...[...m.globals.keys()].map((id) => m.program.global(id).init)];
-  const name = code.map((each) => argumentAt(each, call.span, path, index)).find((spelled) => spelled);
+  const name = call.isIndirect
+    ? undefined
+    : code.map((each) => argumentAt(each, call.span, path, index)).find((spelled) => spelled);
   const position = `argument ${index + 1} of ${call.effect.name}`;
   const subject = name
     ? `\`${name}\``

@@ -87,6 +87,6 @@ export function judge(goal: Goal, run: Run, asker: Asker, search?: Search): Judg
     const long = search?.from(goal.id, run, each);
     if (long) return { verdict: "refuted", ...long };
   }
-  const advice = search && adviceFor(run.m, search.entry, goal, open!.violation, asker);
+  const advice = search && call && adviceFor(run.m, search.entry, goal, call, violations, asker);
   return { verdict: "unknown", at: call?.span, reason: reasonFor(run, open!, advice) };
 }

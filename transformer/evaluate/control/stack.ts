@@ -1,4 +1,5 @@
 // What the machine keeps of the calls that are under way.
+import type { Span } from "../../ir/nodes.js";
 import type { Address, Closure, Key, List, Value } from "../values/types.js";
 
 /** An asynchronous call that overlaps with its caller, or a recursion whose calls overlap with one another. */
@@ -18,6 +19,8 @@ export interface Task {
 export interface Activation {
   readonly closure: Closure;
   readonly decisions: number;
+  /** Where it was called. */
+  readonly from?: Span;
   /** Stands in for a recursive call. */
   readonly recur?: (self: Value, args: List) => Value;
 }

@@ -13,7 +13,7 @@ import { nextEpoch } from "../data/escape.js";
 import { overlap, suspendedTasks } from "../data/races.js";
 import { unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
-import type { Effect } from "../trace.js";
+import type { Call, Effect } from "../trace.js";
 import { knownItems, listOf } from "../values/lists.js";
 import type { List, RecordObject, Value } from "../values/types.js";
 import { merge, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
@@ -59,6 +59,12 @@ function isClass(m: Machine, value: Value): boolean {
   return alt?.kind === "ref" && (m.peek(alt.address) as RecordObject).class !== undefined;
 }
 
+/** A call that a helper of the effect's own layer makes is reported where the program calls that helper. */
+function throughHelper(m: Machine, { span: { file } }: Effect): Partial<Pick<Call, "span" | "isIndirect">> {
+  const caller = m.span.file === file ? m.activations.findLast(({ from }) => from && from.file !== file) : undefined;
+  return caller ? { span: caller.from, isIndirect: true } : {};
+}
+
 export function callEffect(m: Machine, effect: Effect, list: List, awaited: boolean): Value {
   const { name } = effect;
   if (m.effectsForbidden) {
@@ -101,6 +107,7 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
   m.trace.push({
     kind: "call",
     ...point,
+    ...throughHelper(m, effect),
     effect,
     site: m.site(),
     args,

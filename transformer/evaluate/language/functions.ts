@@ -145,7 +145,7 @@ function activate(m: Machine, closure: Closure, self: Value, args: List, awaited
     m.lessons.learn(m.lessons.recursive, closure.fn);
     throw new Restart();
   }
-  m.activations.push({ closure, decisions: m.count.decisions });
+  m.activations.push({ closure, decisions: m.count.decisions, from: m.span });
   const result = run(self, args);
   m.activations.pop();
   return result;

@@ -1,13 +1,10 @@
-import { bodyText, either, unsupported } from "./intrinsics.js";
+import { bodyText, anyBoolean, anyData, mayThrow } from "./intrinsics.js";
 
 interface Init {
   status?: number;
   statusText?: string;
   headers?: Record<string, string>;
 }
-
-const refuse = (member: string): never =>
-  unsupported(`\`${member}\` of a Response`, "Use `json`, `text`, `bytes` or `arrayBuffer`.");
 
 /** It has every member of the real class, so that none is taken to be absent. */
 class Modelled {
@@ -18,7 +15,7 @@ class Modelled {
 
   constructor(text: string, { headers, status = 200, statusText = "" }: Init) {
     // Its init may be out of range, or not go with a body.
-    if (either()) throw new TypeError("Invalid response");
+    mayThrow();
     // The status is taken modulo 2 ** 16.
     const given = +status;
     const code = given >= 200 && given <= 599 ? Math.trunc(given) : given & 0xffff;
@@ -51,36 +48,36 @@ class Modelled {
     return "default";
   }
   get bodyUsed(): boolean {
-    return either();
+    return anyBoolean();
   }
-  get body(): never {
-    return refuse("body");
+  get body(): unknown {
+    return anyData();
   }
 
   async text(): Promise<string> {
     await undefined;
     // A body can be read only once.
-    if (either()) throw new TypeError("Body is unusable");
+    mayThrow();
     return this.#text;
   }
   async json(): Promise<unknown> {
     return JSON.parse(await this.text());
   }
+  /** To the prover, each of these four gives a built-in object of which nothing is known. */
   async bytes(): Promise<Uint8Array> {
     return Buffer.from(await this.text());
   }
-  /** Nothing is known of either, not even its class. */
-  async arrayBuffer(): Promise<unknown> {
-    return await this.bytes();
+  arrayBuffer(): Promise<unknown> {
+    return this.bytes();
+  }
+  blob(): Promise<unknown> {
+    return this.bytes();
+  }
+  formData(): Promise<unknown> {
+    return this.bytes();
   }
   clone(): Modelled {
     return new Modelled(this.#text, { status: this.#status, statusText: this.#statusText });
-  }
-  blob(): never {
-    return refuse("blob");
-  }
-  formData(): never {
-    return refuse("formData");
   }
   toString(): string {
     return "[object Response]";

@@ -32,6 +32,10 @@ export declare function refillShuffled<T>(array: T[], items: T[]): void;
 export declare function smaller(a: unknown, b: unknown): number;
 export declare function larger(a: unknown, b: unknown): number;
 
+/** What is not worked out. Unlike a choice, a counterexample cannot rest on it. */
+export declare function anyBoolean(): boolean;
+export declare function anyData(): unknown;
+export declare function mayThrow(): void;
 /** Some text, which a body may decode to. */
 export declare function bodyText(body: unknown): string;
 
