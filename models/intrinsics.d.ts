@@ -14,10 +14,16 @@ export declare function standsFor(modules: Record<string, string>, listed?: List
 /** Whether the installed version is in `range`, which must be written out. */
 export declare function installed(range: string): boolean;
 
+/** For a file that several models share: whether the one that is in use lists `module` in its `standsFor`. */
+export declare function isModelOf(module: string): boolean;
+
 /** A function that keeps, changes and calls nothing, and may throw. Nothing is known of its result. */
 export declare function pure(...args: unknown[]): unknown;
 
-/** Hands `values` to code that is not modelled, and may act. That is unsupported, unless the package is `effectFree`. */
+/** Hands `values` to code that makes no effects, but may keep, change or call them, as `effectFree` code may. */
+export declare function handOver(...values: unknown[]): unknown;
+
+/** Does what is not modelled, and may act. That is unsupported; if the package is `effectFree`, it is a `handOver`. */
 export declare function unmodelled(what: string, ...values: unknown[]): unknown;
 
 /** A choice that a real run can make either way, such as which task goes first. */
@@ -38,3 +44,12 @@ export declare function mayThrow(): void;
 
 /** A function that has the static members of a class as its properties. They are called with it as their `this`. */
 export declare function withMembers<F extends object, M extends object>(fn: F, members: M): F & Omit<M, "prototype">;
+
+/** `value`, which the model knows to be no object. The whole-program index ignores tests, and cannot tell. */
+export declare function primitive<T>(value: T): T;
+
+/**
+ * As `handOver`, for a branch that does nothing to `values` but what the model's other branches do. The index takes
+ * every branch, so it need not hear of this one, and constants stay constants. The result may be one of `values`.
+ */
+export declare function forget(...values: unknown[]): unknown;

@@ -1,5 +1,5 @@
 // A task starts at some later time, once. How many run together is not modelled, so any of them may overlap.
-import { anyNumber, mayThrow, standsFor, unmodelled, withMembers } from "ts-surety/model";
+import { anyBoolean, anyNumber, mayThrow, standsFor, unmodelled, withMembers } from "ts-surety/model";
 
 standsFor({ "p-limit": ">=2 <8" });
 
@@ -41,3 +41,6 @@ export function limitFunction(task: Task, options: Options): Task {
   const limit = pLimit(options);
   return (...args) => limit(task, ...args);
 }
+
+export const $LimitFunction = (): Limit => pLimit({ concurrency: 2, rejectOnClear: anyBoolean() });
+export { $LimitFunction as $Limit };

@@ -10,28 +10,28 @@ class Marker {}
 
 export const pMapSkip = new Marker();
 
-const sizeOf = (input: unknown[] | Set<unknown> | Map<unknown, unknown>): number =>
-  Array.isArray(input) ? input.length : input.size;
+const sizeOf = (input: Iterable<unknown>): unknown =>
+  Array.isArray(input) ? input.length : (input as Set<unknown>).size;
 
 /** The package takes elements as it goes, so it would see a change that this copy does not. */
 function start(input: Iterable<unknown>, mapper: Mapper): Promise<unknown>[] {
   if (!(Array.isArray(input) || input instanceof Set || input instanceof Map))
-    return unmodelled("p-map over anything but an array, a Set or a Map", input, mapper) as never;
+    unmodelled("p-map over anything but an array, a Set or a Map", mapper);
   const size = sizeOf(input);
   return [...input].map(async (item, index) => {
     const element = await item;
     if (either()) return waitForever();
     try {
-      if (Array.isArray(input) && !Object.is(input[index], item)) changed(input, mapper);
+      if (Array.isArray(input) && !Object.is(input[index], item)) changed(mapper);
       return await mapper(element, index);
     } finally {
-      if (sizeOf(input) !== size) changed(input, mapper);
+      if (sizeOf(input) !== size) changed(mapper);
     }
   });
 }
 
-function changed(input: unknown, mapper: Mapper): void {
-  unmodelled("a collection that changes while p-map goes through it", input, mapper);
+function changed(mapper: Mapper): void {
+  unmodelled("a collection that changes while p-map goes through it", mapper);
 }
 
 export default async function pMap(input: Iterable<unknown>, mapper: Mapper, options?: Options): Promise<unknown[]> {

@@ -22,7 +22,7 @@ interface Outcome {
   threw?: unknown;
 }
 
-const RUNS = Number(process.env.MODEL_RUNS ?? 100);
+const RUNS = Number(process.env.MODEL_RUNS ?? 300);
 const MAX_PATHS = 20_000;
 
 async function outcomeOf<T>(library: unknown, use: Use<T>, input: T): Promise<Outcome> {
@@ -48,7 +48,7 @@ function copy<T>(value: T): T {
 function partsOf(value: unknown, parts = new Set<unknown>()): Set<unknown> {
   if (parts.has(value)) return parts;
   parts.add(value);
-  if (typeof value === "object" && value) for (const inner of Object.values(value)) partsOf(inner, parts);
+  if (typeof value === "object" && value) for (const inner of Object.entries(value).flat()) partsOf(inner, parts);
   return parts;
 }
 

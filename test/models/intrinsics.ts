@@ -8,6 +8,8 @@ export const oracle = {
   /** What the real package gave. A value that a model leaves open may be any of these. */
   seen: [] as unknown[],
   version: "0.0.0",
+  /** Set before a model that asks is imported. */
+  module: "",
   /** `wrong` if the run is to be dropped, `open` if it reached what the model does not cover. */
   fate: undefined as "wrong" | "open" | undefined,
   /** The exports that each model lists as pure, by its first module. */
@@ -32,6 +34,7 @@ export function standsFor(modules: Record<string, string>, { pure = [] }: { pure
 }
 
 export const installed = (range: string) => semver.satisfies(oracle.version, range);
+export const isModelOf = (module: string) => module === oracle.module;
 export const either = () => oracle.choose(2) === 1;
 export const anyBoolean = either;
 export const anyNumber = () => oneOf(0, (value) => typeof value === "number");
@@ -39,6 +42,9 @@ export const anyString = () => oneOf("", (value) => typeof value === "string");
 export const anyData = () => oneOf<unknown>(undefined, () => true);
 export const wrongChoice = () => stop("wrong");
 export const unmodelled = () => stop("open");
+export const primitive = (value: unknown) => value;
+export const forget = () => stop("open");
+export const handOver = () => stop("open");
 export const waitForever = () => new Promise(() => {});
 
 export function mayThrow() {

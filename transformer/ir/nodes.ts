@@ -167,8 +167,8 @@ export interface ClassExpr {
   statics: Member[];
   /** The static fields of a top-level class, which outlive a run. Those of a local class are `define`d after it. */
   staticFields: OutsideField[];
-  /** For a class of a library model: that model, and the entry of `effectFree` that names its package. */
-  model?: { label: string; unread?: string };
+  /** For a class of a library model: that model, the entry of `effectFree` for its package, and the fields that it writes. */
+  model?: { label: string; unread?: string; fields?: string[] };
   span: Span;
 }
 

@@ -33,3 +33,8 @@ export function splitSpecifier(specifier: string): { name: string; subpath: stri
   const [, name, subpath = ""] = /^((?:@[^/]+\/)?[^./@#][^/:]*)(\/.*)?$/.exec(specifier) ?? [];
   return name === undefined ? undefined : { name, subpath };
 }
+
+/** The package that a name of `@types` describes. */
+export function describedName(name: string): string {
+  return name.startsWith("@types/") ? name.slice("@types/".length).replace(/^(.+)__/, "@$1/") : name;
+}

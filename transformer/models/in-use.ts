@@ -6,6 +6,7 @@ import { attempt } from "../attempt.js";
 import { installedPackage, isWithin, readJson, realPath } from "../files.js";
 import type { Expr, GlobalId, Span } from "../ir/nodes.js";
 import { eachProperty } from "../ir/walk.js";
+import { keyName } from "../lower/build.js";
 import type { LowerOptions } from "../lower/options.js";
 import type { Definition } from "../lower/state/definition.js";
 import type { ModuleFacts } from "../lower/state/module-facts.js";
@@ -115,8 +116,7 @@ export class Models {
 
   /** Of the models that have been imported so far. */
   facts(): ModuleFacts[] {
-    const all = [...this.applied.values()].flatMap(({ facts }) => facts);
-    return [...new Map(all.map((facts) => [facts.module, facts])).values()];
+    return [...this.applied.values()].flatMap(({ facts }) => facts);
   }
 
   /** All that decides which models apply to code in `folders`, as JSON. */
@@ -171,14 +171,25 @@ function matching(pattern: string, specifier: string): { sole?: string } | undef
 
 /** Marks the model's ids and places, and settles what depends on the installed package. */
 function restate(model: Model, label: string, version: string, unread: string | undefined): Applied {
-  const marked = (name: string): string => markOf(label) + name;
+  // A file that two models share is another file in each.
+  const marked = (id: string): string => `${markOf(label)}${model.root.split("#")[0]} ${id}`;
   const { definitions, facts } = model;
+  const written = new Set<string>();
+  eachProperty(facts, ({ kind, key }, name) => {
+    if (name === "key" && (kind === "set" || kind === "define")) written.add(keyName(key as Expr) ?? "");
+  });
   const settled = (node: Expr): Expr => {
-    if (node.kind === "class") return { ...node, model: { label, unread } };
+    if (node.kind === "class") {
+      const isRoot = node.parent === undefined || node.parent.kind === "builtin";
+      return { ...node, model: { label, unread, ...(isRoot && { fields: [...written] }) } };
+    }
+    if (node.kind === "if" && node.test.kind === "literal") return node.test.value ? node.then : node.otherwise;
     if (node.kind !== "call" || node.callee.kind !== "intrinsic") return node;
     const [first] = node.args;
     if (node.callee.name === "installed" && first?.kind === "literal")
       return { kind: "literal", value: semver.satisfies(version, String(first.value)) };
+    if (node.callee.name === "isModelOf" && first?.kind === "literal")
+      return { kind: "literal", value: Object.hasOwn(model.modules, String(first.value)) };
     if (node.callee.name !== "unmodelled" || unread === undefined) return node;
     return { ...node, callee: { kind: "unread", source: unread, span: node.span } };
   };
@@ -186,11 +197,11 @@ function restate(model: Model, label: string, version: string, unread: string | 
   const code = JSON.parse(JSON.stringify({ definitions, facts }), (_, node: Expr | null) =>
     node?.kind ? settled(node) : node,
   ) as Pick<Model, "definitions" | "facts">;
-  const seen = new Set<object>();
   eachProperty(code, (node, key) => {
     const value = node[key];
     if (typeof value !== "string" || node.kind === "private") return;
-    if (ID_KEYS.has(key) || (key === "file" && !seen.has(node) && seen.add(node))) node[key] = marked(value);
+    if (ID_KEYS.has(key)) node[key] = marked(value);
+    if (key === "file") node[key] = markOf(label) + value;
   });
   const namespaces = Object.entries(model.namespaces).map(([id, members]) => [
     marked(id),

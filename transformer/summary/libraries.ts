@@ -9,6 +9,7 @@ import type { Expr, GlobalId, Span } from "../ir/nodes.js";
 import { unsupported } from "../lower/build.js";
 import type { Library, Project } from "../lower/project.js";
 import type { Definition } from "../lower/state/definition.js";
+import { describedName } from "../models/format.js";
 import { ts } from "../typescript.js";
 import { type Import, summaryFile } from "./format.js";
 import { type Fault, type Loaded, fault, loadSummary } from "./load.js";
@@ -138,11 +139,6 @@ export class Libraries implements Library {
 /** Whether the file has a summary, or was built with one. */
 export function isSummarised(file: TS.SourceFile): boolean {
   return file.isDeclarationFile && (stampIn(file.text) !== undefined || fs.existsSync(summaryFile(file.fileName)));
-}
-
-/** The package that a name of `@types` describes. */
-function describedName(name: string): string {
-  return name.startsWith("@types/") ? name.slice("@types/".length).replace(/^(.+)__/, "@$1/") : name;
 }
 
 function notInstalled({ specifier }: Import): Fault {

@@ -12,7 +12,7 @@ import { elementsOf } from "../values/lists.js";
 import { ANY, BOOLEAN, NUMBER, STRING } from "../values/shapes.js";
 import type { Alt, Key, RecordObject, Value } from "../values/types.js";
 import { knownText, only, sole, UNDEFINED } from "../values/value.js";
-import type { Natives } from "./native.js";
+import type { Native, Natives } from "./native.js";
 
 type ModelOf = NonNullable<ClassExpr["model"]>;
 
@@ -47,6 +47,8 @@ function offersFunction(m: Machine, alt: Alt, isOption = false): boolean {
   return [...object.props.values(), object.more?.value ?? []].flat().some(({ alt }) => offersFunction(m, alt, true));
 }
 
+const handOver: Native = (m, { args }) => callUnread(m, ...elementsOf(args));
+
 export const MODEL_NATIVES: Natives = {
   "<anyBoolean>": (m) => unknown(BOOLEAN, m.handle(), REGIONS.frozen),
   "<anyNumber>": (m) => unknown(NUMBER, m.handle(), REGIONS.frozen),
@@ -57,6 +59,9 @@ export const MODEL_NATIVES: Natives = {
     return UNDEFINED;
   },
   "<unmodelled>": (m, { arg }) => m.refuse(knownText(arg(0)) ?? "a use of a library that is not modelled", WAY_OUT),
+  "<primitive>": (_, { arg }) => arg(0),
+  "<handOver>": handOver,
+  "<forget>": handOver,
   "<withMembers>": (m, { arg }) => {
     const fn = sole(arg(0));
     if (fn?.kind !== "closure") return m.refuse("`withMembers` of something other than a function", "Mend the model.");

@@ -7,7 +7,7 @@ import { callPure } from "./models.js";
 
 export const READS_ONLY = new RegExp(
   `^(${[
-    "<(either|wrongChoice|waitForever|anyBoolean|anyNumber|anyString|mayThrow)>",
+    "<(either|wrongChoice|waitForever|anyBoolean|anyNumber|anyString|mayThrow|primitive)>",
     "console\\.(log|info|warn|error|debug|trace|table|dir|assert|count|group\\w*|time\\w*)",
     "(Math|Number|String|Date)\\.(?!prototype)\\w+",
     "Number|String|Boolean|BigInt|Symbol|Symbol\\.for|parseInt|parseFloat|isNaN|isFinite|atob|btoa",
@@ -51,6 +51,9 @@ export function callBuiltin(call: Call, name: string): void {
     case "<withMembers>":
       heap.watch(call.arg(0), (fn) => heap.read(call.arg(1), undefined, fn.loose));
       return call.returns(call.arg(0));
+    case "<forget>":
+      call.returns(heap.awaited(call.argsFrom(0), span));
+      return returnsParsed(call);
     case "<anyData>":
     case "structuredClone":
       return returnsParsed(call);

@@ -1,6 +1,6 @@
 // One call in the program, and what the models of built-ins need in order to describe it.
 import type { Expr, Span } from "../../ir/nodes.js";
-import { Cell, type Kind, type Signature, type Thing } from "./graph.js";
+import { Cell, Context, type Kind, type Thing } from "./graph.js";
 import type { Heap, Place } from "./heap.js";
 
 export interface Arguments {
@@ -20,7 +20,7 @@ export class Call implements Place {
   /** The receiver's, or else the first argument's. */
   builds?: Place["builds"];
   /** Set for a call inside a library model: that of the program's call which led there. */
-  within?: Map<Signature, Signature>;
+  within?: Context;
   private outer?: Call;
   private made?: Map<string, Thing>;
   private done?: Set<string>;
@@ -35,8 +35,8 @@ export class Call implements Place {
     readonly args: Arguments,
   ) {}
 
-  context(): Map<Signature, Signature> {
-    return (this.within ??= this.outer?.context() ?? new Map());
+  context(): Context {
+    return (this.within ??= this.outer?.context() ?? new Context());
   }
 
   arg(index: number): Cell {
@@ -56,7 +56,16 @@ export class Call implements Place {
   make(kind: Kind, part = ""): Thing {
     let thing = (this.made ??= new Map<string, Thing>()).get(kind + part);
     if (!thing) this.made.set(kind + part, (thing = this.heap.make(kind, part ? undefined : this.site)));
+    thing.madeIn ??= this.within?.root;
     return thing;
+  }
+
+  /** The same call, for one receiver that is a library's object. */
+  on(receiver: Thing): Call {
+    const own = new Call(this.heap, this.dispatch, this.site, this.span, this.args);
+    own.within = this.context().on(receiver);
+    this.returns(own.result);
+    return own;
   }
 
   returns(value: Thing | Cell): void {

@@ -3,7 +3,7 @@ import { callBuiltin, isErrorClass } from "./builtins.js";
 import type { Call } from "./call.js";
 import { Cell, type Key, type Kind, type Signature, type Thing } from "./graph.js";
 import { type Receivers, callMethod } from "./methods.js";
-import { instanceFor, signatureFor } from "./models.js";
+import { instanceFor, isModelInstance } from "./models.js";
 
 export function dispatch(callees: Cell, call: Call): void {
   call.heap.watch(callees, (callee) => callThing(callee, call));
@@ -30,7 +30,7 @@ function callThing(callee: Thing, call: Call): void {
 }
 
 function enter(callee: Signature, call: Call, receiver: Cell | undefined): void {
-  const signature = signatureFor(callee, call);
+  const signature = callee.copy ? call.context().copyOf(callee) : callee;
   const { heap } = call;
   for (const [index, param] of signature.params.entries()) if (call.hasArg(index)) heap.flow(call.arg(index), param);
   if (signature.rest) heap.flow(call.argsFrom(signature.params.length), signature.rest);
@@ -89,6 +89,7 @@ export function invoke(objects: Cell, key: Key, call: Call): void {
     if (kind === "unread") return callUnread(call);
     if (kind === "api" && thing.protection) return callClient(thing, call);
     if (kind === "api") return call.returns(key === "call" || key === "apply" ? call.heap.data : thing);
+    if (isModelInstance(thing)) return invokeOn({ kind, things: call.heap.only(thing) }, key, call.on(thing));
     if (!groups.has(kind)) {
       groups.set(kind, new Cell());
       invokeOn({ kind, things: groups.get(kind)! }, key, call);

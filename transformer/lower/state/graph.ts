@@ -67,7 +67,7 @@ export interface Signature {
   result: Cell;
   captures: Variable[];
   /** For a function of a library model, whose own cells are not used: reads it for one of the program's calls. */
-  copy?(context: Map<Signature, Signature>): Signature;
+  copy?(context: Context): Signature;
 }
 
 export interface Variable {
@@ -116,6 +116,8 @@ export class Thing {
   parts?: ClassParts;
   /** For an instance or a prototype. */
   owner?: Thing;
+  /** For what a library model makes: the root context of the call. Changes by that call are part of making it. */
+  madeIn?: Context;
   name = "";
   /** `sealed`: code that it escapes to cannot change it. `frozen`: nothing can. */
   protection?: "sealed" | "frozen";
@@ -278,5 +280,33 @@ export class Graph {
       }
     }
     cell.queued = false;
+  }
+}
+
+/** Past this, receivers share their methods, which costs only precision. */
+const MAX_RECEIVERS = 96;
+
+/** The copies of library models' functions that are read for one call that the program makes. */
+export class Context {
+  /** That of the program's call. */
+  readonly root: Context;
+  private readonly copies = new Map<Signature, Signature>();
+  private readonly byReceiver = new Map<Thing, Context>();
+
+  constructor(root?: Context) {
+    this.root = root ?? this;
+  }
+
+  copyOf(signature: Signature): Signature {
+    if (!this.copies.has(signature)) this.copies.set(signature, signature.copy!(this));
+    return this.copies.get(signature)!;
+  }
+
+  /** For the methods of one object, so that each part of a schema has only its own values. */
+  on(receiver: Thing): Context {
+    const { byReceiver } = this.root;
+    if (!byReceiver.has(receiver) && receiver.madeIn !== this.root && byReceiver.size < MAX_RECEIVERS)
+      byReceiver.set(receiver, new Context(this.root));
+    return byReceiver.get(receiver) ?? this;
   }
 }

@@ -71,6 +71,7 @@ export class Heap extends Graph {
       if (key !== undefined && COLLECTION_MEMBERS.has(key)) this.add(into, this.unknown);
       if (key === undefined || thing.kind === "regexp") this.add(into, this.primitive);
     }
+    if (key !== undefined && isUnlisted(thing, key)) this.add(into, this.unknown);
     this.flow(key === undefined ? thing.all : this.field(thing, key), into);
     if (key !== undefined && !key.startsWith(PRIVATE)) this.flow(thing.loose, into);
     if (thing.inherits && (key === undefined || !thing.declares.has(key)) && !seen?.has(thing)) {
@@ -206,6 +207,14 @@ export class Heap extends Graph {
       this.eachField(source, (key, cell) => this.store(target, key, cell));
     });
   }
+}
+
+/** Whether a lookup ends at a library model's first class, or its prototype, without the model listing the member. */
+function isUnlisted(thing: Thing, key: string): boolean {
+  const site = thing.kind === "prototype" ? thing.owner!.site : thing.site;
+  const fields = site?.kind === "class" ? site.model?.fields : undefined;
+  if (!fields || fields.includes(key) || thing.declares.has(key) || key.startsWith("\0")) return false;
+  return !(key in (thing.kind === "class" ? Function.prototype : Error.prototype));
 }
 
 /** The key that an expression names, if it is a constant. */

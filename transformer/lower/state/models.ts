@@ -6,24 +6,13 @@
 import type { ClassExpr } from "../../ir/nodes.js";
 import type { Change } from "./analysis.js";
 import type { Call } from "./call.js";
-import type { Signature, Thing } from "./graph.js";
-
-/** The copies of models' functions that were read for one call that the program makes. */
-export type Context = Map<Signature, Signature>;
-
-/** What `call` enters. */
-export function signatureFor(signature: Signature, call: Call): Signature {
-  if (!signature.copy) return signature;
-  const context = call.context();
-  if (!context.has(signature)) context.set(signature, signature.copy(context));
-  return context.get(signature)!;
-}
+import type { Thing } from "./graph.js";
 
 /** Whether nothing but its constructor and its methods touches an instance. */
 function isPlain({ members, fields }: ClassExpr): boolean {
   const defined = fields?.body.kind === "block" ? fields.body.body : fields ? [fields.body] : [];
   return (
-    members.every(({ kind }) => kind === "value") &&
+    members.every(({ kind, value }) => kind === "value" || (value.kind === "function" && !value.fn.self)) &&
     defined.every((node) => node.kind === "define" && node.value.kind === "literal")
   );
 }

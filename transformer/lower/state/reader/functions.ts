@@ -3,7 +3,7 @@ import type { ClassExpr, Expr, Fn, LocalId, Member, Span } from "../../../ir/nod
 import { modelAt } from "../../../models/format.js";
 import { isErrorClass } from "../builtins.js";
 import { supplyData } from "../dispatch.js";
-import { Cell, type Signature, type Thing } from "../graph.js";
+import { Cell, Context, type Signature, type Thing } from "../graph.js";
 import { keyOf } from "../heap.js";
 import type { Frame, Maker, Scope } from "./scope.js";
 
@@ -17,7 +17,7 @@ export function readFunction(scope: Scope, fn: Fn, site?: Expr, role?: Role): Th
 
 function modelSignature(scope: Scope, fn: Fn, role?: Role): Signature {
   const copy: Signature["copy"] = (context) => readBody(scope.copy(context), fn, role);
-  if (role === "fields" || role === "accessor") return copy(new Map());
+  if (role === "fields" || role === "accessor") return copy(new Context());
   return { params: [], result: new Cell(), captures: fn.captures.flatMap((id) => scope.locals.get(id) ?? []), copy };
 }
 

@@ -1,7 +1,7 @@
 // Reads IR into the flow graph. Sound because it ignores order and conditions: every expression
 // counts as run, any number of times, and types are never consulted.
 import type { Expr } from "../../../ir/nodes.js";
-import type { Cell, Signature } from "../graph.js";
+import type { Cell, Context } from "../graph.js";
 import { ANY_MODULE } from "../module-facts.js";
 import { readCall, readInstanceOf } from "./calls.js";
 import { readClass, readFunction } from "./functions.js";
@@ -9,7 +9,7 @@ import { readObject } from "./objects.js";
 import { Scope } from "./scope.js";
 
 export class Reader extends Scope {
-  copy(context: Map<Signature, Signature>): Scope {
+  copy(context: Context): Scope {
     const reader = new Reader(this.world, context);
     for (const [id, variable] of this.locals) reader.locals.set(id, variable);
     return reader;
@@ -104,7 +104,7 @@ export class Reader extends Scope {
       case "superCall":
         return readCall(this, node);
       default:
-        return readObject(this, node);
+        return this.owned(node, readObject(this, node));
     }
   }
 }

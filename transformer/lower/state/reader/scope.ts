@@ -1,6 +1,6 @@
 // What is known while one top-level declaration or statement is read: its variables, and the function that it is in.
 import type { Expr, GlobalId, Local, LocalId, Span } from "../../../ir/nodes.js";
-import { Cell, type Signature, type Thing, type Variable } from "../graph.js";
+import { Cell, type Context, type Signature, type Thing, type Variable } from "../graph.js";
 import type { Heap, Place } from "../heap.js";
 
 /** What the readers of a program share. */
@@ -34,7 +34,7 @@ export abstract class Scope {
   constructor(
     readonly world: World,
     /** Set while a library model's function is read: the copies that were made for one of the program's calls. */
-    public context?: Map<Signature, Signature>,
+    public context?: Context,
   ) {
     this.heap = world.heap;
   }
@@ -43,7 +43,7 @@ export abstract class Scope {
   abstract value(node: Expr): Cell;
 
   /** A scope that sees the same variables. */
-  abstract copy(context: Map<Signature, Signature>): Scope;
+  abstract copy(context: Context): Scope;
 
   declare(local: Local): Cell {
     const variable = local.global === undefined ? { cell: new Cell() } : this.world.global(local.global);
@@ -69,6 +69,15 @@ export abstract class Scope {
 
   builds(object: Expr): Place["builds"] {
     const maker = this.makerOf(object);
-    return (thing) => (maker === "self" ? thing.kind === "instance" : thing.site === maker);
+    return (thing) =>
+      (maker === "self" ? thing.kind === "instance" : thing.site === maker) ||
+      (thing.madeIn !== undefined && thing.madeIn === this.context?.root);
+  }
+
+  /** Notes the call of a library model that `node` makes its objects for. */
+  owned(node: Expr, made: Cell): Cell {
+    if (this.context && (node.kind === "array" || node.kind === "object"))
+      for (const thing of made.things) thing.madeIn = this.context.root;
+    return made;
   }
 }

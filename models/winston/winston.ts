@@ -1,0 +1,117 @@
+// A logger whose transports are all the console is as harmless as that. winston writes to an object that is logged alone.
+import { anyBoolean, anyData, anyString, handOver, mayThrow, standsFor, unmodelled } from "ts-surety/model";
+import { added, type Format } from "./format.js";
+import { Console } from "./transports.js";
+
+standsFor({ winston: "^3" }, { pure: ["addColors"] });
+
+export * as format from "./format.js";
+export * as transports from "./transports.js";
+
+interface Options {
+  format?: Format;
+  transports?: Console | Console[];
+  defaultMeta?: unknown;
+}
+
+function write(logger: Logger, message: unknown, rest: unknown[]): void {
+  const { format, transports, defaultMeta } = logger;
+  if (added.mayAct) unmodelled("a winston logger, since the program may add a transport that acts");
+  if (typeof message === "object" && rest.length === 0) handOver(message);
+  console.log(message, defaultMeta, ...rest);
+  const values = [message, rest[0], rest, defaultMeta];
+  format?.run(values);
+  for (const transport of transports) {
+    if (transport instanceof Console) transport.format?.run(values);
+    else unmodelled("a winston transport other than the console");
+  }
+  mayThrow();
+}
+
+class Logger {
+  declare format: Format | undefined;
+  declare transports: Console[];
+  declare defaultMeta: unknown;
+
+  constructor(format: Format | undefined, transports: Console[], defaultMeta?: unknown) {
+    this.format = format;
+    this.transports = transports;
+    this.defaultMeta = defaultMeta;
+  }
+
+  get level(): string {
+    return anyString();
+  }
+  set level(_: string) {}
+
+  child(meta: unknown): Logger {
+    return new Logger(this.format, this.transports, { parent: this.defaultMeta, meta });
+  }
+  isLevelEnabled(): boolean {
+    return anyBoolean();
+  }
+  isDebugEnabled(): boolean {
+    return anyBoolean();
+  }
+
+  /** Any other transport is code that is not read, so it may change the state that it is handed. */
+  add(transport: Console): this {
+    transport.addedLater(added);
+    return unmodelled("a winston logger that is changed during a run") as this;
+  }
+  configure(): void {
+    added.mayAct = true;
+  }
+
+  log(level: unknown, message?: unknown, ...rest: unknown[]): this {
+    write(this, typeof level === "object" ? level : message, rest);
+    return this;
+  }
+  error(message?: unknown, ...rest: unknown[]): this {
+    write(this, message, rest);
+    return this;
+  }
+  warn(message?: unknown, ...rest: unknown[]): this {
+    write(this, message, rest);
+    return this;
+  }
+  info(message?: unknown, ...rest: unknown[]): this {
+    write(this, message, rest);
+    return this;
+  }
+  http(message?: unknown, ...rest: unknown[]): this {
+    write(this, message, rest);
+    return this;
+  }
+  verbose(message?: unknown, ...rest: unknown[]): this {
+    write(this, message, rest);
+    return this;
+  }
+  debug(message?: unknown, ...rest: unknown[]): this {
+    write(this, message, rest);
+    return this;
+  }
+  silly(message?: unknown, ...rest: unknown[]): this {
+    write(this, message, rest);
+    return this;
+  }
+}
+
+export const createLogger = ({ format, transports = [], defaultMeta }: Options = {}): Logger =>
+  new Logger(format, [transports].flat(), defaultMeta);
+
+const shared = createLogger();
+
+export const add = (transport: Console): unknown => shared.add(transport);
+export const configure = (): void => shared.configure();
+export const child = (meta: unknown): Logger => shared.child(meta);
+export const log = (level: unknown, message?: unknown, ...rest: unknown[]): unknown =>
+  shared.log(level, message, ...rest);
+export const info = (message?: unknown, ...rest: unknown[]): unknown => shared.info(message, ...rest);
+export { info as error, info as warn, info as http, info as verbose, info as debug, info as silly };
+
+export class config {
+  static npm = { levels: { error: 0, warn: 1, info: 2, http: 3, verbose: 4, debug: 5, silly: 6 }, colors: anyData() };
+}
+
+export const $Logger = (): Logger => createLogger();

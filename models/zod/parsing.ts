@@ -1,0 +1,130 @@
+// What all of zod's model shares. A parse says what holds of a value that passes, and stops at the first thing that
+// does not. It may also fail for no reason, which covers every check that is left out. zod itself goes on after an
+// issue, so a failure is followed by calls of all the program's functions in the schema, with anything.
+import {
+  anyBoolean,
+  anyData,
+  anyString,
+  either,
+  handOver,
+  isModelOf,
+  mayThrow,
+  pure,
+  unmodelled,
+} from "ts-surety/model";
+
+export type Callback = (value?: unknown, context?: unknown) => unknown;
+
+export const IS_V4 = isModelOf("zod/v4");
+
+let hasCustomErrors = false;
+
+export function configure(): void {
+  hasCustomErrors = true;
+}
+
+const INVALID = "invalid";
+
+export function expect(condition: unknown): asserts condition {
+  if (!condition) throw INVALID;
+}
+
+export class ZodError extends Error {
+  declare issues: unknown;
+  declare errors: unknown;
+
+  constructor(issues: unknown = anyData()) {
+    super(anyString());
+    this.name = "ZodError";
+    this.issues = issues;
+    if (!IS_V4) this.errors = issues;
+  }
+  flatten(mapper?: Callback): unknown {
+    return pure(mapper);
+  }
+  format(mapper?: Callback): unknown {
+    return pure(mapper);
+  }
+}
+
+/** The second argument of a refinement or a transform. */
+export class Context {
+  declare failed: boolean;
+  declare issues: unknown[];
+
+  constructor() {
+    this.failed = false;
+    this.issues = [];
+  }
+  addIssue(): void {
+    this.failed = true;
+  }
+}
+
+export function callWithContext(callback: Callback, value: unknown): unknown {
+  const context = new Context();
+  const result = callback(value, context);
+  expect(!context.failed);
+  return result;
+}
+
+/** Turns a value of the input into one of the output. */
+export abstract class Parser {
+  abstract run(value: unknown): unknown;
+  /** The program's functions may have been given parts of `input` that pass through uncopied. */
+  expose(_input: unknown): void {}
+}
+
+/** A parser, and what a schema needs to know of all that is inside it. */
+export interface Parsing extends Parser {
+  callbacks: Callback[];
+  /** It may make something of `undefined`. */
+  fillsIn: boolean;
+  /** Version 4 may leave it out of an object whose input lacks it, whatever its checks say. */
+  mayBeAbsent: boolean;
+}
+
+export function callAnyhow(schema: Parsing, input: unknown): void {
+  if (schema.callbacks.length === 0) return;
+  schema.expose(input);
+  while (anyBoolean()) {
+    for (const callback of schema.callbacks) if (anyBoolean()) callback(anyData(), new Context());
+  }
+}
+
+/** Nothing if the value does not pass. */
+export function attempt(schema: Parsing, input: unknown): { data: unknown } | undefined {
+  try {
+    mayThrow();
+    return { data: schema.run(input) };
+  } catch (error) {
+    if (hasCustomErrors) unmodelled("zod, since the program gives it functions that word its errors");
+    callAnyhow(schema, input);
+    if (error !== INVALID && either()) throw error;
+    return undefined;
+  }
+}
+
+/** The functions that word an error, among the last argument of a check or a schema. */
+export function callbacksIn(params: unknown): Callback[] {
+  if (typeof params === "function") return [params as Callback];
+  if (typeof params !== "object" || params === null) return [];
+  const { error, errorMap, when } = params as Record<string, unknown>;
+  return [error, errorMap, when].filter((each) => typeof each === "function") as Callback[];
+}
+
+/** For what is not modelled, and only does what its parts do. */
+export class Opaque extends Parser {
+  declare private parts: unknown[];
+
+  constructor(...parts: unknown[]) {
+    super();
+    this.parts = parts;
+  }
+  run(value: unknown): unknown {
+    return handOver(this.parts, value);
+  }
+  override expose(input: unknown): void {
+    handOver(this.parts, input);
+  }
+}

@@ -1,0 +1,46 @@
+// Whether an injected object is one that a library model describes. The libraries cannot be imported here, so each is
+// known by marks of its own. A logger must also print to the console, since its model says that it does not act.
+
+type Marked = Record<string | symbol, unknown>;
+
+const isObject = (value: unknown): value is Marked => Object(value) === value;
+
+/** An instance of just that class, which hides none of the class's methods. */
+function isInstanceOf(value: Marked, className: string): boolean {
+  const prototype = Object.getPrototypeOf(value) as Marked | null;
+  const isMethod = (key: string): boolean =>
+    typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === "function";
+  return (
+    prototype?.constructor?.name === className &&
+    !Object.getOwnPropertyNames(prototype).some((key) => isMethod(key) && Object.hasOwn(value, key))
+  );
+}
+
+/** The property under a symbol with this description, which a child logger inherits. */
+function bySymbol(value: Marked, description: string): unknown {
+  for (let holder: Marked | null = value; holder; holder = Object.getPrototypeOf(holder) as Marked | null) {
+    const key = Object.getOwnPropertySymbols(holder).find((symbol) => symbol.description === description);
+    if (key) return value[key];
+  }
+  return undefined;
+}
+
+const isStandardStream = (stream: unknown): boolean => isObject(stream) && (stream.fd === 1 || stream.fd === 2);
+
+function isWinstonOnConsole({ transports }: Marked): boolean {
+  return Array.isArray(transports) && transports.every((each) => isObject(each) && isInstanceOf(each, "Console"));
+}
+
+const CHECKS: Record<string, (value: Marked) => boolean> = {
+  "p-limit LimitFunction": (value) => typeof value === "function" && "activeCount" in value,
+  "p-limit Limit": (value) => typeof value === "function" && "activeCount" in value,
+  "pino Logger": (value) => isStandardStream(bySymbol(value, "pino.stream")),
+  "pino BaseLogger": (value) => isStandardStream(bySymbol(value, "pino.stream")),
+  "winston Logger": isWinstonOnConsole,
+};
+
+/** `kind` is a package and one of its types, such as `pino Logger`. Most are classes of that name. */
+export function isLibraryObject(kind: string, value: unknown): boolean {
+  if (!isObject(value)) return false;
+  return Object.hasOwn(CHECKS, kind) ? CHECKS[kind]!(value) : isInstanceOf(value, kind.split(" ")[1]!);
+}
