@@ -56,7 +56,8 @@ export function callMethod(method: Method, innermost: Run, given: Args): unknown
 }
 
 class Performance {
-  private sites: CallSite[] | undefined;
+  /** For each proof that the call is part of, innermost first, the sites that it may come from. */
+  private readonly proofs: { sites: CallSite[]; untyped?: string[] }[] = [];
   private held: HeldCallback | undefined;
   private repeatUpdates = (): void => {};
 
@@ -67,12 +68,19 @@ class Performance {
     private readonly keepsResult: boolean,
   ) {}
 
+  /** None in a test's run. */
+  private get sites(): CallSite[] | undefined {
+    return this.proofs[0]?.sites;
+  }
+
   start(given: Args, callbackAt: number, batch: Args | undefined): unknown {
     const { method, run, call } = this;
     const { effect, scope } = method;
-    const listed = run.plan.receipt?.effects.find(({ name }) => name === effect.name);
-    this.sites = listed && (listed.sites ?? []);
-    this.narrow("argument", "arguments", call.args, ({ params }) => params, []);
+    for (let each: Run | undefined = run; each; each = each.parent) {
+      const { effects, untyped } = each.plan.receipt ?? {};
+      if (effects) this.proofs.push({ sites: effects.find(({ name }) => name === effect.name)?.sites ?? [], untyped });
+    }
+    this.narrow("argument", "arguments", call.args, ({ params }) => params);
 
     const own = copyArguments(call.args).map((arg, i) => clientIn(given[i])?.real ?? arg);
     const updated = this.sites?.find(({ updates }) => updates !== undefined)?.updates;
@@ -152,13 +160,13 @@ class Performance {
     what: string,
     value: unknown,
     typeAt: (site: CallSite) => DataType,
-    untyped = this.run.plan.receipt?.untyped,
   ): void {
-    if (!this.sites) return;
-    const faults = this.sites.map((site) => misfit(typeAt(site), value, untyped));
-    this.sites = this.sites.filter((_, i) => faults[i] === undefined);
-    if (this.sites.length === 0)
-      throw refusal(code, this.call, `${what}${faults[0] ?? " has no type in the receipt"}`, copyArguments);
+    for (const proof of this.proofs) {
+      const faults = proof.sites.map((site) => misfit(typeAt(site), value, code === "ensures" ? proof.untyped : []));
+      proof.sites = proof.sites.filter((_, i) => faults[i] === undefined);
+      const why = faults[0] ?? " has no type in the receipt";
+      if (proof.sites.length === 0) throw refusal(code, this.call, what + why, copyArguments);
+    }
   }
 
   /** What the callback gets of what the scope hands it: what the proof gave it, and no more. */

@@ -27,7 +27,9 @@ export class LazyPromise extends Promise<unknown> {
    * again that had already started, and it has been counted only once.
    */
   static batch(items: unknown[], run: (deferred: unknown[]) => unknown): Promise<unknown[]> {
-    const calls = items.filter((item) => item instanceof LazyPromise).filter((call) => !call.#outcome);
+    // One that has the client's own methods too is a proxy, which gives the promise as its value.
+    const lazy = items.flatMap((item) => (item instanceof LazyPromise ? [item.valueOf() as LazyPromise] : []));
+    const calls = lazy.filter((call) => !call.#outcome);
     if (new Set(calls).size !== items.length) throw new TypeError("a batch takes only calls that have not started");
     const results = Promise.resolve(run(calls.map((call) => call.deferred))).then((all) => {
       if (Array.isArray(all) && all.length === calls.length) return all as unknown[];

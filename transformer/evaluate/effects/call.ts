@@ -12,6 +12,7 @@ import { shapeOfType } from "../data/declared.js";
 import { nextEpoch } from "../data/escape.js";
 import { overlap, suspendedTasks } from "../data/races.js";
 import { unknown } from "../data/unknown.js";
+import { inspect } from "../language/hooks.js";
 import { type Machine, REGIONS } from "../machine.js";
 import type { Call, Effect } from "../trace.js";
 import { knownItems, listOf } from "../values/lists.js";
@@ -77,6 +78,12 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
   if (!items) return m.refuse(`a call of ${name} with an unknown number of arguments`, "Pass each argument by itself.");
   const reject = (what: string): void =>
     void m.refuse(`${what} in an argument of ${name}`, "An effect takes plain data only.");
+  // A client's copy keeps its class, so the client may run its getters and conversions.
+  if (effect.adopted)
+    inspect(
+      m,
+      items.filter((item) => !isClass(m, item)),
+    );
   const args = items.map((item) =>
     effect.adopted && isClass(m, item) ? item : copyOf(m, item, { attached: true, reject }),
   );
