@@ -20,8 +20,9 @@ export type DataType =
   | { kind: "instance"; name: string; methods?: { name: string; result: DataType }[] }
   /** The type of the one effect that has this name. `global` tells the prover where a trusted layer exports it. */
   | { kind: "effect"; name: string; global?: string }
-  /** Not plain data: a function, a promise, a symbol. `text` is the type as written. */
-  | { kind: "opaque"; text: string }
+  /** Not plain data: a function, a promise, a symbol. `text` is the type as written. In an entry's parameters,
+   * `global` tells the prover what may be injected there. */
+  | { kind: "opaque"; text: string; global?: string }
   /** Binds `id` for the `back` references inside `body`. */
   | { kind: "recursive"; id: number; body: DataType }
   | { kind: "back"; id: number };

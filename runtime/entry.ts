@@ -1,6 +1,8 @@
 // Entries: the functions and methods whose calls are runs. receipt.ts says how the compiler hands them a receipt.
 import { SuretyError } from "./error.js";
-import { impostorIn } from "./injected.js";
+import { faultInInjected } from "./injected.js";
+import type { Readers } from "./mark-format.js";
+import { marks } from "./marks.js";
 import type { Args, Callback, ContractRecord, Plan } from "./model.js";
 import { planFromReceipt } from "./plan.js";
 import { registry, unseal } from "./registry.js";
@@ -8,6 +10,9 @@ import { inRun } from "./run.js";
 import { publicKeysSetting } from "./signature.js";
 import type { Contract } from "./types.js";
 import { isAsyncFunction } from "./values.js";
+
+/** What the compiler appends to the call. */
+type Proof = [receipt?: string, readers?: Readers];
 
 /**
  * Makes a function an entry: the build proves that every call of it keeps all of `contracts`.
@@ -22,9 +27,9 @@ export function guaranteed<F extends (...args: any[]) => unknown>(
   contracts: readonly [Contract, ...Contract[]],
   entry: F,
 ): F;
-export function guaranteed(contracts: readonly Contract[], entry: Callback, receipt?: string): Callback {
+export function guaranteed(contracts: readonly Contract[], entry: Callback, ...proof: Proof): Callback {
   if (typeof entry !== "function") throw new TypeError("guaranteed takes an array of contracts, then a function.");
-  return wrap(entry, recordsOf(contracts), receipt);
+  return wrap(entry, recordsOf(contracts), proof);
 }
 
 /**
@@ -40,7 +45,8 @@ export function guarantee(
   ...contracts: [Contract, ...Contract[]]
 ): (target: unknown, context: unknown, descriptor?: unknown) => void;
 export function guarantee(...args: unknown[]): (target: unknown, context: unknown, descriptor?: unknown) => unknown {
-  const receipt = typeof args.at(-1) === "string" ? (args.pop() as string) : undefined;
+  const receiptAt = args.findIndex((arg) => typeof arg === "string");
+  const proof = (receiptAt < 0 ? [] : args.splice(receiptAt)) as Proof;
   const stated = recordsOf(args);
   const decorate = (method: unknown): Callback => {
     if (typeof method !== "function")
@@ -48,8 +54,8 @@ export function guarantee(...args: unknown[]): (target: unknown, context: unknow
     const below = registry.stacked.get(method as Callback);
     const body = below?.body ?? (method as Callback);
     const contracts = [...stated, ...(below?.contracts ?? [])];
-    const entry = wrap(body, contracts, receipt, method as Callback);
-    if (receipt === undefined) registry.stacked.set(entry, { body, contracts });
+    const entry = wrap(body, contracts, proof, method as Callback);
+    if (receiptAt < 0) registry.stacked.set(entry, { body, contracts });
     return entry;
   };
   return (target, context, descriptor) => {
@@ -67,7 +73,7 @@ function recordsOf(contracts: readonly unknown[]): ContractRecord[] {
 }
 
 /** The receipt is read at the first call, so that one unproved entry does not stop its module from loading. */
-function wrap(body: Callback, contracts: ContractRecord[], receipt: string | undefined, original = body): Callback {
+function wrap(body: Callback, contracts: ContractRecord[], [receipt, readers]: Proof, original = body): Callback {
   const isAsync = isAsyncFunction(body);
   let plan: Plan | undefined;
   let checkedAgainst: string | undefined;
@@ -78,14 +84,12 @@ function wrap(body: Callback, contracts: ContractRecord[], receipt: string | und
       plan = planFromReceipt(body.name || "an anonymous entry", contracts, receipt, publicKeys);
       checkedAgainst = publicKeys;
     }
-    const { name, receipt: { injected } = {} } = plan;
+    const { name, receipt: proved } = plan;
     const start = (): unknown => {
-      const impostor = injected && (impostorIn(injected.params, args) ?? impostorIn(injected.self, this));
-      if (impostor) {
-        throw new SuretyError(
-          "argument",
-          `${name} was proved for the effect ${impostor}, but got something else. In a test, use stub.`,
-        );
+      const fault = faultInInjected(proved!, args, this, readers);
+      if (fault) {
+        const fix = "Inject what the program does. In a test, use stub for an effect, and fake for an object.";
+        throw new SuretyError("argument", `${name} was not proved for what is injected: ${fault}. ${fix}`);
       }
       return body.apply(this, args);
     };
@@ -94,7 +98,9 @@ function wrap(body: Callback, contracts: ContractRecord[], receipt: string | und
   async function asyncEntry(this: unknown, ...args: Args): Promise<unknown> {
     return await entry.apply(this, args);
   }
-  return disguise(isAsync ? asyncEntry : entry, original);
+  const wrapper = isAsync ? asyncEntry : entry;
+  marks.bodies.set(wrapper, body);
+  return disguise(wrapper, original);
 }
 
 /** The part of the reflect-metadata polyfill that frameworks use to mark methods. */

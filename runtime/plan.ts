@@ -4,7 +4,7 @@ import { link } from "./arguments.js";
 import { contractKey } from "./contract.js";
 import { SuretyError } from "./error.js";
 import type { ContractRecord, EffectRecord, Plan, Route } from "./model.js";
-import { RECEIPT_VERSION, type Receipt } from "./receipt.js";
+import { RECEIPT_VERSIONS, type Receipt } from "./receipt.js";
 import { registry } from "./registry.js";
 import { signatureFault } from "./signature.js";
 
@@ -25,7 +25,8 @@ export function planFromReceipt(
   };
   try {
     const receipt = JSON.parse(text) as Receipt;
-    if (receipt.version !== RECEIPT_VERSION) bad(`has version ${receipt.version}. Build and run with one ts-surety.`);
+    if (!RECEIPT_VERSIONS.includes(receipt.version))
+      bad(`has version ${receipt.version}. Build and run with one ts-surety.`);
     entryName = receipt.entry.name;
     const fault = publicKeys !== undefined && signatureFault(receipt, publicKeys);
     if (fault) bad(fault);

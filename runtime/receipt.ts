@@ -9,16 +9,21 @@
 //   @guarantee(c())                          @guarantee(c())
 //   method() {}                              method() {}
 //
+// If the door has to see variables around the entry, an object of functions that read them follows the receipt.
+//
 // Of a stack, only the FIRST (topmost) `@guarantee` gets it, under either kind of decorator. `contracts` lists the
 // whole stack in source order: here a, b, c. An entry that is not proved is emitted unchanged.
 import type { DataType, ObjectType, TupleType } from "./data-type.js";
 import { canonicalJson, type Datum } from "./datum.js";
 
-export const RECEIPT_VERSION = 1;
+export const RECEIPT_VERSION = 2;
+
+/** Version 1 differs only in the fields that it lacks, and in `injected.self`. */
+export const RECEIPT_VERSIONS = [1, RECEIPT_VERSION] as const;
 
 /** JSON-serialisable. Holds no timestamp and no absolute path, so that builds are reproducible. */
 export interface Receipt {
-  version: typeof RECEIPT_VERSION;
+  version: (typeof RECEIPT_VERSIONS)[number];
   /** The version of the package that made the proof. */
   prover: string;
   /** `file` is relative to the tsconfig, with forward slashes. */
@@ -36,10 +41,12 @@ export interface Receipt {
   /** Constant identifiers to resolve when a run opens. `word` is the key in the effect's `identifiers`. */
   preflight: { effect: string; word: string; id: string }[];
   /**
-   * The types of the entry's parameters and of its `this`, if the proof took a part of them to be an effect. A run is
-   * refused unless each part of kind "effect" is that effect. The other parts are not checked.
+   * The types of the entry's parameters and, in version 1, of its `this`, if the proof took a part of them to be code.
+   * A run is refused unless each part of kind "effect" is that effect, and each in `door.arguments` is as that says.
    */
   injected?: { params?: TupleType; self?: ObjectType };
+  /** What the proof took to be injected. A run is refused unless that is what is there. */
+  door?: Door;
   /** SHA-256, in hex, of the code and layers that the proof read, keyed by a name for each. */
   digests: Record<string, string>;
   assumptions: string[];
@@ -60,6 +67,38 @@ export interface CallSite {
   /** The position of an argument whose properties the client updates. */
   updates?: number;
 }
+
+export interface Door {
+  /** The entry's `this`, and the variables of the functions around it. */
+  variables?: Places;
+  /** Module constants, by id. */
+  constants?: Places;
+  /** Parts of the arguments, by the `global` of their types in `injected.params`. */
+  arguments?: Places;
+  /** The classes that libraries hold, whose members must be as they were written. */
+  classes?: string[];
+  /** The names that the proof looked up on classes of the program. */
+  members: string[];
+  /** It may rest on any other member too. */
+  everyMember?: boolean;
+}
+
+/** What may be in each place: `.name` for a property, or else the name of a variable or a `#private` field. */
+export type Places = Record<string, Occupant[]>;
+
+export type Occupant = (
+  | { kind: "absent" | "primitive" | "record" }
+  | { kind: "constant"; value: string | number | boolean | null }
+  /** An `effect` may be an adopted client. A `library` object is any that is not the program's, and `name` is its type. */
+  | { kind: "effect" | "builtin" | "library" | "modelled"; name: string }
+  | { kind: "function" | "instance"; id: string }
+  /** Of the class `id`. */
+  | { kind: "method"; id: string; name: string }
+) & {
+  places?: Places;
+  /** The proof relied on a field that a subclass could have set otherwise. */
+  isExact?: boolean;
+};
 
 export interface ReceiptContract {
   /** The registered name; `unconstrained` and `onlyEffects` for those two. */

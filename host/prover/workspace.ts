@@ -142,7 +142,7 @@ export class Workspace {
 
   /** Nothing is taken to be `effectFree`: whatever can run in the sandbox is read. */
   scopeOf(program: TS.Program): LowerOptions {
-    const options = { trusted: this.places, effectFree: [], pure: [], models: [], strict: this.strict };
+    const options = { trusted: this.places, effectFree: [], pure: [], models: [], decorators: [], strict: this.strict };
     return { ...resolveScope(program, this.root, options), models: [] };
   }
 

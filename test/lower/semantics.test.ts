@@ -130,8 +130,8 @@ test.each([
   ["fetch = t;", "an assignment to `fetch`"],
   ["break;", "a jump with no target"],
   ["t() = 1;", "an assignment to this target"],
-  ["@t class A {}", "a class with the decorator `@t`"],
-  ["class A { @t m() {} }", "a method with the decorator `@t`"],
+  ["@t class A {}", "the decorator `@t` at main.ts:1, which may replace what it is on"],
+  ["class A { @t m() {} }", "the decorator `@t` at main.ts:1, which may replace what it is on"],
   ["for (let i = 0; t(() => i); ) {}", "a function in the head of a `for` loop that captures the loop's variable"],
 ])("%s is unsupported", (body, construct) => expect(refusals(body)).toEqual([construct]));
 

@@ -137,7 +137,7 @@ describe("objects made before the run", () => {
   function receiver(members, rest = "") {
     const entry = `@guarantee(only(1)) run() { return this; }`;
     const { entries, program } = lower({ "main.ts": `${HEAD} class A { ${members} ${entry} } ${rest}` });
-    return describeInstance(program, entries[0].entry.receiver);
+    return describeInstance(program, program.global(entries[0].entry.receiver.id).init);
   }
 
   // prettier-ignore
@@ -164,8 +164,10 @@ describe("objects made before the run", () => {
 
   test("a static method's this may be a subclass", () => {
     const code = `class A { static n = 1; static f() {} @guarantee(only(1)) static run() { this.f(); } }`;
-    const overridden = (rest) =>
-      lower({ "main.ts": HEAD + code + rest }).entries[0].entry.receiver.overridden.map(({ key }) => key.value);
+    const overridden = (rest) => {
+      const { entries, program } = lower({ "main.ts": HEAD + code + rest });
+      return program.global(entries[0].entry.receiver.id).init.overridden.map(({ key }) => key.value);
+    };
     expect(overridden(`class B extends A {}`)).toEqual([]);
     expect(overridden(`class B extends A { static n = 2; static f() {} }`).sort()).toEqual(["f", "n"]);
     expect(overridden(`class B extends A { static n = null as any; }`)).toEqual(["n"]);

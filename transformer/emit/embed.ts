@@ -1,26 +1,60 @@
-// Appends each receipt to its call. No other node is replaced, so source maps stay as they were.
+// Makes a build's additions in the compiler's syntax trees. No other node is replaced, so source maps stay as they were.
 import type * as TS from "typescript";
-import { encodeReceipt } from "../../runtime/receipt.js";
 import { ts } from "../typescript.js";
-import type { Issued } from "./receipts.js";
+import { type Additions, directivesIn } from "./additions.js";
+import type { Addition } from "./marks.js";
 
-export function embedReceipts(issued: Issued[]): TS.TransformerFactory<TS.SourceFile> {
-  const receipts = new Map<TS.Node, string>(issued.map(({ call, receipt }) => [call, encodeReceipt(receipt)]));
-  const onTheWay = new Set<TS.Node>();
-  for (const { call } of issued) {
-    for (let node: TS.Node | undefined = call; node; node = node.parent) onTheWay.add(node);
+export function embed(additions: Additions): TS.TransformerFactory<TS.SourceFile> {
+  const at = new Map<TS.Node, Addition[]>();
+  for (const addition of [...additions.values()].flat()) {
+    for (let node: TS.Node | undefined = addition.node; node && !at.has(node); node = node.parent) at.set(node, []);
+    at.get(addition.node)!.push(addition);
   }
 
   return (context) => {
     const visit = (node: TS.Node): TS.Node => {
-      const original = ts.getOriginalNode(node);
-      if (!onTheWay.has(original)) return node;
-      const visited = ts.visitEachChild(node, visit, context);
-      const receipt = receipts.get(original);
-      if (receipt === undefined || !ts.isCallExpression(visited)) return visited;
-      const args = [...visited.arguments, context.factory.createStringLiteral(receipt, true)];
-      return context.factory.updateCallExpression(visited, visited.expression, visited.typeArguments, args);
+      const here = at.get(ts.getOriginalNode(node));
+      // Each statement is put first, so the last one goes in first.
+      return here ? here.reduceRight(add, ts.visitEachChild(node, visit, context)) : node;
     };
     return (file) => visit(file) as TS.SourceFile;
   };
+}
+
+function add(node: TS.Node, addition: Addition): TS.Node {
+  const make = ts.factory;
+  switch (addition.kind) {
+    case "receipt": {
+      if (!ts.isCallExpression(node)) return node;
+      const added = [make.createStringLiteral(addition.text, true), ...(addition.readers ? [addition.readers] : [])];
+      return make.updateCallExpression(node, node.expression, node.typeArguments, [...node.arguments, ...added]);
+    }
+    case "wrap":
+      return make.createCallExpression(addition.callee, undefined, [node as TS.Expression, addition.label]);
+    case "decorator": {
+      const { modifiers = [] } = node as TS.MethodDeclaration;
+      const all = [...modifiers].toSpliced([...modifiers].findLastIndex(ts.isDecorator) + 1, 0, addition.decorator);
+      return make.replaceDecoratorsAndModifiers(node as TS.MethodDeclaration, all);
+    }
+    case "statement":
+      return withFirst(node, addition.statement);
+  }
+}
+
+function withFirst(node: TS.Node, statement: TS.Statement): TS.Node {
+  const make = ts.factory;
+  if (ts.isClassLike(node)) {
+    const members = [make.createClassStaticBlockDeclaration(make.createBlock([statement])), ...node.members];
+    const parts = [node.modifiers, node.name, node.typeParameters, node.heritageClauses, members] as const;
+    return ts.isClassDeclaration(node)
+      ? make.updateClassDeclaration(node, ...parts)
+      : make.updateClassExpression(node, ...parts);
+  }
+  const { statements } = node as TS.Block;
+  const all = ts.setTextRange(
+    make.createNodeArray(statements.toSpliced(directivesIn(statements), 0, statement)),
+    statements,
+  );
+  if (ts.isSourceFile(node)) return make.updateSourceFile(node, all);
+  return ts.isModuleBlock(node) ? make.updateModuleBlock(node, all) : make.updateBlock(node as TS.Block, all);
 }

@@ -1,10 +1,8 @@
 // Makes the receipt of each accepted entry.
 import { sign, type KeyObject } from "node:crypto";
 import type * as TS from "typescript";
-import type { DataType, ObjectType } from "../../runtime/data-type.js";
 import { RECEIPT_VERSION, signedBytes, type Receipt, type ReceiptContract } from "../../runtime/receipt.js";
 import type { Analysis, Result } from "../engine/index.js";
-import type { Program } from "../ir/program.js";
 import type { ContractUse, Obligation } from "../prove/proof.js";
 import { statedObligations } from "../report/contracts.js";
 import { VERSION } from "../version.js";
@@ -22,13 +20,13 @@ export function issueReceipts(analysis: Analysis, key?: KeyObject): Issued[] {
   return analysis.results
     .filter((result) => result.accepted)
     .map((result) => {
-      const receipt = receiptOf(result, analysis.lowered.program, digestsOf(result));
+      const receipt = receiptOf(result, digestsOf(result));
       if (key) receipt.signature = sign(null, signedBytes(receipt), key).toString("base64");
       return { receipt, sourceFile: result.sourceFile, call: result.calls[0]! };
     });
 }
 
-function receiptOf(result: Result, program: Program, digests: Receipt["digests"]): Receipt {
+function receiptOf(result: Result, digests: Receipt["digests"]): Receipt {
   const { entry, proof } = result;
   const obligations = statedObligations(entry, proof);
   const record = (use: ContractUse): ReceiptContract => described(use, obligations.get(use));
@@ -42,7 +40,8 @@ function receiptOf(result: Result, program: Program, digests: Receipt["digests"]
     untyped: listed(proof.effects.flatMap(({ adopted }) => adopted?.untyped ?? [])),
     outsideRuns: listed(proof.effects.flatMap(({ adopted }) => adopted?.outsideRuns ?? [])),
     preflight: proof.preflight,
-    injected: injectedEffects(result, program),
+    injected: injectedParameters(result),
+    door: proof.door,
     digests,
     assumptions: proof.assumptions,
     warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),
@@ -56,20 +55,8 @@ function described({ name, args }: ContractUse, obligation?: Obligation): Receip
   return { name, args, says: obligation?.says, intentOnly };
 }
 
-/** The parameters and fields whose types say that they are effects. The runtime holds them to that. */
-function injectedEffects({ entry, proof }: Result, program: Program): Receipt["injected"] {
-  const fields = entry.receiver?.kind === "outsideInstance" ? entry.receiver.fields : [];
-  const properties = fields.flatMap(({ key, global }): ObjectType["properties"] => {
-    if (key.kind !== "literal" || !proof.globals.includes(global)) return [];
-    const { type } = program.global(global);
-    return holdsEffect(type) ? [{ name: String(key.value), type, optional: false }] : [];
-  });
-  const params = holdsEffect(entry.params) ? entry.params : undefined;
-  const self = properties.length > 0 ? ({ kind: "object", properties } as const) : undefined;
-  return params || self ? { params, self } : undefined;
-}
-
-function holdsEffect(type: DataType): boolean {
+/** The entry's parameters, if the proof took a part of them to be code. The runtime holds them to that. */
+function injectedParameters({ entry: { params }, proof }: Result): Receipt["injected"] {
   // Quotes inside a string are escaped, so only a type's own tag can match.
-  return JSON.stringify(type).includes('"kind":"effect"');
+  return proof.door?.arguments || JSON.stringify(params).includes('"kind":"effect"') ? { params } : undefined;
 }

@@ -52,7 +52,7 @@ export function analyse(request: Request): Analysis {
   // Under `--noCheck` the program would remember that it found no error.
   const checksAll = request.checksAll === true && !program.getCompilerOptions().noCheck;
   const progress = progressOn(process.stderr);
-  const scope = resolveScope(program, root, options);
+  const scope = { ...resolveScope(program, root, options), hasDoor: true };
   const folder = cacheFolder(root);
   const store = folder ? openStore(folder, cacheSecret) : undefined;
   const globals = store && globalsCache(store, program.getCompilerOptions().configFilePath ?? root);

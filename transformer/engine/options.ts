@@ -10,6 +10,8 @@ export interface Options {
   pure: string[];
   /** Folders, files or packages that hold library models, which are believed. */
   models: string[];
+  /** Folders, files or packages whose decorators only record metadata. */
+  decorators: string[];
   /** Warnings fail the build. */
   strict: boolean;
 }
@@ -30,19 +32,20 @@ const PluginEntry = v.strictObject(
     effectFree: places("effectFree"),
     pure: places("pure", "slugify"),
     models: places("models"),
+    decorators: places("decorators"),
     strict: v.optional(v.boolean('The ts-surety option "strict" must be true or false.'), false),
   },
   (issue) =>
-    `ts-surety has no option ${issue.received}. Its options are "trusted", "effectFree", "pure", "models" and "strict".`,
+    `ts-surety has no option ${issue.received}. Its options are "trusted", "effectFree", "pure", "models", "decorators" and "strict".`,
 );
 
 /** Reads ts-surety's entry of a tsconfig's `plugins`. */
 export function parseOptions(entry: unknown): Options {
   const parsed = v.safeParse(PluginEntry, entry);
   if (!parsed.success) throw new ConfigurationError("option", parsed.issues[0].message);
-  const { transformProgram, trusted, effectFree, pure, models, strict } = parsed.output;
+  const { transformProgram, trusted, effectFree, pure, models, decorators, strict } = parsed.output;
   if (transformProgram !== true) throw new ConfigurationError("setup", NEEDS_TRANSFORM_PROGRAM);
-  return { trusted, effectFree, pure, models, strict };
+  return { trusted, effectFree, pure, models, decorators, strict };
 }
 
 /** Finds ts-surety among a tsconfig's `plugins`. */

@@ -45,7 +45,7 @@ export function resolveScope(program: TS.Program, root: string, options: Options
     .filter((file) => !program.isSourceFileDefaultLibrary(file))
     .map((file) => file.fileName);
 
-  const resolve = (option: "trusted" | "effectFree" | "pure"): Item[] =>
+  const resolve = (option: "trusted" | "effectFree" | "pure" | "decorators"): Item[] =>
     options[option].map((text) => {
       const fail = unmatched(option, text);
       if (!isPath(text)) return { text, places: packageFolders(text, root, fail) };
@@ -59,11 +59,14 @@ export function resolveScope(program: TS.Program, root: string, options: Options
 
   const trusted = [bundledLayers(root), ...resolve("trusted")];
   const effectFree = [...resolve("pure"), ...resolve("effectFree")];
+  const decorators = resolve("decorators");
   const scope: LowerOptions = {
     root,
     trusted: memoised((fileName) => trusted.some((item) => covers(item, fileName))),
     effectFree: memoised((fileName) => effectFree.find((item) => covers(item, fileName))?.text),
+    unreadPlaces: effectFree,
     pure: options.pure,
+    decorators: (fileName) => decorators.some((item) => covers(item, fileName)),
     models: [...options.models.flatMap((text) => ownModels(text, root)), ...bundledModels()],
   };
   const both = fileNames.find((name) => scope.effectFree(name) && scope.trusted(name));

@@ -6,13 +6,24 @@ import type { Expr, GlobalId, LocalId, Span } from "../ir/nodes.js";
 import type { Program } from "../ir/program.js";
 import { LIMITS } from "../limit.js";
 import { key, not } from "../smt/logic.js";
-import { FALSE, fresh, type Sort, type SymbolOptions, type Term, TRUE, ZERO } from "../smt/term.js";
+import {
+  applyNamed,
+  constant,
+  FALSE,
+  fresh,
+  type Sort,
+  type SymbolOptions,
+  type Term,
+  TRUE,
+  ZERO,
+} from "../smt/term.js";
 import { Heap } from "./control/heap.js";
 import type { Lessons } from "./control/lessons.js";
 import { Path } from "./control/path.js";
 import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
 import { Reads } from "./data/reads.js";
+import { Injected } from "./injection/holders.js";
 import type { Mode } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { listOf } from "./values/lists.js";
@@ -57,6 +68,11 @@ export interface Loss {
   readonly why: string;
   readonly isEpoch?: boolean;
 }
+
+const OPEN_IDENTITY = "open identity";
+
+/** Whether the object with this identity may be one that has another. */
+export const isOpenIdentity = (identity: Term): boolean => identity.symbol?.name === OPEN_IDENTITY;
 
 /** One call of a function. */
 export interface Frame {
@@ -113,8 +129,9 @@ export class Machine {
   readonly statics = new Map<Address, HeapObject>();
   /** Each global that has been read: its constant value, or else the gap in its initialiser, if any. */
   readonly globals = new Map<GlobalId, Value | Gap | undefined>();
-  /** The fields of the entry's `this` that the runtime checks, and the effects that were passed in, by name. */
-  readonly injected = { fields: new Set<GlobalId>(), effects: new Map<string, Value>() };
+  readonly injected = new Injected();
+  /** Set while an injected object, or something that it holds, is made: that may be the same object as another. */
+  mayAlias = false;
   /** The addresses that belong to constants that have been accepted. */
   readonly constants = new Set<Address>();
   /** For each region, the address of the exact copy of each object that was written to. */
@@ -145,13 +162,15 @@ export class Machine {
   readonly assigned: Address;
   readonly pollution: Address;
   readonly initialHeap: Heap;
+  readonly program: Program;
 
   constructor(
-    readonly program: Program,
+    program: Program,
     readonly semantics: Semantics,
     readonly lessons: Lessons,
     readonly mode: Mode,
   ) {
+    this.program = { global: (id) => this.injected.resolve(program, id) };
     this.stepLimit = mode.rounds === undefined ? LIMITS.steps : LIMITS.steps / 20;
     this.parameters = this.allocateRegion("parameters");
     this.assigned = this.allocate("globals", { kind: "record", props: new Map(), proto: { kind: "null" } });
@@ -201,8 +220,9 @@ export class Machine {
     return subject;
   }
 
-  /** Differs from every other identity, including its own in another round of a loop. */
+  /** Differs from every other identity, including its own in another round of a loop, unless `mayAlias`. */
   identity(): Term {
+    if (this.mayAlias) return applyNamed(OPEN_IDENTITY, "Int", [constant(this.nextAddress++), ...this.scope]);
     return key(`object ${this.nextAddress++}`, this.scope);
   }
 

@@ -15,7 +15,7 @@ import { escape } from "./data/escape.js";
 import { overlap } from "./data/races.js";
 import { holdsCode, reach } from "./data/reach.js";
 import { unknown, view } from "./data/unknown.js";
-import { inject } from "./effects/injected.js";
+import { inject, withPlacesRead } from "./injection/arguments.js";
 import { evaluate } from "./language/expressions.js";
 import { awaitValue, newFrame } from "./language/functions.js";
 import { readGlobal, writeGlobal } from "./language/globals.js";
@@ -75,7 +75,7 @@ function pass(m: Machine, entry: Entry): Run {
   const [callee, self] = [entry.callee, entry.receiver].map((expr) =>
     expr ? evaluate(m, expr, newFrame()) : UNDEFINED,
   );
-  const result = callValue(m, callee!, self!, args, true);
+  const result = callValue(m, callee!, self!, withPlacesRead(m, args), true);
   const value = m.alive ? awaitValue(m, result, false) : result;
   const returned = m.state;
   const thrown = m.jumps.splice(0);

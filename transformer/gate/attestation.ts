@@ -3,7 +3,7 @@ import type { KeyObject } from "node:crypto";
 import fs from "node:fs";
 import * as v from "valibot";
 import type { Datum } from "../../runtime/datum.js";
-import { RECEIPT_VERSION, type Receipt } from "../../runtime/receipt.js";
+import { RECEIPT_VERSIONS, type Receipt } from "../../runtime/receipt.js";
 import { readJson } from "../files.js";
 import { envelop, Envelope, payloadOf, signerOf } from "./dsse.js";
 
@@ -25,7 +25,7 @@ const Contract = v.object({
 
 /** The fields of a receipt that the gate reads. */
 const AttestedReceipt = v.object({
-  version: v.literal(RECEIPT_VERSION),
+  version: v.picklist(RECEIPT_VERSIONS),
   entry: v.object({ file: v.string(), name: v.string() }),
   contracts: v.array(Contract),
   policies: v.array(Contract),

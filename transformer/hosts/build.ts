@@ -3,6 +3,7 @@ import type { KeyObject } from "node:crypto";
 import path from "node:path";
 import type * as TS from "typescript";
 import type { Predicate } from "../emit/attester.js";
+import { type Additions, additionsFor } from "../emit/additions.js";
 import { dependenciesOf } from "../emit/dependencies.js";
 import { attestedFolder } from "../emit/places.js";
 import { issueReceipts, type Issued } from "../emit/receipts.js";
@@ -19,6 +20,7 @@ export interface Build {
   analysis?: Analysis;
   key?: KeyObject;
   issued: Issued[];
+  additions: Additions;
   /** For the declaration file of each source. Empty if the project emits none. */
   stamps: Map<TS.SourceFile, string>;
   summaries?: Summariser;
@@ -51,7 +53,7 @@ export function planBuild(program: TS.Program, config: unknown, { showsRelated, 
     const errors = diagnostics.filter((diagnostic) => !isWarning(diagnostic));
     return { ...planOutput(analysis, key), analysis, errors, warnings: diagnostics.filter(isWarning) };
   } catch (error) {
-    return { issued: [], stamps: new Map(), errors: [failureDiagnostic(error)], warnings: [] };
+    return { issued: [], additions: new Map(), stamps: new Map(), errors: [failureDiagnostic(error)], warnings: [] };
   }
 }
 
@@ -59,11 +61,12 @@ function planOutput(analysis: Analysis, key?: KeyObject): Omit<Build, "errors" |
   const { program } = analysis;
   const options = program.getCompilerOptions();
   const issued = issueReceipts(analysis, key);
+  const additions = additionsFor(analysis, issued);
   const summaries = summariser(analysis);
   const stamps = options.declaration || options.composite ? stampsOf(program, summaries.digest) : new Map();
   const folder = attestedFolder(options);
-  if (!folder) return { key, issued, stamps, summaries };
+  if (!folder) return { key, issued, additions, stamps, summaries };
   const receipts = issued.map(({ receipt }) => receipt);
   const predicate = { receipts, logic: logicOf(stamps.values()), dependencies: dependenciesOf(analysis, folder) };
-  return { key, issued, stamps, summaries, predicate };
+  return { key, issued, additions, stamps, summaries, predicate };
 }

@@ -1,6 +1,6 @@
 // Hooks a build into a program, so that the compiler's own driver reports it and emits it in every mode.
 import type * as TS from "typescript";
-import { embedReceipts } from "../emit/embed.js";
+import { embed } from "../emit/embed.js";
 import { formatHost } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
 import { planBuild, type Build } from "./build.js";
@@ -33,7 +33,7 @@ function attachOnEmit(program: TS.Program, config: unknown): void {
   let build: Build | undefined;
   program.emit = (file, write, token, onlyDts, custom, ...rest) => {
     build ??= planBuild(program, config, { showsRelated: true });
-    const before = [embedReceipts(build.issued), ...(custom?.before ?? [])];
+    const before = [embed(build.additions), ...(custom?.before ?? [])];
     const result = emit(file, write, token, onlyDts, { ...custom, before }, ...rest);
     return { ...result, diagnostics: [...result.diagnostics, ...build.errors] };
   };

@@ -2,7 +2,7 @@
 // changes. Our output also depends on the bodies of other files, so we mix what we add to a file into its version.
 // The builder then does the rest: it remembers pending emits across `--noEmit` and failed builds.
 import type * as TS from "typescript";
-import { encodeReceipt } from "../../runtime/receipt.js";
+import { insertionsFor } from "../emit/additions.js";
 import { sha256 } from "../files.js";
 import { keyId } from "../gate/keys.js";
 import { emittedSources } from "../internals.js";
@@ -18,11 +18,11 @@ export function hasBuilder(program: TS.Program): boolean {
   return program.getSourceFiles().some((file: Versioned) => file.version !== undefined);
 }
 
-export function reviseVersions(program: TS.Program, { issued, stamps, predicate, key }: Build): void {
+export function reviseVersions(program: TS.Program, { additions: inSources, stamps, predicate, key }: Build): void {
   const files: Versioned[] = emittedSources(program);
   const additions = new Map(stamps);
   const add = (file: TS.SourceFile, text: string): unknown => additions.set(file, (additions.get(file) ?? "") + text);
-  for (const { sourceFile, call, receipt } of issued) add(sourceFile, call.pos + encodeReceipt(receipt));
+  for (const [file, each] of inSources) add(file, JSON.stringify(insertionsFor(file, each)));
   // The attestation belongs to no file, and is rewritten whenever one is.
   if (files[0]) add(files[0], JSON.stringify([predicate?.dependencies, key && keyId(key)]));
 

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import type * as TS from "typescript";
 import { Attester } from "../emit/attester.js";
-import { embedReceipts } from "../emit/embed.js";
+import { embed } from "../emit/embed.js";
 import { attestedFolder } from "../emit/places.js";
 import { DECLARATION_FILE } from "../emit/references.js";
 import { stamped } from "../emit/stamps.js";
@@ -29,7 +29,7 @@ export function hookEmit(program: TS.Program, build: Build): void {
   const options = program.getCompilerOptions();
   const folder = attestedFolder(options);
   const attester = folder === undefined ? undefined : new Attester(program, folder);
-  const embed = embedReceipts(build.issued);
+  const adding = embed(build.additions);
   let emitFailed = false;
   let buildInfo: BuildInfo | undefined;
 
@@ -65,7 +65,7 @@ export function hookEmit(program: TS.Program, build: Build): void {
   const { emit, emitBuildInfo } = driven;
   driven.emit = (file, write, token, onlyDts, custom, forceDts, byBuilder) => {
     if (forceDts) return emit(file, write, token, onlyDts, custom, forceDts, byBuilder);
-    const transformers = { ...custom, before: [embed, ...(custom?.before ?? [])] };
+    const transformers = { ...custom, before: [adding, ...(custom?.before ?? [])] };
     const result = emit(file, writer(write), token, onlyDts, transformers, forceDts, byBuilder);
     emitFailed ||= result.diagnostics.length > 0;
     if (!file && !byBuilder) finish();

@@ -169,6 +169,8 @@ export interface ClassExpr {
   staticFields: OutsideField[];
   /** For a class of a library model: that model, the entry of `effectFree` for its package, and the fields that it writes. */
   model?: { label: string; unread?: string; fields?: string[] };
+  /** For the whole-program index only: the private and readonly fields, its own and inherited, that have no decorator. */
+  kept?: { fields: string[]; statics: string[] };
   span: Span;
 }
 
@@ -181,7 +183,8 @@ export interface OutsideField {
 /** An object that was made before the run: the `this` of an entry, or a top-level instance with state of its own. */
 export interface OutsideInstance {
   kind: "outsideInstance";
-  of: Expr;
+  /** Its class. Absent for a plain object. */
+  of?: Expr;
   /** True for the `this` of a static method: `of` itself, or a subclass. */
   isStatic: boolean;
   fields: OutsideField[];

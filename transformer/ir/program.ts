@@ -24,14 +24,65 @@ export interface Global {
   changedAt?: Span;
   /** Without `init`: something in its initialiser that cannot be read. Only messages use it. */
   unreadable?: { construct: string; instead: string; span: Span };
-  /** For a field without `init`: only the construction of its object assigns it. */
-  neverReassigned?: boolean;
-  /** Its declared type. Believed only of an `effect`, which the runtime checks. */
+  /** What may be injected there, for when it has no `init` that can be used. */
+  place?: Place;
+  /** Each injected function has its own of a `variable`, and each injected object its own of a `field`. */
+  perHolder?: "variable" | "field";
+  /** For a field with `init`: how the door reads it, and whether a subclass could give it another value. */
+  checked?: { step?: string; isOverridable: boolean };
+  /** For a class that code which is not read may hold. */
+  held?: Mark;
+  /** In the evaluator's copy for one holder: the key of that. */
+  holder?: string;
+  /** Its declared type. It is not believed. */
   type: DataType;
   /** Whatever it holds is data: no function, accessor or method that the program wrote can be reached from it. */
   inert: boolean;
   span: Span;
 }
+
+/** Somewhere that holds code from before the run. The door checks that it holds one of the candidates. */
+export interface Place {
+  /** How the door gets to it. Absent if it can be reassigned, and then every candidate is `unread` or primitive. */
+  step?: Step;
+  candidates: Candidate[];
+}
+
+export type Step =
+  /** `name` is a key of `Places`. */
+  | { kind: "field"; name: string }
+  | { kind: "variable"; name: string }
+  | { kind: "constant"; mark: Mark }
+  | { kind: "argument" };
+
+export type Candidate =
+  | { kind: "absent" }
+  | { kind: "primitive" }
+  /** An effect or an adopted client; or else a plain object, whose members are places. */
+  | { kind: "effect" | "record"; value: Expr }
+  | { kind: "builtin"; value: Expr; name: string }
+  /** An object of a library, by its declared type `name`. `value` is `unread`, or comes from the library's model. */
+  | { kind: "library"; value: Expr; name: string }
+  /** One of a modelled library that is not `effectFree`, which the door checks to be as the model has it. */
+  | { kind: "modelled"; value: Expr; name: string }
+  /** `marks` are those of the class, and then of its ancestors. */
+  | { kind: "instance"; value: Expr; marks: Mark[] }
+  | { kind: "method"; value: Expr; mark: Mark; name: string }
+  | { kind: "function"; value: Expr; mark: Mark; sees: Visible }
+  | { kind: "unreadable"; construct: string; instead: string };
+
+/** The variables of enclosing functions, and the `this`, that can be named at some point of the code. */
+export type Visible = { id: GlobalId }[];
+
+/** Code that the emitter must mark, for the door to know it by `id`. */
+export interface Mark {
+  kind: "class" | "function" | "constant";
+  id: string;
+  span: Span;
+}
+
+/** `readers` names the variables or `#private` fields that the door reads through the mark. */
+export type Marked = Mark & { readers: string[] };
 
 export interface Entry {
   /** `payBill`, or `Billing.payOverdue`. */
@@ -42,8 +93,9 @@ export interface Entry {
   guarantees: { expr: Expr; text: string; span: Span }[];
   /** The function that a run calls. Variables of enclosing functions appear in it as globals. */
   callee: Expr;
-  /** Its `this`: an `outsideInstance` for a method. */
+  /** Its `this`, for a method. */
   receiver?: Expr;
+  sees: Visible;
   params: TupleType;
   /** One for each of `params.elements`, then one for `params.rest`. */
   paramNames: string[];

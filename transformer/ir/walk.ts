@@ -18,10 +18,14 @@ export function eachProperty(ir: unknown, visit: (node: Record<string, unknown>,
 export function mentionedGlobals(ir: unknown): GlobalId[] {
   const ids: GlobalId[] = [];
   eachProperty(ir, (node, key) => {
-    const isId = key === "id" ? node.kind === "global" || node.kind === "assignGlobal" : ID_FIELDS.includes(key);
-    if (isId && typeof node[key] === "string") ids.push(node[key]);
+    if (isGlobalId(node, key)) ids.push(node[key] as GlobalId);
   });
   return ids;
+}
+
+export function isGlobalId(node: Record<string, unknown>, key: string): boolean {
+  const isId = key === "id" ? node.kind === "global" || node.kind === "assignGlobal" : ID_FIELDS.includes(key);
+  return isId && typeof node[key] === "string";
 }
 
 const ID_FIELDS = ["global", "policies"];

@@ -6,6 +6,7 @@ import { UNDEFINED, builtin, get, isNullish, literal, sequence, throwTypeError, 
 import { typesOfCall } from "./clients/calls.js";
 import { membersOf } from "./clients/members.js";
 import { inlinedMember } from "./enums.js";
+import { isFake } from "./injection/sources.js";
 import { accessedKey } from "./keys.js";
 import { ANY_MODULE } from "./state/module-facts.js";
 import { isAccess, unwrap } from "./syntax.js";
@@ -125,15 +126,29 @@ function isMethod(unit: Unit, callee: TS.Expression): callee is TS.AccessExpress
 
 function specialCall(unit: Unit, node: TS.CallExpression): Expr | undefined {
   if (isSuper(node.expression)) return superCall(unit, node);
+  const required = unit.project.names.resolve(node);
+  if (required) return unit.load(required, node);
   const isImport = node.expression.kind === ts.SyntaxKind.ImportKeyword;
   const callee = isImport ? undefined : unit.project.names.resolve(node.expression);
   if (unit.purpose === "proof") {
     if (isImport) return unit.refuse(node, "a dynamic `import()`", "Import the module at the top of the file.");
+    const [specifier] = node.arguments;
+    if (callee?.kind === "builtin" && callee.name === "require" && specifier) {
+      const instead =
+        "If it is a package that makes no effects, list it under `effectFree`. Import a file of your own.";
+      return unit.refuse(node, `\`require(${specifier.getText()})\`, whose code cannot be read`, instead);
+    }
     const api = callee?.kind === "api" ? callee.name : undefined;
     return api === "effect" || api === "adopt" || api === "scope" ? declaration(unit, node, api) : undefined;
   }
   const name = callee?.kind === "builtin" ? callee.name : undefined;
   if (isImport || name === "require") return loadedModule(unit, node);
+  // A fake is no candidate for where it is put: the door lets it in by itself.
+  if (callee?.kind === "unsupported" && isFake(unit.project, node))
+    return sequence([
+      unseen([{ kind: "array", items: lowerArguments(unit, node.arguments) }], unit.span(node)),
+      UNDEFINED,
+    ]);
   return name === "eval" ? directEval(unit, node) : undefined;
 }
 

@@ -2,14 +2,20 @@
 import type * as TS from "typescript";
 import type { ClassExpr, Expr, Fn, GlobalId, Local, Member } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, block, get, initialize, keyName, literal, read, sequence, unsupported } from "./build.js";
+import { UNDEFINED, block, get, initialize, keyName, literal, read, sequence } from "./build.js";
+import {
+  decoratorAgainstClass,
+  foreignDecorators,
+  givenTo,
+  refuseDecorator,
+  wrappingDecorators,
+} from "./decorators.js";
 import { lowerBody, lowerFn, makeFn, memberKind } from "./functions.js";
 import { staticFieldId } from "./ids.js";
 import { lowerKey } from "./keys.js";
+import { classOf, type Project } from "./project.js";
 import { type FunctionWithBody, assignedName, decoratorsOf, hasBody, hasModifier, isStatic } from "./syntax.js";
 import { type Home, type Unit, unseen } from "./unit.js";
-
-const DECORATOR_ADVICE = "Remove the decorator, or move the code that the entry needs into a plain function.";
 
 interface Shape {
   unit: Unit;
@@ -22,10 +28,8 @@ interface Shape {
 /** With `global`, the class is that global: its static fields are globals too, and its static blocks ran long ago. */
 export function lowerClass(unit: Unit, node: TS.ClassLikeDeclaration, global?: GlobalId): Expr {
   const span = unit.span(node);
-  const decorator = replacingDecorator(unit, node);
-  if (decorator && unit.purpose === "proof") {
-    return unsupported(`a class with the decorator \`${decorator.getText()}\``, DECORATOR_ADVICE, unit.span(decorator));
-  }
+  const obstacle = unit.purpose === "proof" && decoratorAgainstClass(unit.project, node);
+  if (obstacle) return refuseDecorator(unit, obstacle);
 
   // Inside the class, its name is a binding of its own, which is ready before static fields run.
   const outer = unit.variables.get(node);
@@ -47,8 +51,8 @@ export function lowerClass(unit: Unit, node: TS.ClassLikeDeclaration, global?: G
   const made = makeClass(shape, global);
   if (!own) return block(locals, [...body, made]);
   body.push(initialize(own, made), ...runStatics(shape, own));
-  if (decorator)
-    body.push(unseen([read(own), ...foreignDecorators(unit, node, true).map((d) => unit.expr(d.expression))], span));
+  const decorators = foreignDecorators(unit.project, node, true);
+  if (decorators.length > 0) body.push(unseen([read(own), ...decorators.flatMap((d) => givenTo(unit, d))], span));
   if (outer) unit.variables.set(node, outer);
   else unit.variables.delete(node);
   return block([...locals, own], [...body, read(own)]);
@@ -79,38 +83,48 @@ export function fieldKey(unit: Unit, field: TS.PropertyDeclaration): Expr {
   return unit.project.privateKeyIn(field.parent, `#accessor:${field.name.getText()}`);
 }
 
-/** Decorators other than `@guarantee`; with `deep`, those of a class's members and parameters too. */
-export function foreignDecorators(unit: Unit, node: TS.Node, deep = false): TS.Decorator[] {
-  const own = decoratorsOf(node).filter((decorator) => !unit.project.names.guaranteeCall(decorator));
-  if (!deep) return own;
-  const parts: readonly TS.Node[] = ts.isClassLike(node)
-    ? node.members
-    : ts.isFunctionLike(node)
-      ? node.parameters
-      : [];
-  return [...own, ...parts.flatMap((part) => foreignDecorators(unit, part, true))];
+/** The fields that other code has no business with. One with a decorator may be set by a framework. */
+function keptFields(unit: Unit, node: TS.ClassLikeDeclaration): ClassExpr["kept"] {
+  const { Private, Protected, Readonly } = ts.ModifierFlags;
+  const isKept = (field: TS.PropertyDeclaration | TS.ParameterDeclaration): boolean =>
+    (ts.getCombinedModifierFlags(field) & (Private | Protected | Readonly)) !== 0 &&
+    (ts.isParameter(field) || decoratorsOf(field).length === 0);
+  const kept = lineageOf(unit.project, node)
+    .flatMap((each) => [...fieldsOf(each), ...parameterProperties(each)])
+    .filter(isKept);
+  const names = (statics: boolean): string[] =>
+    kept.flatMap((field) => (isStatic(field) === statics && ts.isIdentifier(field.name) ? field.name.text : []));
+  return kept.length > 0 ? { fields: names(false), statics: names(true) } : undefined;
 }
 
-/**
- * A decorator that costs the whole class. One on a method costs only that method: it replaces what it
- * decorates. The index still takes each of them to be handed the class.
- */
-function replacingDecorator(unit: Unit, node: TS.ClassLikeDeclaration): TS.Decorator | undefined {
-  const decorators = foreignDecorators(unit, node, true);
-  return decorators.find(({ parent }) => unit.purpose === "index" || !hasBody(parent));
+export function parentOf(node: TS.ClassLikeDeclaration): TS.Expression | undefined {
+  return node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
+}
+
+/** A class and those of its ancestors that are named directly and have their source here, nearest first. */
+export function lineageOf(project: Project, node: TS.ClassLikeDeclaration): TS.ClassLikeDeclaration[] {
+  const lineage = new Set([node]);
+  for (const each of lineage) {
+    const target = parentOf(each) && project.names.resolve(parentOf(each)!);
+    const parent = target?.kind === "declared" && classOf(target.declaration);
+    if (parent) lineage.add(parent);
+  }
+  return [...lineage];
 }
 
 function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
   const { unit, node } = shape;
-  const heritage = node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0];
+  const heritage = parentOf(node);
+  const kept = unit.purpose === "index" && keptFields(unit, node);
   const made: ClassExpr = {
     kind: "class",
     name: assignedName(node),
-    ...(heritage && { parent: unit.expr(heritage.expression) }),
+    ...(heritage && { parent: unit.expr(heritage) }),
     ...construction(shape, heritage !== undefined),
     members: [],
     statics: [],
     staticFields: [],
+    ...(kept && { kept }),
     span: unit.span(node),
   };
   for (const member of node.members) {
@@ -130,11 +144,8 @@ function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
 }
 
 function lowerMethod({ unit, home }: Shape, method: FunctionWithBody): Fn {
-  const [decorator] = foreignDecorators(unit, method);
-  if (decorator && unit.purpose === "proof") {
-    const construct = `a method with the decorator \`${decorator.getText()}\``;
-    return makeFn(unit, method, undefined, () => ({ body: unit.refuse(decorator, construct, DECORATOR_ADVICE) }));
-  }
+  const decorator = unit.purpose === "proof" && wrappingDecorators(unit.project, method)[0];
+  if (decorator) return makeFn(unit, method, undefined, () => ({ body: refuseDecorator(unit, decorator) }));
   const fn = lowerFn(unit, method, home(isStatic(method)));
   const guarantees = decoratorsOf(method).flatMap((each) => unit.project.names.guaranteeCall(each) ?? []);
   if (guarantees.length === 0) return fn;

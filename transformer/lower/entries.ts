@@ -1,17 +1,19 @@
 // Ties each use of `guarantee` and `guaranteed` to one entry. A use that cannot be tied is a malformed
 // entry of its own, so none is dropped.
 import type * as TS from "typescript";
-import type { Expr, Span } from "../ir/nodes.js";
+import type { Span } from "../ir/nodes.js";
 import type { Entry } from "../ir/program.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, unsupported } from "./build.js";
-import { foreignDecorators } from "./classes.js";
+import { UNDEFINED } from "./build.js";
+import { refuseDecorator, wrappingDecorators } from "./decorators.js";
 import { lowerFn } from "./functions.js";
 import { newUnit } from "./grammar.js";
 import { receiverId } from "./ids.js";
+import { injectedParameters } from "./injection/parameters.js";
+import { visibleAt } from "./injection/sources.js";
 import type { Project } from "./project.js";
 import * as syntax from "./syntax.js";
-import { ANY_ARGUMENTS, parametersOf } from "./types.js";
+import { ANY_ARGUMENTS } from "./types.js";
 import { type Use, findUses } from "./uses.js";
 
 export interface FoundEntry {
@@ -24,8 +26,7 @@ export interface FoundEntry {
 const AS_FUNCTION = "Write `guaranteed([contract(...)], () => { ... })`.";
 const AS_DECORATOR = "Write `@guarantee(contract(...))` directly above a method.";
 
-/** `initOf` gives the initialiser of a global: a method's `this` is one. */
-export function findEntries(project: Project, initOf: (id: string) => Expr | undefined): FoundEntry[] {
+export function findEntries(project: Project): FoundEntry[] {
   const decorated = new Set<TS.Node>();
   const uses = findUses(project);
   for (const { node } of uses) project.entryFiles.add(node.getSourceFile());
@@ -38,7 +39,7 @@ export function findEntries(project: Project, initOf: (id: string) => Expr | und
     const member = syntax.wrapped(call).parent.parent;
     if (decorated.has(member)) return [];
     decorated.add(member);
-    return [methodEntry(project, member, initOf)];
+    return [methodEntry(project, member)];
   });
 }
 
@@ -73,6 +74,7 @@ function functionEntry(project: Project, call: TS.CallExpression): FoundEntry {
     ...identify(project, call),
     guarantees: contracts.map((contract) => guarantee(project, contract)),
     callee: newUnit(project, call, "proof").expr(target),
+    sees: visibleAt(project, call),
     ...parameters(project, implementation(project, target)),
   };
   return { entry, sourceFile: call.getSourceFile(), calls: [call] };
@@ -80,7 +82,7 @@ function functionEntry(project: Project, call: TS.CallExpression): FoundEntry {
 
 const EMPTY = "No contract is stated. State at least one; `unconstrained(effect)` promises nothing about an effect.";
 
-function methodEntry(project: Project, member: TS.Node, initOf: (id: string) => Expr | undefined): FoundEntry {
+function methodEntry(project: Project, member: TS.Node): FoundEntry {
   const decorators = (member as TS.HasDecorators).modifiers?.filter(ts.isDecorator) ?? [];
   const calls = decorators.flatMap((decorator) => project.names.guaranteeCall(decorator) ?? []);
   if (!ts.isMethodDeclaration(member) || !syntax.hasBody(member) || !ts.isClassLike(member.parent)) {
@@ -96,17 +98,15 @@ function methodEntry(project: Project, member: TS.Node, initOf: (id: string) => 
     value: () => ({ kind: "global", id: owner, span: unit.span(member.name) }),
     isStatic,
   });
-  const beneath = foreignDecorators(unit, member).find((decorator) => decorator.pos > calls[0]!.pos);
-  const instead = "Put `@guarantee` nearest to the method, below every other decorator.";
+  const beneath = wrappingDecorators(project, member).find((decorator) => decorator.pos > calls[0]!.pos);
   // A method that never mentions `this` does not depend on what the rest of its class does.
-  const receiver = fn.self && initOf(receiverId(owner, isStatic));
+  const self = fn.self && receiverId(owner, isStatic);
   const entry: Entry = {
     ...identify(project, member),
     guarantees: calls.flatMap((call) => call.arguments.map((contract) => guarantee(project, contract))),
-    callee: beneath
-      ? unsupported(`the decorator \`${beneath.getText()}\` beneath \`@guarantee\``, instead, unit.span(beneath))
-      : { kind: "function", fn },
-    ...(receiver && { receiver }),
+    callee: beneath ? refuseDecorator(unit, beneath, "Or put `@guarantee` below it.") : { kind: "function", fn },
+    ...(self && { receiver: { kind: "global", id: self, span: unit.span(member.name) } }),
+    sees: visibleAt(project, member.parent, self),
     ...parameters(project, member),
   };
   return { entry, sourceFile: member.getSourceFile(), calls };
@@ -134,6 +134,7 @@ function malformed(
     ...identify(project, node),
     guarantees: [],
     callee: UNDEFINED,
+    sees: [],
     params: { kind: "tuple", elements: [], required: 0 },
     paramNames: [],
     malformed: { message, span: project.files.span(at) },
@@ -186,6 +187,6 @@ function parameters(project: Project, node: TS.Node): Pick<Entry, "params" | "pa
     ? [checker.getSignatureFromDeclaration(node)]
     : checker.getTypeAtLocation(node).getCallSignatures();
   return signature && !overload
-    ? parametersOf(project, signature)
+    ? injectedParameters(project, signature, node)
     : { params: ANY_ARGUMENTS, paramNames: ["arguments"] };
 }

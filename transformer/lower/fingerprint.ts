@@ -21,6 +21,7 @@ export function fingerprintOf({ program, files, options, models }: Project, libr
     files.role(file),
     options.trusted(file.fileName),
     options.effectFree(file.fileName),
+    options.decorators?.(file.fileName),
   ];
   const built = libraries.all().map(({ declarationFile }) => options.effectFree(declarationFile));
   // `surety check` has neither of these two, and should share what a build has stored.
@@ -31,7 +32,7 @@ export function fingerprintOf({ program, files, options, models }: Project, libr
     ...libraries.all().map(({ declarationFile }) => declarationFile),
   ];
   const folders = new Set(importers.map((file) => files.packageOf(file)?.folder ?? path.dirname(file)));
-  const packages = [libraries.describe(), built, models.describe([...folders]), options.pure];
+  const packages = [libraries.describe(), built, models.describe([...folders]), options.pure, options.unreadPlaces];
   return sha256(JSON.stringify([ts.version, options.root, compilerOptions, sources, packages]));
 }
 

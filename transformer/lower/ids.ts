@@ -20,6 +20,11 @@ export function parseReceiverId(id: GlobalId): { owner: GlobalId; isStatic: bool
   return owner === undefined ? undefined : { owner, isStatic: which === "static" };
 }
 
+/** An injected object whose class is exactly `owner`. */
+export function instanceId(owner: GlobalId): GlobalId {
+  return `${owner}::@instance`;
+}
+
 /** A field of an object that was made before the run. */
 export function fieldId(instance: GlobalId, key: string): GlobalId {
   return `${instance}::@field::${key}`;

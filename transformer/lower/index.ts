@@ -14,6 +14,7 @@ import { define, namespaceMembers } from "./definitions.js";
 import { type FoundEntry, findEntries } from "./entries.js";
 import { factsOf } from "./facts.js";
 import { fingerprintOf } from "./fingerprint.js";
+import { Injection } from "./injection/index.js";
 import type { LowerOptions } from "./options.js";
 import { Project } from "./project.js";
 import { Analysis, type Module } from "./state/analysis.js";
@@ -46,12 +47,12 @@ export type Recall = (fingerprint: string) => Map<GlobalId, Global>;
 export function lowerProgram(source: TS.Program, options: LowerOptions, recall?: Recall): Lowered {
   const project = new Project(source, options, (owner) => new Libraries(owner));
   const libraries = project.library as Libraries;
-  const whole = globalsAmong(project, libraries, () => source.getSourceFiles());
+  const whole = globalsAmong(project, libraries, () => source.getSourceFiles(), options.hasDoor);
   const program = recall ? remembering(whole, () => recall(fingerprintOf(project, libraries))) : whole;
   return {
     program,
     layersAlone: globalsAmong(project, libraries, () => layerFiles(project)),
-    entries: findEntries(project, (id) => program.global(id).init),
+    entries: findEntries(project),
     globalsOf: (file) =>
       new Map(
         namespaceMembers(project, file).flatMap(([name, target]) => {
@@ -67,7 +68,12 @@ export function lowerProgram(source: TS.Program, options: LowerOptions, recall?:
 }
 
 /** The globals, as an index of `files` and of the built packages decides them. It is made when first needed. */
-function globalsAmong(project: Project, libraries: Libraries, files: () => readonly TS.SourceFile[]): Program {
+function globalsAmong(
+  project: Project,
+  libraries: Libraries,
+  files: () => readonly TS.SourceFile[],
+  hasDoor = false,
+): Program {
   let analysis: Analysis | undefined;
   const index = (): Analysis => (analysis ??= new Analysis(modulesOf(project, libraries, files())));
   const definitions = new Map<GlobalId, Definition>();
@@ -78,7 +84,7 @@ function globalsAmong(project: Project, libraries: Libraries, files: () => reado
     if (origin && !definitions.has(id)) definitions.set(id, define(project, id, origin));
     return definitions.get(id) ?? libraries.definition(id) ?? project.models.definition(id);
   };
-  const globals = new Globals(definition, index);
+  const globals = new Globals(definition, index, hasDoor ? (owner) => new Injection(project, owner) : undefined);
   return {
     global: memoised((id: GlobalId) => {
       const global = globals.global(id);

@@ -4,12 +4,14 @@ import { isBuiltin } from "node:module";
 import path from "node:path";
 import type * as TS from "typescript";
 import { stampIn } from "../emit/stamps.js";
+import { installedPackage } from "../files.js";
 import { isCommonJs } from "../internals.js";
+import { splitSpecifier } from "../models/format.js";
 import type { Modelled, Models } from "../models/in-use.js";
 import { ts } from "../typescript.js";
 import type { Files } from "./files.js";
 import type { LowerOptions } from "./options.js";
-import { hasBody, isAccess, isAmbient, isConstant, isVariable, unwrap } from "./syntax.js";
+import { hasBody, isAccess, isAmbient, isConstant, isTopLevel, isVariable, rootDeclaration, unwrap } from "./syntax.js";
 
 export type Target =
   /** A variable, function, class, enum or namespace in source code. */
@@ -44,6 +46,7 @@ export class Names {
       if (this.last?.node !== node) this.last = { node, target: this.identifier(node) };
       return this.last.target;
     }
+    if (ts.isCallExpression(node)) return this.required(node);
     if (!isAccess(node) || depth > MAX_QUALIFIERS) return undefined;
     const key = ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression;
     if (!(ts.isPropertyAccessExpression(node) ? ts.isIdentifier(key) : ts.isStringLiteralLike(key))) return undefined;
@@ -93,9 +96,44 @@ export class Names {
     const modelled = isRead && this.models.module(text, importer.fileName, file?.fileName);
     if (modelled) return modelled;
     if (symbol && file) return this.moduleTarget(symbol, file);
-    const source =
-      symbol?.declarations?.[0] && this.options.effectFree(symbol.declarations[0].getSourceFile().fileName);
+    // A package that is required, or that has no types, is no part of the program.
+    const name = splitSpecifier(text)?.name;
+    const folder = name && installedPackage(name, path.dirname(importer.fileName));
+    const places = [symbol?.declarations?.[0]?.getSourceFile().fileName, folder && path.join(folder, "package.json")];
+    const source = places.map((place) => place && this.options.effectFree(place)).find(Boolean);
     return source ? { kind: "unread", source } : noSource(`the module "${text}"`);
+  }
+
+  /** The package or the built-in module of a `require`, unless the checker has followed that itself. */
+  private required({ expression, arguments: [specifier, other] }: TS.CallExpression): Target | undefined {
+    if (!ts.isIdentifier(expression) || expression.text !== "require" || other) return undefined;
+    if (!specifier || !ts.isStringLiteralLike(specifier) || !this.isRequire(this.identifier(expression)))
+      return undefined;
+    const target = this.module(specifier);
+    return ["builtin", "modelled", "unread"].includes(target.kind) ? target : undefined;
+  }
+
+  /** Node's own, or one that an ES module has made for itself. */
+  private isRequire(target: Target): boolean {
+    if (target.kind !== "declared") return target.kind === "builtin" && target.name === "require";
+    const { declaration } = target;
+    const made = isConstant(declaration) && ts.isVariableDeclaration(declaration) && declaration.initializer;
+    if (!made || !ts.isCallExpression(made) || made.arguments[0]?.getText() !== "import.meta.url") return false;
+    const maker = this.resolve(made.expression);
+    return maker?.kind === "builtin" && maker.name === "node:module.createRequire";
+  }
+
+  /** A top-level constant that is required is as good as imported. */
+  private requiredAs(declaration: TS.Declaration): Target | undefined {
+    const root = rootDeclaration(declaration);
+    const value = isConstant(declaration) && isTopLevel(declaration) && (root as TS.VariableDeclaration).initializer;
+    const isRequired = (node: TS.Expression): boolean =>
+      ts.isPropertyAccessExpression(node) ? isRequired(unwrap(node.expression)) : ts.isCallExpression(node);
+    const whole = value && isRequired(unwrap(value)) ? this.resolve(value) : undefined;
+    if (!whole || !ts.isBindingElement(declaration)) return whole;
+    const isPlain = declaration.parent.parent === root && ts.isObjectBindingPattern(declaration.parent);
+    const name = isPlain && !declaration.initializer && !declaration.dotDotDotToken && importedName(declaration);
+    return name ? this.member(whole, name) : undefined;
   }
 
   symbol(symbol: TS.Symbol): Target {
@@ -207,7 +245,10 @@ export class Names {
     const role = this.files.role(file);
     if (role === "testing") return TESTING;
     if (role === "api") return { kind: "api", name: symbol.name };
-    if (!isAmbient(declaration)) return { kind: "declared", symbol, declaration };
+    if (!isAmbient(declaration)) return this.requiredAs(declaration) ?? { kind: "declared", symbol, declaration };
+    // A module may declare these for itself, to give them another type.
+    if (["global", "require"].includes(symbol.name) && !file.isDeclarationFile)
+      return { kind: "builtin", name: symbol.name };
     if (this.options.intrinsics && path.basename(file.fileName) === "intrinsics.d.ts") {
       return { kind: "intrinsic", name: symbol.name };
     }

@@ -21,6 +21,18 @@ export type Origin =
     }
   | { kind: "module" | "json" | "policies"; declaration: TS.SourceFile };
 
+/** A parameter of an entry, or a property at any depth of one, whose type is code. */
+export interface ParameterPlace {
+  symbol: TS.Symbol;
+  type: TS.Type;
+  /** The type that it is a property of. */
+  holder?: TS.Type;
+  /** For code inside an object of a library: the entry of `effectFree` that names it. */
+  unread?: string;
+  /** The entry's function. */
+  entry: TS.Node;
+}
+
 /** Finds what a .d.ts declares in the summary beside it. */
 export interface Library {
   /** Without a `symbol`, the module itself. */
@@ -37,6 +49,8 @@ export class Project {
   readonly entryFiles = new Set<TS.SourceFile>();
   /** The ids of the fields that each class declares. */
   readonly fieldsOf = new Map<GlobalId, GlobalId[]>();
+  /** The parts of entries' parameters that may be injected. */
+  readonly parameterPlaces = new Map<GlobalId, ParameterPlace>();
   readonly library: Library;
 
   constructor(

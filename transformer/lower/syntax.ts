@@ -123,3 +123,17 @@ export function assignedName(node: TS.Node): string {
 export function decoratorsOf(node: TS.Node): readonly TS.Decorator[] {
   return (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
 }
+
+/** The outermost node that has exactly this span, and passes `test`. */
+export function nodeAt(
+  file: TS.SourceFile,
+  { start, length }: { start: number; length: number },
+  test: (node: TS.Node) => boolean,
+): TS.Node | undefined {
+  const search = (node: TS.Node): TS.Node | undefined => {
+    if (node.pos > start || node.end < start + length) return undefined;
+    const isIt = node.end === start + length && node.getStart(file) === start && test(node);
+    return isIt ? node : ts.forEachChild(node, search);
+  };
+  return search(file);
+}

@@ -21,7 +21,16 @@ export function dataType(project: Project, type: TS.Type): DataType {
   return new Reducer(project).reduce(type);
 }
 
-export function parametersOf(project: Project, signature: TS.Signature): { params: TupleType; paramNames: string[] } {
+/** Gives the type of a parameter, or of a property of `holder`, in place of `reduce`. */
+export type Injector = (symbol: TS.Symbol, holder: TS.Type | undefined, reduce: () => DataType) => DataType;
+
+const NO_INJECTOR: Injector = (_symbol, _holder, reduce) => reduce();
+
+export function parametersOf(
+  project: Project,
+  signature: TS.Signature,
+  inject = NO_INJECTOR,
+): { params: TupleType; paramNames: string[] } {
   const { checker } = project;
   const params: TupleType = { kind: "tuple", elements: [], required: 0 };
   const paramNames: string[] = [];
@@ -39,7 +48,7 @@ export function parametersOf(project: Project, signature: TS.Signature): { param
       if (tail.rest) paramNames.push(name);
       break;
     }
-    const reduced = dataType(project, type);
+    const reduced = inject(symbol, undefined, () => new Reducer(project, inject).reduce(type));
     const mayBeMissing = node && (node.initializer !== undefined || checker.isOptionalParameter(node));
     params.elements.push(mayBeMissing ? union([reduced, { kind: "undefined" }]) : reduced);
     if (!mayBeMissing) params.required = params.elements.length;
@@ -86,7 +95,10 @@ export class Reducer {
   protected budget = MAX_TYPE_NODES;
   private nextId = 0;
 
-  constructor(protected readonly project: Project) {
+  constructor(
+    protected readonly project: Project,
+    private readonly inject = NO_INJECTOR,
+  ) {
     this.checker = project.checker;
     const { strictNullChecks, strict } = project.program.getCompilerOptions();
     // `strict` is the default from TypeScript 6 on.
@@ -193,7 +205,8 @@ export class Reducer {
     this.budget -= symbols.length;
     const properties = symbols.map((symbol): ObjectType["properties"][number] => {
       const optional = (symbol.flags & ts.SymbolFlags.Optional) !== 0;
-      return { name: symbol.name, type: this.reduce(this.checker.getTypeOfSymbol(symbol)), optional };
+      const reduce = (): DataType => this.reduce(this.checker.getTypeOfSymbol(symbol));
+      return { name: symbol.name, type: this.inject(symbol, type, reduce), optional };
     });
     return { kind: "object", properties, ...(index && { index: this.reduce(index) }) };
   }
@@ -215,7 +228,7 @@ function primitive(checker: TS.TypeChecker, type: TS.Type): DataType | undefined
   return flags & is.ESSymbolLike ? opaque(checker, type) : undefined;
 }
 
-function opaque(checker: TS.TypeChecker, type: TS.Type): DataType {
+export function opaque(checker: TS.TypeChecker, type: TS.Type): DataType & { kind: "opaque" } {
   // The checker spells a type that is not in scope with its absolute path.
   return { kind: "opaque", text: checker.typeToString(type).replace(/import\("[^"]*"[^)]*\)\.?/g, "") };
 }

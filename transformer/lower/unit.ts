@@ -63,6 +63,7 @@ export class Unit {
   /** The variables in scope, by declaration. */
   readonly variables = new Map<TS.Node, Local>();
   private readonly owners = new Map<Local, Frame>();
+  private readonly declarations = new Map<Local, TS.Node>();
   private nextId = 0;
   private depth = 0;
 
@@ -116,9 +117,7 @@ export class Unit {
     const local = this.fresh(name.text);
     const declaration = this.project.names.declarationOf(name);
     this.variables.set(declaration, local);
-    // An entry inside its scope sees the variable as a global, and asks the index about it by that id.
-    if (this.purpose === "index" && this.project.entryFiles.has(this.file))
-      local.global = this.project.idOf(declaration);
+    if (this.purpose === "index") this.declarations.set(local, declaration);
     return local;
   }
 
@@ -129,6 +128,9 @@ export class Unit {
   /** Reads a variable, which every function between here and its own then captures. */
   use(local: Local): Expr {
     const owner = this.owners.get(local);
+    // An entry or an injected function sees the variable as a global, and asks the index about it by that id.
+    const isSeen = owner !== this.frame || this.project.entryFiles.has(this.file);
+    if (isSeen && this.declarations.has(local)) local.global ??= this.project.idOf(this.declarations.get(local)!);
     for (let frame: Frame | undefined = this.frame; frame && frame !== owner; frame = frame.outer) {
       frame.captures.add(local.id);
     }

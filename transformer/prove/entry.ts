@@ -1,5 +1,6 @@
 // Proves one entry: evaluate it, read its obligations, rule out what would make a proof meaningless, judge each.
 import { Lessons, Restart } from "../evaluate/control/lessons.js";
+import { doorOf } from "../evaluate/injection/door.js";
 import { runEntry } from "../evaluate/run.js";
 import { stepsOfKind } from "../evaluate/trace.js";
 import { known } from "../evaluate/values/value.js";
@@ -100,6 +101,7 @@ function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons,
     effects: survey.effects(),
     preflight: survey.preflight(),
     assumptions: assumptionsOf(found, survey),
+    ...doorOf(run.m.injected),
   };
 }
 

@@ -1,7 +1,8 @@
 // What the prover says of one entry. JSON-serialisable, so that it can be cached.
 import type { TupleType } from "../../runtime/data-type.js";
-import type { CallSite } from "../../runtime/receipt.js";
+import type { CallSite, Door } from "../../runtime/receipt.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
+import type { Marked } from "../ir/program.js";
 
 /** From worst to best: an entry gets the first that applies. */
 export const VERDICTS = ["malformed", "unsupported", "vacuous", "refuted", "unknown", "proved"] as const;
@@ -25,6 +26,9 @@ export interface Proof {
   /** Constant identifiers to resolve when a run opens. `word` is the key in the effect's `identifiers`. */
   preflight: { effect: string; word: string; id: string }[];
   assumptions: string[];
+  /** What it took to be injected, and the code that must be marked for the door to check that. */
+  door?: Door;
+  marks?: Marked[];
   /** Every global that the proof read, sorted. */
   globals: GlobalId[];
 }

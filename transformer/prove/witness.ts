@@ -130,6 +130,7 @@ class Valuation {
     if ("term" in alt) return this.of(alt.term);
     if (alt.kind === "number") return this.of(alt.nan) ? NaN : (this.of(alt.real) ?? 0);
     if (alt.kind === "data") return this.object(alt, depth);
+    if (alt.kind === "field") return Object.assign(() => {}, { place: alt.global });
     if (alt.kind === "token") return Object.assign(() => {}, { effectName: (alt.meaning as { name: string }).name });
     return alt.kind === "null" ? null : alt.kind === "hole" ? MISSING : alt.kind === "bigint" ? 1n : undefined;
   }
@@ -177,6 +178,8 @@ export function witnessOf(run: Run, model: Model): Witness {
   const settings = valuation.settings();
   bySite.set(SETTINGS.origin, [{ outcome: "returns", value: settings }]);
   const spare = new Map<string, Given>();
+  for (const [site, { position }] of run.m.injected.choices)
+    spare.set(site, { outcome: "returns", value: valuation.value(position) });
   for (const { step } of run.steps) {
     if (step.kind !== "call" && step.kind !== "choice") continue;
     const value = valuation.value(step.kind === "call" ? step.result : step.value);
@@ -209,6 +212,7 @@ export function witnessOf(run: Run, model: Model): Witness {
 }
 
 function notPlain(m: Machine, native: unknown): Value {
+  if (typeof native === "function" && "place" in native) return only({ kind: "field", global: native.place as string });
   if (typeof native === "function") return m.injected.effects.get(Reflect.get(native, "effectName") as string)!;
   if (typeof native === "bigint") return only({ kind: "bigint" });
   if (native instanceof Date) return newDate(m, numeral(native.getTime()));

@@ -28,7 +28,9 @@ export function subjectsIn({ results, lowered, program }: Analysis, file: TS.Sou
       : checker.getTypeOfSymbol(symbol).getCallSignatures()[0];
     if (!signature) return [];
     const callee = { kind: "global", id, span } as const;
-    return [{ entry: { name, span, guarantees: [], callee, ...lowered.parametersOf(signature) }, isMethod: false }];
+    return [
+      { entry: { name, span, guarantees: [], sees: [], callee, ...lowered.parametersOf(signature) }, isMethod: false },
+    ];
   });
   return [...entries, ...functions].sort((a, b) => a.entry.span.start - b.entry.span.start);
 }

@@ -34,10 +34,13 @@ export const plainFunction = guaranteed([email.none()], async (send: (to: string
 });
 
 // expect unsupported
-export const plainFunctionAfterLogging = guaranteed([email.none()], (deps: { run(): void }, job: { id: string }) => {
-  logger.info(job);
-  deps.run();
-});
+export const plainFunctionAfterLogging = guaranteed(
+  [email.none()],
+  (deps: { finishUp(): void }, job: { id: string }) => {
+    logger.info(job);
+    deps.finishUp();
+  },
+);
 
 // expect unsupported
 export const handedOn = guaranteed([email.none()], (send: Send) => logger.info(send));
@@ -60,7 +63,7 @@ export class Mailer {
   }
 }
 
-export class Unchecked {
+export class Nested {
   readonly #send: Send;
 
   constructor(
@@ -80,13 +83,13 @@ export class Unchecked {
     await this.send("ann", "");
   }
 
-  // expect unsupported
+  // expect proved
   @guarantee(email.only(["ann"]))
   async privateName() {
     await this.#send("ann", "");
   }
 
-  // expect unsupported
+  // expect proved
   @guarantee(email.only(["ann"]))
   async fieldOfAField() {
     await this.deps.send("ann", "");

@@ -21,6 +21,8 @@ export class Lessons {
   readonly concurrent = new Set<string>();
   /** The functions whose recursion has no known depth. */
   readonly recursive = new Set<Fn>();
+  /** The injected objects that the run hands to code that is not read, by their keys as holders. */
+  readonly handed = new Set<string>();
   readonly interference = new Map<string, Interference>();
   /**
    * `sharedWrites`: an object that was passed between tasks is changed. `freezes`: some object is frozen.

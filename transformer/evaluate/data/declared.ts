@@ -32,7 +32,7 @@ function unionOf(members: Shape[]): Shape {
   return join(texts.length > 0 ? [{ kind: "string", values: values && [...new Set(values)] }] : [], parts);
 }
 
-const isCode = (part: Part): boolean => part.kind === "exact" && ["ambient", "token"].includes(part.alt.kind);
+const isCode = (part: Part): boolean => part.kind === "exact" && ["ambient", "token", "field"].includes(part.alt.kind);
 
 function notData(type: string): Shape {
   const construct = `a value of type ${type} from outside the run`;
@@ -101,7 +101,7 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
       return effect ? [exactly(effect)] : notData(`effect ${type.name}`);
     }
     case "opaque":
-      return notData(type.text);
+      return type.global && context.effectOf ? [exactly({ kind: "field", global: type.global })] : notData(type.text);
     case "recursive": {
       const withItself = new Map(enclosing).set(type.id, () => shape);
       let shape = ANY;

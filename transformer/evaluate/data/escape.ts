@@ -3,6 +3,7 @@
 // Sound because nothing is known afterwards of anything that can be reached from them, and every function among
 // them is evaluated in that state, on arbitrary arguments, to see that it cannot act however it is called.
 import { type Term, TRUE } from "../../smt/term.js";
+import { extendsUnread } from "../language/unread-parent.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { tabulate } from "../values/lists.js";
 import type { Address, Alt, Closure, RecordObject, Value } from "../values/types.js";
@@ -69,9 +70,17 @@ function refuseIfItActs(m: Machine, alt: Alt): void {
   }
 }
 
+/** A parent that is not read has had the object since it was made, and is assumed to leave its members alone. */
+function handOverInjected(m: Machine, address: Address): void {
+  m.injected.everyMember = true;
+  if (!extendsUnread(m, m.peek(address) as RecordObject))
+    m.lessons.learn(m.lessons.handed, m.injected.objects.get(address)!);
+}
+
 export function escape(m: Machine, ...values: Value[]): Value {
   const { addresses, alts } = reach(m, values);
   for (const address of addresses) markEscaped(m, address);
+  for (const address of addresses) if (m.injected.objects.has(address)) handOverInjected(m, address);
   if ([...alts].some((alt) => alt.kind === "accessor" && alt.get)) m.lessons.learn(m.lessons.flags, "wildGetters");
   for (const alt of alts) refuseIfItActs(m, alt);
   for (const alt of alts) if (alt.kind === "closure" && m.alive) tryOut(m, alt);

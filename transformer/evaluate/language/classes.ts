@@ -2,8 +2,9 @@
 // JavaScript, so lookup and `instanceof` need nothing special.
 import type { ClassExpr, Expr, Fn, Member, OutsideField, OutsideInstance } from "../../ir/nodes.js";
 import { constant } from "../../smt/term.js";
+import { callUnread } from "../data/escape.js";
 import { cases } from "../data/memory.js";
-import type { Frame, Machine } from "../machine.js";
+import { type Frame, type Machine, REGIONS } from "../machine.js";
 import { argument, listOf } from "../values/lists.js";
 import { OBJECT_PROTOTYPE } from "../values/shapes.js";
 import { knownKey, ownProperty } from "../values/tables.js";
@@ -15,6 +16,7 @@ import { appendAll } from "./iterate.js";
 import { toName, withKey } from "./keys.js";
 import { ERROR_CLASSES } from "./members.js";
 import { getKey } from "./read.js";
+import { isUnreadParent, UNREAD_PARENT } from "./unread-parent.js";
 import { defineOwn } from "./write.js";
 
 export function makeClosure(m: Machine, fn: Fn, frame: Frame): Closure {
@@ -52,15 +54,19 @@ const isErrorClass = (alt: Alt | undefined): alt is Alt & { kind: "builtin" } =>
   alt?.kind === "builtin" && ERROR_CLASSES.includes(alt.name);
 
 function prototypeOf(m: Machine, parent: Plain): Plain {
+  if (isUnreadParent(parent)) return parent;
   if (parent.kind === "ref") return refOf(recordAt(m, parent).props.get("prototype")!);
   return isErrorClass(parent) ? { kind: "builtin", name: `${parent.name}.prototype` } : OBJECT_PROTOTYPE;
 }
 
 export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
-  const parent = node.parent ? sole(m.semantics.evaluate(m, node.parent, frame)) : undefined;
-  if (node.parent && !isClass(m, parent) && !isErrorClass(parent)) {
+  const named = node.parent ? sole(m.semantics.evaluate(m, node.parent, frame)) : undefined;
+  if (named?.kind === "ambient") return m.refuse(named.construct, named.instead);
+  const isUnread = named?.kind === "any" && named.region === REGIONS.wild;
+  const parent = isUnread ? UNREAD_PARENT : named;
+  if (node.parent && !isUnread && !isClass(m, parent) && !isErrorClass(parent)) {
     return m.refuse(
-      "a class that extends something other than a class of the program or an Error",
+      "a class that extends something other than a class of the program or of `effectFree` code, or an Error",
       "Hold the other object in a field.",
     );
   }
@@ -116,6 +122,7 @@ function initialiseError(m: Machine, name: string, self: Value, args: List): voi
 export function constructParent(m: Machine, home: Ref, self: Value, args: List): void {
   const { proto, class: code } = recordAt(m, home);
   if (proto.kind === "ref") initialise(m, proto, self, args);
+  if (isUnreadParent(proto)) callUnread(m, self, m.newList(args));
   if (isErrorClass(proto)) initialiseError(m, proto.name, self, args);
   if (code!.fields) m.call(only(code!.fields), self, listOf([]));
 }
@@ -142,17 +149,23 @@ export function instantiate(m: Machine, callee: Alt, args: List): Value | undefi
 /** The object that `super.name` is looked up on. */
 export function parentOf(m: Machine, home: Ref, isStatic: boolean): Value {
   const { proto } = recordAt(m, home);
+  if (isUnreadParent(proto)) return m.newRecord([], "super", proto);
   if (proto.kind === "ref") return only(isStatic ? proto : prototypeOf(m, proto));
   return isStatic ? builtin("Function.prototype") : m.newRecord([], "super", prototypeOf(m, proto));
 }
 
+const NO_CLASS: Plain = {
+  kind: "ambient",
+  construct: "`this` of a class that the program may change",
+  instead: "Pass what the entry needs as arguments.",
+};
+
 export function outsideInstance(m: Machine, node: OutsideInstance, frame: Frame): Value {
-  const of = m.semantics.evaluate(m, node.of, frame);
-  const made = sole(of);
-  if (!isClass(m, made)) {
-    const construct = "`this` of a class that the program may change, or that extends one that is not read";
-    return only({ kind: "ambient", construct, instead: "Pass what the entry needs as arguments." });
-  }
+  const of = node.of ? m.semantics.evaluate(m, node.of, frame) : only(OBJECT_PROTOTYPE);
+  // A class that is no constant says why.
+  const why = of.find(({ alt }) => alt.kind === "ambient")?.alt;
+  if (node.of && !isClass(m, sole(of))) return only(why ?? NO_CLASS);
+  const made = sole(of) as Plain;
   const overridden = new Map(node.overridden.map(({ key, by }) => [fixedKey(m, key, frame), by]));
   const contents = { kind: "record", props: new Map(outsideFields(m, node.fields, frame)), overridden } as const;
   return only({

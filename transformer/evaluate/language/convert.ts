@@ -9,7 +9,7 @@ import { cases, narrowed, resolve } from "../data/memory.js";
 import { toNative } from "../data/native.js";
 import { datesAsNumbers } from "../data/times.js";
 import { expand, identityOf, unknown } from "../data/unknown.js";
-import { type Machine, REGIONS } from "../machine.js";
+import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import { PRIMITIVE, STRING } from "../values/shapes.js";
 import type { Alt, Num, Value } from "../values/types.js";
@@ -141,9 +141,8 @@ export const toText = (m: Machine, value: Value): Term => textOfPrimitive(m, toO
 /** Whether it stands for something that may be any object at all. */
 function isAnyObject(m: Machine, alt: Alt): boolean {
   if (alt.kind === "data") return alt.region < REGIONS.frozen;
-  return (
-    alt.kind === "ambient" || alt.kind === "inherited" || (alt.kind === "ref" && "overridden" in m.peek(alt.address)!)
-  );
+  if (alt.kind === "ref") return "overridden" in m.peek(alt.address)! || isOpenIdentity(m.peek(alt.address)!.identity);
+  return alt.kind === "ambient" || alt.kind === "inherited";
 }
 
 /** An unknown symbol has no kind of its own. It is among the instances from outside, of which as little is known. */

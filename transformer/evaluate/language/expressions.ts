@@ -37,7 +37,7 @@ function superGet(m: Machine, expr: Node<"superGet">, [home, self, key]: Value[]
   const parent = classes.parentOf(m, refOf(home!), expr.isStatic);
   return cases(m, parent, (alt) =>
     alt.kind === "ref"
-      ? withKey(m, key!, (each) => evaluateProperty(m, lookUp(m, alt, toName(each)), self!))
+      ? withKey(m, key!, (each) => evaluateProperty(m, lookUp(m, alt, toName(each), self), self!))
       : get(m, parent, key!),
   );
 }

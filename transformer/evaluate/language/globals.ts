@@ -2,7 +2,7 @@
 //
 // Sound because the front end gives an initialiser only where nothing in the program can change the value, and that
 // is checked again here for what it cannot see: state that a function has closed over.
-import type { GlobalId } from "../../ir/nodes.js";
+import type { Expr, GlobalId } from "../../ir/nodes.js";
 import type { Global } from "../../ir/program.js";
 import { modelAt } from "../../models/format.js";
 import { constant } from "../../smt/term.js";
@@ -11,7 +11,7 @@ import { noteRead, noteWrite } from "../data/races.js";
 import { reach } from "../data/reach.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
-import { injectedField } from "../effects/injected.js";
+import { injectedValue, relyOnField } from "../injection/places.js";
 import { type Machine, REGIONS } from "../machine.js";
 import type { Gap } from "../trace.js";
 import { ANY, exactly, PRIMITIVE } from "../values/shapes.js";
@@ -39,32 +39,44 @@ function closesOverState(m: Machine, value: Value, since: number, trusted: boole
   });
 }
 
-function initialise(m: Machine, global: Global): Value | Gap | undefined {
-  if (!global.init) return undefined;
-  const since = m.nextAddress;
-  const { value, gaps, load } = beforeAnyRun(m, () => m.semantics.evaluate(m, global.init!, newFrame()));
+function initialise(m: Machine, global: Global, code: Expr, mayAlias: boolean): Value | Gap | undefined {
+  const [since, outer] = [m.nextAddress, m.mayAlias];
+  m.mayAlias = mayAlias;
+  const { value, gaps, load } = beforeAnyRun(m, () => m.semantics.evaluate(m, code, newFrame()));
+  m.mayAlias = outer;
   if (!value || closesOverState(m, value, since, global.trusted)) return gaps[0];
   for (let address = since; address < m.nextAddress; address++) m.constants.add(address);
-  noteLoaded(m, global.id, load);
+  if (code === global.init) noteLoaded(m, global.id, load);
   return value;
 }
 
-export function readGlobal(m: Machine, id: GlobalId): Value {
-  const global = m.program.global(id);
-  if (!m.globals.has(id)) {
-    const model = modelAt(global.span);
-    if (model) m.assumptions.add(`${model} is true of it, and no dependency reconfigures it or changes its objects`);
-    // While it is being initialised, it is arbitrary.
-    m.globals.set(id, undefined);
-    m.globals.set(id, initialise(m, global));
+function meet(m: Machine, global: Global): void {
+  const { id, init, held, holder, checked } = global;
+  const model = modelAt(global.span);
+  if (model) m.assumptions.add(`${model} is true of it, and no dependency reconfigures it or changes its objects`);
+  if (held) {
+    m.injected.classes.add(held.id);
+    m.injected.marks.set(`class ${held.id}`, held);
+    m.assumptions.add("code that is given a class leaves its methods, and its private and readonly fields, alone");
   }
+  // While it is being initialised, it is arbitrary.
+  m.globals.set(id, undefined);
+  const isHanded = checked && m.lessons.handed.has(holder!) && !global.name.startsWith("#");
+  if (init && !isHanded) m.globals.set(id, initialise(m, global, init, holder !== undefined));
+}
+
+export function readGlobal(m: Machine, named: GlobalId): Value {
+  const global = m.program.global(named);
+  const { id } = global;
+  if (!m.globals.has(id)) meet(m, global);
   const initial = m.globals.get(id);
   if (initial && !("kind" in initial)) {
     assumeLoaded(m, id);
+    relyOnField(m, global, initial);
     return initial;
   }
   if (initial?.verdict === "malformed") return m.refuse(initial.message, "", "malformed");
-  const injected = injectedField(m, global);
+  const injected = injectedValue(m, global, (code) => initialise(m, global, code, true));
   if (injected) return injected;
   noteRead(m, REGIONS.outside, PLACES.variable);
   const shape = global.inert ? ANY : [...PRIMITIVE, exactly(unknownGlobal(global, initial))];
@@ -76,15 +88,17 @@ export function readGlobal(m: Machine, id: GlobalId): Value {
   return fillHole(ownProperty(m.peek(m.assigned) as RecordObject, constant(id)), arbitrary);
 }
 
-export function writeGlobal(m: Machine, id: GlobalId, value: Value): void {
-  const global = m.program.global(id);
+export function writeGlobal(m: Machine, named: GlobalId, value: Value): void {
+  const global = m.program.global(named);
+  const { id } = global;
   if (!m.globals.has(id)) m.globals.set(id, undefined);
   if (global.trusted)
     m.refuse(
       `a write to \`${global.name}\`, a variable of a trusted layer`,
       "Configure the layer at start-up, outside any entry.",
     );
-  if (global.init) m.refuse(`a write to \`${global.name}\`, which it took for a constant`, "Use a local variable.");
+  if (global.init || global.place?.step)
+    m.refuse(`a write to \`${global.name}\`, which it took for a constant`, "Use a local variable.");
   escape(m, value);
   noteWrite(m, REGIONS.outside, PLACES.variable);
   // Two fields may be one, so only the latest write is remembered.

@@ -82,6 +82,7 @@ export function inspect(m: Machine, values: readonly Value[], repeating: readonl
     if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
     if (alt.kind === "field") inspect(m, [m.semantics.readGlobal(m, alt.global)], repeating, depth);
   }
+  if ([...addresses].some((address) => m.injected.objects.has(address))) m.injected.everyMember = true;
   const calls = hookCalls(m, values, reached).filter((call) => !repeating.some((other) => sameCall(call, other)));
   const wild =
     addresses.has(REGIONS.wild) ||

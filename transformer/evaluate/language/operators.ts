@@ -6,7 +6,7 @@ import { concat, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
-import { type Machine, REGIONS } from "../machine.js";
+import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import type { Alt, Num, Plain, RecordObject, Value } from "../values/types.js";
 import {
@@ -29,6 +29,7 @@ import { has } from "./has.js";
 import { REPLACED_PROTOTYPE, withKey } from "./keys.js";
 import { ERROR_CLASSES, NAMESPACES } from "./members.js";
 import { getKey } from "./read.js";
+import { extendsUnread } from "./unread-parent.js";
 
 function typeOf(m: Machine, alt: Alt): Value {
   const either = (): Value => string(ite(m.coin(), constant("function"), constant("object")));
@@ -136,6 +137,7 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
     return [object.kind === "list" ? "Array" : object.of, "Object"];
   if (object?.kind === "instance")
     return ["Date", "URL", "RegExp"].includes(object.name) ? [object.name, "Object"] : undefined;
+  if (object?.kind === "record" && extendsUnread(m, object)) return undefined;
   if (object?.kind !== "record" || "overridden" in object || object.props.has(REPLACED_PROTOTYPE)) return undefined;
   const region = alt.kind === "data" ? m.peek(alt.region) : undefined;
   return region?.kind === "region" && region.smudges.has(REPLACED_PROTOTYPE) ? undefined : chain(object.proto);
@@ -160,7 +162,11 @@ function instanceOf(m: Machine, value: Value, constructor: Value): Value {
       if (isPrimitive(alt)) return false;
       const answer =
         alt.kind === "data" ? applyNamed(`instance of ${sought}`, "Bool", [alt.handle, m.state.epoch]) : undefined;
-      return prototypesOf(m, alt)?.includes(sought) ?? answer ?? m.coin();
+      const isInstance = prototypesOf(m, alt)?.includes(sought);
+      // Two injected functions may share a local class of which each has its own copy here.
+      const mayBeCopy =
+        isInstance === false && target.kind === "ref" && isOpenIdentity(m.peek(target.address)!.identity);
+      return (mayBeCopy ? undefined : isInstance) ?? answer ?? m.coin();
     };
     return boolean(when(resolve(m, value), test));
   });

@@ -9,7 +9,7 @@ import { constant, FALSE, ONE, type Term, TRUE } from "../../smt/term.js";
 import { modelAt } from "../../models/format.js";
 import { MEMBERS, unlistedMember } from "../builtins/models.js";
 import { asUnread, isUnread } from "../builtins/unread.js";
-import { wildValue } from "../data/escape.js";
+import { callUnread, wildValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
@@ -19,11 +19,12 @@ import { inPrelude } from "../prelude.js";
 import { at, listOf } from "../values/lists.js";
 import { ANY, ANY_RECORD, STRING } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
-import type { Alt, Data, List, Plain, RecordObject, Ref, Shape, Value } from "../values/types.js";
+import type { Alt, Data, Key, List, Plain, RecordObject, Ref, Shape, Value } from "../values/types.js";
 import { builtin, fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
 import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
 import { isMemberOf } from "./members.js";
 import { builtinMember, getInherited, isPolluted, polluted } from "./prototypes.js";
+import { isUnreadParent } from "./unread-parent.js";
 
 /** `found`, unless that is nothing and the holder belongs to a library model. */
 function orUnlisted(m: Machine, found: Value, model: RecordObject["model"], name: Name, isError = false): Value {
@@ -33,8 +34,15 @@ function orUnlisted(m: Machine, found: Value, model: RecordObject["model"], name
   );
 }
 
+/** For the door, which checks the members of classes that a proof may rest on. */
+export function noteMember(m: Machine, record: RecordObject, key: Key | undefined): void {
+  if (record.model || !(record.class || record.site.startsWith("prototype"))) return;
+  if (key === undefined) m.injected.everyMember = true;
+  else if (typeof key === "string") m.injected.members.add(key);
+}
+
 /** The own or inherited property as it is stored: an accessor is not run. */
-export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = false): Value {
+export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(holder), outside = false): Value {
   const key = knownKey(name);
   const record = load(m, holder, key) as RecordObject;
   const replaced = key === undefined ? record.overridden?.values().next().value : record.overridden?.get(key);
@@ -42,13 +50,21 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, outside = fal
     const where = `${replaced.file}:${replaced.line}`;
     return m.refuse(`a member that may be overridden, at ${where}`, "Make it a `#private` method or a plain function.");
   }
+  noteMember(m, record, key);
   const own = ownProperty(record, name);
   const missing = m.simplify(isHole(own));
   const present = (): Value => keep(own, (alt) => alt.kind !== "hole");
   if (missing === FALSE) return present();
   const fromPrototype = (proto: Plain): Value => {
+    if (isUnreadParent(proto)) return isPrivate(name) ? m.fail() : callUnread(m, self);
     if (proto.kind === "ref") {
-      const further = (): Value => lookUp(m, proto, name, outside || record.overridden !== undefined);
+      if (holder.kind === "ref" && !isPrivate(name) && m.lessons.handed.has(m.injected.objects.get(holder.address)!)) {
+        return m.refuse(
+          "a member of an injected object that is also handed to code that is not read",
+          "Hand over only data.",
+        );
+      }
+      const further = (): Value => lookUp(m, proto, name, self, outside || record.overridden !== undefined);
       return m.branch(typeof name === "symbol" ? FALSE : eq(name, constant("__proto__")), () => only(proto), further);
     }
     if (proto.kind !== "builtin") return isPrivate(name) ? m.fail() : UNDEFINED;

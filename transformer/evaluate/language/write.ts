@@ -19,6 +19,7 @@ import { isPrimitive, toNumber } from "./convert.js";
 import { inspect } from "./hooks.js";
 import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
 import { isBuiltinMethod, isInheritedMember } from "./members.js";
+import { noteMember } from "./read.js";
 
 const PROTO = constant("__proto__");
 
@@ -52,6 +53,7 @@ export function replacePrototype(m: Machine, target: Ref | Data, value: Value): 
 
 /** The accessors and outside fields that a write of `name` would meet, nearest first. */
 function interceptors(m: Machine, record: RecordObject, name: Name): Value {
+  noteMember(m, record, knownKey(name));
   const own = ownProperty(record, name);
   if (record.proto.kind !== "ref" || !own.some(({ alt }) => alt.kind === "hole")) return own;
   const inherited = interceptors(m, m.peek(record.proto.address) as RecordObject, name);

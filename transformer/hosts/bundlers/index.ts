@@ -15,7 +15,7 @@ export const { esbuild, rollup, vite, webpack } = createUnplugin<PluginOptions |
       transformInclude: (id) => session.hasRead(id),
       transform(code, id) {
         // esbuild takes files to watch only together with a file's contents.
-        if (framework === "esbuild" && session.hasEntries(id))
+        if (framework === "esbuild" && session.isRewritten(id))
           for (const file of session.outcome.inputs) this.addWatchFile(file);
         return session.transform(id, code);
       },

@@ -20,7 +20,7 @@ export function rollupHooks(session: Session, failsAtStart = (): boolean => true
       if (errors.length > 0) this.error(errors.join("\n"));
     },
     // A receipt can change while its file does not.
-    shouldTransformCachedModule: ({ id }) => session.hasEntries(id) || null,
+    shouldTransformCachedModule: ({ id }) => session.isRewritten(id) || null,
     writeBundle: {
       order: "post",
       sequential: true,

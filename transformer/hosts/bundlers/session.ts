@@ -3,8 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import MagicString from "magic-string";
 import type * as TS from "typescript";
-import { encodeReceipt } from "../../../runtime/receipt.js";
-import type { Issued } from "../../emit/receipts.js";
+import { insertionsFor } from "../../emit/additions.js";
 import { findPluginEntry, missingPlugin } from "../../engine/options.js";
 import { realPath } from "../../files.js";
 import { ATTESTATION_FILE } from "../../gate/attestation.js";
@@ -26,7 +25,10 @@ interface Outcome {
   errors: string[];
   warnings: string[];
   /** The files that hold an entry or that a proof read, by real path. */
-  sources: Map<string, { text: string; issued: Issued[]; hasEntries: boolean; options: TS.CompilerOptions }>;
+  sources: Map<
+    string,
+    { text: string; insertions: [number, string][]; isRewritten: boolean; options: TS.CompilerOptions }
+  >;
   /** Any of these can change a verdict. */
   inputs: string[];
 }
@@ -81,12 +83,12 @@ export class Session {
     return this.outcome.sources.has(fileOf(id));
   }
 
-  entryFiles(): string[] {
-    return [...this.outcome.sources].flatMap(([file, { hasEntries }]) => (hasEntries ? [file] : []));
+  rewrittenFiles(): string[] {
+    return [...this.outcome.sources].flatMap(([file, { isRewritten }]) => (isRewritten ? [file] : []));
   }
 
-  hasEntries(id: string): boolean {
-    return this.outcome.sources.get(fileOf(id))?.hasEntries ?? false;
+  isRewritten(id: string): boolean {
+    return this.outcome.sources.get(fileOf(id))?.isRewritten ?? false;
   }
 
   /** Whether the bundler has other text for a file than the proofs read. */
@@ -100,15 +102,10 @@ export class Session {
       const fix = "If another plugin or loader changes it, run ts-surety before that one.";
       throw new Error(`${shown(fileOf(id))} is not the text that was proved. ${fix}`);
     }
-    const issued = this.outcome.sources.get(fileOf(id))?.issued ?? [];
-    if (issued.length === 0) return undefined;
+    const insertions = this.outcome.sources.get(fileOf(id))?.insertions ?? [];
+    if (insertions.length === 0) return undefined;
     const text = new MagicString(withoutBom(code));
-    for (const { call, receipt, sourceFile } of issued) {
-      const literal = JSON.stringify(encodeReceipt(receipt));
-      // A loader may type-check this text, and the public signatures have no parameter for a receipt.
-      const argument = /\.[cm]?tsx?$/.test(sourceFile.fileName) ? `...([${literal}] as unknown as [])` : literal;
-      text.appendLeft(call.arguments.at(-1)!.end, `, ${argument}`);
-    }
+    for (const [position, inserted] of insertions) text.appendLeft(position, inserted);
     return { code: text.toString(), map: text.generateMap({ source: id, hires: "boundary", includeContent: true }) };
   }
 
@@ -147,21 +144,20 @@ const fileOf = (id: string): string => (id.includes("\0") ? id : realPath(id));
 
 function sourcesOf(builds: Build[]): Outcome["sources"] {
   const sources: Outcome["sources"] = new Map();
-  for (const { analysis, issued } of builds) {
+  for (const { analysis, additions } of builds) {
     if (!analysis) continue;
     const { program, results, lowered, scope } = analysis;
     const holders = new Set(results.map(({ sourceFile }) => sourceFile));
     const read = results
       .flatMap(({ proof }) => proof.globals)
       .flatMap((id) => program.getSourceFile(path.resolve(scope.root, lowered.program.global(id).span.file)) ?? []);
-    for (const file of new Set([...holders, ...read])) {
+    for (const file of new Set([...holders, ...read, ...additions.keys()])) {
       const name = realPath(file.fileName);
-      if (file.fileName.endsWith(".json") || sources.get(name)?.hasEntries) continue;
-      const own = issued.filter(({ sourceFile }) => sourceFile === file);
+      if (file.fileName.endsWith(".json") || sources.get(name)?.isRewritten) continue;
       sources.set(name, {
         text: file.text,
-        issued: own,
-        hasEntries: holders.has(file),
+        insertions: insertionsFor(file, additions.get(file) ?? []),
+        isRewritten: holders.has(file) || additions.has(file),
         options: program.getCompilerOptions(),
       });
     }

@@ -26,7 +26,7 @@ export function viteHooks(session: Session): Partial<Plugin> {
       isStale = true;
       // When only an import has changed, Vite keeps the importer's code, and with it the old receipt.
       for (const { moduleGraph } of Object.values(server.environments))
-        for (const file of session.entryFiles()) moduleGraph.onFileChange(file.replaceAll(path.sep, "/"));
+        for (const file of session.rewrittenFiles()) moduleGraph.onFileChange(file.replaceAll(path.sep, "/"));
     },
     transform(code, id) {
       if (!serves) return session.transform(id, code);
@@ -34,7 +34,7 @@ export function viteHooks(session: Session): Partial<Plugin> {
       if (isStale || session.differs(id, code)) for (const warning of session.prove().warnings) this.warn(warning);
       isStale = false;
       const { errors, inputs } = session.outcome;
-      if (session.hasEntries(id)) for (const file of inputs) if (file !== id) this.addWatchFile(file);
+      if (session.isRewritten(id)) for (const file of inputs) if (file !== id) this.addWatchFile(file);
       if (errors.length > 0) this.error(errors.join("\n"));
       return session.transform(id, code);
     },

@@ -16,7 +16,7 @@ export function hookWebpack(session: Session, compiler: Compiler): void {
     compilation.fileDependencies.addAll(inputs);
     // A receipt can change while its file does not.
     NormalModule.getCompilationHooks(compilation).needBuild.tap(NAME, ({ resource }) =>
-      session.hasEntries(resource) ? true : (undefined as never),
+      session.isRewritten(resource) ? true : (undefined as never),
     );
   });
   compiler.hooks.afterEmit.tap(NAME, (compilation) => {

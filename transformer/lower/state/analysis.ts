@@ -1,7 +1,7 @@
 // The whole-program index: which objects each variable may hold, and which of them anything may change.
 // Every question errs towards "it may change" and "it may be code".
 import type { DataType } from "../../../runtime/data-type.js";
-import type { GlobalId, Span } from "../../ir/nodes.js";
+import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
 import { Cell, type Key, PRIVATE, type Signature, type Thing, type Variable } from "./graph.js";
 import { Heap } from "./heap.js";
 import { changeInModelled, isModelInstance } from "./models.js";
@@ -26,6 +26,9 @@ export class Analysis implements World {
   readonly heap = new Heap();
   readonly modules = new Cell();
   readonly signatures: Signature[] = [];
+  readonly records: Thing[] = [];
+  /** The global that each initialiser belongs to. */
+  readonly initialised = new Map<Expr | undefined, GlobalId>();
   private readonly variables = new Map<GlobalId, Variable>();
   private readonly unreadThings = new Map<string, Thing>();
 
@@ -59,7 +62,8 @@ export class Analysis implements World {
   }
 
   unread(source: string): Thing {
-    if (!this.unreadThings.has(source)) this.unreadThings.set(source, this.heap.make("unread"));
+    if (!this.unreadThings.has(source))
+      this.unreadThings.set(source, Object.assign(this.heap.make("unread"), { name: source }));
     return this.unreadThings.get(source)!;
   }
 
@@ -92,9 +96,9 @@ export class Analysis implements World {
     return undefined;
   }
 
-  /** A change to the thing itself. */
-  changeOf(thing: Thing): Change | undefined {
-    const { kind, name, escapedAt } = thing;
+  /** A change to the thing itself. With `null`, its escape is not taken for one. */
+  changeOf(thing: Thing, escapedAt = thing.escapedAt as Span | undefined | null): Change | undefined {
+    const { kind, name } = thing;
     if (kind === "unknown" || kind === "iterator" || (kind === "regexp" && name.includes("y"))) return {};
     const at =
       first(thing.writes) ?? (thing.isStateless || thing.protection ? undefined : escapedAt) ?? this.blindWrite(thing);
@@ -105,6 +109,16 @@ export class Analysis implements World {
   writeTo(thing: Thing, key: string): Span | undefined {
     if (!key.startsWith(PRIVATE)) return thing.writes.get(key) ?? thing.writes.get(undefined) ?? thing.escapedAt;
     return thing.writes.get(key) ?? (thing.escapedAt && this.heap.unknown.writes.get(key));
+  }
+
+  /** The same where the door checks the property, so that only what could change it during a run counts. */
+  reassignmentOf(thing: Thing, key: string): Span | undefined {
+    const blind = thing.escapedAt && this.heap.blindWrites.get(key);
+    const other =
+      key.startsWith(PRIVATE) || thing.protection
+        ? undefined
+        : (thing.writes.get(undefined) ?? (thing.parts ? undefined : thing.unreadAt));
+    return thing.writes.get(key) ?? other ?? (thing.protection ? undefined : blind);
   }
 
   /** Whether `roots` hold only data. Where the index has lost track, the declared type decides. */
@@ -144,6 +158,7 @@ export class Analysis implements World {
       const { cell } = this.global(id);
       const value = init && new Reader(this).value(init);
       if (value) heap.flow(value, cell);
+      if (init?.kind === "call" || init?.kind === "invoke") this.initialised.set(init, id);
       if (id !== facts.module || !value || init.kind !== "object") continue;
       for (const thing of value.things) thing.protection = "sealed";
       heap.flow(value, this.modules);
@@ -195,6 +210,6 @@ function writeAmong(thing: Thing, keys: Key[]): Span | undefined {
   return [...keys, undefined].map((key) => thing.writes.get(key)).find((span) => span !== undefined);
 }
 
-function spanOf({ site }: Thing): Span | undefined {
+export function spanOf({ site }: Thing): Span | undefined {
   return site?.kind === "function" ? site.fn.span : site && "span" in site ? site.span : undefined;
 }

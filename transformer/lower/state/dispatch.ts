@@ -20,12 +20,16 @@ function callThing(callee: Thing, call: Call): void {
       return callApi(callee, call);
     case "unread":
       if (call.receiver && call.first("receiver")) heap.escape(call.receiver, call.span);
-      return callUnread(call);
+      return callUnread(callee, call);
     case "unknown":
     case "data":
     case "parsed":
     case "native":
-      return call.unseen(...(call.receiver && call.first("receiver") ? [call.receiver] : []));
+      if (call.receiver && call.first("held"))
+        heap.watch(call.receiver, (thing) =>
+          heap.escapeThing(thing, call.span, thing.kind === "instance" ? "held" : "handed"),
+        );
+      return call.unseen();
   }
 }
 
@@ -46,9 +50,10 @@ function callUnsupplied(call: Call): void {
   call.unseen();
 }
 
-function callUnread(call: Call): void {
-  if (call.first("escape")) call.heap.escape(call.argsFrom(0), call.span);
-  call.returnsNew("unread");
+/** An unread thing's `name` is an entry of `effectFree` that it may have come from. */
+function callUnread({ name }: Thing, call: Call): void {
+  if (call.first("unread")) call.heap.escape(call.argsFrom(0), call.span, "unread");
+  call.returnsNew("unread").name ||= name;
 }
 
 /**
@@ -86,7 +91,7 @@ export function invoke(objects: Cell, key: Key, call: Call): void {
     const { kind } = thing;
     if (kind === "builtin") return key === undefined ? call.unseen() : callBuiltin(call, `${thing.name}.${key}`);
     if (kind === "unknown" || (kind === "api" && thing.name)) return call.unseen();
-    if (kind === "unread") return callUnread(call);
+    if (kind === "unread") return callUnread(thing, call);
     if (kind === "api" && thing.protection) return callClient(thing, call);
     if (kind === "api") return call.returns(key === "call" || key === "apply" ? call.heap.data : thing);
     if (isModelInstance(thing)) return invokeOn({ kind, things: call.heap.only(thing) }, key, call.on(thing));

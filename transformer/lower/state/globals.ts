@@ -1,24 +1,47 @@
 // Decides what a run may assume of state from outside it. A global keeps its initialiser only if the
 // index finds nothing that assigns it, or that changes anything reachable from it.
 import type { DataType } from "../../../runtime/data-type.js";
-import type { Expr, GlobalId, OutsideInstance, Span } from "../../ir/nodes.js";
-import type { Global, Program } from "../../ir/program.js";
+import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
+import type { Global, Place, Program } from "../../ir/program.js";
 import { declaredFieldId, fieldId, parseReceiverId, staticFieldId } from "../ids.js";
 import { type Analysis, type Change, ancestry } from "./analysis.js";
 import type { Definition } from "./definition.js";
 import { PRIVATE, type Thing } from "./graph.js";
-import { keyExpr, keyOf } from "./heap.js";
+import { keptBy, keyExpr, keyOf } from "./heap.js";
+import { layoutOf, listed, plain } from "./layout.js";
 
 const UNKNOWN: DataType = { kind: "unknown" };
 
+/** What the door lets a run assume, where the index alone does not. */
+export interface Injector {
+  /** A global that exists only for injection, or an entry's `this`. */
+  decide(id: GlobalId): Global | undefined;
+  /** What may be injected in a variable that nothing assigns, or that holds only objects of libraries. */
+  placeOf(definition: Definition, things: readonly Thing[], isAssigned: boolean): Place | undefined;
+  /** Whether a variable may hold more than its initialiser shows, as when a container or `globalThis` gave it. */
+  isSupplied(definition: Definition, things: readonly Thing[]): boolean;
+  /** For a class that has escaped. Nothing if the door cannot check it. */
+  held(id: GlobalId, made: Thing): Global["held"];
+}
+
 export class Globals implements Program {
   private readonly decided = new Map<GlobalId, Global>();
+  private readonly injector?: Injector;
 
   constructor(
-    private readonly definition: (id: GlobalId) => Definition | undefined,
+    readonly definition: (id: GlobalId) => Definition | undefined,
     /** Built on first use. */
-    private readonly index: () => Analysis,
-  ) {}
+    readonly index: () => Analysis,
+    makeInjector?: (globals: Globals) => Injector,
+  ) {
+    this.injector = makeInjector?.(this);
+  }
+
+  /** Records a global that is decided together with the object that it is a field of. */
+  add(global: Global): GlobalId {
+    this.decided.set(global.id, global);
+    return global.id;
+  }
 
   global(id: GlobalId): Global {
     // A field is decided with its object. A cached proof may ask for the field first.
@@ -29,6 +52,8 @@ export class Globals implements Program {
   }
 
   private decide(id: GlobalId): Global {
+    const special = this.injector?.decide(id);
+    if (special) return special;
     const receiver = parseReceiverId(id);
     const definition = this.definition(receiver?.owner ?? id);
     if (!definition) throw new Error(`A package uses ${id}, which has no summary. Rebuild both packages.`);
@@ -45,17 +70,32 @@ export class Globals implements Program {
     const variable = index.known(id);
     if (!variable) return this.arbitrary(definition, {}, [index.heap.unknown], false);
     const { things } = variable.cell;
-    if (variable.assignedAt || !init) return this.arbitrary(definition, { at: variable.assignedAt }, things);
+    const injected = (change: Change): Global => {
+      const global = this.arbitrary(definition, change, things);
+      const place = !global.inert && this.injector?.placeOf(definition, things, variable.assignedAt !== undefined);
+      return place ? { ...global, place } : global;
+    };
+    if (variable.assignedAt || !init) return injected({ at: variable.assignedAt });
     const made = this.classOf(id);
-    const isClass = made && (made.parts!.id === id || init.kind === "class");
-    const change = isClass ? this.classChange(made, id) : this.valueChange(init, things, isOuter);
-    if (!change) return this.constant(definition, init, things);
-    const instance = !isOuter && this.topLevelInstance(definition, init, things);
-    return instance ? this.constant(definition, instance) : this.arbitrary(definition, change, things);
+    if (made && (made.parts!.id === id || init.kind === "class")) return this.ofClass(definition, made);
+    const change = this.valueChange(init, things, isOuter);
+    if (!change) {
+      const supplied = this.injector?.isSupplied(definition, things) && injected({});
+      return supplied && supplied.place ? supplied : this.constant(definition, init, things);
+    }
+    const instance = !isOuter && this.topLevelInstance(definition, init, things, () => injected(change));
+    return instance ? this.constant(definition, instance) : injected(change);
+  }
+
+  private ofClass(definition: Definition, made: Thing): Global {
+    const held = made.escapedAt && this.injector?.held(definition.id, made);
+    const change = made.escapedAt && !held ? { at: made.escapedAt } : this.classChange(made, definition.id);
+    if (change) return this.arbitrary(definition, change, [made]);
+    return { ...this.constant(definition, definition.init!, [made]), ...(held && { held }) };
   }
 
   /** A function that is a whole initialiser captures nothing: all that it mentions are globals. */
-  private valueChange(init: Expr, things: Iterable<Thing>, isStrict: boolean): Change | undefined {
+  valueChange(init: Expr, things: Iterable<Thing>, isStrict: boolean): Change | undefined {
     const index = this.index();
     const isGuaranteed = init.kind === "call" && init.callee.kind === "api" && init.callee.name === "guaranteed";
     if ((isGuaranteed ? init.args[1] : init)?.kind !== "function") return index.changeIn(things, isStrict);
@@ -70,14 +110,16 @@ export class Globals implements Program {
     const { prototype } = made.parts!;
     const isField = (key?: string): boolean =>
       key !== undefined && this.definition(staticFieldId(id, plain(key))) !== undefined;
-    const at = made.escapedAt ?? [...made.writes].find(([key]) => !isField(key))?.[1];
+    const at = [...made.writes].find(([key]) => !isField(key))?.[1];
     if (at) return { at };
     const methods = [made, prototype].flatMap((holder) =>
       [...holder.declares].flatMap(([key, { as }]) =>
         as === "value" ? [...index.heap.field(holder, key).things] : [],
       ),
     );
-    const change = [prototype, ...methods].map((thing) => index.changeOf(thing)).find((each) => each);
+    const change =
+      index.changeOf(prototype, prototype.handedAt ?? null) ??
+      methods.map((thing) => index.changeOf(thing)).find((each) => each);
     // A parent that the evaluator cannot read fails there, with a better message.
     return change ?? index.changeIn([...made.inherits!.things].filter(({ kind }) => kind !== "unknown"));
   }
@@ -89,9 +131,19 @@ export class Globals implements Program {
     if (!made || key === undefined) return this.arbitrary(definition, {}, [], false);
     const classes = [...made.parts!.classes.things];
     const values = this.valuesOf(classes, key);
-    const at = classes.map((each) => index.writeTo(each, key)).find((span) => span);
+    const isKept = keptBy(made, "held").includes(key);
+    const at = classes
+      .map((each) => (isKept ? index.reassignmentOf(each, key) : index.writeTo(each, key)))
+      .find((span) => span);
     const { init } = definition;
-    const change = at || !init ? { at } : this.valueChange(init, this.valuesOf([made], key), definition.isOuter);
+    const change =
+      at || !init
+        ? { at }
+        : this.valueChange(
+            init,
+            isKept ? index.heap.field(made, key).things : this.valuesOf([made], key),
+            definition.isOuter,
+          );
     return change ? this.arbitrary(definition, change, values) : this.constant(definition, init!, values);
   }
 
@@ -127,9 +179,16 @@ export class Globals implements Program {
   }
 
   /** `const mailer = new Mailer()`, where the class keeps state; or another name for one. */
-  private topLevelInstance(definition: Definition, init: Expr, things: readonly Thing[]): Expr | undefined {
+  private topLevelInstance(
+    definition: Definition,
+    init: Expr,
+    things: readonly Thing[],
+    injected: () => Global,
+  ): Expr | undefined {
     const [instance, other] = things;
     if (instance?.kind !== "instance" || other) return undefined;
+    // None of its members is known any more, unless the door checks them.
+    if (instance.escapedAt && injected().place) return undefined;
     if (init.kind === "global" && this.definition(init.id)?.init?.kind === "new") {
       return this.global(init.id).init?.kind === "outsideInstance" ? init : undefined;
     }
@@ -138,8 +197,14 @@ export class Globals implements Program {
     if (ancestry(made).some(({ parts }) => !parts)) return undefined;
     // The object as it was made. Only fields that nothing changes are read from it.
     const original = this.constant({ ...definition, id: fieldId(definition.id, "@original"), type: UNKNOWN }, init);
-    this.decided.set(original.id, original);
-    return this.instance(definition, definition.id, init.callee, made, [instance], original.id);
+    const checked = (): GlobalId | undefined => {
+      const global = injected();
+      return global.place && this.add({ ...global, id: fieldId(definition.id, "@checked") });
+    };
+    return this.instance(definition, definition.id, init.callee, made, [instance], {
+      original: this.add(original),
+      checked,
+    });
   }
 
   /** An object of the class `made`, which may be any of `instances`. */
@@ -149,89 +214,61 @@ export class Globals implements Program {
     of: Expr,
     made: Thing,
     instances: Thing[],
-    original?: GlobalId,
+    topLevel?: { original: GlobalId; checked(): GlobalId | undefined },
   ): Expr {
     const index = this.index();
     const { span } = holder;
-    const chain = ancestry(made).filter(({ parts }) => parts);
-    const subclasses = [...new Set(instances.flatMap(({ owner }) => ancestry(owner!)))].filter(
-      (each) => each.parts && !chain.includes(each),
-    );
-    const members = new Map(chain.toReversed().flatMap(({ parts }) => [...parts!.prototype.declares]));
-    const declared = [...chain, ...subclasses].flatMap(({ parts }) => [...parts!.instance.declares.keys()]);
-    const written = instances.flatMap(({ writes, builds }) => [...builds.keys(), ...writes.keys()]);
     const changeAt = (key: string): Span | undefined =>
       instances.map((each) => index.writeTo(each, key)).find((at) => at);
-    const builtAt = (key: string): Span | undefined =>
-      instances
-        .map(({ builds }) => builds.get(key) ?? (key.startsWith(PRIVATE) ? undefined : builds.get(undefined)))
-        .find((at) => at);
-    const redeclaredAt = (key: string, classes: Thing[], part: "instance" | "prototype"): Span | undefined => {
-      const keys = key.startsWith(PRIVATE) ? [key] : [key, undefined];
-      const holders = classes.map(({ parts }) => parts![part]);
-      const found = holders.flatMap((each) =>
-        keys.map((name) => each.declares.get(name)?.span ?? (part === "prototype" ? each.writes.get(name) : undefined)),
+    const layout = layoutOf(made, instances, changeAt);
+    const fields = layout.fields.map(({ key, declarer, setAt, isFirst }) => {
+      const field = this.field(
+        id,
+        key,
+        declarer.parts!.id ?? (declarer === made && of.kind === "global" ? of.id : ""),
+        holder,
       );
-      return found.find((at) => at);
-    };
-
-    const overridden = new Map<string, Span>();
-    const added = subclasses.flatMap(({ parts }) => [
-      ...parts!.prototype.declares.keys(),
-      ...parts!.prototype.writes.keys(),
-    ]);
-    for (const key of new Set([...members.keys(), ...added])) {
-      if (key === undefined) continue;
-      // Assigning to a setter calls it, and replaces nothing.
-      const isSetter = members.get(key)?.as === "setter";
-      const assigned = isSetter ? changeAt("") : (changeAt(key) ?? builtAt(key));
-      const by =
-        redeclaredAt(key, subclasses, "prototype") ??
-        redeclaredAt(key, [...chain, ...subclasses], "instance") ??
-        assigned;
-      if (by) overridden.set(key, by);
-    }
-
-    const keys = [...new Set([...declared, ...written])]
-      .filter((key) => key !== undefined)
-      .filter((key) => !members.has(key) && !overridden.has(key));
-    const fields = keys.sort().map((key) => {
-      const declarer = chain.find(({ parts }) => parts!.instance.declares.has(key)) ?? made;
-      const ownerId = declarer.parts!.id ?? (declarer === made && of.kind === "global" ? of.id : "");
-      const source = this.definition(declaredFieldId(ownerId, plain(key)));
-      const base = source ?? { ...holder, init: undefined, type: UNKNOWN };
-      const field = { ...base, id: fieldId(id, plain(key)), name: plain(key).split(" ")[0]! };
+      const from = (object: GlobalId): Expr => ({
+        kind: "get",
+        object: { kind: "global", id: object, span },
+        key: keyExpr(key, span),
+        span,
+      });
       const values = this.valuesOf(instances, key);
-      const isComputed = chain.some(({ parts }) => parts!.instance.declares.has(undefined));
-      const setAt = builtAt(key) ?? redeclaredAt(key, subclasses, "instance");
-      const first = setAt || isComputed ? undefined : field.init;
-      const init: Expr | undefined =
-        first ??
-        (original
-          ? { kind: "get", object: { kind: "global", id: original, span }, key: keyExpr(key, span), span }
-          : undefined);
+      const init = (isFirst ? field.init : undefined) ?? (topLevel && from(topLevel.original));
       const at = changeAt(key);
       // In an initialiser, `this` is an entry's `this`, which a top-level instance is not.
       const change =
         at || !init
           ? { at: at ?? setAt }
-          : original
+          : topLevel
             ? index.changeIn(values)
             : this.valueChange(init, values, holder.isOuter);
       const decided = change ? this.arbitrary(field, change, values) : this.constant(field, init!, values);
-      this.decided.set(field.id, change && !at ? { ...decided, neverReassigned: true } : decided);
-      return { key: keyExpr(key, span), global: field.id };
+      // A dependency with state of its own.
+      const checked = change && !at && !decided.inert && topLevel?.checked();
+      return { key: keyExpr(key, span), global: this.add(checked ? { ...decided, init: from(checked) } : decided) };
     });
-    return { kind: "outsideInstance", of, isStatic: false, fields, overridden: listed(overridden), span };
+    return { kind: "outsideInstance", of, isStatic: false, fields, overridden: listed(layout.overridden), span };
   }
 
-  private classOf(id: GlobalId): Thing | undefined {
+  /** The field `key` of the object `id`, as the class `declarer` has it. */
+  field(id: GlobalId, key: string, declarer: GlobalId, holder: Definition): Definition {
+    const source = this.definition(declaredFieldId(declarer, plain(key))) ?? {
+      ...holder,
+      init: undefined,
+      type: UNKNOWN,
+    };
+    return { ...source, id: fieldId(id, plain(key)), name: plain(key).split(" ")[0]! };
+  }
+
+  classOf(id: GlobalId): Thing | undefined {
     const variable = this.index().known(id);
     const [only, other] = variable?.cell.things ?? [];
     return only?.parts && !other && !variable?.assignedAt ? only : undefined;
   }
 
-  private valuesOf(holders: Thing[], key: string): Thing[] {
+  valuesOf(holders: Thing[], key: string): Thing[] {
     const { unknown } = this.index().heap;
     return holders.flatMap((holder) => [
       ...(holder.fields.get(key)?.things ?? []),
@@ -243,25 +280,20 @@ export class Globals implements Program {
     ]);
   }
 
-  private arbitrary(definition: Definition, { at }: Change, things: Iterable<Thing>, isTracked = true): Global {
+  arbitrary(definition: Definition, { at }: Change, things: Iterable<Thing>, isTracked = true): Global {
     return { ...this.describe(definition, isTracked ? things : undefined), ...(at && { changedAt: at }) };
   }
 
   /** `inert` matters even here: the evaluator falls back on it if it cannot evaluate `init`. */
-  private constant(definition: Definition, init: Expr, things?: Iterable<Thing>): Global {
+  constant(definition: Definition, init: Expr, things?: Iterable<Thing>): Global {
     return { ...this.describe(definition, things), init };
   }
 
-  private describe({ id, name, trusted, span, type }: Definition, things: Iterable<Thing> | undefined): Global {
-    return { id, name, trusted, type, inert: things !== undefined && this.index().isInert(things, type), span };
+  private describe(
+    { id, name, trusted, span, type, isOuter }: Definition,
+    things: Iterable<Thing> | undefined,
+  ): Global {
+    const inert = things !== undefined && this.index().isInert(things, type);
+    return { id, name, trusted, type, inert, ...(isOuter && { perHolder: "variable" }), span };
   }
-}
-
-/** A key as it stands in ids. */
-function plain(key: string): string {
-  return key.startsWith(PRIVATE) ? key.slice(PRIVATE.length) : key;
-}
-
-function listed(overridden: Map<string, Span>): OutsideInstance["overridden"] {
-  return [...overridden].map(([key, by]) => ({ key: keyExpr(key, by), by }));
 }

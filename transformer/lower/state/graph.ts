@@ -1,5 +1,5 @@
 // A flow graph: cells hold the things that a variable, a property or an expression may ever be.
-import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
+import type { ClassExpr, Expr, GlobalId, Span } from "../../ir/nodes.js";
 
 /** A property's name, or nothing for any property but a private one. */
 export type Key = string | undefined;
@@ -84,6 +84,7 @@ export interface ClassParts {
   /** Itself and its subclasses. */
   classes: Cell;
   construct?: Thing;
+  kept?: ClassExpr["kept"];
   /** Set for a top-level class. */
   id?: GlobalId;
 }
@@ -109,6 +110,9 @@ export class Thing {
   alone?: Cell;
   fieldListeners?: ((key: string, cell: Cell) => void)[];
   escapedAt?: Span;
+  /** Where it escaped other than as the instance of a class that did; and where `effectFree` code was given it. */
+  handedAt?: Span;
+  unreadAt?: Span;
   inherits?: Cell;
   signature?: Signature;
   /** For a function, the names that are read from it. */

@@ -1,6 +1,7 @@
 // Reading, writing and escaping. Sound because a thing that reaches code which is not followed has
 // escaped, as has all that can be reached from it, and whatever comes back from such code is `unknown`.
 import type { Expr, Span } from "../../ir/nodes.js";
+import { memoised } from "../../memoised.js";
 import { Cell, Graph, type Key, PRIVATE, SYMBOL, type Thing } from "./graph.js";
 
 /** Where something is done to an object. */
@@ -8,7 +9,12 @@ export interface Place {
   span: Span;
   /** Whether this is still part of making `thing`, and so over before any run can see it. */
   builds?(thing: Thing): boolean;
+  /** It is done to the `this` of a member of a class, so the index knows each object of the program that it may be. */
+  isOwn?: boolean;
 }
+
+/** `held`: as what an escaped class makes, or as the `this` of a call. `unread`: as an argument of `effectFree` code. */
+export type Escape = "held" | "handed" | "unread";
 
 const COLLECTIONS = new Set(["array", "set", "map", "iterator", "promise"]);
 const COLLECTION_MEMBERS = new Set(
@@ -24,6 +30,10 @@ const isEnvironment = ({ name }: Thing): boolean => /^(node:)?process\.env$/.tes
 export class Heap extends Graph {
   /** What the program has stored into data from outside. */
   readonly storedInData = new Cell();
+  /** The writes through references that may be to anything that has escaped. */
+  readonly blindWrites = new Map<Key, Span>();
+  /** By name, what escaped objects keep to themselves. */
+  private readonly keptFields = memoised((_key: string) => new Cell());
   private readonly builtins = new Map<string, Thing>();
   private readonly thens = new Map<Thing, Cell>();
   private readonly exposed = new Set<Thing>();
@@ -47,6 +57,7 @@ export class Heap extends Graph {
     if (key === "prototype" && thing.parts) return this.add(into, thing.parts.prototype);
     if (key === "__proto__" && thing.inherits) return this.flow(thing.inherits, into);
     if (key === "constructor" || key === "__proto__") this.add(into, this.somePrototype);
+    if (key !== undefined && this.isBlind(thing)) this.flow(this.keptFields(key), into);
     switch (thing.kind) {
       case "unknown":
         if (key === "prototype") this.add(into, this.somePrototype);
@@ -98,6 +109,7 @@ export class Heap extends Graph {
   /** A function in a property may be called on its holder with no call in sight, as `toString` is. */
   store(thing: Thing, key: Key, value: Cell): void {
     this.flow(value, this.field(thing, key));
+    if (key?.startsWith(PRIVATE)) this.flow(value, this.keptFields(key));
     if (COLLECTIONS.has(thing.kind) && key === undefined) return;
     if (thing.watched.has(key)) return;
     thing.watched.add(key);
@@ -108,18 +120,28 @@ export class Heap extends Graph {
     if (thing.protection === "frozen") return;
     const changes = place.builds?.(thing) ? thing.builds : thing.writes;
     if (!changes.has(key)) changes.set(key, place.span);
+    if (this.isBlind(thing) && !place.isOwn && !this.blindWrites.has(key)) this.blindWrites.set(key, place.span);
   }
 
-  escape(cell: Cell, span: Span): void {
-    this.watch(cell, (thing) => this.escapeThing(thing, span));
+  private isBlind(thing: Thing): boolean {
+    return thing.kind === "unknown" || thing.kind === "unread" || thing === this.unsupplied;
   }
 
-  escapeThing(thing: Thing, span: Span): void {
-    if (thing.escapedAt || ["primitive", "data", "unknown", "builtin"].includes(thing.kind)) return;
+  escape(cell: Cell, span: Span, how: Escape = "handed"): void {
+    this.watch(cell, (thing) => this.escapeThing(thing, span, how));
+  }
+
+  escapeThing(thing: Thing, span: Span, how: Escape = "handed"): void {
+    if (["primitive", "data", "unknown", "builtin"].includes(thing.kind)) return;
     // Unread code is assumed not to patch a library.
     if (thing.signature?.copy || (thing.site?.kind === "class" && thing.site.model)) return;
+    const isFurther = how === "unread" ? !thing.unreadAt : how === "handed" && !thing.handedAt;
+    if (thing.escapedAt && !isFurther) return;
+    if (how !== "held") thing.handedAt ??= span;
+    if (how === "unread") thing.unreadAt ??= span;
+    this.escapeContents(thing, span, how);
+    if (thing.escapedAt) return;
     thing.escapedAt = span;
-    this.escape(thing.all, span);
     const { signature, parts } = thing;
     if (signature) {
       for (const cell of [...signature.params, signature.rest, signature.self]) if (cell) this.add(cell, this.unknown);
@@ -128,8 +150,22 @@ export class Heap extends Graph {
       this.add(thing.loose, this.unknown);
     }
     if (parts)
-      for (const part of [parts.prototype, parts.instance, parts.construct]) if (part) this.escapeThing(part, span);
+      for (const part of [parts.prototype, parts.instance, parts.construct])
+        if (part) this.escapeThing(part, span, "held");
     this.exposeInherited(thing, span);
+  }
+
+  /** Code that is given a class is assumed to leave its private and readonly fields alone, and its instances' too. */
+  private escapeContents(thing: Thing, span: Span, how: Escape): void {
+    const kept = keptBy(thing, how);
+    if (kept.length === 0) return this.escape(thing.all, span, how === "unread" && !thing.parts ? how : "handed");
+    this.escape(thing.loose, span);
+    this.eachField(thing, (key, cell) => {
+      if (!kept.includes(key)) return this.escape(cell, span);
+      this.flow(cell, this.keptFields(key));
+      // A call of it through an unknown reference is not followed.
+      this.watch(cell, (held) => held.signature && this.escapeThing(held, span));
+    });
   }
 
   /** Whoever holds an object can call what it inherits. They are not taken to rewrite its parents. */
@@ -138,7 +174,7 @@ export class Heap extends Graph {
     this.watch(thing.inherits, (parent) => {
       if (this.exposed.has(parent)) return;
       this.exposed.add(parent);
-      this.escape(parent.all, span);
+      this.escapeContents(parent, span, "held");
       if (parent.parts?.construct) this.escapeThing(parent.parts.construct, span);
       this.exposeInherited(parent, span);
     });
@@ -215,6 +251,13 @@ function isUnlisted(thing: Thing, key: string): boolean {
   const fields = site?.kind === "class" ? site.model?.fields : undefined;
   if (!fields || fields.includes(key) || thing.declares.has(key) || key.startsWith("\0")) return false;
   return !(key in (thing.kind === "class" ? Function.prototype : Error.prototype));
+}
+
+/** The fields whose contents do not escape with `thing`. */
+export function keptBy(thing: Thing, how: Escape): string[] {
+  const kept =
+    thing.kind === "instance" && how === "held" ? thing.owner!.parts!.kept?.fields : thing.parts?.kept?.statics;
+  return kept ?? [];
 }
 
 /** The key that an expression names, if it is a constant. */

@@ -57,8 +57,12 @@ export function readClass(scope: Scope, node: ClassExpr): Thing {
   const { heap } = scope;
   const [made, prototype, instance] = [heap.make("class", node), heap.make("prototype"), heap.make("instance")];
   const [instances, classes] = [heap.union(heap.only(instance)), heap.union(heap.only(made))];
+  const methods = [...node.members, ...node.statics].map(({ value }) =>
+    value.kind === "function" ? value.fn : undefined,
+  );
+  for (const fn of [node.construct, ...methods]) scope.selves.add(fn?.self?.id);
   const construct = node.construct && readFunction(scope, node.construct, undefined, "construct");
-  made.parts = { prototype, instance, instances, classes, construct };
+  made.parts = { prototype, instance, instances, classes, construct, kept: node.kept };
   prototype.owner = instance.owner = made;
   instance.inherits = heap.only(prototype);
   made.inherits = node.parent ? scope.value(node.parent) : scope.nothing;

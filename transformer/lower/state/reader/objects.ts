@@ -30,6 +30,7 @@ export function readObject(
     }
     case "object": {
       const record = heap.make("record", node);
+      if (!scope.context) scope.world.records.push(record);
       for (const member of node.members) {
         if (member.kind === "spread") heap.copy(scope.value(member.value), record);
         else readMember(scope, record, heap.only(record), member, node.span);
@@ -51,7 +52,8 @@ export function readObject(
       scope.value(node.key);
       const value = node.kind === "delete" ? scope.primitive() : scope.value(node.value);
       if (!scope.frame.declares || scope.makerOf(node.object) !== "self") {
-        heap.write(objects, key, value, { span: node.span, builds: scope.builds(node.object) });
+        const isOwn = node.object.kind === "local" && scope.selves.has(node.object.id);
+        heap.write(objects, key, value, { span: node.span, builds: scope.builds(node.object), isOwn });
       } else {
         heap.watch(objects, (thing) => {
           if (thing.kind === "class") thing.builds.set(key, node.span);

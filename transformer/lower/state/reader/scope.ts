@@ -11,6 +11,8 @@ export interface World {
   /** Every module's object of exports. */
   modules: Cell;
   signatures: Signature[];
+  /** What the program's object literals make. */
+  records: Thing[];
 }
 
 /** The expression that made an object, or `self` for the `this` of a constructor. */
@@ -28,6 +30,8 @@ export interface Frame {
 export abstract class Scope {
   readonly heap: Heap;
   readonly locals = new Map<LocalId, Variable & { mutable: boolean }>();
+  /** The `this` of each member of a class. */
+  readonly selves = new Set<LocalId | undefined>();
   readonly nothing = new Cell();
   frame: Frame = { returns: new Cell(), yields: new Cell(), making: new Map() };
 

@@ -1,0 +1,186 @@
+// The door: as a run opens, what is injected must be what the proof took it for.
+//
+// Sound because each place that the proof read is matched with one of the occupants that it considered, down to the
+// methods that it looked up, and no getter or proxy is asked: either could answer differently later.
+import { types } from "node:util";
+import { clientName } from "./adopted/client.js";
+import { isLibraryObject } from "./library-objects.js";
+import type { Readers } from "./mark-format.js";
+import { type Mark, marks, withoutEntry } from "./marks.js";
+import type { Door, Occupant, Places } from "./receipt.js";
+import { peek } from "./registry.js";
+import { isScalar } from "./values.js";
+
+/** The members that JavaScript calls by itself. */
+const HOOKS = ["then", "toJSON", "toString", "valueOf", Symbol.toPrimitive, Symbol.iterator, Symbol.asyncIterator];
+
+/** What a getter, a proxy or a variable that is not yet set gives. It is no occupant. */
+const UNREADABLE = Symbol();
+
+function chainOf(object: unknown): object[] {
+  return isScalar(object) ? [] : [object as object, ...chainOf(Object.getPrototypeOf(object))];
+}
+
+/** A property, own or inherited. Only a module's exports are read through getters, which compilers make. */
+export function propertyOf(holder: object, key: PropertyKey): unknown {
+  const found = chainOf(holder)
+    .map((level) => Object.getOwnPropertyDescriptor(level, key))
+    .find(Boolean);
+  if (!found || "value" in found) return found?.value;
+  return Object.hasOwn(holder, "__esModule") ? Reflect.get(holder, key) : UNREADABLE;
+}
+
+function readThrough(readers: Readers | undefined, name: string, holder?: unknown): unknown {
+  try {
+    return readers![name]!(holder);
+  } catch {
+    return UNREADABLE;
+  }
+}
+
+const markOf = (value: unknown): Mark | undefined => marks.of.get(value as object);
+
+/** The class of the program that is nearest to an object. */
+const classOf = (object: unknown): Mark | undefined => chainOf(object).slice(1).map(markOf).find(Boolean);
+
+const effectName = (value: unknown): string | undefined => clientName(value) ?? peek("effect", value)?.name;
+
+function isAsWritten(holder: object, key: PropertyKey): boolean {
+  const [written, now] = [markOf(holder)!.members!.get(key), Object.getOwnPropertyDescriptor(holder, key)];
+  const parts = ["value", "get", "set"] as const;
+  return written !== null && parts.every((part) => withoutEntry(written?.[part]) === withoutEntry(now?.[part]));
+}
+
+function isMethod(value: unknown, holder: unknown, id: string, key: string): boolean {
+  const prototype = chainOf(holder).find((level) => markOf(level)?.id === id);
+  return !!prototype && isAsWritten(prototype, key) && value === propertyOf(prototype, key);
+}
+
+/** Whether `value` is of the occupant's kind. What it holds is for `faultInside`. */
+function isOccupant(occupant: Occupant, value: unknown, holder: unknown): boolean {
+  switch (occupant.kind) {
+    case "absent":
+      return value === undefined || value === null;
+    case "primitive":
+      return isScalar(value);
+    case "constant":
+      return value === occupant.value;
+    case "effect":
+      return effectName(value) === occupant.name;
+    case "builtin":
+      return value === occupant.name.split(".").reduce<unknown>((owner, key) => Object(owner)[key], globalThis);
+    case "function":
+      return markOf(withoutEntry(value))?.id === occupant.id;
+    case "method":
+      return isMethod(value, holder, occupant.id, occupant.name);
+    case "instance":
+      return classOf(value)?.id === occupant.id;
+    case "record":
+      return typeof value === "object" && value !== null && chainOf(value).length <= 2 && !effectName(value);
+    case "modelled":
+      return isLibraryObject(occupant.name, value);
+    case "library":
+      return value !== UNREADABLE && !effectName(value) && !markOf(withoutEntry(value)) && !classOf(value);
+  }
+}
+
+export class DoorCheck {
+  constructor(private readonly door: Door) {}
+
+  /** What is wrong with the entry's `this`, the variables around it, or the constants and classes that it uses. */
+  fault(self: unknown, readers: Readers | undefined): string | undefined {
+    const { variables, constants, classes = [] } = this.door;
+    const variable = (name: string): unknown => (name === "this" && !readers?.this ? self : readThrough(readers, name));
+    const constant = (id: string): unknown => (marks.values.has(id) ? marks.values.get(id) : UNREADABLE);
+    return (
+      this.faultAmong(variables, variable, (name) => name) ??
+      this.faultAmong(constants, constant, nameIn) ??
+      classes.map((id) => this.faultInClass(id)).find(Boolean)
+    );
+  }
+
+  /** What is wrong with `value`, which is at `path`. */
+  faultAt(occupants: Occupant[], value: unknown, path: string, holder?: unknown): string | undefined {
+    if (marks.fakes.has(value as object) || marks.fakes.has(holder as object)) return undefined;
+    const occupant = occupants.find((each) => isOccupant(each, value, holder));
+    if (occupant) return this.faultInside(occupant, value as object, path);
+    const expected = occupants.filter(({ kind }) => kind !== "absent").map(describe);
+    return `${path} is not ${expected.join(" or ")}`;
+  }
+
+  private faultAmong(
+    places: Places = {},
+    read: (step: string) => unknown,
+    pathOf: (step: string) => string,
+  ): string | undefined {
+    for (const [step, occupants] of Object.entries(places)) {
+      const fault = this.faultAt(occupants, read(step), pathOf(step));
+      if (fault) return fault;
+    }
+    return undefined;
+  }
+
+  private faultInside(occupant: Occupant, value: object, path: string): string | undefined {
+    if (occupant.kind === "function") {
+      const { readers } = markOf(withoutEntry(value))!;
+      const pathOf = (name: string): string => `${name}, which ${path} uses,`;
+      return this.faultAmong(occupant.places, (name) => readThrough(readers, name), pathOf);
+    }
+    if (occupant.kind !== "instance" && occupant.kind !== "record") return undefined;
+
+    const chain = chainOf(value).filter((level) => level !== Object.prototype);
+    const known = chain.filter(markOf);
+    // The object itself, and any subclasses that the proof did not see.
+    const unknown = known[0] ? chain.slice(0, chain.indexOf(known[0])) : chain;
+    // A library's constructor may return a proxy, as Prisma's does.
+    const hasLibraryParent = unknown.length + known.length < chain.length;
+    if (types.isProxy(value) && !hasLibraryParent) return `${path} is a proxy`;
+    if (occupant.isExact && unknown.length > 1) return `${path} is of a subclass that the proof did not see`;
+
+    const isField = (key: PropertyKey): boolean => occupant.places?.[`.${String(key)}`] !== undefined;
+    const replaced = [...known.flatMap((level) => this.lookedUp(level)), ...HOOKS].find(
+      (key) =>
+        (!isField(key) && unknown.some((level) => Object.hasOwn(level, key))) ||
+        known.some((level) => !isAsWritten(level, key)),
+    );
+    if (replaced) return `${path}.${String(replaced)} is not the member that the proof read`;
+
+    const readers = Object.assign({}, ...known.map((level) => markOf(level)!.readers)) as Readers;
+    return this.faultAmong(
+      occupant.places,
+      (step) => (step.startsWith(".") ? propertyOf(value, step.slice(1)) : readThrough(readers, step, value)),
+      (step) => `${path}.${step.replace(/^\.|(?<=^#\S*) .*/s, "")}`,
+    );
+  }
+
+  /** A class that is not loaded yet is as it was written. Its static fields are not members. */
+  private faultInClass(id: string): string | undefined {
+    const made = marks.values.get(id) as { prototype: object } | undefined;
+    if (!made || marks.fakes.has(made)) return undefined;
+    if (!markOf(made)) return `a decorator has replaced ${nameIn(id)}`;
+    const replaced =
+      this.lookedUp(made).find((key) => key !== "name" && !isAsWritten(made, key)) ??
+      [...this.lookedUp(made.prototype), ...this.door.members].find((key) => !isAsWritten(made.prototype, key));
+    return replaced === undefined
+      ? undefined
+      : `${nameIn(id)}.${String(replaced)} is not the member that the proof read`;
+  }
+
+  /** The members of a marked class or prototype that the proof may rest on. */
+  private lookedUp(holder: object): PropertyKey[] {
+    const { members, everyMember } = this.door;
+    const written = [...markOf(holder)!.members!.keys()];
+    return written.filter((key) => everyMember || typeof key === "symbol" || members.includes(key as string));
+  }
+}
+
+const nameIn = (id: string): string => id.replace(/^[^#]*#|@\d+$/g, "");
+
+function describe(occupant: Occupant): string {
+  if (occupant.kind === "constant") return JSON.stringify(occupant.value);
+  if (occupant.kind === "method") return `the method of ${nameIn(occupant.id)}`;
+  if (occupant.kind === "instance") return `an instance of ${nameIn(occupant.id)}`;
+  if (occupant.kind === "function") return `the function ${occupant.id.replace(/@\d+$/, "")}`;
+  if (occupant.kind === "effect") return `the effect or client ${occupant.name}`;
+  return "name" in occupant ? occupant.name : occupant.kind === "record" ? "a plain object" : "a primitive";
+}

@@ -1,0 +1,18 @@
+// How the compiler marks code for the door: it emits `globalThis[MARK](code, label)`, which returns `code`.
+
+export const MARK = "ts-surety.mark";
+
+/** Each gives what only the marked code can see: a variable around it, or a `#private` field of `holder`. */
+export type Readers = Record<string, (holder?: unknown) => unknown>;
+
+export interface Label {
+  kind: "class" | "function" | "constant" | "undecorated";
+  id: string;
+  readers?: Readers;
+  /** For a function: the name that it would have had without the call around it. */
+  name?: string;
+  /** For a method of an object literal, which is marked through the object. */
+  method?: string;
+  /** The members of a class, and `constructor` for itself, that standard decorators have had before the mark. */
+  decorated?: string[];
+}

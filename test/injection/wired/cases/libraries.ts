@@ -1,0 +1,93 @@
+// Objects and classes of `effectFree` code.
+import { guarantee, guaranteed } from "ts-surety";
+import * as email from "../trusted/email.js";
+import { Index, keep, resolve, Table } from "./support/library.js";
+
+class Users extends Table {
+  async nameOf(id: string) {
+    return (await this.find(id)).name;
+  }
+}
+
+export class Directory {
+  private cached?: Index;
+  constructor(private readonly users: Users) {}
+
+  // expect proved
+  @guarantee(email.only(["ann"]))
+  async subclassOfALibrary(id: string) {
+    await this.users.find(id);
+    await email.sendEmail("ann", await this.users.nameOf(id));
+  }
+
+  // expect rejected
+  @guarantee(email.only(["ann"]))
+  async itsResultsAreArbitrary(id: string) {
+    await email.sendEmail(await this.users.nameOf(id), "");
+  }
+
+  // expect proved
+  @guarantee(email.none())
+  async madeOnFirstUse(id: string) {
+    await (this.cached ??= new Index()).lookUp(id);
+  }
+}
+
+class Noisy extends Table {
+  override save() {
+    void email.sendEmail("ann", "");
+  }
+}
+
+// expect unsupported
+export const parentMayCallAnOverride = guaranteed([email.none()], async () => {
+  await new Noisy().find("1");
+});
+
+class Store extends Table {}
+const slots = globalThis as unknown as { store?: Store };
+const store = slots.store ?? new Store();
+slots.store = store;
+
+// expect proved
+export const singleton = guaranteed([email.none()], () => store.find("1"));
+
+const leaked = (globalThis as unknown as { leaked?: (url: string) => unknown }).leaked ?? keep;
+
+// expect unsupported
+export const functionOnTheGlobalObject = guaranteed([email.none()], () => leaked("x"));
+
+class Limits {
+  static allows(to: string) {
+    return to === "ann";
+  }
+}
+keep(Limits);
+
+// expect unsupported
+export const classThatWasHandedOver = guaranteed([email.only(["ann"])], async (to: string) => {
+  if (Limits.allows(to)) await email.sendEmail(to, "");
+});
+
+function injectable(_made: unknown) {}
+
+class Alerts {
+  raise() {
+    return email.sendEmail("ops", "");
+  }
+}
+const alerts = resolve(Alerts);
+
+// expect unsupported
+export const resolvedByAContainer = guaranteed([email.none()], () => alerts.raise());
+
+@injectable
+export class Decorated {
+  private readonly to = "ann";
+
+  // expect unsupported
+  @guarantee(email.only(["ann"]))
+  async unlistedDecorator() {
+    await email.sendEmail(this.to, "");
+  }
+}

@@ -1,0 +1,239 @@
+// What may be in a place: the things that the index saw flow there and, if it has lost track, all that fits the type.
+//
+// A proof does not rest on this list being whole, since the door refuses whatever is not on it. It rests only on each
+// candidate being described as it is.
+import type * as TS from "typescript";
+import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
+import type { Candidate, Mark } from "../../ir/program.js";
+import { injectedObject } from "../../models/injected.js";
+import { ts } from "../../typescript.js";
+import { builtin, get, literal } from "../build.js";
+import { lineageOf } from "../classes.js";
+import { effectGlobal, effectNameOf } from "../effect-names.js";
+import { lowerFn } from "../functions.js";
+import { newUnit } from "../grammar.js";
+import { instanceId } from "../ids.js";
+import type { Project } from "../project.js";
+import { type Analysis, spanOf } from "../state/analysis.js";
+import type { Thing } from "../state/graph.js";
+import { isModelInstance } from "../state/models.js";
+import { type FunctionWithBody, hasBody, isTopLevel, wrapped } from "../syntax.js";
+import type { Catalogue } from "./catalogue.js";
+import {
+  classOfType,
+  declaringFiles,
+  holdsCode,
+  isCallable,
+  isNullish,
+  isObject,
+  membersOf,
+  unreadSourceOf,
+} from "./code-types.js";
+import { isMarkable, markableAt, markOf, visibleAt } from "./sources.js";
+
+/** A plain object is one candidate, whichever of `things` it is. Without any, it is only known by its type. */
+export interface Found {
+  candidates: Candidate[];
+  record?: { things: Thing[] };
+}
+
+export interface Subject {
+  name: string;
+  type: TS.Type;
+  span: Span;
+  /** Where its type is written. */
+  file: TS.SourceFile;
+}
+
+/** A property of the global object that the platform does not define, as in `globalThis.prisma`. */
+export function isGlobalSlot({ kind, name }: Thing): boolean {
+  const [, slot] = (kind === "builtin" && /^global(?:This)?\.([^.]+)/.exec(name)) || [];
+  return slot !== undefined && !(slot in globalThis);
+}
+
+const isFromOutside = ({ kind }: Thing): boolean => kind === "data";
+
+export class Candidates {
+  constructor(
+    private readonly project: Project,
+    private readonly index: () => Analysis,
+    private readonly catalogue: Catalogue,
+  ) {}
+
+  find(subject: Subject, things: readonly Thing[]): Found {
+    const found: Found = { candidates: [] };
+    const lost = things.filter((thing) => !this.addThing(found, subject, thing));
+    // What no call in the program passes, as for a parameter with a default, is for the door to refuse.
+    const isKnown = found.candidates.length > 0 && lost.every(isFromOutside) && isCallable(subject.type);
+    if (!isKnown && (lost.length > 0 || things.length === 0)) {
+      const types = membersOf(this.project.checker.getBaseConstraintOfType(subject.type) ?? subject.type);
+      for (const type of types.filter((each) => !isNullish(each))) this.addType(found, { ...subject, type }, lost);
+    }
+    const distinct = new Map(found.candidates.map((each) => [identityOf(each), each]));
+    return { ...found, candidates: [...distinct.keys()].sort().map((key) => distinct.get(key)!) };
+  }
+
+  instance(node: TS.ClassLikeDeclaration): Candidate {
+    const { project } = this;
+    const marks = lineageOf(project, node).flatMap((each): Mark[] =>
+      isMarkable(project, each.getSourceFile()) ? [markOf(project, each)] : [],
+    );
+    return { kind: "instance", value: global(instanceId(project.idOf(node)), marks[0]!.span), marks };
+  }
+
+  /** False if the thing says too little, and the type has to be asked. */
+  private addThing(found: Found, subject: Subject, thing: Thing): boolean {
+    const add = (candidate: Candidate): true => found.candidates.push(candidate) > 0 || true;
+    if (["unknown", "data", "unread"].includes(thing.kind) || isGlobalSlot(thing) || isModelInstance(thing))
+      return false;
+    if (thing.signature?.copy) return false;
+    switch (thing.kind) {
+      case "primitive":
+        return add({ kind: "primitive" });
+      case "api": {
+        // A part of an adopted client is the same thing as the whole, and only its type tells which.
+        const id =
+          thing.protection && this.catalogue.clients(subject.type).length > 0
+            ? undefined
+            : this.index().initialised.get(thing.site);
+        return id !== undefined && add({ kind: "effect", value: global(id, subject.span) });
+      }
+      case "instance": {
+        const node = thing.owner!.parts!.id && markableAt(this.project, spanOf(thing.owner!), ts.isClassLike);
+        return add(
+          node
+            ? this.instance(node)
+            : unreadable(subject, "an instance of a class that is local, or of another package", thing.owner),
+        );
+      }
+      case "function": {
+        const node = markableAt(this.project, spanOf(thing), hasBody);
+        const isPlain = node && canBeMarked(node) && thing.writes.size + thing.builds.size === 0;
+        return add(
+          isPlain
+            ? this.function(node)
+            : unreadable(subject, "a method, a function with properties, or one of another package", thing),
+        );
+      }
+      case "record":
+        if (thing.declares.size > 0 || thing.inherits)
+          return add(unreadable(subject, "an object with accessors or a prototype", thing));
+        (found.record ??= { things: [] }).things.push(thing);
+        return true;
+      case "builtin": {
+        const [first, ...rest] = thing.name.split(".");
+        const value = rest.reduce(
+          (object, key) => get(object, literal(key), subject.span),
+          builtin(first!, subject.span),
+        );
+        return add(
+          first! in globalThis
+            ? { kind: "builtin", name: thing.name, value }
+            : unreadable(subject, `\`${thing.name}\``),
+        );
+      }
+      default:
+        return add(
+          unreadable(subject, `${thing.kind === "class" ? "a class" : "a collection or a built-in object"}`, thing),
+        );
+    }
+  }
+
+  private addType(found: Found, subject: Subject, lost: Thing[]): void {
+    const { project, catalogue } = this;
+    const { type, span } = subject;
+    const add = (...candidates: Candidate[]): void => void found.candidates.push(...candidates);
+    const name = project.checker.typeToString(type).replace(/import\("[^"]*"[^)]*\)\.?/g, "");
+    const source = lost.every(({ kind }) => kind === "unread") ? lost[0]?.name : undefined;
+    const library = (from: string): Candidate => ({
+      kind: "library",
+      name,
+      value: { kind: "unread", source: from, span },
+    });
+    if (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) {
+      return add(source ? library(source) : unreadable(subject, `anything, since its type is ${name}`));
+    }
+    if (!isObject(type)) return add({ kind: "primitive" });
+
+    const effect = effectNameOf(project.checker, type);
+    const id = effect && effectGlobal(project, effect);
+    if (id) return add({ kind: "effect", value: global(id, span) });
+    const clients = catalogue.clients(type);
+    const classes = catalogue.classes(type);
+    const records = catalogue.records(type);
+    add(...clients.map((value): Candidate => ({ kind: "effect", value })));
+    // An adopted client stands for the library's objects, and for those of the classes that extend them.
+    add(
+      ...classes
+        .filter((each) => clients.length === 0 || !catalogue.extendsLibrary(each))
+        .map((each) => this.instance(each)),
+    );
+    for (const record of records) this.addThing(found, subject, record);
+    if (clients.length > 0) return;
+
+    const unread = unreadSourceOf(project, type) ?? (classOfType(type) ? undefined : source);
+    const modelled = injectedObject(project, type, subject.file, span);
+    // The model speaks for any object of a package that is `effectFree`.
+    if (modelled) return add({ kind: unread ? "library" : "modelled", name: modelled.kind, value: modelled.value });
+    if (unread) return add(library(unread));
+    if (classes.length + records.length > 0) return;
+    const files = declaringFiles(project, type);
+    const isOwn =
+      files.length > 0 && files.every((file) => isMarkable(project, file) || project.options.trusted(file.fileName));
+    if (isOwn && !isCallable(type) && !classOfType(type) && holdsCode(project, type)) found.record ??= { things: [] };
+    else
+      add(
+        this.unknownType(
+          subject,
+          name,
+          files.find((file) => file.isDeclarationFile),
+        ),
+      );
+  }
+
+  private unknownType(subject: Subject, name: string, declared: TS.SourceFile | undefined): Candidate {
+    const owner = declared && this.project.files.packageOf(declared.fileName)?.name.replace(/^@types\//, "");
+    const construct = `\`${subject.name}\`, which holds a ${name}${owner ? ` of the package "${owner}"` : " from outside the program"}`;
+    const instead = owner
+      ? "Adopt that client in a trusted layer and inject the adopted one, or list the package under `effectFree` if it makes no effects."
+      : "Inject an effect, or an object or a function that the program itself passes there.";
+    return { kind: "unreadable", construct, instead };
+  }
+
+  private function(node: FunctionWithBody): Candidate {
+    const { project } = this;
+    // It may be an entry, which the runtime can refuse to start.
+    const fn = { ...lowerFn(newUnit(project, node, "proof"), node), guarded: true };
+    const sees = visibleAt(project, node.parent);
+    return { kind: "function", value: { kind: "function", fn }, mark: markOf(project, node), sees };
+  }
+}
+
+const global = (id: GlobalId, span: Span): Expr => ({ kind: "global", id, span });
+
+function canBeMarked(node: FunctionWithBody): boolean {
+  if (ts.isFunctionDeclaration(node)) return node.name !== undefined && (isTopLevel(node) || ts.isBlock(node.parent));
+  if (!ts.isMethodDeclaration(node)) return ts.isExpression(node) && !ts.isDecorator(wrapped(node).parent);
+  // The mark is put on whatever the finished object has under the method's name.
+  const later =
+    ts.isObjectLiteralExpression(node.parent) && node.parent.properties.slice(node.parent.properties.indexOf(node) + 1);
+  const isApart = ({ name }: TS.ObjectLiteralElement): boolean =>
+    !!name && "text" in name && name.text !== (node.name as TS.Identifier).text;
+  return "text" in node.name && later && later.every(isApart);
+}
+
+function unreadable({ name }: Subject, what: string, thing?: Thing): Candidate {
+  const span = thing && spanOf(thing);
+  const construct = `\`${name}\`, which may hold ${what}${span ? `, as from ${span.file}:${span.line}` : ""}`;
+  const instead =
+    "Inject an effect, an adopted client, a function, a plain object or an instance of a top-level class, and give it that type.";
+  return { kind: "unreadable", construct, instead };
+}
+
+function identityOf(candidate: Candidate): string {
+  const isNamed = candidate.kind === "function" || candidate.kind === "instance";
+  const mark = isNamed && ("mark" in candidate ? candidate.mark : candidate.marks[0]!);
+  return mark
+    ? `${candidate.kind} ${mark.id}`
+    : JSON.stringify(candidate, (key, value: unknown) => (key === "span" ? undefined : value));
+}

@@ -1,0 +1,221 @@
+// The classes, object literals and adopted clients of the program that fit a type. These are the candidates for a
+// place that a container, or code outside the program, fills. One that is missed is refused at the door.
+import type * as TS from "typescript";
+import type { Expr } from "../../ir/nodes.js";
+import { memoised } from "../../memoised.js";
+import { ts } from "../../typescript.js";
+import { get, literal } from "../build.js";
+import { lineageOf, parentOf } from "../classes.js";
+import { newUnit } from "../grammar.js";
+import type { Project } from "../project.js";
+import { type Analysis, spanOf } from "../state/analysis.js";
+import type { Thing } from "../state/graph.js";
+import * as syntax from "../syntax.js";
+import { classOfType, holdsCode, isObject, isPublic } from "./code-types.js";
+import { isFake, isMarkable, markableAt } from "./sources.js";
+
+/** What a test declares gets to a container only as a `fake`. */
+const TEST_FILE = /[.-](spec|test)\.[cm]?[jt]sx?$|\/__(tests|mocks)__\//;
+
+/** How far into an adopted client a part of it, such as `prisma.user`, is looked for. */
+const MAX_CLIENT_DEPTH = 2;
+
+export class Catalogue {
+  private readonly checker: TS.TypeChecker;
+  private files?: TS.SourceFile[];
+
+  constructor(
+    private readonly project: Project,
+    private readonly index: () => Analysis,
+  ) {
+    this.checker = project.checker;
+  }
+
+  private sources(): TS.SourceFile[] {
+    const { project } = this;
+    const isOwn = (file: TS.SourceFile): boolean =>
+      isMarkable(project, file) && !TEST_FILE.test(project.files.key(file));
+    return (this.files ??= project.program.getSourceFiles().filter(isOwn));
+  }
+
+  /** The classes whose instances may be of `type`. */
+  readonly classes = memoised((type: TS.Type): TS.ClassLikeDeclaration[] => {
+    const all = this.sources().flatMap(topLevelClasses);
+    return all.filter((node) => {
+      if (syntax.hasModifier(node, ts.SyntaxKind.AbstractKeyword)) return false;
+      const own = this.instanceType(node);
+      if (this.descends(own, type.getSymbol()))
+        return node.typeParameters !== undefined || this.checker.isTypeAssignableTo(own, type);
+      return (
+        this.fits(
+          type,
+          (name) => own.getProperties().some((each) => each.name === name && isPublic(each)),
+          () => own,
+        ) && this.isOfferedAs(type, node)
+      );
+    });
+  });
+
+  /** What the object literals of `type` make. */
+  readonly records = memoised((type: TS.Type): Thing[] => {
+    return this.index().records.filter((thing) => {
+      const has = (name: string): boolean => thing.filled.has(name);
+      let node: TS.Node | undefined;
+      const own = (): TS.Type | undefined => {
+        node = markableAt(this.project, spanOf(thing), ts.isObjectLiteralExpression);
+        return node && this.sources().includes(node.getSourceFile()) ? this.checker.getTypeAtLocation(node) : undefined;
+      };
+      return this.fits(type, has, own) && !isFaked(this.project, node!) && this.isOfferedAs(type, node!);
+    });
+  });
+
+  extendsLibrary(node: TS.ClassLikeDeclaration): boolean {
+    const eldest = lineageOf(this.project, node).at(-1)!;
+    return parentOf(eldest) !== undefined || !isMarkable(this.project, eldest.getSourceFile());
+  }
+
+  instanceType(node: TS.ClassLikeDeclaration): TS.Type {
+    return this.checker.getDeclaredTypeOfSymbol(this.checker.getTypeAtLocation(node).symbol);
+  }
+
+  /** Whether something that `has` these members, and is of the type that `own` gives, can stand for `type`. */
+  private fits(type: TS.Type, has: (name: string) => boolean, own: () => TS.Type | undefined): boolean {
+    const { required, code } = this.membersOf(type);
+    if (!code.some(has) || !required.every(has)) return false;
+    const found = own();
+    if (!found) return false;
+    // A literal may have more members than the type, or fewer of the private ones if it is cast.
+    return type
+      .getProperties()
+      .filter(isPublic)
+      .every((property) => {
+        const given = found.getProperty(property.name);
+        return (
+          !given ||
+          this.checker.isTypeAssignableTo(this.checker.getTypeOfSymbol(given), this.checker.getTypeOfSymbol(property))
+        );
+      });
+  }
+
+  private readonly membersOf = memoised((type: TS.Type) => {
+    const members = type.getProperties().filter(isPublic);
+    const code = members.filter((each) => holdsCode(this.project, this.checker.getTypeOfSymbol(each)));
+    const required = classOfType(type) ? [] : members.filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
+    return { required: required.map(({ name }) => name), code: code.map(({ name }) => name) };
+  });
+
+  /** Whether a class extends or implements `ancestor`, directly or not. */
+  private descends(type: TS.Type, ancestor: TS.Symbol | undefined): boolean {
+    const symbols = new Set([type.symbol]);
+    for (const symbol of symbols) {
+      const clauses =
+        symbol?.declarations?.flatMap((node) => [...((node as TS.ClassDeclaration).heritageClauses ?? [])]) ?? [];
+      for (const parent of clauses.flatMap(({ types }) => [...types]))
+        symbols.add(this.checker.getTypeAtLocation(parent).symbol);
+    }
+    return ancestor !== undefined && symbols.has(ancestor);
+  }
+
+  /** Containers go by a class's name, so a look-alike counts only where it is registered beside that name. */
+  private isOfferedAs(type: TS.Type, candidate: TS.Node): boolean {
+    const token = classOfType(type);
+    return !token || this.registrations(token).some((node) => node === candidate || this.names(node, candidate));
+  }
+
+  private names(node: TS.Node, declaration: TS.Node): boolean {
+    if (!ts.isIdentifier(node) || !ts.isClassLike(declaration) || node.text !== syntax.assignedName(declaration))
+      return false;
+    return this.checker.getTypeAtLocation(node).getSymbol()?.valueDeclaration === declaration;
+  }
+
+  /** The nodes of the object literals and calls that mention the class as a value, and of the constants that they name. */
+  private readonly registrations = memoised((token: TS.ClassLikeDeclaration): TS.Node[] => {
+    const roots = new Set<TS.Node>();
+    for (const file of this.sources().filter(({ text }) => text.includes(syntax.assignedName(token)))) {
+      syntax.walk(file, (node) => {
+        if (syntax.isTypeOnly(node) || ts.isImportDeclaration(node)) return false;
+        const isGiven = ts.isPropertyAssignment(node.parent ?? node) || ts.isCallExpression(node.parent ?? node);
+        if (isGiven && this.names(node, token)) roots.add(ts.findAncestor(node, isRegistration) ?? node);
+        return true;
+      });
+    }
+    const nodes: TS.Node[] = [];
+    for (const root of roots) {
+      syntax.walk(root, (node) => {
+        nodes.push(node);
+        const target = ts.isIdentifier(node) && syntax.isReference(node) ? this.project.names.resolve(node) : undefined;
+        if (target?.kind === "declared" && ts.isVariableDeclaration(target.declaration)) roots.add(target.declaration);
+      });
+    }
+    return nodes;
+  });
+
+  /** The adopted clients, or the parts of them, that are of `type`. */
+  readonly clients = memoised((type: TS.Type): Expr[] => {
+    const { checker } = this;
+    const search = (value: Expr, own: TS.Type, depth: number): Expr[] => {
+      // A class of the program may extend the client's, only to add hooks for its framework.
+      if (checker.isTypeAssignableTo(own, type) || (depth === 0 && this.descends(type, own.getSymbol())))
+        return [value];
+      return (depth < MAX_CLIENT_DEPTH ? own.getProperties().filter(isPublic) : []).flatMap((property) => {
+        const part = checker.getTypeOfSymbol(property);
+        const span = (value as Expr & { kind: "global" }).span;
+        return isObject(part) && part.getCallSignatures().length === 0
+          ? search(get(value, literal(property.name), span), part, depth + 1)
+          : [];
+      });
+    };
+    return holdsCode(this.project, type)
+      ? adoptedClients(this.project).flatMap(({ value, type }) => search(value, type, 0))
+      : [];
+  });
+}
+
+/** The outermost call of a chain, or else the object literal, that a node is given to. */
+function isRegistration(node: TS.Node): boolean {
+  return (
+    ts.isObjectLiteralExpression(node) || (ts.isCallExpression(node) && !ts.isPropertyAccessExpression(node.parent))
+  );
+}
+
+function topLevelClasses({ statements }: TS.SourceFile | TS.ModuleBlock): TS.ClassLikeDeclaration[] {
+  return statements.flatMap((node): TS.ClassLikeDeclaration[] => {
+    if (syntax.hasModifier(node, ts.SyntaxKind.DeclareKeyword)) return [];
+    if (ts.isClassDeclaration(node)) return [node];
+    if (ts.isModuleDeclaration(node) && node.body && ts.isModuleBlock(node.body)) return topLevelClasses(node.body);
+    const values = ts.isVariableStatement(node)
+      ? node.declarationList.declarations.map(({ initializer }) => initializer)
+      : [];
+    return values.flatMap((value) => (value ? [syntax.unwrap(value)] : [])).filter(ts.isClassExpression);
+  });
+}
+
+const isFaked = (project: Project, node: TS.Node): boolean => isFake(project, syntax.wrapped(node).parent);
+
+const adopted = new WeakMap<Project, { value: Expr; type: TS.Type }[]>();
+
+/** The top-level constants of trusted layers that `adopt` makes. */
+export function adoptedClients(project: Project): { value: Expr; type: TS.Type }[] {
+  if (adopted.has(project)) return adopted.get(project)!;
+  const { program, options, names, checker } = project;
+  const declarations = program
+    .getSourceFiles()
+    .filter((file) => !file.isDeclarationFile && options.trusted(file.fileName))
+    .flatMap(({ statements }) => statements.filter(ts.isVariableStatement))
+    .flatMap(({ declarationList }) => [...declarationList.declarations]);
+  const clients = declarations.flatMap((declaration) => {
+    const value = declaration.initializer && syntax.unwrap(declaration.initializer);
+    // As in `global.prisma ?? adopt(...)`.
+    const call = value && ts.isBinaryExpression(value) ? syntax.unwrap(value.right) : value;
+    if (!call || !ts.isCallExpression(call) || !names.isApi(call.expression, "adopt")) return [];
+    const global: Expr = { kind: "global", id: project.idOf(declaration), span: project.files.span(declaration.name) };
+    return [
+      {
+        value: call === value ? global : newUnit(project, call, "proof").expr(call),
+        type: checker.getTypeAtLocation(call),
+      },
+    ];
+  });
+  adopted.set(project, clients);
+  return clients;
+}
