@@ -19,6 +19,7 @@ import { claimsAt, parametersOfContract, sampleArguments } from "./samples.js";
 
 export interface LintReport {
   version: 1;
+  /** An adopted client counts as one. */
   effects: number;
   contracts: number;
   findings: LintFinding[];
@@ -28,12 +29,13 @@ export interface LintReport {
 interface Tally {
   effects: Map<string, Declared & { benign: boolean }>;
   contracts: Set<string>;
+  clients: Set<string>;
   selected: Set<string>;
 }
 
 /** Paths in the report are relative to `base`. */
 export function lint(projects: Iterable<Analysis>, base: string): LintReport {
-  const tally: Tally = { effects: new Map(), contracts: new Set(), selected: new Set() };
+  const tally: Tally = { effects: new Map(), contracts: new Set(), clients: new Set(), selected: new Set() };
   const findings: LintFinding[] = [];
   const calls: EffectCall[] = [];
   const reached = new Set<string>();
@@ -59,11 +61,17 @@ export function lint(projects: Iterable<Analysis>, base: string): LintReport {
 
   const distinct = [...new Map(findings.map((each) => [showSpan(each.span) + each.message, each])).values()];
   distinct.sort(({ span: a }, { span: b }) => (a.file === b.file ? a.start - b.start : a.file < b.file ? -1 : 1));
-  return { version: 1, effects: tally.effects.size, contracts: tally.contracts.size, findings: distinct };
+  return {
+    version: 1,
+    effects: tally.effects.size + tally.clients.size,
+    contracts: tally.contracts.size,
+    findings: distinct,
+  };
 }
 
 function lintLayers(analysis: Analysis, tally: Tally, rebased: <T extends Declared>(item: T) => T): LintFinding[] {
   const inventory = inventoryOf(analysis);
+  for (const name of inventory.clients) tally.clients.add(name);
   const solver = z3();
   /** Each declaration has a machine and limits of its own. */
   const examine = ({ name, span }: Declared, rules: (m: Machine, asker: Asker) => LintFinding[]): LintFinding[] => {

@@ -21,6 +21,8 @@ export interface Declared {
 export interface Inventory {
   effects: (Declared & { benign: boolean; writes: boolean })[];
   contracts: Declared[];
+  /** The names of the adopted clients and the scopes. */
+  clients: Set<string>;
   /** The declarations that the prover could not work out. */
   faults: LintFinding[];
 }
@@ -28,11 +30,13 @@ export interface Inventory {
 export function inventoryOf({ lowered }: Analysis): Inventory {
   const effects = new Map<string, Inventory["effects"][number]>();
   const contracts = new Map<string, Declared>();
+  const clients = new Set<string>();
   const faults: LintFinding[] = [];
   let m = tolerantMachine(lowered.program);
   for (const global of lowered.trustedGlobals()) {
     try {
       for (const meaning of meaningsIn(m, global)) {
+        if (meaning.is === "client") clients.add(meaning.adoption.name);
         if (meaning.is !== "effect" && meaning.is !== "factory") continue;
         const { name, span } = meaning;
         const declared = { name, span, global, isWhole: !!meaningOf(valueOfGlobal(m, global)!, meaning.is) };
@@ -42,7 +46,8 @@ export function inventoryOf({ lowered }: Analysis): Inventory {
       }
       const { init, name, span } = lowered.program.global(global);
       const held = m.globals.get(global);
-      const declares = init?.kind === "effect" || (init?.kind === "call" && init.callee.kind === "api");
+      const declares =
+        init?.kind === "effect" || init?.kind === "adopt" || (init?.kind === "call" && init.callee.kind === "api");
       if (declares && held && "kind" in held)
         faults.push({ rule: "unreadable", span, message: `The prover cannot read ${name}: ${held.message.trim()}` });
     } catch (error) {
@@ -50,7 +55,7 @@ export function inventoryOf({ lowered }: Analysis): Inventory {
       m = tolerantMachine(lowered.program);
     }
   }
-  return { effects: [...effects.values()], contracts: [...contracts.values()], faults };
+  return { effects: [...effects.values()], contracts: [...contracts.values()], clients, faults };
 }
 
 export function effectIn(m: Machine, { global, name }: Declared): Effect {

@@ -14,7 +14,7 @@ export function impurityIn(m: Machine, predicate: Value): { what: string; span: 
     if (typeof item !== "object" || item === null) continue;
     const node = item as Expr;
     // An effect's resolvers may read anything, and are no part of a predicate that names the effect.
-    if (node.kind === "effect") continue;
+    if (node.kind === "effect" || node.kind === "adopt") continue;
     if (node.kind === "global" && !seen.has(node.id)) {
       seen.add(node.id);
       const { init, name } = m.program.global(node.id);

@@ -1,5 +1,6 @@
 // `surety suggest`: the strongest guarantees that the layers offer and the prover accepts of a function as it is.
 import type * as TS from "typescript";
+import { overlap } from "../../runtime/adopted/paths.js";
 import type { DataType } from "../../runtime/data-type.js";
 import type { Analysis } from "../engine/index.js";
 import { isOutOfReach, tolerantMachine } from "../engine/layers.js";
@@ -27,7 +28,7 @@ export interface Suggestion extends Subject {
 
 interface Offer extends Declared {
   params: DataType[];
-  /** The names of the effects that it is about. */
+  /** The names of the effects that it is about, or paths that match them. */
   subjects: string[];
 }
 
@@ -55,7 +56,10 @@ export function* suggest(analysis: Analysis, file: TS.SourceFile): Generator<Sug
         prove(stating(entry, offer, JSON.parse(args)), program, z3(), { explain: false }),
       );
       const holds = (...args: Argument[]): boolean => guaranteeOf(proofAt(JSON.stringify(args)))?.verdict === "proved";
-      const names = withWiderNames(offer.subjects.flatMap((name) => seen.get(name) ?? [])).slice(0, MAX_NAMES);
+      const names = withWiderNames([...seen].flatMap(([name, texts]) => (isAbout(offer, [name]) ? texts : []))).slice(
+        0,
+        MAX_NAMES,
+      );
       const args = tightest(offer.params, names, holds);
       const proof = args && proofAt(JSON.stringify(args));
       if (!proof || proof.warnings.some(({ kind }) => kind === "idle" || kind === "trivial")) return [];
@@ -66,7 +70,8 @@ export function* suggest(analysis: Analysis, file: TS.SourceFile): Generator<Sug
   }
 }
 
-const isAbout = ({ subjects }: Offer, effects: string[]): boolean => subjects.some((name) => effects.includes(name));
+const isAbout = ({ subjects }: Offer, effects: string[]): boolean =>
+  subjects.some((path) => effects.some((name) => overlap(path, name)));
 
 const guaranteeOf = ({ obligations, problems }: Proof): Proof["obligations"][number] | undefined =>
   problems.length > 0 ? undefined : obligations.find(({ kind }) => kind === "guarantee");
@@ -118,7 +123,9 @@ function offersOf(analysis: Analysis): Offer[] {
       const params = declared.isWhole ? parametersOfContract(analysis, factory, declared.global) : undefined;
       if (!params || params.rest) return [];
       const { claims = [] } = claimsAt(m, factory, sampleArguments(params, { kind: "literal" }, factory.span));
-      const subjects = claims.flatMap((claim) => subjectsOf(m, claim, inventory).map(({ name }) => name));
+      const subjects = claims.flatMap((claim) =>
+        subjectsOf(m, claim, inventory).flatMap(({ name, paths }) => paths ?? name),
+      );
       return [{ ...declared, params: params.elements.slice(0, params.required), subjects }];
     } catch (error) {
       if (isOutOfReach(error)) return [];
