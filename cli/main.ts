@@ -11,7 +11,10 @@ const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]
   ["check", ["Prove every entry of a project, without emitting", () => import("./check.js")]],
   ["test", ["Hold entries to the verdicts in their // expect comments", () => import("./test.js")]],
   ["lint", ["Check the trusted layers, and find effects called outside any entry", () => import("./lint.js")]],
-  ["suggest", ["Print the strongest guarantees that a file's functions keep", () => import("./suggest.js")]],
+  [
+    "suggest",
+    ["Draft the options and layers that a service needs, or a file's guarantees", () => import("./suggest.js")],
+  ],
   ["run", ["Prove a program, get it approved, and execute it in a sandbox", () => import("./run.js")]],
   ["approve", ["Serve the page where a person approves programs", () => import("./approve.js")]],
   ["mcp", ["Offer proving and running to a model, over MCP", () => import("./mcp.js")]],

@@ -1,43 +1,74 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { realPath } from "../transformer/files.js";
-import { checkProjects, findConfig, shown } from "../transformer/hosts/project.js";
+import type * as TS from "typescript";
+import { isWithin, realPath } from "../transformer/files.js";
+import { type CheckedProject, checkProjects, findConfig, shown } from "../transformer/hosts/project.js";
 import { emittedSources } from "../transformer/internals.js";
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
 import { typeErrorReport } from "../transformer/report/json.js";
 import { typeErrorLines } from "../transformer/report/text.js";
 import { suggest, type Suggestion } from "../transformer/suggest/index.js";
+import { survey } from "../transformer/suggest/survey.js";
 import { PROJECT_OPTION, UsageError } from "./command.js";
+import { printSurvey, trustedFolder } from "./setup/service.js";
 
-export const usage = `Usage: surety suggest FILE [-p PROJECT]
+export const usage = `Usage: surety suggest [FILE | FOLDER] [-p PROJECT] [--write]
 
-For each entry and exported function of a file, prints the effects that it reaches and the strongest
-guarantees of their layers that are proved of it.
+For a folder, or the whole project: lists the packages that each function reaches, and drafts the options
+and trusted files that would let the prover read them. The project need not use ts-surety yet.
 
-  -p, --project  A tsconfig or its folder. Default: the tsconfig.json nearest to FILE
+For a file: prints the effects that each entry and exported function reaches, and the strongest guarantees
+of their layers that are proved of it. If a package stands in the way, it does as for a folder.
 
-Exit 0: printed. Exit 1: the file has type errors, or no such function. Exit 2: usage or configuration.`;
+  -p, --project  A tsconfig or its folder. Default: the nearest tsconfig.json
+      --write    Create the drafted files. Nothing that exists is changed
+
+Exit 0: printed. Exit 1: there is no such function, or the file has type errors. Exit 2: usage or configuration.`;
+
+const TEST_FILE = /\.(test|spec)\.\w+$/;
 
 export function run(args: string[]): number {
-  const { values, positionals } = parseArgs({ args, options: PROJECT_OPTION, allowPositionals: true });
+  const options = { ...PROJECT_OPTION, write: { type: "boolean", default: false } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const [name] = positionals;
-  if (!name || positionals.length > 1) throw new UsageError("Name one file.");
-  if (!fs.existsSync(name)) throw new UsageError(`There is no ${name}.`);
-  const config = findConfig(values.project, path.dirname(path.resolve(name)));
-  for (const project of checkProjects(config)) {
-    const file = emittedSources(project.program).find(({ fileName }) => realPath(fileName) === realPath(name));
-    if (!file) continue;
-    const errors = project.typeErrors.filter((error) => error.file === file);
-    for (const error of errors) console.error(typeErrorLines(typeErrorReport(error, process.cwd())).join("\n"));
-    if (errors.length > 0) return 1;
-    let count = 0;
-    for (const suggestion of suggest(project, file))
-      console.log((count++ > 0 ? "\n" : "") + linesOf(suggestion, name).map(printable).join("\n"));
-    if (count === 0) console.error(printable(`${name} has no entry, and exports no function.`));
-    return count > 0 ? 0 : 1;
+  if (positionals.length > 1) throw new UsageError("Name one file or folder.");
+  if (name !== undefined && !fs.existsSync(name)) throw new UsageError(`There is no ${name}.`);
+  const isFile = name !== undefined && fs.statSync(name).isFile();
+  const config = findConfig(values.project, path.resolve(isFile ? path.dirname(name) : (name ?? ".")));
+  let status: number | undefined;
+  // A file may belong to several projects, as it does to a build and to its tests.
+  const seen = new Set<string>();
+  for (const project of checkProjects(config, { allowNoPlugin: true })) {
+    const { root, trusted } = project.scope;
+    const files = emittedSources(project.program).filter(
+      ({ fileName }) =>
+        !seen.has(fileName) &&
+        (name === undefined || isWithin(realPath(name), realPath(fileName))) &&
+        (isFile || !(TEST_FILE.test(fileName) || trusted(fileName))),
+    );
+    if (files.length === 0) continue;
+    for (const { fileName } of files) seen.add(fileName);
+    const found = survey(project, files, trustedFolder(root, project.options));
+    if (isFile && found.advice.length === 0) return printGuarantees(project, files[0]!, name);
+    if (found.functions.length > 0) printSurvey(root, project.options, found, values.write);
+    status = found.functions.length > 0 ? 0 : (status ?? 1);
   }
-  throw new ConfigurationError("setup", `${name} is not a source of ${shown(config)}. Name its project with -p.`);
+  if (status === 1) console.error(printable(`${name ?? shown(config)} has no exported function, and no method.`));
+  if (status !== undefined) return status;
+  const what = isFile ? `${name} is not a source` : `${name ?? "This folder"} holds no source`;
+  throw new ConfigurationError("setup", `${what} of ${shown(config)}. Name its project with -p.`);
+}
+
+function printGuarantees(project: CheckedProject, file: TS.SourceFile, name: string): number {
+  const errors = project.typeErrors.filter((error) => error.file === file);
+  for (const error of errors) console.error(typeErrorLines(typeErrorReport(error, process.cwd())).join("\n"));
+  if (errors.length > 0) return 1;
+  let count = 0;
+  for (const suggestion of suggest(project, file))
+    console.log((count++ > 0 ? "\n" : "") + linesOf(suggestion, name).map(printable).join("\n"));
+  if (count === 0) console.error(printable(`${name} has no entry, and exports no function.`));
+  return count > 0 ? 0 : 1;
 }
 
 function linesOf({ entry, isMethod, effects, guarantees, obstacles }: Suggestion, file: string): string[] {

@@ -52,3 +52,19 @@ export function writeAtomically(file: string, text: string): void {
     fs.rmSync(draft, { force: true });
   }
 }
+
+/** As `writeAtomically`, but it replaces nothing. Says whether it made the file. */
+export function createAtomically(file: string, text: string): boolean {
+  const draft = `${file}.${randomUUID()}.tmp`;
+  try {
+    writeAtomically(draft, text);
+    fs.linkSync(draft, file);
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EEXIST" && fs.lstatSync(file, { throwIfNoEntry: false }))
+      return false;
+    throw error;
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
 import { analyse, type Analysis, type Request } from "../engine/index.js";
-import { findPluginEntry, missingPlugin, parseOptions } from "../engine/options.js";
+import { findPluginEntry, missingPlugin, type Options, parseOptions } from "../engine/options.js";
 import { findUp, relativePath } from "../files.js";
 import { isReferencedSource, preferringSources } from "../internals.js";
 import { ConfigurationError } from "../report/catalogue.js";
@@ -13,9 +13,10 @@ import { loadTypeScript } from "./load-typescript.js";
 export interface CheckedProject extends Analysis {
   /** All the compiler's own errors. */
   typeErrors: TS.Diagnostic[];
+  options: Options;
 }
 
-type Extra = Pick<Request, "allowDuplicates">;
+type Extra = Pick<Request, "allowDuplicates"> & { allowNoPlugin?: boolean };
 
 /** `project` is a tsconfig or its folder. Without one, the nearest tsconfig.json is used. */
 export function findConfig(project?: string, from = process.cwd()): string {
@@ -72,7 +73,7 @@ export function readConfig(
 function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolean, extra: Extra): CheckedProject {
   const { fileNames: rootNames, projectReferences, options: compilerOptions } = config;
   const plugin = findPluginEntry(compilerOptions.plugins);
-  if (!plugin && isRoot) throw missingPlugin(shown(file));
+  if (!plugin && isRoot && !extra.allowNoPlugin) throw missingPlugin(shown(file));
   const options = parseOptions(plugin ?? { transformProgram: true });
   // A TypeScript that ts-patch has patched in place would otherwise run the plugin as well.
   delete compilerOptions.plugins;
@@ -93,7 +94,7 @@ function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolea
     ]),
     ...analysis.results.flatMap((result) => result.typeErrors),
   ]);
-  return { ...analysis, typeErrors: [...typeErrors] };
+  return { ...analysis, options, typeErrors: [...typeErrors] };
 }
 
 export function shown(file: string): string {
