@@ -54,7 +54,7 @@ export class ObjectParser extends Container {
     const others: Fields = {};
     for (const key in input)
       if (key !== "__proto__" && !this.entries.some(([known]) => known === key))
-        others[key] = this.rest.run(input[key]);
+        assign(others, key, this.rest.run(input[key]));
     for (const [key] of this.entries) delete others[key];
     return { ...others, ...output };
   }

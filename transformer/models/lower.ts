@@ -50,7 +50,7 @@ function lowerModel(project: Project, file: TS.SourceFile): Model | undefined {
   const files = new Set([file]);
   for (const each of files)
     for (const next of importedFiles(project.program, each)) if (!next.isDeclarationFile) files.add(next);
-  const facts = [...files].map((each) => ({ ...factsOf(project, each), statements: [], namespaces: [] }));
+  const facts = [...files].map((each) => ({ ...factsOf(project, each), namespaces: [] }));
   const definitions = facts
     .flatMap(({ globals }) => globals.flatMap(({ id }) => [id, ...(project.fieldsOf.get(id) ?? [])]))
     .map((id) => define(project, id, project.origins.get(id)!));
@@ -101,9 +101,6 @@ function headerOf(project: Project, file: TS.SourceFile): { modules: Model["modu
     const target = project.names.resolve(expression);
     return target?.kind === "intrinsic" && target.name === "standsFor";
   });
-  const runs = (node: TS.Statement): boolean => ts.isExpressionStatement(node) && node.expression !== call;
-  if (file.statements.some(runs))
-    invalid(project, file, "Its top level may only declare things, and call `standsFor`.");
   if (!call) return undefined;
 
   const written = (node: TS.Node): unknown => {
