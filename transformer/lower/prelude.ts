@@ -27,7 +27,7 @@ export function lowerPrelude(instance: typeof TS, program: TS.Program, root: str
     // Its functions are only ever called, whatever a whole-program index makes of how they are passed around.
     if (!global.init) throw new Error(`${id} in the prelude is not a constant.`);
     prelude.globals[marked] = JSON.parse(
-      JSON.stringify(global),
+      JSON.stringify({ ...global, id: marked }),
       (key, value: { kind?: string; id: string; construct: string }) => {
         if (value?.kind === "unsupported") throw new Error(`${id} in the prelude uses ${value.construct}.`);
         if (key === "file") return `<${value as unknown as string}`;
