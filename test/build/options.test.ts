@@ -75,6 +75,22 @@ test("effectFree names a package, with its types, and not one whose name merely 
   expect(allowed.assumptions.join("\n")).toMatch(/\blog\b/);
 });
 
+test("effectFree covers what a package generates beside itself, and not what another does", async () => {
+  const project = Project.bank({ "tsconfig.json": tsconfig({}, { effectFree: ["@orm/client"] }) });
+  for (const name of ["orm", "mail"]) {
+    project.write({
+      [`node_modules/@${name}/client/package.json`]: JSON.stringify({ name: `@${name}/client`, version: "1.0.0" }),
+      [`node_modules/@${name}/client/index.d.ts`]: `export * from ".${name}/client";`,
+      [`node_modules/.${name}/client/package.json`]: JSON.stringify({ name: `${name}-client-1f2e` }),
+      [`node_modules/.${name}/client/index.d.ts`]: "export function note(text: string): void;",
+      [`src/${name}.ts`]: `import { note } from "@${name}/client";\n${JOB.replace("bank.pay(", 'note("paying");\n  bank.pay(')}`,
+    });
+  }
+  const { entries } = JSON.parse((await project.surety("check", "--json")).stdout);
+  expect(entries.find(({ file }) => file === "src/mail.ts").verdict).toBe("unsupported");
+  expect(entries.find(({ file }) => file === "src/orm.ts").verdict).toBe("proved");
+});
+
 test("a project reached through a link builds the same bytes", { tags: ["long"] }, async () => {
   const project = Project.bank();
   expect(await project.tspc()).toMatchObject(CLEAN);

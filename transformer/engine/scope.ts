@@ -88,7 +88,7 @@ function ownModels(text: string, root: string): ModelSource[] {
   return models.length > 0 ? models : fail("no TypeScript file there calls `standsFor`.");
 }
 
-/** A package, and the `@types` package that describes it. */
+/** A package, the `@types` package that describes it, and the code that it generates beside itself. */
 function packageFolders(name: string, root: string, fail: (why: string) => never): string[] {
   const folder = PACKAGE_NAME.test(name) ? (installedPackage(name, root) ?? ownPackage(name, root)) : undefined;
   if (!folder) {
@@ -100,7 +100,9 @@ function packageFolders(name: string, root: string, fail: (why: string) => never
     );
   }
   const types = installedPackage(`@types/${name.replace(/^@(.*)\//, "$1__")}`, root);
-  return types ? [folder, types] : [folder];
+  // `@prisma/client` only passes on `.prisma/client`. No registry can publish such a name.
+  const generated = name.startsWith("@") ? installedPackage(`.${name.slice(1)}`, folder) : undefined;
+  return [folder, types, generated].filter((each) => each !== undefined);
 }
 
 /** A layer's own build may share the tsconfig that names it. */

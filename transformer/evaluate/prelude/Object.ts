@@ -1,4 +1,4 @@
-import { assignOne, defineOwn, expectFunction, ownValue } from "./intrinsics.js";
+import { assignOne, defineOwn, expectFunction, handOver, ownValue } from "./intrinsics.js";
 import { mayBeMissing } from "./shared.js";
 
 export function values(object: object): unknown[] {
@@ -20,6 +20,8 @@ export function fromEntries(pairs: Iterable<[PropertyKey, unknown]>): object {
 
 export function assign(target: object, ...sources: unknown[]): object {
   if (target === null || target === undefined) throw new TypeError("Cannot convert to an object");
+  // A primitive gets a wrapper, of which nothing is known.
+  if (typeof target !== "object" && typeof target !== "function") return handOver(sources);
   for (const source of sources) assignOne(target, source);
   return target;
 }

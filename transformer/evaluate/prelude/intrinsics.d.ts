@@ -42,6 +42,8 @@ export declare function bodyText(body: unknown): string;
 export declare function emptySet<T>(): Set<T>;
 export declare function emptyMap<K, V>(): Map<K, V>;
 export declare function assignOne(target: object, source: unknown): void;
+/** Gives `value` to code that is not read, and returns what that does. */
+export declare function handOver(value: unknown): object;
 export declare function defineOwn(target: object, key: PropertyKey, value: unknown): void;
 /** A property that the object is known to have. */
 export declare function ownValue(object: object, key: string): unknown;

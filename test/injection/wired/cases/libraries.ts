@@ -33,6 +33,22 @@ export class Directory {
   }
 }
 
+// expect proved
+export const assignedOntoARow = guaranteed([email.only(["ann"])], async (changes: { name: string }) => {
+  keep(Object.assign(await new Table().find("1"), changes));
+  await email.sendEmail("ann", "");
+});
+
+// expect unsupported
+export const effectAssignedOntoARow = guaranteed([email.none()], async () => {
+  Object.assign(await new Table().find("1"), { save: () => email.sendEmail("ann", "") });
+});
+
+// expect rejected
+export const assignedOntoAPrimitive = guaranteed([email.none()], async () => {
+  if (typeof Object.assign(1) === "object") await email.sendEmail("ann", "");
+});
+
 class Noisy extends Table {
   override save() {
     void email.sendEmail("ann", "");
