@@ -20,7 +20,7 @@ export function linkToolchain(dir) {
 
 /** Copies an example's sources, leaving behind whatever running it in place has made. */
 export function copyExample(name, dir) {
-  const made = /^(node_modules|out|dist|\.turbo|package-lock\.json|.*\.tsbuildinfo)$/;
+  const made = /^(node_modules|out|dist|generated|\.turbo|package-lock\.json|.*\.tsbuildinfo)$/;
   fs.cpSync(path.join(ROOT, "examples", name), dir, {
     recursive: true,
     filter: (file) => !made.test(path.basename(file)),

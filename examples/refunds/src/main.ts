@@ -1,0 +1,15 @@
+import { ValidationPipe } from "@nestjs/common";
+import { NestFactory } from "@nestjs/core";
+import { AppModule } from "./app.module";
+import { startStripeServer } from "./local/stripe-server";
+
+async function bootstrap(): Promise<void> {
+  await startStripeServer();
+  const app = await NestFactory.create(AppModule);
+  app.useGlobalPipes(new ValidationPipe({ whitelist: true, transform: true }));
+  app.enableShutdownHooks();
+  await app.listen(process.env.PORT ?? 3000, "127.0.0.1");
+  console.log(`Try: curl --json '{"amount": 1500, "reason": "dented"}' ${await app.getUrl()}/orders/kettle/refunds`);
+}
+
+void bootstrap();
