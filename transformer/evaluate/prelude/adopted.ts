@@ -1,5 +1,5 @@
 // What an adopted client may do with what it is given. `call` is what the call of the effect itself gave.
-import { defineOwn, either, fail, wrongChoice } from "./intrinsics.js";
+import { either, fail, wrongChoice } from "./intrinsics.js";
 
 /** It calls back at once or later, up to `times` times, and settles once the last of those calls has. */
 export async function scope(
@@ -68,5 +68,5 @@ export function update(target: unknown, keys: string[], anything: () => unknown)
 
 function updateOne(target: unknown, keys: string[], anything: () => unknown): void {
   if (typeof target !== "object" || target === null) return;
-  for (const key of keys) if (either()) defineOwn(target, key, anything());
+  for (const key of keys) if (either()) (target as Record<string, unknown>)[key] = anything();
 }

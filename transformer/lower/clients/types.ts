@@ -105,7 +105,7 @@ class ClientReducer extends Reducer {
     const object = super.object(type);
     this.levels++;
     return object.kind === "object"
-      ? { ...object, properties: object.properties.map((each) => hide(type, each)) }
+      ? { ...object, properties: object.properties.map((each) => ofEntity(type, each)) }
       : object;
   }
 
@@ -123,8 +123,13 @@ class ClientReducer extends Reducer {
   }
 }
 
-/** A getter of the program's own would run unread. */
-function hide(type: TS.Type, property: ObjectType["properties"][number]): ObjectType["properties"][number] {
-  const runs = type.getProperty(property.name)?.declarations?.some((node) => ts.isGetAccessor(node) && node.body);
-  return runs ? { ...property, type: { kind: "opaque", text: `get ${property.name}()` } } : property;
+/**
+ * A member of one of the program's own classes. An ORM fills in only the fields that it was asked for, whatever the
+ * class declares, and a getter would run unread.
+ */
+function ofEntity(type: TS.Type, property: ObjectType["properties"][number]): ObjectType["properties"][number] {
+  const declarations = type.getProperty(property.name)?.declarations ?? [];
+  const own = declarations.filter((node) => !node.getSourceFile().isDeclarationFile);
+  if (own.some(ts.isGetAccessor)) return { ...property, type: { kind: "opaque", text: `get ${property.name}()` } };
+  return own.some(ts.isPropertyDeclaration) ? { ...property, optional: true } : property;
 }

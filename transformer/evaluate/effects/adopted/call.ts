@@ -119,7 +119,13 @@ function fieldsOf(type: DataType): string[] {
 function update(m: Machine, target: Value, type: DataType): void {
   const keys = m.newList(listOf([...new Set(fieldsOf(type))].map(literal)));
   const anything = deferred(() =>
-    choose(m, ANY, () => unknown(ANY, m.handle(), m.allocateRegion(`update ${m.site()}`))),
+    choose(m, ANY, () =>
+      unknown(
+        ANY,
+        m.lose(m.handle(), "where the client may update its argument"),
+        m.allocateRegion(`update ${m.site()}`),
+      ),
+    ),
   );
   inPrelude(m, "update", [target, keys, anything], false);
 }
