@@ -53,3 +53,6 @@ export declare function primitive<T>(value: T): T;
  * every branch, so it need not hear of this one, and constants stay constants. The result may be one of `values`.
  */
 export declare function forget(...values: unknown[]): unknown;
+
+/** Calls `then` unless `value` is `undefined`. Unlike a test, this also tells the index when a setting is never given. */
+export declare function ifGiven(value: unknown, then: () => unknown): void;

@@ -14,6 +14,8 @@ export interface Pair {
   name: string;
   real: unknown;
   model: unknown;
+  /** How many inputs to try, unless MODEL_RUNS says. */
+  runs?: number;
 }
 
 interface Outcome {
@@ -82,7 +84,9 @@ async function explain<T>(model: unknown, use: Use<T>, input: T, real: Outcome):
 }
 
 /** Set MODEL_RUNS for a longer search. The seed is fixed unless it is set. */
-export async function expectModelToCover<T>({ name, real, model }: Pair, inputs: fc.Arbitrary<T>, use: Use<T>) {
+export async function expectModelToCover<T>(pair: Pair, inputs: fc.Arbitrary<T>, use: Use<T>) {
+  const { name, real, model } = pair;
+  const runs = process.env.MODEL_RUNS ? RUNS : (pair.runs ?? RUNS);
   oracle.version = JSON.parse(fs.readFileSync(`node_modules/${name}/package.json`, "utf8")).version;
   let compared = 0;
   const property = fc.asyncProperty(inputs, async (input) => {
@@ -94,8 +98,12 @@ export async function expectModelToCover<T>({ name, real, model }: Pair, inputs:
       throw new Error(`No run of the model gives ${show(actual)}. Its first gives ${show(found)}.`);
     }
   });
-  await fc.assert(property, { numRuns: RUNS, seed: process.env.MODEL_RUNS ? undefined : 1 });
-  expect(compared).toBeGreaterThan(RUNS / 2);
+  await fc.assert(property, {
+    includeErrorInReport: true,
+    numRuns: runs,
+    seed: process.env.MODEL_RUNS ? undefined : 1,
+  });
+  expect(compared).toBeGreaterThan(runs / 2);
 }
 
 /** The exports that a model lists as pure are functions which leave their arguments alone, and return no part of one. */
@@ -117,4 +125,11 @@ export function expectListedToBePure(module: string, real: any, argumentLists: f
     });
     fc.assert(property, { numRuns: Math.ceil(RUNS / 5), seed: 1 });
   }
+}
+
+/** A copy in which no zero has a sign, since the prover leaves that open. */
+export function unsigned<T>(value: T): T {
+  if (Array.isArray(value)) return Array.from(value, unsigned) as T;
+  if (!value || ![Object.prototype, null].includes(Object.getPrototypeOf(value))) return value === 0 ? (0 as T) : value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, unsigned(inner)])) as T;
 }

@@ -62,3 +62,5 @@ export function withMembers(fn: object, members: object) {
   ) as PropertyDescriptorMap;
   return Object.defineProperties(fn, descriptors);
 }
+
+export const ifGiven = (value: unknown, then: () => unknown) => void (value === undefined || then());

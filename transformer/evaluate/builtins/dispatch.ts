@@ -23,7 +23,7 @@ import { argument } from "../values/lists.js";
 import { PLATFORM_OBJECTS, WRAP_IT } from "../values/platform.js";
 import { ANY, BOOLEAN, STRING } from "../values/shapes.js";
 import { knownKey } from "../values/tables.js";
-import type { Alt, Key, List, Value } from "../values/types.js";
+import type { Alt, Key, List, RecordObject, Value } from "../values/types.js";
 import { builtin, flatMap, literal, merge, NOTHING, only, UNDEFINED } from "../values/value.js";
 import { ARRAY_NATIVES } from "./arrays.js";
 import { COLLECTION_NATIVES } from "./collections.js";
@@ -167,7 +167,10 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
         "Only plain data crosses into a run. Call a function that the prover can read.",
       );
     default:
-      return m.fail();
+      if (callee.kind !== "ref" || !(m.peek(callee.address) as RecordObject).class?.node.model) return m.fail();
+      // A library's constructor may do without `new`.
+      m.mayFail();
+      return instantiate(m, callee, args)!;
   }
 }
 

@@ -3,12 +3,14 @@
 // Sound because a member that a model's class does not list is never absent: it is as unread as it would be with no
 // model.
 import type { ClassExpr } from "../../ir/nodes.js";
+import { not } from "../../smt/logic.js";
 import { callUnread, wildValue } from "../data/escape.js";
 import { unknown } from "../data/unknown.js";
+import { strictEquals } from "../language/convert.js";
 import { inspect, refuseIterators } from "../language/hooks.js";
 import { primitiveOr } from "../language/prototypes.js";
 import { type Machine, REGIONS } from "../machine.js";
-import { elementsOf } from "../values/lists.js";
+import { elementsOf, listOf } from "../values/lists.js";
 import { ANY, BOOLEAN, NUMBER, STRING } from "../values/shapes.js";
 import type { Alt, Key, RecordObject, Value } from "../values/types.js";
 import { knownText, only, sole, UNDEFINED } from "../values/value.js";
@@ -60,6 +62,8 @@ export const MODEL_NATIVES: Natives = {
   },
   "<unmodelled>": (m, { arg }) => m.refuse(knownText(arg(0)) ?? "a use of a library that is not modelled", WAY_OUT),
   "<primitive>": (_, { arg }) => arg(0),
+  "<ifGiven>": (m, { arg }) =>
+    m.branch(not(strictEquals(m, arg(0), UNDEFINED)), () => m.call(arg(1), UNDEFINED, listOf([]))),
   "<handOver>": handOver,
   "<forget>": handOver,
   "<withMembers>": (m, { arg }) => {

@@ -10,7 +10,7 @@ import { summariseRecursion } from "../control/recursion.js";
 import type { Jump } from "../control/state.js";
 import { awaitPromise, start, suspend } from "../control/tasks.js";
 import { callUnread } from "../data/escape.js";
-import { cases, resolve } from "../data/memory.js";
+import { cases, load, resolve } from "../data/memory.js";
 import { type Frame, type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { argument, dropFirst } from "../values/lists.js";
@@ -55,6 +55,13 @@ function declaresThen(m: Machine, alt: Alt): boolean {
   return props.has("then") || overridden?.has("then") === true || declaresThen(m, proto);
 }
 
+/** A library's object with a `then` method is awaited as the promise that its model keeps in `promised`. */
+function isModelledPromise(m: Machine, alt: Alt): boolean {
+  if (alt.kind !== "ref" && !(alt.kind === "data" && alt.shape.kind === "record")) return false;
+  const { proto } = load(m, alt) as Partial<RecordObject>;
+  return proto?.kind === "ref" && (m.peek(proto.address) as RecordObject).model?.fields?.includes("promised") === true;
+}
+
 /** What a promise that is resolved with `value` comes to. `waits` says whether even a plain value takes a turn. */
 export function awaitValue(m: Machine, value: Value, waits = true): Value {
   const plain = (alt: Alt | Value): Value => {
@@ -75,6 +82,8 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
     }
     const outside = alt.kind === "ref" && "overridden" in m.peek(alt.address)!;
     const then = outside ? UNDEFINED : resolve(m, getKey(m, only(alt), constant("then")));
+    if (then.some((each) => each.alt.kind === "closure") && isModelledPromise(m, alt))
+      return awaitValue(m, getKey(m, only(alt), constant("promised")));
     const named = alt.kind === "ref" && (m.peek(alt.address) as RecordObject).props?.has("then");
     const callable = when(then, (method) =>
       method.kind === "data"

@@ -51,6 +51,8 @@ export function callBuiltin(call: Call, name: string): void {
     case "<withMembers>":
       heap.watch(call.arg(0), (fn) => heap.read(call.arg(1), undefined, fn.loose));
       return call.returns(call.arg(0));
+    case "<ifGiven>":
+      return heap.watch(call.arg(0), () => call.first("then") && call.callBack(call.arg(1), { listed: [] }));
     case "<forget>":
       call.returns(heap.awaited(call.argsFrom(0), span));
       return returnsParsed(call);

@@ -3,7 +3,7 @@ import { callBuiltin, isErrorClass } from "./builtins.js";
 import type { Call } from "./call.js";
 import { Cell, type Key, type Kind, type Signature, type Thing } from "./graph.js";
 import { type Receivers, callMethod } from "./methods.js";
-import { instanceFor, isModelInstance } from "./models.js";
+import { instanceFor, isModelClass, isModelInstance } from "./models.js";
 
 export function dispatch(callees: Cell, call: Call): void {
   call.heap.watch(callees, (callee) => callThing(callee, call));
@@ -13,6 +13,7 @@ function callThing(callee: Thing, call: Call): void {
   const { heap } = call;
   if (callee.signature) return enter(callee.signature, call, call.receiver);
   if (callee === heap.unsupplied) return callUnsupplied(call);
+  if (isModelClass(callee)) return construct(heap.only(callee), call);
   switch (callee.kind) {
     case "builtin":
       return callBuiltin(call, callee.name);

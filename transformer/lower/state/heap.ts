@@ -213,6 +213,8 @@ export class Heap extends Graph {
       if (thing.kind === "promise") return this.flow(thing.loose, pending);
       this.add(settled, thing);
       if (thing.kind !== "record" && thing.kind !== "instance") return;
+      if (thing.owner?.site?.kind === "class" && thing.owner.site.model?.fields?.includes("promised"))
+        return this.flow(this.field(thing, "promised"), pending);
       this.watch(this.thenOf(thing), (method) => {
         if (method.kind !== "function") return;
         this.escapeThing(method, span);
