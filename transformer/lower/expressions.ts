@@ -87,8 +87,12 @@ function metaProperty(unit: Unit, node: TS.MetaProperty): Expr {
   if (node.keywordToken === ts.SyntaxKind.ImportKeyword) {
     return unit.refuse(node, "`import.meta`", "Read it outside the entry, and pass in the value.");
   }
-  if (unit.purpose === "proof") return unit.refuse(node, "`new.target`", "Name the class, or use `this.constructor`.");
-  return { kind: "get", object: unit.self(node), key: literal("constructor"), span: unit.span(node) };
+  const span = unit.span(node);
+  if (unit.purpose !== "proof") return { kind: "get", object: unit.self(node), key: literal("constructor"), span };
+  const owner = ts.findAncestor(node, (outer) => ts.isFunctionLike(outer) || ts.isClassElement(outer));
+  if (!owner || !ts.isConstructorDeclaration(owner))
+    return unit.refuse(node, "`new.target`", "Read it in the body of a constructor, or name the class.");
+  return { kind: "call", callee: { kind: "intrinsic", name: "newTarget" }, args: [unit.self(node)], span };
 }
 
 function identifier(unit: Unit, node: TS.Identifier): Expr {

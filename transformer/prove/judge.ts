@@ -34,7 +34,12 @@ function firstOpen(asker: Asker, violations: readonly Violation[], depth: Depth)
   return undefined;
 }
 
-function reasonFor(run: Run, { violation, answer }: Open, { loss, guard }: Advice = {}): string {
+function reasonFor(run: Run, goal: Goal, { violation, answer }: Open, { loss, guard }: Advice = {}): string {
+  if (violation.call && goal.stated?.claims.some(({ kind }) => kind === "onlyEffects")) {
+    const { name, unmonitored } = violation.call.effect;
+    const what = unmonitored ? `This read of \`process.env\` counts as a call of ${name}, which` : name;
+    return `${what} is not listed, and no run was found that gets here. If one can, add it to \`onlyEffects\`.`;
+  }
   const loops = run.steps.find(({ step }) => step === violation.call)?.loops ?? [];
   const check = "Check the claim's own condition just before the call, on the very values that are passed.";
   // Only a guard that works shows that the loss is the whole cause.
@@ -88,5 +93,5 @@ export function judge(goal: Goal, run: Run, asker: Asker, search?: Search): Judg
     if (long) return { verdict: "refuted", ...long };
   }
   const advice = search && call && adviceFor(run.m, search.entry, goal, call, violations, asker);
-  return { verdict: "unknown", at: call?.span, reason: reasonFor(run, open!, advice) };
+  return { verdict: "unknown", at: call?.span, reason: reasonFor(run, goal, open!, advice) };
 }

@@ -2,7 +2,7 @@
 import { and, eq, not, or } from "../../smt/logic.js";
 import { constant, type Term, ZERO } from "../../smt/term.js";
 import { copyOf } from "../data/copy.js";
-import { callUnread } from "../data/escape.js";
+import { callUnread, wildValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { expand } from "../data/unknown.js";
 import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
@@ -107,20 +107,38 @@ const lock: Native = (m, { arg }) => {
   return arg(0);
 };
 
+/** Code that holds an error can call its constructor on anything, and can itself do as much to what it passes. */
+const mayBeUnread = (alt: Alt): boolean => isPrimitive(alt) || (alt.kind === "data" && alt.region === REGIONS.wild);
+
 /** Only where it changes nothing, as in the constructor of an Error. */
 const setPrototypeOf: Native = (m, { arg }) =>
   cases(m, arg(0), (alt) => {
+    if (mayBeUnread(alt)) return callUnread(m, only(alt), arg(1));
     const [record, wanted] = [recordAt(m, alt), sole(arg(1))];
     const same = record && wanted && idOf(record.proto) === idOf(wanted) && !record.props.has(REPLACED_PROTOTYPE);
     return same && !record.overridden ? only(alt) : m.refuse("a change of an object's prototype", "Use a class.");
   });
 
 const captureStackTrace: Native = (m, { arg }) =>
-  cases(m, arg(0), (alt) =>
-    recordAt(m, alt)?.hidden?.includes("stack")
+  cases(m, arg(0), (alt) => {
+    if (mayBeUnread(alt)) return callUnread(m, only(alt));
+    return recordAt(m, alt)?.hidden?.includes("stack")
       ? UNDEFINED
-      : m.refuse("`Error.captureStackTrace` on something other than a new Error", "Extend Error."),
-  );
+      : m.refuse("`Error.captureStackTrace` on something other than a new Error", "Extend Error.");
+  });
+
+/** The class that `new` was given, from the object that it is making. */
+const newTarget: Native = (m, { arg }) =>
+  cases(m, arg(0), (alt) => {
+    if (mayBeUnread(alt)) return wildValue(m);
+    const prototype = recordAt(m, alt)?.proto;
+    const made = prototype && sole(recordAt(m, prototype)?.props.get("constructor") ?? []);
+    const record = made && recordAt(m, made);
+    const own = record?.class && sole(record.props.get("prototype") ?? []);
+    return own && idOf(own) === idOf(prototype!)
+      ? only(made!)
+      : m.refuse("`new.target` of a class whose `constructor` property has changed", "Name the class.");
+  });
 
 export const OBJECT_NATIVES: Natives = {
   ...under<Native>("Object", {
@@ -156,6 +174,7 @@ export const OBJECT_NATIVES: Natives = {
     return copy;
   },
   "<assignOne>": assignOne,
+  "<newTarget>": newTarget,
   "<defineOwn>": (m, { arg }) => {
     withKey(m, arg(1), (key) => defineOwn(m, sole(arg(0)) as Ref, toName(key), arg(2)));
     return UNDEFINED;

@@ -43,6 +43,8 @@ export interface Subject {
   span: Span;
   /** Where its type is written. */
   file: TS.SourceFile;
+  /** For a field. */
+  declaration?: TS.Node;
 }
 
 /** A property of the global object that the platform does not define, as in `globalThis.prisma`. */
@@ -132,10 +134,15 @@ export class Candidates {
             : unreadable(subject, `\`${thing.name}\``),
         );
       }
+      case "array":
+      case "set":
+      case "map":
+        return add({
+          ...unreadable(subject, "a collection with code of the program's own in it", thing),
+          instead: "Keep each in a field of its own, or in a plain object, and make the collection inside the method.",
+        });
       default:
-        return add(
-          unreadable(subject, `${thing.kind === "class" ? "a class" : "a collection or a built-in object"}`, thing),
-        );
+        return add(unreadable(subject, thing.kind === "class" ? "a class" : "a built-in object", thing));
     }
   }
 
@@ -145,11 +152,7 @@ export class Candidates {
     const add = (...candidates: Candidate[]): void => void found.candidates.push(...candidates);
     const name = project.checker.typeToString(type).replace(/import\("[^"]*"[^)]*\)\.?/g, "");
     const source = lost.every(({ kind }) => kind === "unread") ? lost[0]?.name : undefined;
-    const library = (from: string): Candidate => ({
-      kind: "library",
-      name,
-      value: { kind: "unread", source: from, span },
-    });
+    const library = (from: string): Candidate => libraryOf(from, subject, name);
     if (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) {
       return add(source ? library(source) : unreadable(subject, `anything, since its type is ${name}`));
     }
@@ -209,6 +212,10 @@ export class Candidates {
   }
 }
 
+export function libraryOf(source: string, { span }: Subject, name = "a library's object"): Candidate {
+  return { kind: "library", name, value: { kind: "unread", source, span } };
+}
+
 const global = (id: GlobalId, span: Span): Expr => ({ kind: "global", id, span });
 
 function canBeMarked(node: FunctionWithBody): boolean {
@@ -222,7 +229,7 @@ function canBeMarked(node: FunctionWithBody): boolean {
   return "text" in node.name && later && later.every(isApart);
 }
 
-function unreadable({ name }: Subject, what: string, thing?: Thing): Candidate {
+function unreadable({ name }: Subject, what: string, thing?: Thing): Candidate & { kind: "unreadable" } {
   const span = thing && spanOf(thing);
   const construct = `\`${name}\`, which may hold ${what}${span ? `, as from ${span.file}:${span.line}` : ""}`;
   const instead =

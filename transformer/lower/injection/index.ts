@@ -19,10 +19,12 @@ import { keptBy, keyExpr } from "../state/heap.js";
 import { layoutOf, listed, plain } from "../state/layout.js";
 import * as syntax from "../syntax.js";
 import { dataType } from "../types.js";
-import { Candidates, isGlobalSlot, type Subject } from "./candidates.js";
+import { Candidates, isGlobalSlot, libraryOf, type Subject } from "./candidates.js";
 import { Catalogue } from "./catalogue.js";
 import { classOfType, isCallable } from "./code-types.js";
+import { libraryWithin } from "./containers.js";
 import { isMethod } from "./parameters.js";
+import { providedTo } from "./providers.js";
 import { isMarkable, markableAt, markOf } from "./sources.js";
 
 /** How deep plain objects may nest in one place. */
@@ -121,6 +123,9 @@ export class Injection implements Injector {
   ): Place | undefined {
     const { candidates, record } = this.candidates.find(subject, things);
     const isUnread = (each: Candidate): boolean => each.kind === "library" && each.value.kind === "unread";
+    const isOpen = step ? candidates.some(({ kind }) => kind === "unreadable") : !candidates.every(isUnread) || record;
+    const source = isOpen && libraryWithin(this.project, this.catalogue, things, subject.type);
+    if (source) return { candidates: [libraryOf(source, subject)] };
     if (!step) {
       const isTrusted =
         !record && candidates.some(isUnread) && candidates.every((each) => isUnread(each) || each.kind === "primitive");
@@ -153,6 +158,7 @@ export class Injection implements Injector {
         name: `${subject.name}.${key}`,
         type: this.typeOfMember([type, ...this.literalTypes(type, key, things)], key),
         span,
+        declaration: undefined,
       };
       const definition = {
         ...holder,
@@ -208,8 +214,17 @@ export class Injection implements Injector {
       perHolder: "field",
     };
     const step = at ? undefined : stepToField(key);
-    const place = !global.inert && this.place(definition, subject, isSupplied ? [unknown] : named, step, depth);
+    const things = isSupplied ? [unknown] : named;
+    const place =
+      !global.inert && this.place(definition, subject, step ? this.provided(subject, things) : things, step, depth);
     return place ? { ...global, place } : global;
+  }
+
+  /** A function's type, or `any`, names no candidate, but the token that it is injected by may. */
+  private provided({ type, declaration }: Subject, things: Thing[]): Thing[] {
+    const isVague = isCallable(type) || (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0;
+    const offered = isVague && declaration ? providedTo(this.project, this.globals.index(), declaration) : [];
+    return offered.length > 0 ? [...things.filter(({ kind }) => kind !== "unknown"), ...offered] : things;
   }
 
   /** The classes that an entry's `this` may be of. */
@@ -253,6 +268,7 @@ export class Injection implements Injector {
         type: this.typeOfMember([type], key),
         span: field.span,
         file: node.getSourceFile(),
+        declaration: type.getProperty(key)?.valueDeclaration,
       };
       const arbitrary = this.member({ ...field, type: dataType(project, subject.type) }, subject, instances, key, at);
       const isOwn = ({ escapedAt, handedAt }: Thing): boolean =>
@@ -287,16 +303,7 @@ export class Injection implements Injector {
     };
     const global = { id, name: subject.name, trusted: false, type: definition.type, inert: false, span };
     const step: Step = { kind: "argument" };
-    if (unread !== undefined) {
-      return {
-        ...global,
-        place: {
-          candidates: [
-            { kind: "library", name: "a library's object", value: { kind: "unread", source: unread, span } },
-          ],
-        },
-      };
-    }
+    if (unread !== undefined) return { ...global, place: { candidates: [libraryOf(unread, subject)] } };
     if (isMethod(parameter)) return { ...global, place: this.method(parameter, span) };
 
     const { heap } = globals.index();

@@ -1,7 +1,7 @@
 // Objects and classes of `effectFree` code.
 import { guarantee, guaranteed } from "ts-surety";
 import * as email from "../trusted/email.js";
-import { Index, keep, resolve, Table } from "./support/library.js";
+import { connect, Index, keep, resolve, setting, Table } from "./support/library.js";
 
 class Users extends Table {
   async nameOf(id: string) {
@@ -46,7 +46,7 @@ export const effectAssignedOntoARow = guaranteed([email.none()], async () => {
 
 // expect rejected
 export const assignedOntoAPrimitive = guaranteed([email.none()], async () => {
-  if (typeof Object.assign(1) === "object") await email.sendEmail("ann", "");
+  if (typeof Object.assign(1 as any) === "object") await email.sendEmail("ann", "");
 });
 
 class Noisy extends Table {
@@ -85,6 +85,18 @@ export const classThatWasHandedOver = guaranteed([email.only(["ann"])], async (t
   if (Limits.allows(to)) await email.sendEmail(to, "");
 });
 
+const settings = { server: { login: { user: setting("USER"), password: setting("PASSWORD") } } };
+const connection = connect(settings.server);
+
+// expect proved
+export const madeFromALibrarysSettings = guaranteed([email.none()], () => connection.lookUp("1"));
+
+const hooked = { server: { login: { user: setting("USER"), password: () => email.sendEmail("ann", "") } } };
+const hookedConnection = connect(hooked.server);
+
+// expect unsupported
+export const madeFromSettingsThatAct = guaranteed([email.none()], () => hookedConnection.lookUp("1"));
+
 function injectable(_made: unknown) {}
 
 class Alerts {
@@ -96,6 +108,12 @@ const alerts = resolve(Alerts);
 
 // expect unsupported
 export const resolvedByAContainer = guaranteed([email.none()], () => alerts.raise());
+
+const resolved = [resolve(Alerts)];
+export const resolveAnother = () => resolved.push(resolve(Alerts));
+
+// expect unsupported
+export const resolvedIntoAnArray = guaranteed([email.none()], () => resolved[0]!.raise());
 
 @injectable
 export class Decorated {

@@ -20,3 +20,11 @@ export function keep(_value: unknown): void {}
 export function resolve<T>(made: new (...args: never[]) => T): T {
   return new made();
 }
+
+export function setting(name: string): any {
+  return name;
+}
+
+export function connect(_options: object): Index {
+  return new Index();
+}

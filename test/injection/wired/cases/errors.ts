@@ -1,0 +1,53 @@
+// Error classes as services write them.
+import { guaranteed } from "ts-surety";
+import * as email from "../trusted/email.js";
+
+class Traced extends Error {
+  constructor(
+    readonly status: number,
+    stack = "",
+  ) {
+    super("failed");
+    if (stack) this.stack = stack;
+    else Error.captureStackTrace(this, this.constructor);
+  }
+}
+
+class Named extends Error {
+  constructor() {
+    super("failed");
+    this.name = new.target.name;
+  }
+}
+
+class Missing extends Named {}
+
+// expect proved
+export const traced = guaranteed([email.none()], (status: number) => {
+  throw new Traced(status);
+});
+
+// expect proved
+export const named = guaranteed([email.none()], async () => {
+  const error = new Missing();
+  if (error.name !== "Missing") await email.sendEmail("ann", "");
+  throw error;
+});
+
+// expect refuted
+export const namedAfterTheSubclass = guaranteed([email.none()], async () => {
+  if (new Missing().name !== "Named") await email.sendEmail("ann", "");
+});
+
+// expect unsupported
+export const constructorReplaced = guaranteed([email.none()], async () => {
+  class Other {}
+  class Job {
+    kind = "";
+    constructor() {
+      this.kind = new.target.name;
+    }
+  }
+  Job.prototype.constructor = Other;
+  if (new Job().kind === "Job") await email.sendEmail("ann", "");
+});
