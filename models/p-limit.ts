@@ -1,7 +1,7 @@
 // A task starts at some later time, once. How many run together is not modelled, so any of them may overlap.
 import { anyBoolean, anyNumber, mayThrow, standsFor, unmodelled, withMembers } from "ts-surety/model";
 
-standsFor({ "p-limit": ">=2 <8" });
+standsFor({ "p-limit": ">=3 <8" });
 
 type Task = (...args: unknown[]) => unknown;
 type Limit = (task: Task, ...args: unknown[]) => Promise<unknown>;

@@ -66,6 +66,15 @@ export const timestamp = (options?: { format?: unknown }): Format =>
 export const json = (options?: { replacer?: unknown }): Format =>
   options?.replacer ? new Custom(options.replacer) : new Format();
 
+/** It moves the properties of an object that is logged alone. */
+class Metadata extends Format {
+  override run([message]: unknown[]): void {
+    handOver(message);
+  }
+}
+
+export const metadata = (): Format => new Metadata();
+
 const builtIn = (): Format => new Format();
 
 export {
@@ -75,7 +84,6 @@ export {
   builtIn as errors,
   builtIn as label,
   builtIn as logstash,
-  builtIn as metadata,
   builtIn as ms,
   builtIn as padLevels,
   builtIn as prettyPrint,

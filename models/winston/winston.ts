@@ -1,5 +1,5 @@
 // A logger whose transports are all the console is as harmless as that. winston writes to an object that is logged alone.
-import { anyBoolean, anyData, anyString, handOver, mayThrow, standsFor, unmodelled } from "ts-surety/model";
+import { anyBoolean, anyData, anyString, mayThrow, standsFor, unmodelled } from "ts-surety/model";
 import { added, type Format } from "./format.js";
 import { Console } from "./transports.js";
 
@@ -17,7 +17,7 @@ interface Options {
 function write(logger: Logger, message: unknown, rest: unknown[]): void {
   const { format, transports, defaultMeta } = logger;
   if (added.mayAct) unmodelled("a winston logger, since the program may add a transport that acts");
-  if (typeof message === "object" && rest.length === 0) handOver(message);
+  if (typeof message === "object" && rest.length === 0) Object.assign(message ?? {}, anyData());
   console.log(message, defaultMeta, ...rest);
   const values = [message, rest[0], rest, defaultMeta];
   format?.run(values);

@@ -75,7 +75,7 @@ export { any as unknown, nothing as undefined, nothing as void, justNull as null
 
 /** A numeric enum of TypeScript also maps each number back to its name. */
 export function nativeEnum(members: Record<string, unknown>, params?: unknown): Schema {
-  if (Array.isArray(members)) return enumOf(members, params);
+  if (Array.isArray(members)) return enumOf(members.slice(), params);
   const isName = ([key, value]: [string, unknown]): boolean =>
     typeof value === "string" && typeof members[value] === "number" && String(members[value]) === key;
   const values = Object.entries(members).flatMap((entry) => (isName(entry) ? [] : [entry[1]]));

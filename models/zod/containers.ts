@@ -90,7 +90,7 @@ export class ArrayParser extends Wrapper {
   run(input: unknown): unknown {
     expect(Array.isArray(input));
     const output = [];
-    for (const item of input) output.push(this.inner.run(item));
+    for (const item of input.slice()) output.push(this.inner.run(item));
     return output;
   }
 }

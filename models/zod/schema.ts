@@ -107,7 +107,7 @@ export class Schema extends Parser implements Parsing {
     return filled(new containers.Default(this, new Fallback(value, installed(">=4.0.17"))), this, value);
   }
   prefault(value: unknown): Schema {
-    return filled(new containers.Prefault(this, new Fallback(value, !IS_V4)), this, value);
+    return filled(new containers.Prefault(this, new Fallback(value, !IS_V4 || installed(">=4.0.17"))), this, value);
   }
   catch(value: unknown): Schema {
     handOver(value);

@@ -135,6 +135,7 @@ audit.add(new transports.Console({ format: format.simple() }));
 export const winstonKeepsFacts = guaranteed([release.neverProduction()], async (service: string, sha: string) => {
   const rollout: release.Rollout = { service, sha, env: "staging" };
   audit.child({ service }).info("deploying", { rollout });
+  audit.info({ message: "deploying", rollout });
   await release.deploy(rollout).catch((error) => audit.error(error));
 });
 

@@ -61,6 +61,16 @@ export const otherBranch = guaranteed(
   async (body: { kind: string; team: string }) => release.pageOnCall(Alert.parse(body).team),
 );
 
+enum Team {
+  Payments = "payments",
+  Search = "search",
+}
+
+// expect proved
+export const nativeEnum = guaranteed([release.onlyTeams(["payments", "search"])], (team: unknown) =>
+  release.pageOnCall(z.enum(Team).parse(team)),
+);
+
 const Guests = z.array(z.email().refine((address) => address.endsWith("@corp.example"), "not one of us")).max(20);
 
 // expect proved
