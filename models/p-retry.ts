@@ -55,9 +55,10 @@ export default async function pRetry(attempt: (count: number) => unknown, option
     if (thrown instanceof AbortError || either()) giveUp(thrown);
     const hasHooks = onFailedAttempt ?? shouldRetry ?? shouldConsumeRetry;
     const failure = hasHooks && failureOf(thrown, count, consumed, retries ?? 10);
-    if (shouldRetry && installed("<7") && !(await shouldRetry(failure))) giveUp(thrown);
+    if (shouldRetry && installed("<7") && either() && !(await shouldRetry(failure))) giveUp(thrown);
     if (onFailedAttempt) await onFailedAttempt(failure);
-    const consumes = !shouldConsumeRetry || (either() ? giveUp(thrown) : await shouldConsumeRetry(failure));
+    const consumes =
+      installed("<7") || !shouldConsumeRetry || (either() ? giveUp(thrown) : await shouldConsumeRetry(failure));
     if (!forever && consumed >= (retries ?? 10)) giveUp(thrown);
     // A TypeError that consumes no retry is tried again without asking.
     if (shouldRetry && installed(">=7") && (consumes || either()) && (either() || !(await shouldRetry(failure))))

@@ -32,6 +32,9 @@ function isWinstonOnConsole({ transports }: Marked): boolean {
 }
 
 const CHECKS: Record<string, (value: Marked) => boolean> = {
+  "@nestjs/common Logger": (value) =>
+    isInstanceOf(value, "Logger") && ("localInstance" in value || "getInstance" in value),
+  "@nestjs/config ConfigService": (value) => isInstanceOf(value, "ConfigService") && "internalConfig" in value,
   "p-limit LimitFunction": (value) => typeof value === "function" && "activeCount" in value,
   "p-limit Limit": (value) => typeof value === "function" && "activeCount" in value,
   "pino Logger": (value) => isStandardStream(bySymbol(value, "pino.stream")),
@@ -39,7 +42,7 @@ const CHECKS: Record<string, (value: Marked) => boolean> = {
   "winston Logger": isWinstonOnConsole,
 };
 
-/** `kind` is a package and one of its types, such as `pino Logger`. Most are classes of that name. */
+/** `kind` is a package and one of its types, such as `pino Logger`. Any other is a class of that name. */
 export function isLibraryObject(kind: string, value: unknown): boolean {
   if (!isObject(value)) return false;
   return Object.hasOwn(CHECKS, kind) ? CHECKS[kind]!(value) : isInstanceOf(value, kind.split(" ")[1]!);
