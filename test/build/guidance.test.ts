@@ -1,6 +1,6 @@
 // What a failed build says: every obstacle, its real cause, and for an `unknown` the lost value and a guard.
 import { expect, test } from "vitest";
-import { BANK, CLEAN, Project, tsconfig } from "./project.js";
+import { BANK, CLEAN, Project, receiptsIn, tsconfig } from "./project.js";
 import { solverThat } from "./solver.js";
 
 const MAIL = `import { calls, contract, effect } from "ts-surety";
@@ -117,4 +117,19 @@ test("an entry that reaches no effect is proved without the solver", async () =>
   },
 );`);
   expect(await project.node(...solverThat(project, "crashes"))).toMatchObject(CLEAN);
+});
+
+test("a read of process.env is in the receipt and runs, though the env layer is not imported", async () => {
+  const project = Project.bank({
+    "tsconfig.json": tsconfig({ types: ["node"] }),
+    "src/fee.ts": `const MOST = Math.min(Number(process.env.MOST), 500);
+      export const fee = () => (process.env.FREE || !(MOST > 0) ? 0 : MOST);`,
+  });
+  const { output } = await project.tspc();
+  expect(output).toMatch(/^src\/fee.ts\(2,\d+\): warning \w+: payFee: Nothing is promised about env.readOptional/);
+  const [{ effects, assumptions }] = receiptsIn(project.read("out/job.js"));
+  expect(effects.map(({ name }) => name)).toEqual(["bank.pay", "env.readOptional"]);
+  expect(assumptions.join("\n")).toMatch(/is not monitored[^]*src\/fee.ts has finished loading/);
+  project.env.MOST = "900";
+  expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 500\n" });
 });

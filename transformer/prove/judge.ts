@@ -45,6 +45,14 @@ function reasonFor(run: Run, goal: Goal, { violation, answer }: Open, { loss, gu
   // Only a guard that works shows that the loss is the whole cause.
   const saying = (cause: string, remedy: string): string =>
     (guard ? [loss ?? cause, guard] : [cause, ...(loss ? [loss] : []), remedy]).join(" ");
+  const { call, formula } = violation;
+  if (call && formula === call.path.term) {
+    const { name, unmonitored } = call.effect;
+    const subject = unmonitored
+      ? `This read of \`process.env\` counts as a call of ${name}. It`
+      : `This call of ${name}`;
+    return `${subject} breaks the claim whenever it is reached, and it was not shown to be out of reach. Remove it, or state a guarantee that allows it.`;
+  }
   if (answer.is === "unknown") return saying(`Neither proved nor refuted: ${answer.why}.`, check);
   if (loops.some((loop) => loop.recursive)) {
     return saying(

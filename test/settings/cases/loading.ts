@@ -3,7 +3,7 @@ import { guaranteed } from "ts-surety";
 import * as bank from "../trusted/bank.js";
 import * as directory from "../trusted/directory.js";
 import * as email from "../trusted/email.js";
-import { AUDITOR, DEPUTY, FEE, loaded, OWNER } from "./support/checked.js";
+import { AUDITOR, DEPUTY, FEE, loaded, OWNER, placed } from "./support/checked.js";
 import { ALERTS_TO, config, REPORTS_TO } from "./support/config.js";
 
 // expect proved
@@ -29,6 +29,9 @@ export const onlyWarns = guaranteed([email.onlyDomain("corp.example")], () => em
 
 // expect proved
 export const checkedByAHelper = guaranteed([bank.maxSpend(100)], () => bank.transfer("a", loaded.limit));
+
+// expect proved
+export const besideItsHost = guaranteed([bank.maxSpend(100)], () => bank.transfer(placed.host, placed.limit));
 
 // expect refuted
 export const helperLetsNaNBy = guaranteed([bank.maxSpend(100)], () => bank.transfer("a", loaded.loose));

@@ -137,3 +137,16 @@ export const changedByOneNamedLikeABuiltIn = guaranteed([email.only(["ann"])], a
   library.rest.search.issues(job);
   await sendEmail(job.to, "");
 });
+
+// expect proved
+export const assignedOnto = guaranteed([email.only(["ann"])], async (changes: { title: string }) => {
+  logger.info(Object.assign(await library.find(), changes));
+  await sendEmail("ann", "");
+});
+
+// expect rejected
+export const assignedOntoAndKept = guaranteed([email.only(["ann"])], async () => {
+  const job = { to: "ann" };
+  logger.info(Object.assign(await library.find(), { job }));
+  await sendEmail(job.to, "");
+});

@@ -8,7 +8,7 @@ import { holdsCode, reach } from "../data/reach.js";
 import { unknown } from "../data/unknown.js";
 import { callToken, tokenProperty } from "../effects/api.js";
 import type { Meaning } from "../effects/claims.js";
-import { exitsWhileLoading } from "../effects/environment.js";
+import { callAmbient } from "../effects/environment.js";
 import { instantiate } from "../language/classes.js";
 import { isPrimitive, strictEquals } from "../language/convert.js";
 import { callClosure } from "../language/functions.js";
@@ -150,9 +150,7 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
     case "token":
       return callToken(m, callee.meaning as Meaning, args, awaited);
     case "ambient":
-      return exitsWhileLoading(m, callee)
-        ? m.jump({ kind: "stall", value: NOTHING })
-        : m.refuse(callee.construct, callee.instead);
+      return callAmbient(m, callee);
     case "inherited":
       if (callee.from === "Object") return callInherited(m, self, args);
       return m.refuse(

@@ -34,15 +34,17 @@ const READ: Omit<Effect, "span"> = {
   unmonitored: true,
 };
 
-const EXIT: Ambient = {
-  kind: "ambient",
-  construct: "`process.exit`",
-  instead: "Throw an error, and exit outside the entry.",
-};
+/** What only says where the process runs. Settings are often made with these. */
+const DESCRIBES_HOST = /^`(process\.cwd|node:os\.(hostname|homedir|tmpdir))`$/;
 
-/** A module that exits as it loads is never used by a run. */
-export const exitsWhileLoading = (m: Machine, callee: Ambient): boolean =>
-  callee.construct === EXIT.construct && m.effectsForbidden === WHILE_LOADING;
+/** A call of something that could act unseen. A module that exits as it loads is never used by a run. */
+export function callAmbient(m: Machine, { construct, instead }: Ambient): Value {
+  if (m.effectsForbidden === WHILE_LOADING) {
+    if (construct === "`process.exit`") return m.jump({ kind: "stall", value: NOTHING });
+    if (DESCRIBES_HOST.test(construct)) return unknown(STRING, m.handle(), REGIONS.frozen);
+  }
+  return m.refuse(construct, instead);
+}
 
 /** The system reads a name only as far as its first NUL. */
 function beforeNul(m: Machine, name: Term): Term {
@@ -84,6 +86,7 @@ export function ambientProperty(m: Machine, holder: Ambient, key: Name): Value {
   if (holder.is === "process.env") return readVariable(m, key);
   const member = holder.is === "process" ? knownKey(key) : undefined;
   if (member === "env") return only(ENVIRONMENT);
-  if (member === "exit") return only(EXIT);
+  if (member === "exit" || member === "cwd")
+    return only({ ...holder, is: undefined, construct: `\`process.${member}\`` });
   return m.refuse(typeof member === "string" ? `\`process.${member}\`` : holder.construct, holder.instead);
 }

@@ -13,6 +13,7 @@ export const READS_ONLY = new RegExp(
     "Number|String|Boolean|BigInt|Symbol|Symbol\\.for|parseInt|parseFloat|isNaN|isFinite|atob|btoa",
     "(en|de)codeURI(Component)?|Array\\.isArray|Object\\.(is|hasOwn|isFrozen)|Reflect\\.has|URL\\.canParse",
     "Object\\.prototype\\.(hasOwnProperty|toString)\\.call|(node:)?crypto\\.randomUUID|performance\\.now",
+    "process\\.cwd|node:os\\.(hostname|homedir|tmpdir)",
     "node:path\\.(join|resolve|basename|dirname|extname|relative|normalize|isAbsolute)",
     "node:util\\.(inspect|format|isDeepStrictEqual)|node:assert(/strict)?(\\.(ok|\\w*[eE]qual|match))?",
   ].join("|")})$`,

@@ -1,4 +1,5 @@
 import assert from "node:assert";
+import { hostname } from "node:os";
 
 function loadConfig(env = process.env) {
   const limit = Number(env.LIMIT ?? 5);
@@ -8,6 +9,7 @@ function loadConfig(env = process.env) {
   return { limit, loose };
 }
 export const loaded = loadConfig();
+export const placed = { ...loadConfig(), root: process.cwd(), host: hostname() };
 
 if (!process.env.OWNER?.endsWith("@corp.example")) {
   console.error("OWNER must be a company address");
