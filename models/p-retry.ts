@@ -1,5 +1,5 @@
 // A failed attempt is followed by another or by giving up, whichever the real run calls for, up to the limit.
-import { anyData, either, installed, mayThrow, standsFor } from "ts-surety/model";
+import { anyNumber, either, installed, mayThrow, standsFor } from "ts-surety/model";
 
 standsFor({ "p-retry": ">=4 <8" });
 
@@ -28,8 +28,8 @@ export class AbortError extends Error {
 function failureOf(thrown: unknown, attemptNumber: number, retriesConsumed: number, retries: number): unknown {
   const error = thrown instanceof Error ? thrown : new TypeError(`Non-error was thrown: "${thrown}".`);
   const retriesLeft = Math.max(0, retries - retriesConsumed);
-  if (installed(">=7")) return { error, attemptNumber, retriesLeft, retriesConsumed, retryDelay: anyData() };
-  return Object.assign(error, { attemptNumber, retriesLeft: anyData() });
+  if (installed(">=7")) return { error, attemptNumber, retriesLeft, retriesConsumed };
+  return Object.assign(error, { attemptNumber, retriesLeft: anyNumber() });
 }
 
 /** What the package rejects with in place of `thrown`: the error itself, an earlier one, or one of its own. */
@@ -55,8 +55,9 @@ export default async function pRetry(attempt: (count: number) => unknown, option
     if (thrown instanceof AbortError || either()) giveUp(thrown);
     const hasHooks = onFailedAttempt ?? shouldRetry ?? shouldConsumeRetry;
     const failure = hasHooks && failureOf(thrown, count, consumed, retries ?? 10);
-    if (shouldRetry && installed("<7") && either() && !(await shouldRetry(failure))) giveUp(thrown);
+    const isRefused = installed("<7") && shouldRetry && either() && !(await shouldRetry(failure));
     if (onFailedAttempt) await onFailedAttempt(failure);
+    if (isRefused) giveUp(thrown);
     const consumes =
       installed("<7") || !shouldConsumeRetry || (either() ? giveUp(thrown) : await shouldConsumeRetry(failure));
     if (!forever && consumed >= (retries ?? 10)) giveUp(thrown);
