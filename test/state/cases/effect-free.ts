@@ -1,4 +1,4 @@
-// Code that is not read: zod and a logger.
+// Code that is not read, beside zod, whose model applies even though it is listed under `effectFree`.
 import { guaranteed } from "ts-surety";
 import { z } from "zod";
 import * as bank from "../trusted/bank.js";
@@ -25,8 +25,8 @@ export const safelyParsed = guaranteed([email.only(["ann"]), email.atMost(1)], a
   if (to === "ann") await sendEmail(to, "");
 });
 
-// expect rejected
-export const schemaIsNoProof = guaranteed([bank.maxSpend(500)], async (input: unknown) => {
+// expect proved
+export const boundedBySchema = guaranteed([bank.maxSpend(500)], async (input: unknown) => {
   const { to, amount } = Payment.parse(input);
   await bank.transfer(to, amount);
 });
@@ -57,7 +57,7 @@ export const harmlessRefinement = guaranteed([email.only(["ann"])], async (input
   await sendEmail("ann", body);
 });
 
-// expect unsupported
+// expect proved
 export const refinementThatActs = guaranteed([email.only(["ann"])], async (input: unknown) => {
   await z
     .string()
