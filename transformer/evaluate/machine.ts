@@ -221,8 +221,8 @@ export class Machine {
   }
 
   /** Differs from every other identity, including its own in another round of a loop, unless `mayAlias`. */
-  identity(): Term {
-    if (this.mayAlias) return applyNamed(OPEN_IDENTITY, "Int", [constant(this.nextAddress++), ...this.scope]);
+  identity(mayAlias = this.mayAlias): Term {
+    if (mayAlias) return applyNamed(OPEN_IDENTITY, "Int", [constant(this.nextAddress++), ...this.scope]);
     return key(`object ${this.nextAddress++}`, this.scope);
   }
 

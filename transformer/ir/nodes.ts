@@ -168,7 +168,7 @@ export interface ClassExpr {
   /** The static fields of a top-level class, which outlive a run. Those of a local class are `define`d after it. */
   staticFields: OutsideField[];
   /** For a class of a library model: that model, the entry of `effectFree` for its package, and the fields that it writes. */
-  model?: { label: string; unread?: string; fields?: string[] };
+  model?: { label: string; unread?: string; fields?: string[]; builtin?: string };
   /** For the whole-program index only: the private and readonly fields, its own and inherited, that have no decorator. */
   kept?: { fields: string[]; statics: string[] };
   span: Span;

@@ -28,8 +28,11 @@ export function lowerPrelude(instance: typeof TS, program: TS.Program, root: str
     if (!global.init) throw new Error(`${id} in the prelude is not a constant.`);
     prelude.globals[marked] = JSON.parse(
       JSON.stringify({ ...global, id: marked }),
-      (key, value: { kind?: string; id: string; construct: string }) => {
+      (key, value: { kind?: string; id: string; name: string; construct: string }) => {
         if (value?.kind === "unsupported") throw new Error(`${id} in the prelude uses ${value.construct}.`);
+        // A class stands for the built-in of its name. As with a library's, a member that it lacks is not absent.
+        if (value?.kind === "class")
+          return { ...value, model: { label: `the model of ${value.name}`, builtin: value.name } };
         if (key === "file") return `<${value as unknown as string}`;
         return value?.kind === "global" ? { ...value, id: include(value.id) } : value;
       },

@@ -146,7 +146,7 @@ export const builtInAsHook = guaranteed([bank.eachAtMost(100)], async () => {
   if (typeof (({ valueOf: Math.random } as any) + 1) === "number") await pay(500);
 });
 
-// expect unsupported
+// expect unknown
 export const positionChangesTheArray = guaranteed([bank.eachAtMost(100)], async () => {
   const amounts = [1, 2];
   const position = { valueOf: () => (amounts[1] = 500) && 0 };

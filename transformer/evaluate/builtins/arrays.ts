@@ -4,6 +4,7 @@
 import { add, lt, max, offset, subtract, within } from "../../smt/arithmetic.js";
 import { and, eq, ite, not } from "../../smt/logic.js";
 import { constant, FALSE, type Term, ZERO } from "../../smt/term.js";
+import { escape } from "../data/escape.js";
 import { cases, load, resolve, store } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { isKind, toNumber } from "../language/convert.js";
@@ -58,15 +59,25 @@ function removeOne(fromEnd: boolean): Method {
   };
 }
 
+/** Only an array with holes can be longer than memory allows. Some of `changed` is written before it throws. */
+function failIfTooLong(m: Machine, next: List, ...changed: Value[]): void {
+  if (!elementsOf(next).some((element) => element.some(({ alt }) => alt.kind === "hole"))) return;
+  m.branch(lt(constant(lists.MAX_LENGTH), next.length), () => {
+    escape(m, ...changed);
+    m.fail();
+  });
+}
+
 function insert(atEnd: boolean): Method {
-  return (_, list, { args }, become) => {
+  return (m, list, { self, args }, become) => {
     const next = atEnd ? concat(list, args) : { ...concat(args, list), prefix: {} };
+    failIfTooLong(m, next, self, ...elementsOf(args));
     become(next, ...elementsOf(args));
     return integer(next.length);
   };
 }
 
-const splice: Method = (m, list, { arg, args }, become) => {
+const splice: Method = (m, list, { self, arg, args }, become) => {
   const start = relative(m, arg(0), list.length, ZERO);
   const asked = ite(eq(args.length, constant(1)), list.length, wholeOr(m, arg(1), ZERO));
   const count = clamp(asked, subtract(list.length, start));
@@ -76,6 +87,7 @@ const splice: Method = (m, list, { arg, args }, become) => {
     added.length === ZERO
       ? kept
       : concat(concat(part(list, ZERO, start), added), part(list, add(start, count), list.length));
+  if (added.length !== ZERO) failIfTooLong(m, next, self, ...elementsOf(added));
   become({ ...next, prefix: {} }, ...elementsOf(added));
   return m.newList(select(list, count, (index) => add(index, start)));
 };
@@ -142,7 +154,7 @@ export const ARRAY_NATIVES: Natives = {
     boolean(
       when(
         resolve(m, arg(0)),
-        (alt) => isList(m, alt) || (alt.kind === "ambient" || alt.kind === "inherited" ? m.coin() : FALSE),
+        (alt) => isList(m, alt) || (["ambient", "inherited", "builtin"].includes(alt.kind) ? m.coin() : FALSE),
       ),
     ),
   ...under("Array.prototype", {
@@ -165,7 +177,9 @@ export const ARRAY_NATIVES: Natives = {
     (m, list, { arg }) => {
       const into = sole(arg(0)) as Ref;
       const object = m.peek(into.address) as ListObject;
-      m.put(into.address, { ...object, list: concat(object.list, list) });
+      const next = concat(object.list, list);
+      failIfTooLong(m, next);
+      m.put(into.address, { ...object, list: next });
       return UNDEFINED;
     },
     ({ arg }) => arg(1),

@@ -13,9 +13,10 @@ import { instantiate } from "../language/classes.js";
 import { isPrimitive, strictEquals } from "../language/convert.js";
 import { callClosure } from "../language/functions.js";
 import { inspect } from "../language/hooks.js";
+import { isBuiltinMethod } from "../language/instance-members.js";
 import { toName, withKey } from "../language/keys.js";
-import { ERROR_CLASSES, isBuiltinMethod, isMemberOf } from "../language/members.js";
-import { primitiveOr } from "../language/prototypes.js";
+import { ERROR_CLASSES, isFunctionName, isMemberOf, isNewer } from "../language/members.js";
+import { perhaps, primitiveOr } from "../language/prototypes.js";
 import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { PRELUDE } from "../prelude.js";
@@ -26,14 +27,17 @@ import { knownKey } from "../values/tables.js";
 import type { Alt, Key, List, RecordObject, Value } from "../values/types.js";
 import { builtin, flatMap, literal, merge, NOTHING, only, UNDEFINED } from "../values/value.js";
 import { ARRAY_NATIVES } from "./arrays.js";
+import { BYTE_NATIVES } from "./bytes.js";
 import { COLLECTION_NATIVES } from "./collections.js";
+import { asCompared } from "./compared.js";
+import { CONSOLE_NATIVES } from "./console.js";
 import { DATE_NATIVES } from "./dates.js";
 import { HARMLESS_NATIVES } from "./harmless.js";
-import { callInstanceMethod, INSTANCE_METHOD, instanceProperty } from "./instances.js";
+import { callInstanceMethod, INSTANCE_METHOD, instanceMethod, instanceProperty } from "./instances.js";
 import { INTRINSICS } from "./intrinsics.js";
 import { join } from "./join.js";
 import { MODEL_NATIVES } from "./models.js";
-import type { Native } from "./native.js";
+import type { Invocation, Native } from "./native.js";
 import { NODE_NATIVES } from "./node.js";
 import { NUMBER_NATIVES } from "./numbers.js";
 import { OBJECT_NATIVES } from "./objects.js";
@@ -52,6 +56,8 @@ const NATIVES = new Map<string, Native>(
     ARRAY_NATIVES,
     COLLECTION_NATIVES,
     OBJECT_NATIVES,
+    BYTE_NATIVES,
+    CONSOLE_NATIVES,
     NODE_NATIVES,
     WEB_NATIVES,
     INTRINSICS,
@@ -66,7 +72,9 @@ const NAMES = new Set(
     return steps.map((_, i) => steps.slice(0, i + 1).join("."));
   }),
 );
+// Their members are only modelled as those of a function, and of an iterator.
 NAMES.delete("Function");
+NAMES.delete("Iterator");
 
 const SYMBOLS: Record<string, symbol> = {
   iterator: Symbol.iterator,
@@ -90,15 +98,16 @@ export function builtinNamed(m: Machine, name: string): Value {
 }
 
 function propertyOfBuiltin(m: Machine, name: string, key: Key | undefined): Value | undefined {
-  if (typeof key !== "string") return undefined;
-  if (name === "Symbol" && Object.hasOwn(SYMBOLS, key)) return only({ kind: "symbol", key: SYMBOLS[key]! });
+  if (key === undefined) return undefined;
+  const member = typeof key === "string" ? `${name}.${key}` : `${name}[${key.description}]`;
+  if (name === "Symbol" && Object.hasOwn(SYMBOLS, key)) return only({ kind: "symbol", key: SYMBOLS[key as string]! });
   const value: unknown =
     name === "Math" ? Reflect.get(Math, key) : name === "Number" ? Reflect.get(Number, key) : undefined;
   if (typeof value === "number") return literal(value);
-  if (NAMES.has(`${name}.${key}`)) return builtin(`${name}.${key}`);
+  if (NAMES.has(member)) return isNewer(name, key) ? perhaps(m, builtin(member)) : builtin(member);
   // A method has no properties but those of every function.
   const isMethod = name.includes(".prototype.") || name.startsWith(INSTANCE_METHOD);
-  return isMethod || isMemberOf("Function", key) ? undefined : builtinNamed(m, `${name}.${key}`);
+  return isMethod || (isFunctionName(name) && isMemberOf("Function", key)) ? undefined : builtinNamed(m, member);
 }
 
 export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): Value | undefined {
@@ -111,19 +120,29 @@ export function builtinProperty(m: Machine, holder: Alt, key: Key | undefined): 
   return typeof value === "string" || typeof value === "boolean" ? literal(value) : undefined;
 }
 
+const invocation = (self: Value, args: List, awaited: boolean): Invocation => ({
+  self,
+  args,
+  awaited,
+  arg: (position) => argument(args, position),
+});
+
 function callBuiltin(m: Machine, name: string, self: Value, args: List, awaited: boolean): Value {
-  const call = { self, args, awaited, arg: (position: number): Value => argument(args, position) };
-  if (name.startsWith(INSTANCE_METHOD)) return callInstanceMethod(m, name.slice(INSTANCE_METHOD.length), call);
+  if (name.startsWith(INSTANCE_METHOD)) return callInstanceMethod(m, name, invocation(self, args, awaited));
+  const model = modelNamed(name);
+  if (!model) {
+    const instead = "Write it with other built-ins, or move it to `effectFree` code.";
+    return (
+      instantiate(m, { kind: "builtin", name }, args) ?? m.refuse(`\`${name}\`, which it has no model of`, instead)
+    );
+  }
   checkReceiver(m, name, self);
-  if (!m.alive) return NOTHING;
-  const native = NATIVES.get(name);
-  if (native) return native(m, call);
-  if (Object.hasOwn(PRELUDE.exports, name))
-    return m.call(m.semantics.readGlobal(m, PRELUDE.exports[name]!), self, args, awaited);
-  return (
-    instantiate(m, { kind: "builtin", name }, args) ??
-    m.refuse(`\`${name}\`, which it has no model of`, "Write it with other built-ins, or move it to `effectFree` code.")
-  );
+  return m.alive ? asCompared(m, name, self, args, (given) => model(m, invocation(self, given, awaited))) : NOTHING;
+}
+
+function modelNamed(name: string): Native | undefined {
+  if (NATIVES.has(name) || !Object.hasOwn(PRELUDE.exports, name)) return NATIVES.get(name);
+  return (m, { self, args, awaited }) => m.call(m.semantics.readGlobal(m, PRELUDE.exports[name]!), self, args, awaited);
 }
 
 /** Whichever member of `Object.prototype` a computed key found. None of them acts, given only data. */
@@ -184,17 +203,17 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
       const name = knownKey(toName(each));
       const method = getKey(m, only(receiver), each);
       const isData = (alt: Alt): boolean => (alt.kind === "data" || alt.kind === "any") && alt.region !== REGIONS.wild;
-      // Data has no methods of its own, so such a call on the wrong kind of data just throws.
+      // Data has no methods of its own, so such a call on the wrong kind of data just throws. A built-in object may.
+      const inPlaceOfData = (): Value => instanceMethod(receiver, name!) ?? UNDEFINED;
       const callable =
         name !== undefined && isBuiltinMethod(name)
-          ? flatMap(resolve(m, method), (alt) => (isData(alt) ? UNDEFINED : only(alt)))
+          ? flatMap(resolve(m, method), (alt) => (isData(alt) ? inPlaceOfData() : only(alt)))
           : method;
+      const isUntyped = object.some(({ alt }) => alt.kind === "any");
       const unlisted =
         name !== undefined &&
         !isBuiltinMethod(name) &&
-        !isPrimitive(receiver) &&
-        receiver.kind !== "inherited" &&
-        isBuiltinObject(m, receiver);
+        (isPrimitive(receiver) ? !isUntyped : isBuiltinObject(m, receiver));
       if (unlisted && method.every(({ alt }) => alt.kind === "undefined"))
         m.refuse(`the method \`${String(name)}\`, which it has no model of`, "Write it with other built-ins.");
       methods.push({ receiver: only(receiver), method: callable });
@@ -214,7 +233,7 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
 }
 
 const isBuiltinObject = (m: Machine, alt: Alt): boolean =>
-  alt.kind === "ref" ? m.peek(alt.address)!.kind !== "record" : alt.kind === "promise";
+  alt.kind === "ref" ? m.peek(alt.address)!.kind !== "record" : alt.kind === "promise" || alt.kind === "regexp";
 
 export function construct(m: Machine, callee: Value, args: List, awaited: boolean): Value {
   return cases(m, callee, (alt) => {

@@ -10,7 +10,7 @@ import { anyNumberOfTimes } from "../control/loops.js";
 import { keyTerm } from "../data/memory.js";
 import { fromNative, toNative } from "../data/native.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
-import { isPrimitive } from "../language/convert.js";
+import { isPlain } from "../language/convert.js";
 import { inspect, refuseIterators } from "../language/hooks.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { elementsOf, knownItems, tabulate } from "../values/lists.js";
@@ -27,11 +27,13 @@ export interface Harmless {
   readonly varies?: boolean;
   /** A function among its arguments is called, any number of times, with strings and positions. */
   readonly callsBack?: boolean;
+  /** False if it turns no argument into a number or a string, which is what may throw. */
+  readonly converts?: boolean;
   /** It may loop over its arguments. */
   readonly iterates?: boolean;
 }
 
-const NOTHING_USEFUL: Shape = [exactly({ kind: "undefined" })];
+export const NOTHING_USEFUL: Shape = [exactly({ kind: "undefined" })];
 const orElse = (shape: Shape, kind: "undefined" | "null"): Shape => [...shape, exactly({ kind })];
 export const listShape = (origin: string, element: Shape): Shape => [
   { kind: "object", shape: { kind: "list", origin, declared: true, element } },
@@ -77,19 +79,11 @@ const HARMLESS: Record<string, Harmless> = {
   ...each("parseInt parseFloat Number.parseInt Number.parseFloat", { returns: NUMBER }),
   ...each("encodeURI encodeURIComponent decodeURI decodeURIComponent atob btoa", { returns: STRING, throws: true }),
   BigInt: { returns: [exactly({ kind: "bigint" })], throws: true },
-  ...under(
-    "console",
-    each("log info warn error debug trace table dir group groupEnd groupCollapsed assert count time timeEnd timeLog", {
-      returns: NOTHING_USEFUL,
-      varies: true,
-    }),
-  ),
-  ...each("clearTimeout clearImmediate", { returns: NOTHING_USEFUL, varies: true }),
+  ...each("clearTimeout clearImmediate", { returns: NOTHING_USEFUL, varies: true, converts: false }),
   ...each("Date.parse Date.UTC performance.now", { returns: NUMBER, varies: true }),
   ...each("Date crypto.randomUUID", { returns: STRING, varies: true }),
   "new Date": { returns: instance("Date"), varies: true },
   "new URL": { returns: instance("URL"), throws: true, varies: true },
-  "new Uint8Array": { returns: instance(""), throws: true, varies: true, iterates: true },
   "URL.canParse": { returns: BOOLEAN },
   ...Object.fromEntries(
     ["URLSearchParams", "TextEncoder", "TextDecoder"].map((name) => [
@@ -156,11 +150,7 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   const hooked = inspect(m, values);
   if (spec.callsBack) callBack(m, values, ANY);
   const primitive = (value: Value): boolean =>
-    value.every(
-      ({ alt }) =>
-        (isPrimitive(alt) && alt.kind !== "symbol" && alt.kind !== "bigint") ||
-        (alt.kind === "regexp" && !alt.flags.includes("y")),
-    );
+    value.every(({ alt }) => isPlain(alt) || (alt.kind === "regexp" && !alt.flags.includes("y")));
   const stable = !spec.varies && knownItems(call.args) && values.every(primitive);
   const keys = stable
     ? values.map((value) =>
@@ -170,7 +160,7 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   const handle = stable ? inside(name, ...keys) : m.handle();
   m.lose(handle, `where it comes out of \`${name.replace(/^\w+\.prototype\./, "")}\`, which is not modelled exactly`);
   if (spec.throws && stable && m.mode.rounds === undefined) m.failIf(applyNamed("throws", "Bool", [handle]));
-  else if (spec.throws || hooked || (spec.returns !== NOTHING_USEFUL && !values.every(primitive))) m.mayFail();
+  else if (spec.throws || hooked || (spec.converts !== false && !values.every(primitive))) m.mayFail();
   const holdsObjects = spec.returns.some((part) => part.kind === "object" || part.kind === "any");
   return unknown(spec.returns, handle, holdsObjects ? m.allocateRegion(`result ${m.site()}`, stable) : REGIONS.frozen);
 }

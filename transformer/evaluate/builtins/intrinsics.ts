@@ -5,8 +5,9 @@ import { constant, type Term, TRUE } from "../../smt/term.js";
 import { Path } from "../control/path.js";
 import { own, waitForever } from "../control/tasks.js";
 import { cases, load, resolve } from "../data/memory.js";
+import { unknown } from "../data/unknown.js";
 import { isNullish, strictEquals, toNumber } from "../language/convert.js";
-import { NAMESPACES } from "../language/members.js";
+import { isFunctionName } from "../language/members.js";
 import { unary } from "../language/operators.js";
 import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -15,13 +16,14 @@ import { elementsOf } from "../values/lists.js";
 import { BOOLEAN } from "../values/shapes.js";
 import type { Alt, ListObject, Ref, Value } from "../values/types.js";
 import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
-import { WHOLE } from "./harmless.js";
+import { instance, WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
 
 /** Takes back a choice. The right one exists, so no run is lost. */
 const wrongChoice = (m: Machine): void => m.update({ path: Path.DEAD });
 
 function isIterable(m: Machine, alt: Alt): Term {
+  if (alt.kind === "builtin" || alt.kind === "inherited") return m.coin();
   if (alt.kind !== "ref" && alt.kind !== "data") return constant(alt.kind === "string");
   const object = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;
   if (object.kind === "generator") return constant(!object.closure.fn.async);
@@ -31,7 +33,7 @@ function isIterable(m: Machine, alt: Alt): Term {
 
 function isNotFunction(m: Machine, alt: Alt): Term | boolean {
   if (alt.kind === "closure" || alt.kind === "token") return false;
-  if (alt.kind === "builtin") return NAMESPACES.includes(alt.name);
+  if (alt.kind === "builtin") return !isFunctionName(alt.name) && m.coin();
   return not(strictEquals(m, unary(m, "typeof", only(alt)), literal("function")));
 }
 
@@ -77,6 +79,9 @@ export const INTRINSICS: Natives = {
     m.failIf(when(resolve(m, arg(0)), (alt) => isNotFunction(m, alt)));
     return UNDEFINED;
   },
+  "<newTimer>": (m, { arg }) => unknown(instance(knownText(arg(0))!), m.handle(), REGIONS.frozen),
+  "<newInstance>": (m, { arg }) =>
+    unknown(instance(knownText(arg(0))!), m.handle(), m.allocateRegion(`result ${m.site()}`)),
   "<isResolver>": (_, { arg }) => {
     const alt = sole(arg(0));
     return literal(alt?.kind === "closure" && inPrelude(alt.fn.span) && alt.fn.name === "fulfil");

@@ -2,13 +2,11 @@
 import { add, lt, max, min } from "../../smt/arithmetic.js";
 import { ite } from "../../smt/logic.js";
 import { type Term, ZERO } from "../../smt/term.js";
-import { holdsCode, reach } from "../data/reach.js";
 import { unknown } from "../data/unknown.js";
-import { isKind, isPrimitive, toNumber } from "../language/convert.js";
+import { isKind, toNumber } from "../language/convert.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { toInteger } from "../values/numbers.js";
 import type { List, Shape, Value } from "../values/types.js";
-import { only, when } from "../values/value.js";
 
 export interface Invocation {
   readonly self: Value;
@@ -28,9 +26,6 @@ export const under = <T>(prefix: string, members: Record<string, T>): Record<str
 
 /** An argument as a whole number, or `fallback` if it is `undefined`. */
 export function wholeOr(m: Machine, value: Value, fallback: Term): Term {
-  // The caller has already read its receiver, which a `valueOf` could change.
-  const hasCode = when(value, (alt) => !isPrimitive(alt) && holdsCode(reach(m, [only(alt)], false)));
-  m.branch(hasCode, () => m.refuse("an object with methods that is used as a position", "Convert it with `Number`."));
   return ite(isKind(value, "undefined"), fallback, toInteger(toNumber(m, value)));
 }
 

@@ -3,7 +3,7 @@ import { and, eq, not, or } from "../../smt/logic.js";
 import { constant, type Term, ZERO } from "../../smt/term.js";
 import { copyOf } from "../data/copy.js";
 import { callUnread, wildValue } from "../data/escape.js";
-import { cases, load } from "../data/memory.js";
+import { cases, load, resolve } from "../data/memory.js";
 import { expand } from "../data/unknown.js";
 import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
 import { copyProperties, hasAccessors, ownKeys } from "../language/enumerate.js";
@@ -103,6 +103,16 @@ const callWithList = (m: Machine, callee: Value, self: Value, list: Value, await
 
 /** Which objects are locked is not followed: from then on, any write may throw. */
 const lock: Native = (m, { arg }) => {
+  const value = resolve(m, arg(0));
+  m.branch(
+    when(value, ({ kind }) => ["regexp", "builtin", "inherited", "ambient"].includes(kind)),
+    () => m.refuse("freezing a pattern or a built-in", "Leave it as it is."),
+  );
+  // Bytes cannot be frozen.
+  m.branch(
+    when(value, (alt) => alt.kind === "data" && alt.shape.kind === "instance"),
+    () => m.mayFail(),
+  );
   if (m.effectsForbidden === undefined) m.lessons.learn(m.lessons.flags, "freezes");
   return arg(0);
 };

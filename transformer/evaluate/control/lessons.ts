@@ -26,9 +26,9 @@ export class Lessons {
   readonly interference = new Map<string, Interference>();
   /**
    * `sharedWrites`: an object that was passed between tasks is changed. `freezes`: some object is frozen.
-   * `wildGetters`: an object with a getter has escaped.
+   * `wildGetters`: an object with a getter has escaped. `takesMemory`: the `buffer` of what may be bytes is read.
    */
-  readonly flags = new Set<"sharedWrites" | "freezes" | "wildGetters">();
+  readonly flags = new Set<"sharedWrites" | "freezes" | "wildGetters" | "takesMemory">();
 
   learn<T>(set: Set<T>, lesson: T): void {
     this.learned ||= !set.has(lesson);

@@ -163,6 +163,10 @@ function refuseConstant(m: Machine): void {
 /** Records a write to an object of a region whose new contents are not known. */
 export function disturb(m: Machine, data: Data, changes: readonly Change[], except?: Address): void {
   const written = changes.flatMap(([, ...values]) => values);
+  if (data.region === REGIONS.frozen && data.shape.kind === "instance" && data.shape.name === "Uint8Array") {
+    const instead = "Copy the bytes first, with `Buffer.concat([bytes])`.";
+    return void m.refuse("a write to bytes that may be a view of another object's memory", instead);
+  }
   if (data.region === REGIONS.frozen) return refuseConstant(m);
   if (data.region === REGIONS.shared) m.lessons.learn(m.lessons.flags, "sharedWrites");
   if (data.region < 0) escape(m, ...written);

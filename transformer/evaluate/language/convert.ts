@@ -27,6 +27,8 @@ const PRIMITIVE_KINDS: readonly Alt["kind"][] = [
 ];
 
 export const isPrimitive = (alt: Alt): boolean => PRIMITIVE_KINDS.includes(alt.kind);
+/** A primitive that converts to a number and to a string without fail. */
+export const isPlain = (alt: Alt): boolean => isPrimitive(alt) && alt.kind !== "bigint" && alt.kind !== "symbol";
 export const isNullish = (value: Value): Term =>
   when(expand(value), ({ kind }) => kind === "undefined" || kind === "null");
 export const isKind = (value: Value, kind: Alt["kind"]): Term => when(expand(value), (alt) => alt.kind === kind);
@@ -50,7 +52,8 @@ export function toPrimitive(m: Machine, value: Value): Value {
     if (Array.isArray(list) && list.every((item) => typeof item !== "object")) return literal(list.join());
     const hooked = inspect(m, [only(alt)]);
     m.mayFail();
-    const textual = !hooked && !(alt.kind === "data" && alt.shape.kind === "instance");
+    const isBuiltin = alt.kind === "data" ? alt.shape.kind === "instance" : ["builtin", "inherited"].includes(alt.kind);
+    const textual = !hooked && !isBuiltin;
     return unknown(textual ? STRING : PRIMITIVE, m.handle(), REGIONS.frozen);
   });
 }

@@ -125,7 +125,7 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
     const instead = "Await one page at a time, or call a method that collects them, such as `autoPagingToArray`.";
     return void m.refuse("a loop over a client's promise, stream or pages", instead);
   }
-  if (alt.kind === "inherited") return m.mayFail();
+  if (alt.kind === "inherited" || alt.kind === "builtin") return m.mayFail();
   if (alt.kind !== "ref" && alt.kind !== "data") return void m.fail();
   const { kind } = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;
   if (kind === "list" || kind === "table") return overContainer(m, alt, body);

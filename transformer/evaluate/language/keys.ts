@@ -9,6 +9,7 @@ import { knownKey, type Name } from "../values/tables.js";
 import type { Key, Num, Value } from "../values/types.js";
 import { numeral, only, when } from "../values/value.js";
 import { mayBeSymbol, numberToText, textOfPrimitive, toPrimitive } from "./convert.js";
+import { ELEMENT } from "./instance-members.js";
 
 /** A number is kept as one, since it is usually an index. */
 export type PropertyKey = Name | Num;
@@ -19,6 +20,10 @@ export const REPLACED_PROTOTYPE = Symbol("#prototype");
 const isNum = (key: PropertyKey): key is Num => typeof key !== "symbol" && "nan" in key;
 export const toName = (key: PropertyKey): Name => (isNum(key) ? numberToText(key) : key);
 export const isPrivate = (name: Name | Key): boolean => typeof name === "symbol" && name.description!.startsWith("#");
+
+/** The key as a built-in object with hidden state sees it. */
+export const instanceKey = (key: PropertyKey): Key | undefined =>
+  knownKey(toName(key)) ?? (isNum(key) ? ELEMENT : undefined);
 
 const numberWritten = (key: Key | undefined): Num | undefined =>
   typeof key === "string" && String(Number(key)) === key ? numeral(Number(key)) : undefined;

@@ -15,23 +15,18 @@ export const ERROR_CLASSES = [
   "AggregateError",
 ];
 
-/** The prototypes of the built-in classes that are followed no further than their names. */
-export const INSTANCE_PROTOTYPES: Record<string, object> = {
-  Date: Date.prototype,
-  RegExp: RegExp.prototype,
-  Error: Error.prototype,
-  URL: URL.prototype,
-  URLSearchParams: URLSearchParams.prototype,
-  TextEncoder: TextEncoder.prototype,
-  TextDecoder: TextDecoder.prototype,
-  Uint8Array: Object.getPrototypeOf(Uint8Array.prototype) as object,
+/** Members that the oldest supported Node lacks. They may be there or not, whichever Node builds. */
+export const NEWER: Record<string, string[]> = {
+  "Set.prototype": "union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom".split(
+    " ",
+  ),
+  "Map.prototype": ["getOrInsert", "getOrInsertComputed"],
+  Array: ["fromAsync"],
+  Map: ["groupBy"],
+  Object: ["groupBy"],
 };
 
-// Members that are newer than the oldest supported Node, so that a verdict does not depend on the one that builds.
-const NEWER: Record<string, Key[]> = {
-  Set: ["union", "intersection", "difference", "symmetricDifference", "isSubsetOf", "isSupersetOf", "isDisjointFrom"],
-  Map: ["getOrInsert", "getOrInsertComputed"],
-};
+export const isNewer = (holder: string, key: Key): boolean => NEWER[holder]?.includes(key as string) ?? false;
 
 const CLASSES: Record<string, { prototype: object }> = {
   ...{ Object, Function, Array, String, Number, Boolean, BigInt, Symbol, Set, Map, Promise, RegExp },
@@ -40,7 +35,7 @@ const CLASSES: Record<string, { prototype: object }> = {
 const MEMBERS = new Map(
   Object.entries(CLASSES).map(([name, { prototype }]) => [
     name,
-    new Set([...namesOn(prototype), ...(NEWER[name] ?? [])]),
+    new Set([...namesOn(prototype), ...(NEWER[`${name}.prototype`] ?? [])]),
   ]),
 );
 
@@ -52,42 +47,19 @@ const isMethod = (prototype: object, key: Key): boolean =>
 
 /** Whether the prototype has it as a getter or a constant, as a symbol's `description` is. */
 export const isDataMember = (owner: string, key: Key): boolean =>
-  isMemberOf(owner, key) && !NEWER[owner]?.includes(key) && !isMethod(CLASSES[owner]!.prototype, key);
-
-const INTL_METHODS = [
-  "format",
-  "formatToParts",
-  "formatRange",
-  "resolvedOptions",
-  "compare",
-  "select",
-  "of",
-  "segment",
-];
-
-const HEADERS_METHODS = "get has set append delete getSetCookie forEach keys values entries toString".split(" ");
-
-/** Whether an instance of the class, or of any that plain data may hold, has this method. */
-export function isInstanceMethod(className: string, key: Key): boolean {
-  if (className === "Intl") return INTL_METHODS.includes(key as string);
-  if (className === "Headers") return HEADERS_METHODS.includes(key as string);
-  if (className === "Hash") return key === "update" || key === "digest";
-  const own = INSTANCE_PROTOTYPES[className];
-  const prototypes = own
-    ? [own]
-    : [...Object.values(INSTANCE_PROTOTYPES), Set.prototype, Map.prototype, Buffer.prototype as object];
-  return [...prototypes, Object.prototype].some((prototype) => isMethod(prototype, key));
-}
+  isMemberOf(owner, key) && !isNewer(`${owner}.prototype`, key) && !isMethod(CLASSES[owner]!.prototype, key);
 
 /** Objects that only group functions. */
-export const NAMESPACES = ["Math", "JSON", "Reflect", "Intl", "console", "crypto", "performance"];
+const NAMESPACES = ["Math", "JSON", "Reflect", "Intl", "console", "crypto", "performance"];
 
-/** Whether any built-in has a method of this name. */
-export const isBuiltinMethod = (key: Key): boolean =>
-  [...MEMBERS.values()].some((members) => members.has(key)) || isInstanceMethod("", key);
+/** Whether the built-in of this name can be called. The others are namespaces and prototypes. */
+export const isFunctionName = (name: string): boolean =>
+  !NAMESPACES.includes(name) && !/\.(?:prototype|posix)$|^node:(?!assert$)[^.]*$/.test(name);
+
+export const isMemberOfAny = (key: Key): boolean => [...MEMBERS.values()].some((members) => members.has(key));
 
 /** What can be found on `Object`, on a function or on `Object.prototype`. */
-export const isInheritedMember = (key: Key): boolean => key in Object || key === "groupBy";
+export const isInheritedMember = (key: Key): boolean => key in Object || isNewer("Object", key);
 
 /** The method that each collection also has as its `Symbol.iterator`. */
 const ITERATORS: Record<string, string> = { Array: "values", Set: "values", Map: "entries" };

@@ -27,7 +27,7 @@ import * as convert from "./convert.js";
 import { isKind, isNullish, isPrimitive, numberOfPrimitive, textOfPrimitive, toNumeric, toOperand } from "./convert.js";
 import { has } from "./has.js";
 import { REPLACED_PROTOTYPE, withKey } from "./keys.js";
-import { ERROR_CLASSES, NAMESPACES } from "./members.js";
+import { ERROR_CLASSES, isFunctionName } from "./members.js";
 import { getKey } from "./read.js";
 import { extendsUnread } from "./unread-parent.js";
 
@@ -118,7 +118,10 @@ function looseEquals(m: Machine, a: Value, b: Value): Value {
 /** The prototypes of an object, nearest first, or nothing if they are not known. */
 function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
   const chain = (proto: Plain): string[] => {
-    if (proto.kind === "ref") return [idOf(proto), ...chain((m.peek(proto.address) as RecordObject).proto)];
+    if (proto.kind === "ref") {
+      const { model, proto: next } = m.peek(proto.address) as RecordObject;
+      return [idOf(proto), ...(model?.builtin ? [model.builtin] : []), ...chain(next)];
+    }
     if (proto.kind !== "builtin") return [];
     // The parent of a class that extends an Error.
     if (!proto.name.endsWith(".prototype")) return ["Function", "Object"];
@@ -144,7 +147,7 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
 }
 
 const isBuiltinClass = (alt: Alt): boolean =>
-  alt.kind === "builtin" && /^(?:Intl\.)?[A-Z]\w*$/.test(alt.name) && !NAMESPACES.includes(alt.name);
+  alt.kind === "builtin" && /^(?:Intl\.)?[A-Z]\w*$/.test(alt.name) && isFunctionName(alt.name);
 
 function instanceOf(m: Machine, value: Value, constructor: Value): Value {
   return cases(m, constructor, (target) => {

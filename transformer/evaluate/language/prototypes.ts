@@ -11,7 +11,15 @@ import { knownKey, type Name, ownProperty } from "../values/tables.js";
 import type { Plain, RecordObject, Value } from "../values/types.js";
 import { builtin, fillHole, integer, literal, merge, NULL, only, string, UNDEFINED } from "../values/value.js";
 import { isPrivate } from "./keys.js";
-import { ERROR_CLASSES, isDataMember, isInheritedMember, isMemberOf, memberName, OBJECT_MEMBERS } from "./members.js";
+import {
+  ERROR_CLASSES,
+  isDataMember,
+  isInheritedMember,
+  isMemberOf,
+  isNewer,
+  memberName,
+  OBJECT_MEMBERS,
+} from "./members.js";
 
 const FUNCTION_CONSTRUCTOR: Plain = {
   kind: "ambient",
@@ -24,6 +32,10 @@ const anyPrimitive = (m: Machine): Value => unknown(PRIMITIVE, m.handle(), REGIO
 
 /** A value that is not read. If it is an object, it could act unseen. */
 export const primitiveOr = (m: Machine, ambient: Plain): Value => merge(m.coin(), only(ambient), anyPrimitive(m));
+
+/** A method that some versions of Node, or some objects of a class, lack. A search for one run takes it to be there. */
+export const perhaps = (m: Machine, method: Value, otherwise = UNDEFINED): Value =>
+  m.mode.rounds === undefined ? merge(m.coin(), method, otherwise) : method;
 
 export const isPolluted = (m: Machine): boolean => (m.peek(m.pollution) as RecordObject).more !== undefined;
 
@@ -55,6 +67,7 @@ export function builtinMember(m: Machine, owner: string, name: Name): Value {
   if (owner === "Function") {
     if (key === "name") return string(m.fresh("name", "String"));
     if (key === "length") return integer(m.fresh("arity", "Int", { low: 0, high: 2 ** 16 }));
+    if (key === Symbol.toStringTag) return anyPrimitive(m);
     if (key === "prototype") return merge(m.coin(), inherited("deep"), UNDEFINED);
   }
   if (ERROR_CLASSES.includes(owner)) {
@@ -65,6 +78,7 @@ export function builtinMember(m: Machine, owner: string, name: Name): Value {
     m.mayFail();
     return anyPrimitive(m);
   }
+  if (isNewer(`${owner}.prototype`, key)) return perhaps(m, builtin(memberName(owner, key)));
   const holder = [owner, "Object"].find((each) => isMemberOf(each, key));
   return holder ? builtin(memberName(holder, key)) : polluted(m, name);
 }

@@ -21,7 +21,8 @@ import { ANY, ANY_RECORD, STRING } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
 import type { Alt, Data, Key, List, Plain, RecordObject, Ref, Shape, Value } from "../values/types.js";
 import { builtin, fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
-import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
+import { isMemory } from "./instance-members.js";
+import { asIndex, instanceKey, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
 import { isMemberOf } from "./members.js";
 import { builtinMember, getInherited, isPolluted, polluted } from "./prototypes.js";
 import { isUnreadParent } from "./unread-parent.js";
@@ -74,6 +75,8 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
         "Declare it as a field.",
       );
     }
+    // A class inherits the statics of the Error that it extends.
+    if (record.class && proto.name !== "Function.prototype" && !record.model) return getKey(m, only(proto), name);
     const owner = record.class ? "Function" : proto.name.replace(/\.prototype$/, "");
     return orUnlisted(m, builtinMember(m, owner, name), record.model, name, owner.endsWith("Error"));
   };
@@ -177,6 +180,7 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
 function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototype: boolean): Value {
   if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind !== "list") {
     const name = toName(key);
+    if (isMemory(knownKey(name))) m.lessons.learn(m.lessons.flags, "takesMemory");
     const during = inside("during", alt.handle, m.state.epoch);
     const own = ownProperty(load(m, { ...alt, shape: ANY_RECORD }) as RecordObject, name);
     return typeof name === "symbol"
@@ -184,7 +188,7 @@ function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototyp
       : fillHole(own, unknown(ANY, inside("inherited", during, name), REGIONS.wild));
   }
   if (alt.kind === "data" && alt.shape.kind === "instance")
-    return m.semantics.builtinProperty(m, alt, knownKey(toName(key)))!;
+    return m.semantics.builtinProperty(m, alt, instanceKey(key))!;
   const kind = alt.kind === "data" ? alt.shape.kind : m.peek(alt.address)!.kind;
   if (kind === "record") {
     // A prototype's own prototype may have been replaced too, even by the object itself.

@@ -4,7 +4,7 @@
 // computed key sends to a prototype, and is refused wherever it could change what a built-in does.
 import { le, lt, max, offset, within } from "../../smt/arithmetic.js";
 import { and, eq, not } from "../../smt/logic.js";
-import { constant, FALSE, type Term } from "../../smt/term.js";
+import { constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { callUnread, escape } from "../data/escape.js";
 import { cases, disturb, load, resolve, store } from "../data/memory.js";
 import { holdsCode, reach } from "../data/reach.js";
@@ -15,10 +15,11 @@ import { isInteger } from "../values/numbers.js";
 import { knownKey, type Name, ownProperty, withProperty } from "../values/tables.js";
 import type { Alt, Data, List, ListObject, RecordObject, Ref, Value } from "../values/types.js";
 import { HOLE, isHole, keep, merge, only, when } from "../values/value.js";
-import { isPrimitive, toNumber } from "./convert.js";
+import { isPlain, isPrimitive, toNumber } from "./convert.js";
 import { inspect } from "./hooks.js";
-import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
-import { isBuiltinMethod, isInheritedMember } from "./members.js";
+import { instanceMember, isBuiltinMethod, isClosed } from "./instance-members.js";
+import { asIndex, instanceKey, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
+import { isInheritedMember } from "./members.js";
 import { noteMember } from "./read.js";
 
 const PROTO = constant("__proto__");
@@ -156,15 +157,19 @@ function isExtra(key: PropertyKey): boolean {
 }
 
 function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
-  if (isPrimitive(alt)) return void m.fail();
+  if (alt.kind === "undefined" || alt.kind === "null") return void m.fail();
+  // A primitive inherits one setter, which ignores it.
+  if (isPrimitive(alt)) return m.failIf(typeof key === "symbol" ? TRUE : not(eq(toName(key) as Term, PROTO)));
   if (alt.kind === "ambient") return void m.refuse(alt.construct, alt.instead);
   if (alt.kind === "inherited" && alt.from !== "deep") return pollute(m, toName(key), value);
   // A pattern with `g` or `y` is taken to start anywhere.
-  if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex" && !holdsCode(reach(m, [value]))) return;
+  if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex" && value.every((to) => isPlain(to.alt))) return;
   if (alt.kind === "data" && alt.region === REGIONS.wild) return void callUnread(m, value);
   if (alt.kind === "data" && alt.shape.kind === "instance") {
     if (holdsCode(reach(m, [value])))
       m.refuse("a function that is stored on a built-in object", "Keep it in a variable.");
+    if (isClosed(alt.shape.name) && instanceMember(alt.shape.name, instanceKey(key)) !== "data")
+      m.refuse("a write to a built-in object, other than to its data", "Keep the value in a variable.");
     inspect(m, [value]);
     m.mayFail();
     return disturb(m, alt, [[INSTANCE_STATE, value]]);
@@ -187,14 +192,20 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
 /** The place of whatever a built-in object holds. */
 export const INSTANCE_STATE = Symbol("#state");
 
+/** They are frozen, and one object each time that their template is evaluated. The `raw` of any array is arbitrary. */
+function asTemplateStrings(m: Machine, { address }: Ref, list: ListObject): void {
+  const strings = { ...list, identity: m.identity(true) };
+  m.put(address, strings);
+  m.statics.set(address, strings);
+}
+
 /** Creates a property without running setters: a class's field, or the `raw` of a tagged template's strings. */
 export function define(m: Machine, object: Value, key: Value, value: Value): void {
   const defineOn = (alt: Alt, name: Name): Value | void => {
     if (alt.kind !== "ref" && alt.kind !== "data") return m.fail();
     if (alt.kind === "data" && alt.region === REGIONS.wild) return callUnread(m, value);
     const held = alt.kind === "ref" ? m.peek(alt.address)! : undefined;
-    // Those strings are frozen, and the `raw` of any array reads as arbitrary.
-    if (alt.kind === "ref" && held?.kind === "list") return void m.statics.set(alt.address, held);
+    if (alt.kind === "ref" && held?.kind === "list") return asTemplateStrings(m, alt, held);
     defineOwn(m, alt, name, value);
   };
   withKey(m, key, (each) => cases(m, object, (alt) => defineOn(alt, toName(each))));
@@ -209,7 +220,10 @@ export function deleteProperty(m: Machine, object: Value, key: Value): void {
     cases(m, object, (alt) => {
       if (isPrimitive(alt)) return alt.kind === "undefined" || alt.kind === "null" ? m.fail() : m.mayFail();
       if (alt.kind === "data" && alt.region === REGIONS.wild) return callUnread(m);
-      if (alt.kind === "data" && alt.shape.kind === "instance") return disturb(m, alt, [[INSTANCE_STATE]]);
+      if (alt.kind === "data" && alt.shape.kind === "instance") {
+        m.mayFail();
+        return disturb(m, alt, [[INSTANCE_STATE]]);
+      }
       const held = alt.kind === "ref" || alt.kind === "data" ? load(m, alt) : undefined;
       const target = alt as Ref | Data;
       if (held?.kind === "record" && !held.overridden && !held.class) return defineOwn(m, target, toName(each), HOLE);

@@ -164,8 +164,8 @@ export function sort<T>(this: T[], compare: Comparison<T>): T[] {
   while (items.length > 1 && either()) {
     const [a, b] = [items[anyIndex(items.length)]!, items[anyIndex(items.length)]!];
     if (a === undefined || b === undefined) continue;
-    if (compare === undefined) String(a);
-    else Number(compare(a, b));
+    if (compare === undefined) void `${a as string}`;
+    else void +compare(a, b);
   }
   refillShuffled(this, items);
   return this;

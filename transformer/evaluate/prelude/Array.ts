@@ -1,5 +1,4 @@
 import { expectFunction, isIterable, range, unsupported } from "./intrinsics.js";
-import { mayBeMissing } from "./shared.js";
 
 export function from(source: unknown, select?: (item: unknown, index: number) => unknown, self?: unknown): unknown[] {
   if (select !== undefined) expectFunction(select);
@@ -19,16 +18,11 @@ export function from(source: unknown, select?: (item: unknown, index: number) =>
 const isArrayLike = (source: unknown): boolean =>
   !isIterable(source) && !(source as AsyncIterable<unknown>)[Symbol.asyncIterator];
 
-async function collect(source: AsyncIterable<unknown>, select: unknown): Promise<unknown[]> {
+export async function fromAsync(source: AsyncIterable<unknown>, select?: unknown): Promise<unknown[]> {
   if (select !== undefined || isArrayLike(source)) {
     unsupported("`Array.fromAsync` with a callback or an array-like", "Use `for await`.");
   }
   const results: unknown[] = [];
   for await (const item of source) results.push(item);
   return results;
-}
-
-export function fromAsync(source: AsyncIterable<unknown>, select?: unknown): Promise<unknown[]> {
-  mayBeMissing();
-  return collect(source, select);
 }

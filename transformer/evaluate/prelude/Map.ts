@@ -1,17 +1,16 @@
 import { emptyMap, expectFunction } from "./intrinsics.js";
-import { mayBeMissing } from "./shared.js";
+import { expectEntry } from "./shared.js";
 
 export function construct<K, V>(pairs?: Iterable<[K, V]> | null): Map<K, V> {
   const map = emptyMap<K, V>();
   for (const pair of pairs ?? []) {
-    if (typeof pair !== "object") throw new TypeError("Iterator value is not an entry object");
+    expectEntry(pair);
     map.set(pair[0], pair[1]);
   }
   return map;
 }
 
 export function groupBy<K, T>(items: Iterable<T>, keyOf: (item: T, index: number) => K): Map<K, T[]> {
-  mayBeMissing();
   expectFunction(keyOf);
   const groups = emptyMap<K, T[]>();
   let index = 0;

@@ -1,5 +1,5 @@
 import { assignOne, defineOwn, expectFunction, handOver, ownValue } from "./intrinsics.js";
-import { mayBeMissing } from "./shared.js";
+import { expectEntry } from "./shared.js";
 
 export function values(object: object): unknown[] {
   return Object.keys(object).map((key) => ownValue(object, key));
@@ -12,7 +12,7 @@ export function entries(object: object): [string, unknown][] {
 export function fromEntries(pairs: Iterable<[PropertyKey, unknown]>): object {
   const object = {};
   for (const pair of pairs) {
-    if (typeof pair !== "object") throw new TypeError("Iterator value is not an entry object");
+    expectEntry(pair);
     defineOwn(object, pair[0], pair[1]);
   }
   return object;
@@ -27,7 +27,6 @@ export function assign(target: object, ...sources: unknown[]): object {
 }
 
 export function groupBy<T>(items: Iterable<T>, keyOf: (item: T, index: number) => string): Record<string, T[]> {
-  mayBeMissing();
   expectFunction(keyOf);
   const groups = Object.create(null) as Record<string, T[]>;
   let index = 0;

@@ -1,4 +1,4 @@
-import { bodyText, anyBoolean, anyData, mayThrow } from "./intrinsics.js";
+import { bodyText, anyBoolean, mayThrow, newInstance } from "./intrinsics.js";
 
 interface Init {
   status?: number;
@@ -6,8 +6,7 @@ interface Init {
   headers?: Record<string, string>;
 }
 
-/** It has every member of the real class, so that none is taken to be absent. */
-class Modelled {
+class Response {
   readonly #status: number;
   readonly #statusText: string;
   readonly #headers: Headers;
@@ -51,7 +50,7 @@ class Modelled {
     return anyBoolean();
   }
   get body(): unknown {
-    return anyData();
+    return anyBoolean() ? null : newInstance("Stream");
   }
 
   async text(): Promise<string> {
@@ -63,27 +62,35 @@ class Modelled {
   async json(): Promise<unknown> {
     return JSON.parse(await this.text());
   }
-  /** To the prover, each of these four gives a built-in object of which nothing is known. */
-  async bytes(): Promise<Uint8Array> {
-    return Buffer.from(await this.text());
+  async #read(className: string): Promise<object> {
+    await this.text();
+    return newInstance(className);
   }
-  arrayBuffer(): Promise<unknown> {
-    return this.bytes();
+  bytes(): Promise<object> {
+    // Older versions of Node lack it.
+    mayThrow();
+    return this.#read("Uint8Array");
   }
-  blob(): Promise<unknown> {
-    return this.bytes();
+  arrayBuffer(): Promise<object> {
+    return this.#read("ArrayBuffer");
   }
-  formData(): Promise<unknown> {
-    return this.bytes();
+  blob(): Promise<object> {
+    return this.#read("Blob");
   }
-  clone(): Modelled {
-    return new Modelled(this.#text, { status: this.#status, statusText: this.#statusText });
+  formData(): Promise<object> {
+    return this.#read("FormData");
+  }
+  clone(): Response {
+    return new Response(this.#text, { status: this.#status, statusText: this.#statusText });
+  }
+  get [Symbol.toStringTag](): string {
+    return "Response";
   }
   toString(): string {
     return "[object Response]";
   }
 }
 
-export function construct(body?: unknown, init?: Init | null): Modelled {
-  return new Modelled(bodyText(body), init ?? {});
+export function construct(body?: unknown, init?: Init | null): Response {
+  return new Response(bodyText(body), init ?? {});
 }

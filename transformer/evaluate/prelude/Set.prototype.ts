@@ -1,5 +1,4 @@
 import { expectFunction, unsupported } from "./intrinsics.js";
-import { mayBeMissing } from "./shared.js";
 
 export function forEach<T>(this: Set<T>, visit: (item: T, same: T, set: Set<T>) => void, self?: unknown): void {
   expectFunction(visit);
@@ -16,7 +15,6 @@ export function* entries<T>(this: Set<T>): Generator<[T, T]> {
 }
 
 function expectSet(other: unknown): void {
-  mayBeMissing();
   if (!(other instanceof Set))
     unsupported("a Set method that is given something other than a Set", "Make a Set of it.");
 }

@@ -1,4 +1,4 @@
-import { either, expectFunction, isResolver, unsupported } from "./intrinsics.js";
+import { either, expectFunction, isResolver, newTimer, unsupported } from "./intrinsics.js";
 import { byTimer } from "./shared.js";
 
 type Callback = (...args: unknown[]) => void;
@@ -9,27 +9,20 @@ async function later(callback: Callback, args: unknown[]): Promise<void> {
   if (either()) callback(...args);
 }
 
-function schedule(callback: Callback, args: unknown[]): object {
+function schedule(callback: Callback, args: unknown[]): void {
   expectFunction(callback);
   if (isResolver(callback)) callback(args[0], byTimer);
   else void later(callback, args);
-  const timer = {
-    ref: (): object => timer,
-    unref: (): object => timer,
-    close: (): object => timer,
-    hasRef: (): boolean => either(),
-    refresh: (): never => unsupported("a timer that is restarted", "Await a new one."),
-  };
-  return timer;
 }
 
-export function setTimeout(callback: Callback, delay?: number, ...args: unknown[]): object {
-  Number(delay);
-  return schedule(callback, args);
+export function setTimeout(callback: Callback, _delay?: number, ...args: unknown[]): object {
+  schedule(callback, args);
+  return newTimer("Timeout");
 }
 
 export function setImmediate(callback: Callback, ...args: unknown[]): object {
-  return schedule(callback, args);
+  schedule(callback, args);
+  return newTimer("Immediate");
 }
 
 export function queueMicrotask(callback: Callback): void {

@@ -39,6 +39,10 @@ export declare function mayThrow(): void;
 /** Some text, which a body may decode to. */
 export declare function bodyText(body: unknown): string;
 
+/** A built-in object of which nothing is known but its class. */
+export declare function newInstance(className: string): object;
+/** The same, for one that the program cannot change. */
+export declare function newTimer(className: "Timeout" | "Immediate"): object;
 export declare function emptySet<T>(): Set<T>;
 export declare function emptyMap<K, V>(): Map<K, V>;
 export declare function assignOne(target: object, source: unknown): void;

@@ -1,0 +1,61 @@
+// The console, which is harmless. What is worked out here is only that logging data cannot throw.
+//
+// Sound because Node prints any data without converting it, but for an error's own text and what a `%` asks for.
+import { has } from "../../smt/strings.js";
+import { constant, FALSE, type Term, TRUE } from "../../smt/term.js";
+import { resolve } from "../data/memory.js";
+import { reach } from "../data/reach.js";
+import { isPlain } from "../language/convert.js";
+import type { Machine } from "../machine.js";
+import { dropFirst, elementsOf } from "../values/lists.js";
+import { OBJECT_PROTOTYPE } from "../values/shapes.js";
+import type { Alt, RecordObject, Value } from "../values/types.js";
+import { idOf, when } from "../values/value.js";
+import { callHarmless, each, harmless, NOTHING_USEFUL } from "./harmless.js";
+import { type Invocation, type Native, type Natives, under } from "./native.js";
+
+function recordAt(m: Machine, alt: Alt): RecordObject | undefined {
+  const object = alt.kind === "ref" ? m.peek(alt.address) : undefined;
+  return object?.kind === "record" ? object : undefined;
+}
+
+/** Whether it becomes a number, a string or JSON without fail, if all that it holds does. */
+function converts(m: Machine, alt: Alt): boolean {
+  const record = recordAt(m, alt);
+  if (!record)
+    return isPlain(alt) || ["ref", "hole", "regexp"].includes(alt.kind) || idOf(alt) === idOf(OBJECT_PROTOTYPE);
+  const isSpecial = (key: unknown): boolean => typeof key !== "string" || /^(?:toString|valueOf|toJSON)$/.test(key);
+  return idOf(record.proto) === idOf(OBJECT_PROTOTYPE) && !record.more && ![...record.props.keys()].some(isSpecial);
+}
+
+function isOddError(m: Machine, alt: Alt): boolean {
+  const record = recordAt(m, alt);
+  if (!record?.hidden?.includes("stack")) return false;
+  const texts = ["name", "message", "stack"].flatMap((key) => record.props.get(key) ?? record.more?.value ?? []);
+  return texts.some((text) => text.alt.kind !== "string" && text.alt.kind !== "hole");
+}
+
+function mayThrow(m: Machine, { arg, args }: Invocation): Term {
+  const within = (values: Value[]): Alt[] => [...reach(m, values, false).alts];
+  if (within(elementsOf(args)).some((alt) => isOddError(m, alt))) return TRUE;
+  const isAwkward = within(elementsOf(dropFirst(args, 1))).some((alt) => !converts(m, alt));
+  const formats = (alt: Alt): Term | boolean => alt.kind === "string" && has("contains", alt.term, constant("%"));
+  return isAwkward ? when(resolve(m, arg(0)), formats) : FALSE;
+}
+
+const log =
+  (name: string): Native =>
+  (m, call) => {
+    m.branch(mayThrow(m, call), () => m.mayFail());
+    return callHarmless(m, `console.${name}`, { returns: NOTHING_USEFUL, varies: true, converts: false }, call);
+  };
+
+const LOGS = "log info warn error debug trace group groupCollapsed".split(" ");
+
+export const CONSOLE_NATIVES: Natives = under("console", {
+  ...Object.fromEntries(LOGS.map((name) => [name, log(name)])),
+  ...harmless({
+    ...each("dir groupEnd assert count time timeEnd timeLog", { returns: NOTHING_USEFUL, varies: true }),
+    table: { returns: NOTHING_USEFUL, varies: true, throws: true },
+  }),
+});
