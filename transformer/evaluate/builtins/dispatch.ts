@@ -21,7 +21,7 @@ import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { PRELUDE } from "../prelude.js";
 import { argument } from "../values/lists.js";
-import { PLATFORM_OBJECTS, WRAP_IT } from "../values/platform.js";
+import { PLATFORM_OBJECTS, SETTING, WRAP_IT } from "../values/platform.js";
 import { ANY, BOOLEAN, STRING } from "../values/shapes.js";
 import { knownKey } from "../values/tables.js";
 import type { Alt, Key, List, RecordObject, Value } from "../values/types.js";
@@ -94,6 +94,7 @@ export function builtinNamed(m: Machine, name: string): Value {
   const instead = name === "fetch" ? 'Replace it: import { fetch } from "ts-surety/layers/http".' : WRAP_IT;
   // It may be a constant, such as `os.EOL`, or not be there at all.
   m.mayFail();
+  if (name === "__dirname" || name === "__filename") return unknown(SETTING, m.handle(), REGIONS.frozen);
   return primitiveOr(m, { kind: "ambient", construct: `\`${name}\``, instead });
 }
 

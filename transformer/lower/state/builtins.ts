@@ -2,6 +2,7 @@
 // is not listed escape.
 import type { Call } from "./call.js";
 import { Cell, type Thing } from "./graph.js";
+import { LATER_PROTOTYPE } from "./heap.js";
 import { returnsParsed } from "./methods.js";
 import { callPure } from "./models.js";
 
@@ -36,6 +37,7 @@ export function callBuiltin(call: Call, name: string): void {
   if (/^(node:)?process\.env\./.test(name)) call.returns(heap.only(heap.builtin("process.env")));
   if (NATIVE.test(name)) return void call.returnsNew("native");
   if (isErrorClass(name)) return heap.copy(call.arg(1), call.returnsNew("record", primitive));
+  if (name === "Object.setPrototypeOf") return setPrototype(call);
   if (REDEFINES.test(name)) {
     heap.watch(call.arg(0), (thing) => heap.touch(thing, undefined, { span }));
     return call.unseen();
@@ -130,11 +132,28 @@ function ownValues(call: Call): Cell {
   return copy.all;
 }
 
+/** The object is lost track of. A class whose prototype it gets is only as exposed as by an instance that escapes. */
+function setPrototype(call: Call): void {
+  const { heap, span } = call;
+  heap.watch(call.arg(0), (thing) => {
+    heap.touch(thing, undefined, { span });
+    if (thing.inherits) heap.flow(call.arg(1), heap.field(thing, LATER_PROTOTYPE));
+  });
+  heap.watch(call.arg(1), (parent) => {
+    if (parent.kind !== "prototype") return heap.escapeThing(parent, span);
+    for (const part of [parent, parent.owner!.parts!.instance]) heap.escapeThing(part, span, "held");
+  });
+  heap.escape(call.arg(0), span);
+  call.returns(heap.unknown);
+}
+
 function assign(call: Call): void {
   const { heap } = call;
   const merged = call.make("record", "merged");
   heap.copy(call.argsFrom(1), merged);
   heap.watch(call.arg(0), (target) => {
+    // Its wrapper has the sources' properties.
+    if (target.kind === "primitive") return call.returns(merged);
     heap.eachField(merged, (key, cell) => heap.watch(cell, () => heap.writeTo(target, key, cell, call)));
     heap.watch(merged.loose, (thing) => heap.writeTo(target, undefined, heap.only(thing), call));
     // A property may hold null, which is no thing, so every source counts as a write to some property.

@@ -21,8 +21,11 @@ const COLLECTION_MEMBERS = new Set(
   [Array, Set, Map, Promise].flatMap((type) => Object.getOwnPropertyNames(type.prototype)),
 );
 const PRIMITIVE_BUILTINS =
-  /^(NaN|Infinity|(Math|Number)\.[A-Z].*|Symbol\.(?!for$|prototype$)\w+|process\.(platform|pid))$/;
+  /^(NaN|Infinity|__dirname|__filename|(Math|Number)\.[A-Z].*|Symbol\.(?!for$|prototype$)\w+|process\.(platform|pid))$/;
 const MAX_BUILTIN_PATH = 5;
+
+/** The field for what `Object.setPrototypeOf` has given an object. */
+export const LATER_PROTOTYPE = `${PRIVATE}prototype`;
 
 /** It holds only text, but is no data itself: a run that read it through a variable would do so unseen. */
 const isEnvironment = ({ name }: Thing): boolean => /^(node:)?process\.env$/.test(name);
@@ -55,7 +58,10 @@ export class Heap extends Graph {
   readFrom(thing: Thing, key: Key, into: Cell, seen?: Set<Thing>): void {
     if (key === "constructor" && thing.owner) return this.add(into, thing.owner);
     if (key === "prototype" && thing.parts) return this.add(into, thing.parts.prototype);
-    if (key === "__proto__" && thing.inherits) return this.flow(thing.inherits, into);
+    if (key === "__proto__" && thing.inherits) {
+      this.flow(this.field(thing, LATER_PROTOTYPE), into);
+      return this.flow(thing.inherits, into);
+    }
     if (key === "constructor" || key === "__proto__") this.add(into, this.somePrototype);
     if (key !== undefined && this.isBlind(thing)) this.flow(this.keptFields(key), into);
     switch (thing.kind) {

@@ -13,9 +13,17 @@ class Traced extends Error {
   }
 }
 
+class Repaired extends Error {
+  constructor(readonly to: string) {
+    super("failed");
+    Object.setPrototypeOf(this, Repaired.prototype);
+  }
+}
+
 class Named extends Error {
   constructor() {
     super("failed");
+    Object.setPrototypeOf(this, new.target.prototype);
     this.name = new.target.name;
   }
 }
@@ -25,6 +33,13 @@ class Missing extends Named {}
 // expect proved
 export const traced = guaranteed([email.none()], (status: number) => {
   throw new Traced(status);
+});
+
+// expect proved
+export const repaired = guaranteed([email.only(["ann"])], async () => {
+  const error = new Repaired("ann");
+  await email.sendEmail(error.to, "");
+  throw error;
 });
 
 // expect proved
@@ -50,4 +65,21 @@ export const constructorReplaced = guaranteed([email.none()], async () => {
   }
   Job.prototype.constructor = Other;
   if (new Job().kind === "Job") await email.sendEmail("ann", "");
+});
+
+class Audience {
+  to() {
+    return "ann";
+  }
+}
+class Stranger {}
+export function widen() {
+  const stranger = new Stranger();
+  Object.setPrototypeOf(stranger, Audience.prototype);
+  Object.getPrototypeOf(stranger).to = () => "bob";
+}
+
+// expect unsupported
+export const rewrittenThroughAnotherObject = guaranteed([email.only(["ann"])], async () => {
+  await email.sendEmail(new Audience().to(), "");
 });
