@@ -88,14 +88,18 @@ export function includes(collection: unknown, value: unknown, from?: unknown): u
 
 const nameOf = (key: unknown): PropertyKey => (typeof key === "symbol" ? key : `${key}`);
 
-export function groupBy(collection: unknown, by?: unknown): object {
+/** A plain loop, which the prover summarises far more cheaply than one that may meet missing elements. */
+export function groupBy(collection: unknown, by?: unknown): unknown {
   const keyOf = iteratee(by);
+  const items: unknown[] = Array.isArray(collection) ? collection : map(collection);
+  const { length } = items;
   const groups = new Map<PropertyKey, unknown[]>();
-  each(collection, (value) => {
-    const key = nameOf(keyOf(value));
-    if (groups.has(key)) groups.get(key)!.push(value);
-    else groups.set(key, [value]);
-  });
+  for (const item of items) {
+    const key = nameOf(keyOf(item));
+    if (items.length !== length) return forget(collection, by);
+    if (groups.has(key)) groups.get(key)!.push(item);
+    else groups.set(key, [item]);
+  }
   return Object.fromEntries(groups);
 }
 

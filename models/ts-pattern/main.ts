@@ -1,5 +1,5 @@
 // A match is followed exactly: the first case that fits has its handler called at once, and no later case is tried.
-import { anyString, standsFor } from "ts-surety/model";
+import { anyBoolean, anyString, installed, standsFor } from "ts-surety/model";
 import { ANONYMOUS, fits } from "./matching.js";
 
 standsFor({ "ts-pattern": "^5" });
@@ -43,6 +43,8 @@ class Match {
     const handler = args[args.length - 1] as Handler;
     const guard = args.length === 3 && typeof args[1] === "function" ? (args[1] as Handler) : undefined;
     const patterns = args.slice(0, guard ? 1 : -1);
+    // Early versions try a guarded pattern again if it fails.
+    if (guard && installed("<5.9") && anyBoolean()) patterns.push(args[0]);
     const selected: Record<string, unknown> = {};
     let selects = false;
     const select = (name: string, value: unknown): void => {
