@@ -81,7 +81,7 @@ function matching(
   const { m } = reader.run;
   const { call } = earlier.of;
   const copies = reader.inspect(call, () =>
-    [call.result, ...call.args].map((value) => copyOf(m, value, { rename: earlier.rename, reject: () => {} })),
+    [call.result, ...call.args].map((value) => copyOf(m, value, { rename: earlier.rename, keepsClasses: !!call.effect.adopted, reject: () => {} })),
   );
   const point = {
     ...now.point,

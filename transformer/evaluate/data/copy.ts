@@ -23,6 +23,8 @@ export interface Copying {
   readonly region?: Address;
   /** The copy may go on referring to parts of the present heap, because it will only be read there. */
   readonly attached?: boolean;
+  /** As the copy that an adopted client is given does. */
+  readonly keepsClasses?: boolean;
   readonly rename?: Substitution;
   /** Called for what is not data. */
   reject(construct: string): void;
@@ -61,7 +63,7 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
         ? {
             ...object,
             props: new Map([...object.props].filter(([key]) => typeof key === "string")),
-            proto: OBJECT_PROTOTYPE,
+            proto: options.keepsClasses ? object.proto : OBJECT_PROTOTYPE,
           }
         : object;
     const contents = {

@@ -85,7 +85,7 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
       items.filter((item) => !isClass(m, item)),
     );
   const args = items.map((item) =>
-    effect.adopted && isClass(m, item) ? item : copyOf(m, item, { attached: true, reject }),
+    effect.adopted && isClass(m, item) ? item : copyOf(m, item, { attached: true, keepsClasses: !!effect.adopted, reject }),
   );
   if (!m.alive) return NOTHING;
   overlap(m);

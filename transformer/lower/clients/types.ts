@@ -46,8 +46,10 @@ function isValueClass(project: Project, type: TS.Type, seen = new Set<TS.Type>()
   const files = type.getSymbol()?.declarations?.map((node) => node.getSourceFile()) ?? [];
   const methods = methodsOf(project, type);
   if (methods.length === 0 || isBuiltinClass(project, type)) return false;
-  if (files.some(({ fileName }) => options.effectFree(fileName))) return true;
   const signatures = methods.flatMap((method) => method.signatures);
+  // A client's own package may be listed too, for its decorators and helpers.
+  if (files.some(({ fileName }) => options.effectFree(fileName)))
+    return signatures.every((each) => isPromise(project, each.getReturnType()) !== "yes");
   if (!signatures.every(({ declaration }) => declaration?.getSourceFile().isDeclarationFile)) return false;
 
   seen.add(type);

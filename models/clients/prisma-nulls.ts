@@ -1,0 +1,2 @@
+// `objectEnumValues.instances` holds the three JSON nulls.
+export * as instances from "./prisma-namespace.js";
