@@ -114,4 +114,6 @@ export class Matcher {
 }
 
 const matches = (text: string, pattern: unknown): unknown =>
-  pattern instanceof RegExp && !pattern.global && !pattern.sticky ? pattern.test(text) : `${text}`.match(pattern as RegExp);
+  pattern instanceof RegExp && !pattern.global && !pattern.sticky
+    ? pattern.test(text)
+    : `${text}`.match(pattern as RegExp);

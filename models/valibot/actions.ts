@@ -25,7 +25,8 @@ export const maxLength: Action = (size, message) => test((x: string, n: number) 
 export const length: Action = (size, message) => test((x: string, n: number) => x.length === n, size, message);
 export const nonEmpty: Action = (message) => test((x: string) => x.length !== 0, undefined, message);
 
-export const startsWith: Action = (part, message) => test((x: string, p: string) => `${x}`.startsWith(p), part, message);
+export const startsWith: Action = (part, message) =>
+  test((x: string, p: string) => `${x}`.startsWith(p), part, message);
 export const endsWith: Action = (part, message) => test((x: string, p: string) => `${x}`.endsWith(p), part, message);
 export const includes: Action = (part, message) => test((x: string, p: string) => x.includes(p), part, message);
 export const excludes: Action = (part, message) => test((x: string, p: string) => !x.includes(p), part, message);

@@ -26,7 +26,8 @@ function asDate(value: unknown): unknown {
 export const date = (message?: unknown): Schema => new Schema(asDate, undefined, [message]);
 
 function asOption(value: unknown, options: unknown[]): unknown {
-  for (const option of options) if (value === option || (option !== option && value !== value)) return primitive(option);
+  for (const option of options)
+    if (value === option || (option !== option && value !== value)) return primitive(option);
   return expect(false);
 }
 

@@ -1,4 +1,13 @@
-import { addDays, differenceInDays, eachDayOfInterval, format, getDate, isAfter, isWithinInterval, parseISO } from "date-fns";
+import {
+  addDays,
+  differenceInDays,
+  eachDayOfInterval,
+  format,
+  getDate,
+  isAfter,
+  isWithinInterval,
+  parseISO,
+} from "date-fns";
 import { de } from "date-fns/locale";
 import { subMonths } from "date-fns/subMonths";
 import dayjs from "dayjs";

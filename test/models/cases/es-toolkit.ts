@@ -1,4 +1,18 @@
-import { chunk, clamp, delay, groupBy, isNotNil, maxBy, orderBy, partition, pick, retry, sumBy, take, uniqBy } from "es-toolkit";
+import {
+  chunk,
+  clamp,
+  delay,
+  groupBy,
+  isNotNil,
+  maxBy,
+  orderBy,
+  partition,
+  pick,
+  retry,
+  sumBy,
+  take,
+  uniqBy,
+} from "es-toolkit";
 import { difference } from "es-toolkit/array";
 import { guaranteed } from "ts-surety";
 import * as bank from "../trusted/bank.js";
@@ -7,7 +21,11 @@ import * as email from "../trusted/email.js";
 
 // expect proved
 export const survey = guaranteed([email.uniqueRecipients(), email.atMost(10)], async () => {
-  for (const user of take(uniqBy(await directory.users(), (user) => user.email), 10)) await email.sendEmail(user.email, "Hi");
+  for (const user of take(
+    uniqBy(await directory.users(), (user) => user.email),
+    10,
+  ))
+    await email.sendEmail(user.email, "Hi");
 });
 
 // Unlike lodash's, this `take` counts a negative number from the end.

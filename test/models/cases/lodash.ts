@@ -26,7 +26,8 @@ export const batches = guaranteed([email.onlyConsented()], async (text: string) 
 
 // expect proved
 export const batchesAreAll = guaranteed([email.atMost(100)], async (text: string) => {
-  for (const batch of chunk(await directory.users(), 25)) for (const user of batch) await email.sendEmail(user.email, text);
+  for (const batch of chunk(await directory.users(), 25))
+    for (const user of batch) await email.sendEmail(user.email, text);
 });
 
 // expect unknown
@@ -57,7 +58,8 @@ export const withinBudget = guaranteed([bank.maxSpend(5000)], async () => {
 
 // expect proved
 export const largest = guaranteed([bank.paysInvoices(), bank.maxSpend(3000)], async () => {
-  for (const row of take(_.orderBy(await bank.invoices(), ["amount"], ["desc"]), 3)) await bank.transfer(row.payee, row.amount);
+  for (const row of take(_.orderBy(await bank.invoices(), ["amount"], ["desc"]), 3))
+    await bank.transfer(row.payee, row.amount);
 });
 
 // expect proved

@@ -7,7 +7,10 @@ import * as email from "../trusted/email.js";
 
 const checked = (amount: number): Result<number, string> => (amount > 0 && amount <= 500 ? ok(amount) : err("range"));
 const pay = (payee: string, amount: number) => ResultAsync.fromPromise(bank.transfer(payee, amount), () => "declined");
-const parsed = Result.fromThrowable((text: string) => Number(JSON.parse(text)), () => "syntax");
+const parsed = Result.fromThrowable(
+  (text: string) => Number(JSON.parse(text)),
+  () => "syntax",
+);
 
 // expect proved
 export const refund = guaranteed([bank.maxSpend(500)], async (payee: string, text: string) => {
@@ -27,17 +30,28 @@ export const chained = guaranteed([bank.maxSpend(500), email.atMost(1)], async (
     .asyncAndThen((valid) => pay(payee, valid))
     .map(() => email.sendEmail(payee, "Paid"))
     .mapErr((reason) => new Error(reason));
-  return result.match(() => "paid", (error) => error.message);
+  return result.match(
+    () => "paid",
+    (error) => error.message,
+  );
 });
 
 // expect proved
 export const returned = guaranteed([bank.maxSpend(500)], (payee: string, amount: number) =>
-  okAsync(amount).andThen(checked).andThen((valid) => pay(payee, valid)).match(() => true, () => false),
+  okAsync(amount)
+    .andThen(checked)
+    .andThen((valid) => pay(payee, valid))
+    .match(
+      () => true,
+      () => false,
+    ),
 );
 
 // expect proved
 export const returnedAsItIs = guaranteed([bank.maxSpend(500)], (payee: string, amount: number) =>
-  okAsync(amount).andThen(checked).andThen((valid) => pay(payee, valid)),
+  okAsync(amount)
+    .andThen(checked)
+    .andThen((valid) => pay(payee, valid)),
 );
 
 // expect refuted
@@ -60,7 +74,9 @@ export const combined = guaranteed([bank.eachAtMost(500)], async (payee: string,
 export const readers = guaranteed([email.onlyConsented()], async () => {
   await ResultAsync.fromPromise(directory.users(), String)
     .map((users) => users.filter((user) => user.consented))
-    .andThen((users) => ResultAsync.fromSafePromise(Promise.all(users.map((user) => email.sendEmail(user.email, "Hi")))));
+    .andThen((users) =>
+      ResultAsync.fromSafePromise(Promise.all(users.map((user) => email.sendEmail(user.email, "Hi")))),
+    );
 });
 
 type Order = { kind: "refund"; amount: number; payee: string } | { kind: "note"; to: string } | { kind: "close" };
@@ -77,7 +93,11 @@ export const fallsThrough = guaranteed([bank.maxSpend(100)], (order: Order) =>
 export const tiers = guaranteed([bank.maxSpend(50)], async (payee: string, tier: string, years: number) => {
   const bonus = match([tier, years] as const)
     .with(["gold", P.when((count) => count > 5)], () => 50)
-    .with([P.not("basic"), P.select("count")], ([, count]) => count >= 0 && count <= 5, ({ count }) => count * 10)
+    .with(
+      [P.not("basic"), P.select("count")],
+      ([, count]) => count >= 0 && count <= 5,
+      ({ count }) => count * 10,
+    )
     .otherwise(() => 0);
   await bank.transfer(payee, bonus);
 });
@@ -85,5 +105,7 @@ export const tiers = guaranteed([bank.maxSpend(50)], async (payee: string, tier:
 // expect proved
 export const consenting = guaranteed([email.onlyConsented()], async () => {
   for (const user of await directory.users())
-    await match(user).with({ consented: true, email: P.select() }, (to) => email.sendEmail(to, "Hi")).otherwise(() => {});
+    await match(user)
+      .with({ consented: true, email: P.select() }, (to) => email.sendEmail(to, "Hi"))
+      .otherwise(() => {});
 });

@@ -11,7 +11,11 @@ const Note = v.strictObject({
   text: v.pipe(v.string(), v.maxLength(200)),
   tags: v.optional(v.array(v.picklist(["a", "b"])), []),
 });
-const Price = v.pipe(v.string(), v.transform((text) => Number(text)), v.check((price) => price >= 0 && price <= 50));
+const Price = v.pipe(
+  v.string(),
+  v.transform((text) => Number(text)),
+  v.check((price) => price >= 0 && price <= 50),
+);
 const settings = v.parse(v.object({ FEE: v.optional(Price, "5") }), process.env);
 
 // expect proved
@@ -65,6 +69,12 @@ export const fallsBack = guaranteed([bank.maxSpend(500)], (payee: string, amount
 // expect unknown
 export const checksGoOn = guaranteed([email.none()], async (amount: number) => {
   let sawLarge = false;
-  v.safeParse(v.pipe(Amount, v.check((given) => (sawLarge = !(given <= 500)))), amount);
+  v.safeParse(
+    v.pipe(
+      Amount,
+      v.check((given) => (sawLarge = !(given <= 500))),
+    ),
+    amount,
+  );
   if (sawLarge) await email.sendEmail("ops@corp.example", "Large");
 });
