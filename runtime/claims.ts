@@ -18,8 +18,8 @@ export function allOf(...claims: [Claim, ...Claim[]]): Claim {
 }
 
 /**
- * A keyed piece of the world's state, which effects write through `sets`. Every key is assumed to hold `initial` when
- * a run starts, and the receipt says so.
+ * A keyed piece of the world's state, which effects write through `sets`. Claims are about the keys that a run writes.
+ * Each is assumed to have held `initial` before, and the receipt says so.
  */
 export function state<V extends Key>(name: string, initial: V): State<V> {
   reserveName("state", name);

@@ -1,28 +1,28 @@
 /**
  * A TypeScript type, reduced to what can be said of plain data. The prover believes these at the
- * boundary of a run, and the runtime checks an effect's arguments against them. JSON-serialisable.
+ * boundary of a run, and the runtime checks values against them there. JSON-serialisable.
  */
 export type DataType =
   /** Any plain data. Also stands for `any`, `never`, `void`, `{}` and type parameters. */
-  | { kind: "unknown" }
+  | { kind: "unknown"; read?: Reading }
   | { kind: "undefined" | "null" | "boolean" | "number" | "string" | "bigint" }
   | { kind: "literal"; value: string | number | boolean }
   | { kind: "union"; of: DataType[] }
-  | { kind: "array"; element: DataType }
+  | { kind: "array"; element: DataType; read?: Reading }
   | TupleType
   | ObjectType
-  | { kind: "set"; element: DataType }
-  | { kind: "map"; key: DataType; value: DataType }
+  | { kind: "set"; element: DataType; read?: Reading }
+  | { kind: "map"; key: DataType; value: DataType; read?: Reading }
   /**
    * A built-in class that `structuredClone` keeps, by its global name: Date, RegExp, Error, Uint8Array. Or, with
    * `methods`, a library's class of values in the result of an adopted client, such as a Decimal.
    */
-  | { kind: "instance"; name: string; methods?: { name: string; result: DataType }[] }
+  | { kind: "instance"; name: string; methods?: { name: string; result: DataType }[]; read?: Reading }
   /** The type of the one effect that has this name. `global` tells the prover where a trusted layer exports it. */
   | { kind: "effect"; name: string; global?: string }
   /** Not plain data: a function, a promise, a symbol. `text` is the type as written. In an entry's parameters,
-   * `global` tells the prover what may be injected there. */
-  | { kind: "opaque"; text: string; global?: string }
+   * `global` tells the prover what may be injected there, which with `isGetter` is the getter of a class. */
+  | { kind: "opaque"; text: string; global?: string; isGetter?: true }
   /** Binds `id` for the `back` references inside `body`. */
   | { kind: "recursive"; id: number; body: DataType }
   | { kind: "back"; id: number };
@@ -33,6 +33,7 @@ export interface TupleType {
   elements: DataType[];
   required: number;
   rest?: DataType;
+  read?: Reading;
 }
 
 /** Open: a value may hold more properties, of type `index` where there is one. */
@@ -40,4 +41,23 @@ export interface ObjectType {
   kind: "object";
   properties: { name: string; type: DataType; optional: boolean }[];
   index?: DataType;
+  /** Its name, if it is the type of a library's object, such as a request. That may have getters. */
+  library?: string;
+  read?: Reading;
+}
+
+/**
+ * In a receipt: how a proof looked into the values of a type, besides by the properties that are left in it. Without
+ * one, only a value's kind is checked; but `unknown` and instances share one, which is kept beside the types.
+ */
+export interface Reading {
+  names?: string[];
+  /** The names that it took for built-in methods, or for no method at all. `@@iterator` is `Symbol.iterator`. */
+  methods?: string[];
+  /** It listed the object's own properties, or used a computed key, which finds inherited ones too. */
+  keys?: "own" | "any";
+  /** It looked at the elements of an array. */
+  items?: true;
+  /** To any depth, by `structuredClone`, or by a built-in that also calls `toString` and `toJSON`. */
+  whole?: "copied" | "converted";
 }

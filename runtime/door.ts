@@ -4,9 +4,11 @@
 // methods that it looked up, and no getter or proxy is asked: either could answer differently later.
 import { types } from "node:util";
 import { clientName } from "./adopted/client.js";
+import { Fit } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
+import { memberOf } from "./members.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
 import { isScalar } from "./values.js";
@@ -17,15 +19,17 @@ const HOOKS = ["then", "toJSON", "toString", "valueOf", Symbol.toPrimitive, Symb
 /** What a getter, a proxy or a variable that is not yet set gives. It is no occupant. */
 const UNREADABLE = Symbol();
 
+/** Data with more parts than this is gone through once, and not as each run opens. */
+const LARGE = 256;
+const ANY_DATA = { kind: "unknown" } as const;
+
 function chainOf(object: unknown): object[] {
   return isScalar(object) ? [] : [object as object, ...chainOf(Object.getPrototypeOf(object))];
 }
 
 /** A property, own or inherited. Only a module's exports are read through getters, which compilers make. */
-export function propertyOf(holder: object, key: PropertyKey): unknown {
-  const found = chainOf(holder)
-    .map((level) => Object.getOwnPropertyDescriptor(level, key))
-    .find(Boolean);
+function propertyOf(holder: object, key: PropertyKey): unknown {
+  const found = memberOf(holder, key)?.property;
   if (!found || "value" in found) return found?.value;
   return Object.hasOwn(holder, "__esModule") ? Reflect.get(holder, key) : UNREADABLE;
 }
@@ -53,7 +57,9 @@ function isAsWritten(holder: object, key: PropertyKey): boolean {
 
 function isMethod(value: unknown, holder: unknown, id: string, key: string): boolean {
   const prototype = chainOf(holder).find((level) => markOf(level)?.id === id);
-  return !!prototype && isAsWritten(prototype, key) && value === propertyOf(prototype, key);
+  if (!prototype || !isAsWritten(prototype, key)) return false;
+  const written = memberOf(prototype, key)?.property as { value?: unknown; get?: unknown } | undefined;
+  return value === (written?.value ?? written?.get);
 }
 
 /** Whether `value` is of the occupant's kind. What it holds is for `faultInside`. */
@@ -63,6 +69,10 @@ function isOccupant(occupant: Occupant, value: unknown, holder: unknown): boolea
       return value === undefined || value === null;
     case "primitive":
       return isScalar(value);
+    case "data":
+      return value !== UNREADABLE && value !== process.env && value !== process && value !== globalThis;
+    case "class":
+      return typeof value === "function" && chainOf(value).some((level) => markOf(level)?.id === occupant.id);
     case "constant":
       return value === occupant.value;
     case "effect":
@@ -84,14 +94,27 @@ function isOccupant(occupant: Occupant, value: unknown, holder: unknown): boolea
   }
 }
 
+function isWritable(holder: object, key: string): boolean {
+  const found = memberOf(holder, key);
+  return (found?.property.writable ?? !found) && (found?.level === holder || Object.isExtensible(holder));
+}
+
 export class DoorCheck {
+  private readonly large = new WeakSet<object>();
+
   constructor(private readonly door: Door) {}
 
   /** What is wrong with the entry's `this`, the variables around it, or the constants and classes that it uses. */
   fault(self: unknown, readers: Readers | undefined): string | undefined {
     const { variables, constants, classes = [] } = this.door;
+    if (!variables && !constants && classes.length === 0) return undefined;
     const variable = (name: string): unknown => (name === "this" && !readers?.this ? self : readThrough(readers, name));
-    const constant = (id: string): unknown => (marks.values.has(id) ? marks.values.get(id) : UNREADABLE);
+    const constant = (id: string): unknown => {
+      if (constants![id]![0]?.kind !== "data") return marks.values.has(id) ? marks.values.get(id) : UNREADABLE;
+      // The proof took nothing for granted of a variable that is not set yet.
+      const value = readThrough(marks.variables, id);
+      return value === UNREADABLE ? undefined : value;
+    };
     return (
       this.faultAmong(variables, variable, (name) => name) ??
       this.faultAmong(constants, constant, nameIn) ??
@@ -126,6 +149,8 @@ export class DoorCheck {
       const pathOf = (name: string): string => `${name}, which ${path} uses,`;
       return this.faultAmong(occupant.places, (name) => readThrough(readers, name), pathOf);
     }
+    if (occupant.kind === "data") return this.faultInData(value, path);
+    if (occupant.kind === "class") return this.faultInSubclass(value, occupant.id, path);
     if (occupant.kind !== "instance" && occupant.kind !== "record") return undefined;
 
     const chain = chainOf(value).filter((level) => level !== Object.prototype);
@@ -145,12 +170,37 @@ export class DoorCheck {
     );
     if (replaced) return `${path}.${String(replaced)} is not the member that the proof read`;
 
+    const locked = occupant.writes?.find((key) => !isWritable(value, key));
+    if (locked !== undefined) return `${path}.${locked} cannot be assigned, as the proof took it to be`;
+
     const readers = Object.assign({}, ...known.map((level) => markOf(level)!.readers)) as Readers;
     return this.faultAmong(
       occupant.places,
       (step) => (step.startsWith(".") ? propertyOf(value, step.slice(1)) : readThrough(readers, step, value)),
       (step) => `${path}.${step.replace(/^\.|(?<=^#\S*) .*/s, "")}`,
     );
+  }
+
+  private faultInData(value: object, path: string): string | undefined {
+    if (isScalar(value) || this.large.has(value)) return undefined;
+    const fit = new Fit({ untyped: this.door.data });
+    const fault = fit.check(ANY_DATA, value, path);
+    if (!fault && fit.work > LARGE) this.large.add(value);
+    return fault;
+  }
+
+  /** For the `this` of a static method. */
+  private faultInSubclass(value: object, id: string, path: string): string | undefined {
+    const chain = chainOf(value);
+    const subclasses = chain.slice(
+      0,
+      chain.findIndex((level) => markOf(level)?.id === id),
+    );
+    const isRead = (key: string): boolean =>
+      !["name", "length", "prototype"].includes(key) && (this.door.everyMember || this.door.members.includes(key));
+    if (subclasses.some(types.isProxy)) return `${path} is a proxy`;
+    const replaced = subclasses.flatMap((each) => Object.getOwnPropertyNames(each)).find(isRead);
+    return replaced ? `${path}.${replaced} is not the member that the proof read` : this.faultInClass(id);
   }
 
   /** A class that is not loaded yet is as it was written. Its static fields are not members. */
@@ -178,6 +228,8 @@ const nameIn = (id: string): string => id.replace(/^[^#]*#|@\d+$/g, "");
 
 function describe(occupant: Occupant): string {
   if (occupant.kind === "constant") return JSON.stringify(occupant.value);
+  if (occupant.kind === "data") return "plain data";
+  if (occupant.kind === "class") return `the class ${nameIn(occupant.id)}`;
   if (occupant.kind === "method") return `the method of ${nameIn(occupant.id)}`;
   if (occupant.kind === "instance") return `an instance of ${nameIn(occupant.id)}`;
   if (occupant.kind === "function") return `the function ${occupant.id.replace(/@\d+$/, "")}`;

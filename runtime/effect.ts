@@ -1,12 +1,13 @@
 // The gate that every call of an effect passes. In order: an open run, the receipt, a snapshot of the arguments,
 // `requires` and the monitors. From there the call counts, and whatever fails is a call that threw: argument types,
-// identifiers, the body and `ensures`.
+// identifiers, the body, the result's type and `ensures`.
 import { conform } from "./arguments.js";
 import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
 import { resolveIdentifiers } from "./identifiers.js";
 import type { Args, Call, Callback, EffectRecord, Run } from "./model.js";
 import { routeOf } from "./plan.js";
 import { registry, reserveName, seal } from "./registry.js";
+import { copyOfResult, faultInResult } from "./results.js";
 import { settleCall, startCall } from "./run.js";
 import type { Effect, EffectSpec } from "./types.js";
 import { clone, holds, isAsyncFunction, isScalar, isThenable } from "./values.js";
@@ -146,10 +147,12 @@ function finish(run: Run, call: Call, value: unknown, keepsResult: boolean): unk
   const { ensures } = call.effect.spec;
   let result: unknown;
   try {
-    result = clone(value);
+    result = copyOfResult(run, call.effect, value);
   } catch {
     abort(run, call, refusal("ensures", call, "its body ran, but the result is not plain data"));
   }
+  const fault = faultInResult(run, call.effect, result);
+  if (fault) abort(run, call, refusal("ensures", call, `its body ran, but ${fault}`));
   if (ensures && !holds(ensures, [result, ...call.args])) {
     abort(run, call, refusal("ensures", call, `its body ran, but the result fails ${String(ensures)}`));
   }

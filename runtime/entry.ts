@@ -1,6 +1,5 @@
 // Entries: the functions and methods whose calls are runs. receipt.ts says how the compiler hands them a receipt.
-import { SuretyError } from "./error.js";
-import { faultInInjected } from "./injected.js";
+import { type Admission, admissionFor } from "./admission.js";
 import type { Readers } from "./mark-format.js";
 import { marks } from "./marks.js";
 import type { Args, Callback, ContractRecord, Plan } from "./model.js";
@@ -76,21 +75,22 @@ function recordsOf(contracts: readonly unknown[]): ContractRecord[] {
 function wrap(body: Callback, contracts: ContractRecord[], [receipt, readers]: Proof, original = body): Callback {
   const isAsync = isAsyncFunction(body);
   let plan: Plan | undefined;
+  let admit: Admission;
   let checkedAgainst: string | undefined;
 
   function entry(this: unknown, ...args: Args): unknown {
     const publicKeys = publicKeysSetting();
     if (plan?.revision !== registry.revision || publicKeys !== checkedAgainst) {
       plan = planFromReceipt(body.name || "an anonymous entry", contracts, receipt, publicKeys);
+      admit = admissionFor(plan.receipt!);
       checkedAgainst = publicKeys;
     }
-    const { name, receipt: proved } = plan;
+    // The function may have more parameters than its type shows. An enclosing proof has followed them.
+    const params = plan.receipt!.takes?.params;
+    if (params && !params.rest && args.length > params.elements.length && !registry.currentRun.getStore())
+      args.length = params.elements.length;
     const start = (): unknown => {
-      const fault = faultInInjected(proved!, args, this, readers);
-      if (fault) {
-        const fix = "Inject what the program does. In a test, use stub for an effect, and fake for an object.";
-        throw new SuretyError("argument", `${name} was not proved for what is injected: ${fault}. ${fix}`);
-      }
+      admit(args, this, readers);
       return body.apply(this, args);
     };
     return inRun(plan, start, isAsync);

@@ -6,7 +6,8 @@ export const MARK = "ts-surety.mark";
 export type Readers = Record<string, (holder?: unknown) => unknown>;
 
 export interface Label {
-  kind: "class" | "function" | "constant" | "undecorated";
+  /** For a `variable`, what is marked is a function that reads it. */
+  kind: "class" | "function" | "constant" | "variable" | "undecorated";
   id: string;
   readers?: Readers;
   /** For a function: the name that it would have had without the call around it. */

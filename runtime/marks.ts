@@ -15,6 +15,8 @@ interface Marks {
   of: WeakMap<object, Mark>;
   /** Marked classes and module constants, by id. */
   values: Map<string, unknown>;
+  /** What reads each marked variable, by id. */
+  variables: Readers;
   /** The function inside each entry. */
   bodies: WeakMap<object, Callback>;
   /** What the innermost standard decorator was given. */
@@ -25,6 +27,7 @@ interface Marks {
 export const marks = ((registry as { marks?: Marks }).marks ??= {
   of: new WeakMap(),
   values: new Map(),
+  variables: {} as Readers,
   bodies: new WeakMap(),
   undecorated: new WeakSet(),
   fakes: new WeakSet(),
@@ -51,6 +54,7 @@ function mark(target: Callback & Record<string, Callback>, label: Label): unknow
   const { kind, id, readers, name, method, decorated } = label;
   if (kind === "undecorated") marks.undecorated.add(target);
   if (kind === "constant" || kind === "class") marks.values.set(id, target);
+  if (kind === "variable") marks.variables[id] = target;
   if (kind === "function") marks.of.set(method === undefined ? target : target[method]!, { id, readers });
   if (name) Object.defineProperty(target, "name", { value: name });
   if (kind === "class" && (!decorated?.includes("constructor") || marks.undecorated.has(target))) {

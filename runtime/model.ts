@@ -2,7 +2,7 @@
 // needs a new PROTOCOL in registry.ts.
 import type { TupleType } from "./data-type.js";
 import type { SuretyError } from "./error.js";
-import type { Receipt } from "./receipt.js";
+import type { Receipt, Result } from "./receipt.js";
 import type { EffectSpec, Identifier, Key } from "./types.js";
 
 export type Args = unknown[];
@@ -76,6 +76,7 @@ export interface Plan {
 /** How the calls of one effect pass through a plan. */
 export interface Route {
   params: TupleType | undefined;
+  result?: Result;
   /** Indices into the plan's rules. */
   watchers: number[];
   keepsResult: boolean;

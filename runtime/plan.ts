@@ -67,6 +67,7 @@ export function routeOf(plan: Plan, effect: EffectRecord): Route {
   }
   route = {
     params: listed?.params,
+    result: listed?.result,
     watchers: plan.rules.flatMap(({ rule }, index) => (rule.watches(effect) ? [index] : [])),
     keepsResult: plan.rules.some(({ rule }) => rule.keeps && selects(rule.keeps, effect)),
   };

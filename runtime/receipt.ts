@@ -13,12 +13,12 @@
 //
 // Of a stack, only the FIRST (topmost) `@guarantee` gets it, under either kind of decorator. `contracts` lists the
 // whole stack in source order: here a, b, c. An entry that is not proved is emitted unchanged.
-import type { DataType, ObjectType, TupleType } from "./data-type.js";
+import type { DataType, ObjectType, Reading, TupleType } from "./data-type.js";
 import { canonicalJson, type Datum } from "./datum.js";
 
 export const RECEIPT_VERSION = 2;
 
-/** Version 1 differs only in the fields that it lacks, and in `injected.self`. */
+/** Version 1 differs only in the fields that it lacks, and in `injected`. */
 export const RECEIPT_VERSIONS = [1, RECEIPT_VERSION] as const;
 
 /** JSON-serialisable. Holds no timestamp and no absolute path, so that builds are reproducible. */
@@ -33,7 +33,7 @@ export interface Receipt {
   /** What layers required of the entry. A record only: the runtime monitors what the loaded layers require. */
   policies: ReceiptContract[];
   /** The only effects that a run may call. Arguments are checked against `params`, or else against `sites`. */
-  effects: { name: string; params: TupleType; sites?: CallSite[] }[];
+  effects: { name: string; params: TupleType; result?: Result; sites?: CallSite[] }[];
   /** The names that the proof looked up on data of no known type. In a client's result none may lead to a function. */
   untyped?: string[];
   /** The adopted clients that the entry can call, and that code outside any run may call too. */
@@ -41,9 +41,11 @@ export interface Receipt {
   /** Constant identifiers to resolve when a run opens. `word` is the key in the effect's `identifiers`. */
   preflight: { effect: string; word: string; id: string }[];
   /**
-   * The types of the entry's parameters and, in version 1, of its `this`, if the proof took a part of them to be code.
-   * A run is refused unless each part of kind "effect" is that effect, and each in `door.arguments` is as that says.
+   * The entry's parameters, as far as the proof read them. A run is refused unless its arguments fit. Each part of kind
+   * "effect" must be that effect, and each in `door.arguments` as that says.
    */
+  takes?: { params: TupleType; names: string[]; untyped?: Reading };
+  /** Version 1 only: the types of the entry's parameters and of its `this`, if they hold effects. */
   injected?: { params?: TupleType; self?: ObjectType };
   /** What the proof took to be injected. A run is refused unless that is what is there. */
   door?: Door;
@@ -53,6 +55,15 @@ export interface Receipt {
   warnings: { kind: string; message: string }[];
   /** Ed25519 over `signedBytes(receipt)`, in base64. */
   signature?: string;
+}
+
+/** What an effect gives, as far as the proof read it. */
+export interface Result {
+  type: DataType;
+  /** The entry's code drops it at every call. */
+  isIgnored?: true;
+  /** Its declared type has functions in it, which no copy has. */
+  holdsCode?: true;
 }
 
 /** The types of one call of an adopted client's method, or of a scope, as far as the proof read them. */
@@ -73,7 +84,7 @@ export interface Door {
   variables?: Places;
   /** Module constants, by id. */
   constants?: Places;
-  /** Parts of the arguments, by the `global` of their types in `injected.params`. */
+  /** Parts of the arguments, by the `global` of their types in `takes.params`. */
   arguments?: Places;
   /** The classes that libraries hold, whose members must be as they were written. */
   classes?: string[];
@@ -81,23 +92,29 @@ export interface Door {
   members: string[];
   /** It may rest on any other member too. */
   everyMember?: boolean;
+  /** What it read of the places that hold `data`. */
+  data?: Reading;
 }
 
 /** What may be in each place: `.name` for a property, or else the name of a variable or a `#private` field. */
 export type Places = Record<string, Occupant[]>;
 
-export type Occupant = (
-  | { kind: "absent" | "primitive" | "record" }
+export type Occupant = /** `data` is of no known type. */
+(
+  | { kind: "absent" | "primitive" | "record" | "data" }
   | { kind: "constant"; value: string | number | boolean | null }
   /** An `effect` may be an adopted client. A `library` object is any that is not the program's, and `name` is its type. */
   | { kind: "effect" | "builtin" | "library" | "modelled"; name: string }
-  | { kind: "function" | "instance"; id: string }
-  /** Of the class `id`. */
+  /** A `class` may be a subclass. */
+  | { kind: "function" | "instance" | "class"; id: string }
+  /** Or a getter, of the class `id`. */
   | { kind: "method"; id: string; name: string }
 ) & {
   places?: Places;
   /** The proof relied on a field that a subclass could have set otherwise. */
   isExact?: boolean;
+  /** The properties that it took to be writable. */
+  writes?: string[];
 };
 
 export interface ReceiptContract {

@@ -148,7 +148,7 @@ export interface Total {
 export interface State<V extends Key> {
   /** A write whose effect threw or has not settled may or may not have happened; overlapping writes land in any order. */
   set(key: string, value: V): StateWrite;
-  /** Holds for every key when the entry returns normally. */
+  /** Holds for each key that this run writes, when the entry returns normally. Says nothing of what other runs left. */
   onReturn(test: (value: V, key: string) => boolean): Claim;
   /** As `onReturn`, and when the entry throws too, except for keys whose latest write threw. */
   onExit(test: (value: V, key: string) => boolean): Claim;

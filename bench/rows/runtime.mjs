@@ -17,6 +17,19 @@ export function call({ runs }) {
   });
 }
 
+/** What the check of an entry's arguments adds to a run, and how that grows. */
+export function door({ runs }) {
+  const time = (lines, way) => () => JSON.parse(sample([child("door.mjs"), String(lines), way]).output);
+  const row = (measure, limit, measured, base) => {
+    const pairs = interleave(runs, { measured, base }).map((round) => [round.measured, round.base]);
+    return ratioRow(measure, limit, pairs);
+  };
+  return [
+    row("A run with an order of 3 lines, against no door", undefined, time(3, "checked"), time(3, "unchecked")),
+    row("The door for 10,000 lines, against 1,000", 15, time(10_000, "checked"), time(1000, "checked")),
+  ];
+}
+
 /** Anything kept for each call would take more than a byte. */
 export function heap() {
   const grown = Number(sample(["--expose-gc", child("heap.mjs")]).output);

@@ -4,6 +4,7 @@ import type { DataType } from "../data-type.js";
 import { tagOf } from "../datum.js";
 import { abort, announce, demandOpen, refusal } from "../effect.js";
 import { messageOf, SuretyError } from "../error.js";
+import { misfit } from "../fit.js";
 import { resolveIdentifiers } from "../identifiers.js";
 import type { Args, Call, Callback, EffectRecord, Run } from "../model.js";
 import type { CallSite } from "../receipt.js";
@@ -12,7 +13,6 @@ import { settleCall } from "../run.js";
 import { holds, isScalar, isThenable } from "../values.js";
 import { HeldCallback } from "./callback.js";
 import { copyArguments, copyResult, isClass, watchUpdates } from "./copy.js";
-import { misfit } from "./fit.js";
 import { LazyPromise } from "./lazy.js";
 
 export interface Method {
@@ -162,10 +162,11 @@ class Performance {
     typeAt: (site: CallSite) => DataType,
   ): void {
     for (const proof of this.proofs) {
-      const faults = proof.sites.map((site) => misfit(typeAt(site), value, code === "ensures" ? proof.untyped : []));
+      const untyped = code === "ensures" && proof.untyped ? { names: proof.untyped } : undefined;
+      const faults = proof.sites.map((site) => misfit(typeAt(site), value, what, { untyped, isClient: true }));
       proof.sites = proof.sites.filter((_, i) => faults[i] === undefined);
-      const why = faults[0] ?? " has no type in the receipt";
-      if (proof.sites.length === 0) throw refusal(code, this.call, what + why, copyArguments);
+      const why = faults[0] ?? `${what} has no type in the receipt`;
+      if (proof.sites.length === 0) throw refusal(code, this.call, why, copyArguments);
     }
   }
 

@@ -229,7 +229,8 @@ describe("the wrong relation, or an empty one", () => {
       'home.neverUnlock("back")': 'There is no call of home.unlock where target is "back"',
       "home.locksFirst()": "Every call of home.heat comes after a call of home.lock has returned",
       "home.noHeatOnceOpen()": "No call of home.heat comes after a call of home.unlock has started",
-      "home.lockedOnReturn()": "When the entry returns, for every key of home.locked, isLocked is true",
+      "home.lockedOnReturn()":
+        "When the entry returns, for each key of home.locked that this run writes, isLocked is true",
       'home.onlySpeaker("kitchen")': 'In every call of home.play, speaker is "kitchen"',
       "home.songsAtMost(3)": "The number of items in the calls of home.play is at most 3",
       "home.minutesAtMost(30)": "The sum of minutes over the calls of home.vacuum is at most 30",

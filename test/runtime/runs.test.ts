@@ -52,7 +52,7 @@ describe("receipts", () => {
     ["another argument", [maxSpend(6)], good, "proves maxSpend(5), but the entry states maxSpend(6). Rebuild."],
     ["a contract more", [maxSpend(5), ...free], good, "but the entry states"],
     ["a contract fewer", [maxSpend(5)], receiptFor([maxSpend(5), ...free], []), "proves maxSpend(5), unconstrained("],
-    ["a newer version", [maxSpend(5)], { version: 2 }, "has version 2"],
+    ["a newer version", [maxSpend(5)], { version: 3 }, "has version 3"],
     ["a missing field", [maxSpend(5)], { ...good, effects: undefined }, "is damaged"],
     ["no preflight", [maxSpend(5)], { ...good, preflight: undefined }, "is damaged"],
     ["no object", [maxSpend(5)], null, "is damaged"],

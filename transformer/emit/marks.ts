@@ -50,7 +50,22 @@ export class Marker {
     return this.object(names.toSorted().map((name) => [name, reader(name)]));
   }
 
-  additions({ kind, id, span, readers }: Marked): Addition[] {
+  /** A function that reads the variable, first in its module. */
+  private ofVariable({ id, span, member }: Marked): Addition {
+    const { make } = this;
+    const name = nodeAt(this.file, span, ts.isIdentifier) as TS.Identifier;
+    // By its original the compiler knows an export, which CommonJS spells otherwise.
+    const variable = ts.setOriginalNode(make.createIdentifier(name.text), name);
+    const value =
+      member === undefined ? variable : make.createElementAccessExpression(variable, make.createStringLiteral(member));
+    const reader = this.arrow([], value);
+    const statement = make.createExpressionStatement(this.call(reader, this.label({ kind: "variable", id }, [])));
+    return { kind: "statement", node: ts.findAncestor(name, ts.isModuleBlock) ?? this.file, statement };
+  }
+
+  additions(marked: Marked): Addition[] {
+    const { kind, id, span, readers } = marked;
+    if (kind === "variable") return [this.ofVariable(marked)];
     const node = nodeAt(this.file, span, kind === "constant" ? ts.isExpression : isCode)!;
     const label = (more: Partial<Label> = {}): TS.Expression => this.label({ kind, id, ...more }, readers);
     const wrap = (wrapped: TS.Node, more?: Partial<Label>): Addition[] => [

@@ -36,11 +36,16 @@ function receiptOf(result: Result, digests: Receipt["digests"]): Receipt {
     entry: { file: entry.span.file, name: entry.name },
     contracts: proof.contracts.map(record),
     policies: proof.policies.map(record),
-    effects: proof.effects.map(({ name, params, adopted }) => ({ name, params, sites: adopted?.types })),
+    effects: proof.effects.map(({ name, params, result, adopted }) => ({
+      name,
+      params,
+      result,
+      sites: adopted?.types,
+    })),
     untyped: listed(proof.effects.flatMap(({ adopted }) => adopted?.untyped ?? [])),
     outsideRuns: listed(proof.effects.flatMap(({ adopted }) => adopted?.outsideRuns ?? [])),
     preflight: proof.preflight,
-    injected: injectedParameters(result),
+    takes: proof.takes,
     door: proof.door,
     digests,
     assumptions: proof.assumptions,
@@ -53,10 +58,4 @@ const listed = (names: string[]): string[] | undefined => (names.length > 0 ? [.
 function described({ name, args }: ContractUse, obligation?: Obligation): ReceiptContract {
   const intentOnly = obligation?.intentOnly.length ? obligation.intentOnly : undefined;
   return { name, args, says: obligation?.says, intentOnly };
-}
-
-/** The entry's parameters, if the proof took a part of them to be code. The runtime holds them to that. */
-function injectedParameters({ entry: { params }, proof }: Result): Receipt["injected"] {
-  // Quotes inside a string are escaped, so only a type's own tag can match.
-  return proof.door?.arguments || JSON.stringify(params).includes('"kind":"effect"') ? { params } : undefined;
 }

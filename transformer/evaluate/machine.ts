@@ -2,7 +2,7 @@
 //
 // Sound because no run is ever dropped. A branch evaluates both sides, and control that leaves early is kept as a
 // jump until its destination joins it. The two ways to end a path, `refuse` and `narrow`, say so.
-import type { Expr, GlobalId, LocalId, Span } from "../ir/nodes.js";
+import type { EffectTypes, Expr, GlobalId, LocalId, Span } from "../ir/nodes.js";
 import type { Program } from "../ir/program.js";
 import { LIMITS } from "../limit.js";
 import { key, not } from "../smt/logic.js";
@@ -151,6 +151,8 @@ export class Machine {
   readonly writeLog: Address[] = [];
   readonly loops: Loop[] = [];
   readonly reads = new Reads();
+  /** By name, for the effects that generic functions made. */
+  readonly effectTypes = new Map<string, EffectTypes>();
   readonly assumptions = new Set<string>();
   /** For messages only: by the handle of the value, and by the address of each object that has escaped. */
   readonly losses = new Map<Term | Address, Loss>();

@@ -19,6 +19,8 @@ export interface Effect {
     readonly outsideRuns?: string;
     readonly callbackAt: number;
   };
+  /** Its types are those of the constant that holds it. */
+  readonly isGeneric?: boolean;
   readonly params: TupleType;
   readonly result: DataType;
   readonly async: "yes" | "no" | "maybe";

@@ -93,9 +93,17 @@ export type Expr =
   // ---- Functions and classes
   | { kind: "function"; fn: Fn }
   | ClassExpr
-  | { kind: "call"; callee: Expr; receiver?: Expr; args: Argument[]; types?: CallTypes; span: Span }
+  | {
+      kind: "call";
+      callee: Expr;
+      receiver?: Expr;
+      args: Argument[];
+      types?: CallTypes;
+      isDropped?: boolean;
+      span: Span;
+    }
   /** `object[key](...args)`. */
-  | { kind: "invoke"; object: Expr; key: Expr; args: Argument[]; types?: CallTypes; span: Span }
+  | { kind: "invoke"; object: Expr; key: Expr; args: Argument[]; types?: CallTypes; isDropped?: boolean; span: Span }
   | { kind: "new"; callee: Expr; args: Argument[]; span: Span }
   /** Runs the constructor of the parent of `home`, a class, on `self`; then the `fields` of `home`. */
   | { kind: "superCall"; home: Expr; self: Expr; args: Argument[]; span: Span }
@@ -198,6 +206,8 @@ export interface EffectExpr {
   kind: "effect";
   name: Expr;
   spec: Expr;
+  /** Its parameters mention the type parameters of a function around it. */
+  isGeneric?: true;
   params: TupleType;
   /** What it returns, or what its promise resolves to. */
   result: DataType;
@@ -208,6 +218,8 @@ export interface EffectExpr {
   policies: GlobalId;
   span: Span;
 }
+
+export type EffectTypes = Pick<EffectExpr, "params" | "result" | "async">;
 
 /** A direct call of `adopt(name, client, spec)` or `scope(name, body, spec)`. The client is never lowered. */
 export interface AdoptExpr extends Pick<EffectExpr, "name" | "spec" | "trusted" | "policies" | "span"> {

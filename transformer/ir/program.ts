@@ -1,6 +1,6 @@
 // What the front end hands to the prover: entries, and the globals that they reach.
 import type { DataType, TupleType } from "../../runtime/data-type.js";
-import type { Expr, GlobalId, Span } from "./nodes.js";
+import type { EffectTypes, Expr, GlobalId, Span } from "./nodes.js";
 
 export interface Program {
   /** Lowers on first use. */
@@ -32,11 +32,21 @@ export interface Global {
   checked?: { step?: string; isOverridable: boolean };
   /** For a class that code which is not read may hold. */
   held?: Mark;
+  /** For a class: the program may freeze or seal it, its prototype or an instance. */
+  isLocked?: boolean;
+  /** It stands for the getter of a property in the entry's arguments, which a read of the property calls. */
+  isGetter?: boolean;
+  /** For the `this` of a static method. */
+  receiverOf?: Mark;
+  /** With `inert`: how the door reads it, and whether only its declared type says that it is data. */
+  data?: { step?: Step; isBelieved?: boolean };
+  /** For a constant of a trusted layer: the effects in it, as its type has them. */
+  effects?: (EffectTypes & { path: string[] })[];
   /** In the evaluator's copy for one holder: the key of that. */
   holder?: string;
   /** Its declared type. It is not believed. */
   type: DataType;
-  /** Whatever it holds is data: no function, accessor or method that the program wrote can be reached from it. */
+  /** Whatever it holds is data: reading it, to any depth, runs no code. See `data` for what the door adds. */
   inert: boolean;
   span: Span;
 }
@@ -76,8 +86,10 @@ export type Visible = { id: GlobalId }[];
 
 /** Code that the emitter must mark, for the door to know it by `id`. */
 export interface Mark {
-  kind: "class" | "function" | "constant";
+  kind: "class" | "function" | "constant" | "variable";
   id: string;
+  /** For a `variable`, whose `span` is its name: the property of it that is meant. */
+  member?: string;
   span: Span;
 }
 

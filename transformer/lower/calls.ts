@@ -6,11 +6,11 @@ import { UNDEFINED, builtin, get, isNullish, literal, sequence, throwTypeError, 
 import { typesOfCall } from "./clients/calls.js";
 import { membersOf } from "./clients/members.js";
 import { inlinedMember } from "./enums.js";
+import { effectSignature } from "./effect-types.js";
 import { isFake } from "./injection/sources.js";
 import { accessedKey } from "./keys.js";
 import { ANY_MODULE } from "./state/module-facts.js";
 import { isAccess, unwrap } from "./syntax.js";
-import { effectSignature } from "./types.js";
 import { type Unit, unseen } from "./unit.js";
 
 type Link = TS.AccessExpression | TS.CallExpression;
@@ -81,6 +81,12 @@ function unlessNullish(unit: Unit, node: TS.Node, value: Expr, skipped: Expr, re
   return unit.hold(value, (held) => when(isNullish(held, unit.span(node)), skipped, rest(held)));
 }
 
+/** Whether nothing uses its value. */
+function isDropped({ parent }: TS.Node): boolean {
+  if (ts.isAwaitExpression(parent) || ts.isParenthesizedExpression(parent)) return isDropped(parent);
+  return ts.isExpressionStatement(parent) || ts.isVoidExpression(parent);
+}
+
 function call(unit: Unit, node: TS.CallExpression, skipped: Expr, rest: Rest): Expr {
   const special = specialCall(unit, node);
   if (special) return rest(special);
@@ -89,7 +95,7 @@ function call(unit: Unit, node: TS.CallExpression, skipped: Expr, rest: Rest): E
   const args = (): Argument[] => lowerArguments(unit, node.arguments);
   const pure = pureCallee(unit, callee);
   if (pure) return rest({ kind: "call", callee: pure, args: args(), span });
-  const typed = typesOfCall(unit, node);
+  const typed = { ...typesOfCall(unit, node), ...(unit.purpose === "proof" && isDropped(node) && { isDropped: true }) };
   if (!isMethod(unit, callee)) {
     return operand(unit, node, skipped, (value) => rest({ kind: "call", callee: value, args: args(), ...typed, span }));
   }

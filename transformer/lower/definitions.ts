@@ -5,6 +5,7 @@ import { ts } from "../typescript.js";
 import { bind } from "./assignments.js";
 import { UNDEFINED, block, get, keyName, literal, read, sequence, unsupported } from "./build.js";
 import { exists, fieldKey, fieldsOf, lowerClass, parameterProperties } from "./classes.js";
+import { effectsIn } from "./effect-types.js";
 import { lowerEnum } from "./enums.js";
 import { lowerFn, makeFn } from "./functions.js";
 import { newUnit } from "./grammar.js";
@@ -25,14 +26,19 @@ export function define(project: Project, id: GlobalId, origin: Origin): Definiti
   const init = lowerInit(unit, id, origin);
   const span = unit.span(name ?? declaration);
   const isTyped = name && (ts.isIdentifier(name) || origin.kind === "field");
+  const type = isTyped ? project.checker.getTypeAtLocation(name) : undefined;
+  const trusted = project.options.trusted(unit.file.fileName);
+  const mayHoldEffects = trusted && ["call", "invoke", "new", "object", "get"].includes(init?.kind ?? "");
+  const effects = type && mayHoldEffects ? effectsIn(project, type) : [];
   return {
     id,
     name: name?.getText() ?? (ts.isSourceFile(declaration) ? span.file : "default"),
     isOuter: !isModule,
     ...(origin.kind === "field" && origin.staticOf && { staticOf: origin.staticOf }),
     ...(init && { init }),
-    type: isTyped ? dataType(project, project.checker.getTypeAtLocation(name)) : { kind: "unknown" },
-    trusted: project.options.trusted(unit.file.fileName),
+    type: type ? dataType(project, type) : { kind: "unknown" },
+    ...(effects.length > 0 && { effects }),
+    trusted,
     span: ts.isSourceFile(declaration) ? { ...span, length: 0 } : span,
   };
 }

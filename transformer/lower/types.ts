@@ -11,6 +11,8 @@ const MAX_TYPE_NODES = 2000;
 const MAX_TYPE_DEPTH = 16;
 
 const UNKNOWN: DataType = { kind: "unknown" };
+const NUMBER: DataType = { kind: "number" };
+const STRING: DataType = { kind: "string" };
 const CLONED =
   /^(Date|RegExp|(Eval|Range|Reference|Syntax|Type|URI)?Error|ArrayBuffer|DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
 const NOT_DATA = /^(Promise|PromiseLike|Function|WeakMap|WeakSet|WeakRef)$/;
@@ -57,23 +59,6 @@ export function parametersOf(
   return { params, paramNames };
 }
 
-/** The types of the effect that a call of `effect` makes. */
-export function effectSignature(
-  project: Project,
-  call: TS.CallExpression,
-): Pick<EffectExpr, "params" | "result" | "async"> {
-  const { checker } = project;
-  const [signature] = checker.getTypeAtLocation(call).getCallSignatures();
-  if (!signature) return { params: ANY_ARGUMENTS, result: UNKNOWN, async: "maybe" };
-  const returned = signature.getReturnType();
-  const awaited = checker.getAwaitedType(returned);
-  return {
-    params: parametersOf(project, signature).params,
-    result: awaited ? dataType(project, awaited) : UNKNOWN,
-    async: isPromise(project, returned),
-  };
-}
-
 export function isPromise(project: Project, returned: TS.Type): EffectExpr["async"] {
   const answers = new Set(
     (returned.isUnion() ? returned.types : [returned]).map((type): EffectExpr["async"] => {
@@ -94,6 +79,7 @@ export class Reducer {
   private readonly open = new Map<TS.Type, { id?: number }>();
   protected budget = MAX_TYPE_NODES;
   private nextId = 0;
+  metTypeParameter = false;
 
   constructor(
     protected readonly project: Project,
@@ -128,9 +114,10 @@ export class Reducer {
     if (type.isUnion()) {
       if (type.types.length > MAX_TYPE_NODES) return this.widened(type);
       this.budget -= type.types.length >> 3;
-      return union(type.types.map((member) => this.reduceNonNull(member)));
+      return union(type.types.map((member) => (this.isAnyNumber(member, type) ? NUMBER : this.reduceNonNull(member))));
     }
     if (type.flags & ts.TypeFlags.Instantiable) {
+      this.metTypeParameter = true;
       const bound = this.checker.getBaseConstraintOfType(type);
       return bound && bound !== type ? this.reduceNonNull(bound) : UNKNOWN;
     }
@@ -140,7 +127,42 @@ export class Reducer {
       const known = primitive(this.checker, part) ?? this.special(part);
       if (known) return known;
     }
-    return this.object(type);
+    return union([this.object(type), ...this.sequencesOf(type)]);
+  }
+
+  /** Any number is of a numeric enum, as its flags are when combined. Some of its members are only themselves. */
+  private isAnyNumber(member: TS.Type, among: TS.UnionType): boolean {
+    if (!member.isNumberLiteral() || !(member.flags & ts.TypeFlags.EnumLiteral)) return false;
+    const whole = this.checker.getBaseTypeOfLiteralType(member);
+    return whole === among || (whole.isUnion() && whole.types.every((each) => among.types.includes(each)));
+  }
+
+  /** The arrays and strings that are of an object type, as any array is of `Record<string, any>`. */
+  private sequencesOf(type: TS.Type): DataType[] {
+    const { checker } = this;
+    const properties = checker.getPropertiesOfType(type);
+    const index = type.getStringIndexType();
+    const required = properties.filter(({ flags }) => !(flags & ts.SymbolFlags.Optional));
+    const admits = (prototype: object): boolean => {
+      const has = ({ name }: TS.Symbol): boolean =>
+        /^(\d+|__@iterator.*)$/.test(name) || Object.hasOwn(prototype, name);
+      return required.every(has) && (index ? (index.flags & ts.TypeFlags.Any) !== 0 : required.length > 0);
+    };
+    const isText = admits(String.prototype) && checker.isTypeAssignableTo(checker.getStringType(), type);
+    const hasOnlyArrayData = required.every(
+      (each) => /^(\d+|length)$/.test(each.name) || checker.getTypeOfSymbol(each).getCallSignatures().length > 0,
+    );
+    const array: DataType = { kind: "array", element: UNKNOWN };
+    return [...(admits(Array.prototype) && hasOnlyArrayData ? [array] : []), ...(isText ? [STRING] : [])];
+  }
+
+  /** Whether objects of the type are made by code that is only declared, and have methods or getters. */
+  private isOfLibrary(symbols: TS.Symbol[]): boolean {
+    const isDeclared = (node: TS.Node): boolean => node.getSourceFile().isDeclarationFile;
+    return symbols.some(
+      ({ flags, declarations }) =>
+        flags & (ts.SymbolFlags.Method | ts.SymbolFlags.Accessor) && declarations?.some(isDeclared),
+    );
   }
 
   private widened(type: TS.UnionType): DataType {
@@ -208,7 +230,13 @@ export class Reducer {
       const reduce = (): DataType => this.reduce(this.checker.getTypeOfSymbol(symbol));
       return { name: symbol.name, type: this.inject(symbol, type, reduce), optional };
     });
-    return { kind: "object", properties, ...(index && { index: this.reduce(index) }) };
+    const library = this.isOfLibrary(symbols) && (type.aliasSymbol ?? type.getSymbol())?.name.replace(/^__.*/, "");
+    return {
+      kind: "object",
+      properties,
+      ...(index && { index: this.reduce(index) }),
+      ...(library !== false && { library: library || "library's object" }),
+    };
   }
 }
 
@@ -228,13 +256,18 @@ function primitive(checker: TS.TypeChecker, type: TS.Type): DataType | undefined
   return flags & is.ESSymbolLike ? opaque(checker, type) : undefined;
 }
 
+/** The getter by which a class declares the property. */
+export const getterOf = ({ declarations }: TS.Symbol): TS.GetAccessorDeclaration | undefined =>
+  declarations?.filter(ts.isGetAccessor).find(({ parent }) => ts.isClassLike(parent));
+
 export function opaque(checker: TS.TypeChecker, type: TS.Type): DataType & { kind: "opaque" } {
   // The checker spells a type that is not in scope with its absolute path.
   return { kind: "opaque", text: checker.typeToString(type).replace(/import\("[^"]*"[^)]*\)\.?/g, "") };
 }
 
 /** Members are sorted, because the checker's order depends on what else it has looked at. */
-function union(types: DataType[]): DataType {
+export function union(types: DataType[]): DataType {
+  if (types.length === 1) return types[0]!;
   const flat = types.flatMap((type) => (type.kind === "union" ? type.of : [type]));
   if (flat.some((type) => type.kind === "unknown")) return UNKNOWN;
   const members = new Map(flat.map((type) => [JSON.stringify(type), type]));

@@ -1,5 +1,6 @@
 // Proves one entry: evaluate it, read its obligations, rule out what would make a proof meaningless, judge each.
 import { Lessons, Restart } from "../evaluate/control/lessons.js";
+import { checkedArguments } from "../evaluate/door/looked.js";
 import { doorOf } from "../evaluate/injection/door.js";
 import { runEntry } from "../evaluate/run.js";
 import { stepsOfKind } from "../evaluate/trace.js";
@@ -39,13 +40,13 @@ function assumptionsOf({ reader, goals }: Goals, survey: Survey): string[] {
     .flatMap(({ stated }) => stated?.claims ?? [])
     .flatMap((claim) => ("state" in claim ? [claim.state] : []));
   const initials = states.map(
-    ({ name, initial }) => `every key of ${name} holds ${JSON.stringify(known(initial)!.value)} when the run starts`,
+    ({ name, initial }) =>
+      `a key of ${name} that this run writes held ${JSON.stringify(known(initial)!.value)} before; nothing is claimed of the other keys`,
   );
   return [
     ...[...layers].sort().map((file) => `the trusted layer ${file} does only what its effects declare`),
     ...[...reader.run.m.assumptions].sort(),
     ...new Set(initials),
-    "the entry's arguments and the effects' results are plain data of their declared types",
     "nothing outside the run changes its arguments while it runs",
     "JavaScript's built-ins are unmodified",
   ];
@@ -100,8 +101,9 @@ function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons,
     policies: [...new Map(usesOf("policy").map((use) => [JSON.stringify(use), use])).values()],
     effects: survey.effects(),
     preflight: survey.preflight(),
+    takes: checkedArguments(run.m),
     assumptions: assumptionsOf(found, survey),
-    ...doorOf(run.m.injected),
+    ...doorOf(run.m),
   };
 }
 

@@ -1,6 +1,6 @@
 // What the prover says of one entry. JSON-serialisable, so that it can be cached.
 import type { TupleType } from "../../runtime/data-type.js";
-import type { CallSite, Door } from "../../runtime/receipt.js";
+import type { CallSite, Door, Receipt, Result } from "../../runtime/receipt.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
 import type { Marked } from "../ir/program.js";
 
@@ -26,6 +26,8 @@ export interface Proof {
   /** Constant identifiers to resolve when a run opens. `word` is the key in the effect's `identifiers`. */
   preflight: { effect: string; word: string; id: string }[];
   assumptions: string[];
+  /** What it read of the entry's arguments. */
+  takes?: Receipt["takes"];
   /** What it took to be injected, and the code that must be marked for the door to check that. */
   door?: Door;
   marks?: Marked[];
@@ -51,6 +53,7 @@ export interface ContractUse {
 export interface ReachedEffect {
   name: string;
   params: TupleType;
+  result?: Result;
   coverage: "full" | "partial" | "none";
   benign: boolean;
   sites: Span[];

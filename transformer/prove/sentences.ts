@@ -157,7 +157,7 @@ function stateSentence(m: Machine, { kind, state, test }: Claim & { kind: "onRet
   const values = arbitraryEntryOf(state);
   const { holds } = readerOf(m, []).apply(test, { point: beforeTheRun(m), values });
   const clause = orElse(LAYERS_TEST, () => new Wording(values, test).clause(holds));
-  return `When the entry ${kind === "onReturn" ? "returns" : "returns or throws"}, for every key of ${state.name}, ${clause}`;
+  return `When the entry ${kind === "onReturn" ? "returns" : "returns or throws"}, for each key of ${state.name} that this run writes, ${clause}`;
 }
 
 /** The function that the selected calls are handed to. */

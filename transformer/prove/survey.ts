@@ -1,6 +1,7 @@
 // How much a proof says: what each obligation ranges over, which effects nothing constrains, and the warnings.
 // None of this decides a verdict.
 import { selects } from "../../runtime/adopted/paths.js";
+import { checkedResult } from "../evaluate/door/looked.js";
 import { checkedTypes } from "../evaluate/effects/adopted/checks.js";
 import type { Claim } from "../evaluate/effects/claims.js";
 import type { Call, Effect } from "../evaluate/trace.js";
@@ -142,7 +143,8 @@ export class Survey {
       // A claim that holds of any program bounds nothing.
       const coverage = this.coverage(effect, (claim) => !this.read(claim).trivial);
       const calls = this.callsOf(effect);
-      const types = effect.adopted && checkedTypes(this.goals.reader.run.m, calls);
+      const { m } = this.goals.reader.run;
+      const types = effect.adopted ? checkedTypes(m, calls) : { result: checkedResult(m, effect) };
       return { name, params, benign, coverage, sites: sitesOf(calls), ...types };
     });
   }

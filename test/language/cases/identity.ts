@@ -62,8 +62,8 @@ const STOP = Symbol("stop");
 let mode: unknown = "go";
 export const halt = () => (mode = STOP);
 
-// expect proved
-export const argumentIsNoSymbol = guaranteed([email.none()], async (given: unknown) => {
+// expect rejected
+export const argumentMayBeASymbol = guaranteed([email.none()], async (given: unknown) => {
   if (typeof given === "symbol") await sendEmail("ann", "hi");
 });
 

@@ -11,7 +11,7 @@ import { keyTerm } from "../data/memory.js";
 import { fromNative, toNative } from "../data/native.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
 import { isPlain } from "../language/convert.js";
-import { inspect, refuseIterators } from "../language/hooks.js";
+import { inspect, refuseIterators, runHooks } from "../language/hooks.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { elementsOf, knownItems, tabulate } from "../values/lists.js";
 import { ANY, BOOLEAN, exactly, instanceOf, NUMBER, STRING } from "../values/shapes.js";
@@ -147,7 +147,7 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   if (folded) return folded;
   const values = [...(name.includes(".prototype.") ? [call.self] : []), ...elementsOf(call.args)];
   if (spec.iterates) refuseIterators(m, values);
-  const hooked = inspect(m, values);
+  const hooked = (name.startsWith("console.") ? runHooks : inspect)(m, values);
   if (spec.callsBack) callBack(m, values, ANY);
   const primitive = (value: Value): boolean =>
     value.every(({ alt }) => isPlain(alt) || (alt.kind === "regexp" && !alt.flags.includes("y")));

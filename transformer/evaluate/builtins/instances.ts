@@ -85,7 +85,7 @@ function orWritten(m: Machine, { region }: Data, own: Value): Value {
 
 export function instanceProperty(m: Machine, data: Data, key: Key | undefined): Value {
   const [owner, name] = [className(data), key === ELEMENT ? undefined : key];
-  m.reads.note(data.shape, name);
+  m.reads.note(data, name);
   const member = name !== undefined && libraryResult(data, name) ? "method" : instanceMember(owner, key);
   if (member === "method") return instanceMethod(data, name!)!;
   if (member === "unlisted") return unlisted(m, owner, key);

@@ -7,7 +7,7 @@ import { not } from "../../smt/logic.js";
 import { callUnread, wildValue } from "../data/escape.js";
 import { unknown } from "../data/unknown.js";
 import { strictEquals } from "../language/convert.js";
-import { inspect, refuseIterators } from "../language/hooks.js";
+import { refuseIterators, runHooks } from "../language/hooks.js";
 import { primitiveOr } from "../language/prototypes.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { elementsOf, listOf } from "../values/lists.js";
@@ -75,7 +75,7 @@ export const MODEL_NATIVES: Natives = {
     const values = elementsOf(args);
     if (values.flat().some(({ alt }) => offersFunction(m, alt))) return callUnread(m, m.newList(args));
     refuseIterators(m, values);
-    inspect(m, values);
+    runHooks(m, values);
     m.mayFail();
     return wildValue(m);
   },

@@ -3,6 +3,7 @@
 // Sound because a copy has the same own data, and where it could not be kept apart from the original it is arbitrary.
 import type { Substitution } from "../../smt/substitute.js";
 import { FALSE, type Term, ZERO } from "../../smt/term.js";
+import { noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { INDEX } from "../values/lists.js";
 import { mapContents, rewriteObject } from "../values/objects.js";
@@ -46,6 +47,7 @@ const isError = (m: Machine, proto: Plain): boolean =>
 
 export function copyOf(m: Machine, root: Value, options: Copying): Value {
   const { region = REGIONS.frozen, rename = (term) => term } = options;
+  noteWhole(m, [root], "copied");
   const made = new Map<string, Value>();
   const arbitrary = (alt: Unknown): Value =>
     only({ kind: "any", handle: inside("copy", m.handle(), ...varying(alt)), region });

@@ -4,6 +4,7 @@
 // because an object that has escaped is only ever seen as arbitrary.
 import { and, key, not } from "../../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../../smt/term.js";
+import { isFromOutside } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { listOf, variesByIndex } from "../values/lists.js";
 import { mergeObjects } from "../values/objects.js";
@@ -103,7 +104,7 @@ export function load(m: Machine, object: Ref | Data, place: Key = PLACES.anyName
     return m.peek(object.address)!;
   }
   const { region, handle } = object;
-  m.reads.note(object.shape, place === PLACES.anyName ? undefined : place);
+  m.reads.note(object, place === PLACES.anyName ? undefined : place);
   if (region === REGIONS.frozen) return view(object);
   if (region === REGIONS.shared) return view(object, m.handle());
   noteRegionRead(m, region, place);
@@ -187,6 +188,8 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
 export function store(m: Machine, target: Ref | Data, contents: HeapObject, ...changes: Change[]): void {
   if (!m.alive) return;
   if (m.lessons.flags.has("freezes") && contents.kind !== "cell") m.mayFail();
+  // What was there before the run may have been frozen.
+  else if (isFromOutside(m, target) && contents.kind !== "table") m.mayFail();
   const address = target.kind === "ref" ? target.address : target.region;
   if (m.statics.has(address)) return refuseConstant(m);
   if (target.kind === "ref") {

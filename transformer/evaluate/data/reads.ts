@@ -1,24 +1,49 @@
-// Which parts of declared types an evaluation has looked at. A client's results are checked only that far.
+// Which parts of the values from outside an evaluation has looked at. The runtime checks them only that far.
 //
 // Sound because every look at the contents of an object goes through `load`, or at an instance through
-// `instanceProperty`, and both note it here.
+// `instanceProperty`, and both note it here. What a built-in does to a whole value is noted by door/uses.ts.
 import type { DataType } from "../../../runtime/data-type.js";
 import type { Entry } from "../../ir/program.js";
-import type { Key, ObjectShape } from "../values/types.js";
+import type { Address, Key, ObjectShape } from "../values/types.js";
+
+/** The looks that name no property. */
+export const LOOKS = {
+  /** At all of an object's own properties, or at the contents of a collection. */
+  own: Symbol("own"),
+  /** At the elements of an array of no known type. */
+  items: Symbol("items"),
+  /** By a computed key, which may find what the object inherits. */
+  computed: Symbol("computed"),
+  /** At its prototypes. */
+  lineage: Symbol("lineage"),
+  copied: Symbol("copied"),
+  converted: Symbol("converted"),
+} as const;
+
+export type Looks = Set<Key>;
+
+function add<K>(looks: Map<K, Looks>, of: K, key: Key): void {
+  looks.set(of, (looks.get(of) ?? new Set<Key>()).add(key));
+}
 
 export class Reads {
   /** The entry that is being evaluated. */
   entry: Entry | undefined;
-  /** For each type whose values were looked into, the keys. `undefined` stands for any key. */
-  readonly ofType = new Map<DataType, Set<Key | undefined>>();
-  /** The names that were looked up on objects of no known type. */
+  readonly ofType = new Map<DataType, Looks>();
+  /** For the objects of no known type. */
+  readonly ofRegion = new Map<Address, Looks>();
+  /** The names that were looked up on any of those. */
   readonly untyped = new Set<string>();
+  /** The effects, by name, whose results the entry's code may use. */
+  readonly usedResults = new Set<string>();
   private isIgnoring = false;
 
-  note({ type, declared, kind }: ObjectShape, key: Key | undefined): void {
-    if (this.isIgnoring) return;
-    if (type) this.ofType.set(type, (this.ofType.get(type) ?? new Set<Key | undefined>()).add(key));
-    else if (declared && kind !== "list" && typeof key === "string") this.untyped.add(key);
+  /** Without a shape, the object is of no known type. */
+  note({ shape, region }: { shape?: ObjectShape; region: Address }, key: Key = LOOKS.own): void {
+    if (this.isIgnoring || (shape && !shape.declared)) return;
+    if (shape?.type) return add(this.ofType, shape.type, key);
+    add(this.ofRegion, region, shape?.kind === "list" && key === LOOKS.own ? LOOKS.items : key);
+    if (shape?.kind !== "list" && typeof key === "string") this.untyped.add(key);
   }
 
   /** For a look that only seeks the program's own code, which no type has a say in. */

@@ -4,20 +4,24 @@ import type { Machine } from "../machine.js";
 import type { Effect } from "../trace.js";
 import { knownItems } from "../values/lists.js";
 import type { Key, List, Value } from "../values/types.js";
-import { known, literal, only, sole, UNDEFINED } from "../values/value.js";
+import { known, literal, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
 import { callClient } from "./adopted/call.js";
 import { memberOf, methodsOf } from "./adopted/clients.js";
 import { given, itemsOf, malformed, need, option, orMalformed, register, specOf } from "./builders.js";
 import { callEffect } from "./call.js";
 import { type Claim, type Meaning, meaningOf, type Selection, type Stage, token, WRITE } from "./claims.js";
+import { withOwnTypes } from "./generic.js";
+
+/** The arguments of the calls whose values nothing uses. */
+export const droppedCalls = new WeakSet<List>();
 
 const anEffect = (value: Value): Effect =>
   need(meaningOf(value, "effect"), "an effect, or a method of an adopted client,");
 
 export function declareEffect(m: Machine, node: EffectExpr, name: Value, spec: Value): Value {
   return orMalformed(m, "effect", () => {
-    const { params, result, trusted, policies, span } = node;
-    const described = { params, result, trusted, policies, span, async: node.async, ...specOf(m, spec) };
+    const { params, result, trusted, policies, span, isGeneric } = node;
+    const described = { params, result, trusted, policies, span, isGeneric, async: node.async, ...specOf(m, spec) };
     m.span = span;
     return token({ is: "effect", name: register(m, "effect", name, trusted), ...described });
   });
@@ -158,7 +162,11 @@ export function callToken(m: Machine, meaning: Meaning, list: List, awaited: boo
   if (meaning.is === "client") return callClient(m, meaning, list, awaited);
   if (meaning.is === "effect" && meaning.paths)
     return m.refuse(`a call of ${meaning.name}, which stands for several methods`, "Call one of them on the client.");
-  if (meaning.is === "effect") return callEffect(m, meaning, list, awaited);
+  if (meaning.is === "effect") {
+    const effect = withOwnTypes(m, meaning);
+    if (!droppedCalls.has(list)) m.reads.usedResults.add(meaning.name);
+    return effect ? callEffect(m, effect, list, awaited) : NOTHING;
+  }
   const name = "name" in meaning ? meaning.name : meaning.is;
   return orMalformed(m, name, () => {
     const args = need(knownItems(list), "a known number of arguments");

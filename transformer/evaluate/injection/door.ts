@@ -1,12 +1,17 @@
 // What the door must check for a proof to hold, from what its evaluation took to be injected.
 import type { Door, Places } from "../../../runtime/receipt.js";
 import type { Mark, Marked } from "../../ir/program.js";
-import { ENTRY, type Injected } from "./holders.js";
+import { untypedIn } from "../door/looked.js";
+import { holdsData } from "../door/state.js";
+import { vocabularyOf } from "../door/vocabulary.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { ENTRY } from "./holders.js";
 
 const unlessEmpty = (places: Places | undefined): Places | undefined =>
   Object.keys(places ?? {}).length > 0 ? places : undefined;
 
-export function doorOf(injected: Injected): { door?: Door; marks?: Marked[] } {
+export function doorOf(m: Machine): { door?: Door; marks?: Marked[] } {
+  const { injected } = m;
   const { holders, constants, classes, members, everyMember } = injected;
   const checks = {
     variables: unlessEmpty(holders.get(ENTRY)?.occupant.places),
@@ -24,5 +29,9 @@ export function doorOf(injected: Injected): { door?: Door; marks?: Marked[] } {
       mark.kind === "function" || (step.startsWith("#") && step.includes(` ${mark.id.replace(/\d+$/, "")}`));
     marks.push(...own.map((mark) => ({ ...mark, readers: steps.filter((step) => isRead(mark, step)) })));
   }
-  return { door: { ...checks, members: [...members].sort(), everyMember }, marks };
+  // By every name in the code, so that this does not rest on which branches were taken for dead.
+  const data = [checks.variables, checks.constants, checks.arguments].some(holdsData)
+    ? untypedIn(m, [REGIONS.outside, REGIONS.shared], vocabularyOf(m).keys)
+    : undefined;
+  return { door: { ...checks, data, members: [...members].sort(), everyMember }, marks };
 }

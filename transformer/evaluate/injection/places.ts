@@ -2,8 +2,8 @@
 //
 // Sound because each place that is read is recorded for the door, which lets no run start unless it holds one of them.
 import type { Occupant, Places } from "../../../runtime/receipt.js";
-import type { Expr } from "../../ir/nodes.js";
-import type { Candidate, Global } from "../../ir/program.js";
+import type { Expr, GlobalId } from "../../ir/nodes.js";
+import type { Candidate, Global, Step } from "../../ir/program.js";
 import { eq } from "../../smt/logic.js";
 import { applyNamed, constant } from "../../smt/term.js";
 import { inside, unknown } from "../data/unknown.js";
@@ -41,7 +41,7 @@ export function injectedValue(m: Machine, global: Global, load: Load): Value | u
     return anyUnread(m, global);
   }
   if (!values.has(id)) {
-    const record = recorderFor(m, global, holder);
+    const record = recorderFor(m, id, place.step, holder);
     if (!record) return undefined;
     values.set(id, occupy(m, global, holder, record, load));
   }
@@ -63,9 +63,14 @@ export function relyOnField(m: Machine, { checked, holder = ENTRY }: Global, val
   else if (checked.isOverridable) occupant.isExact = true;
 }
 
-function recorderFor(m: Machine, { id, place }: Global, holder: string): ((occupants: Occupant[]) => void) | undefined {
+/** Tells the door what may be in a place. Nothing if it could not get there. */
+export function recorderFor(
+  m: Machine,
+  id: GlobalId,
+  step: Step,
+  holder: string,
+): ((occupants: Occupant[]) => void) | undefined {
   const { holders, constants, marks } = m.injected;
-  const step = place!.step!;
   const into = (places: () => Places, name: string) => (occupants: Occupant[]) => void (places()[name] = occupants);
   if (step.kind === "argument") return into(() => m.injected.arguments, id);
   if (step.kind === "constant")

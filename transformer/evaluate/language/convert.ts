@@ -9,12 +9,13 @@ import { cases, narrowed, resolve } from "../data/memory.js";
 import { toNative } from "../data/native.js";
 import { datesAsNumbers } from "../data/times.js";
 import { expand, identityOf, unknown } from "../data/unknown.js";
+import { mayBeAnything, noteConversion } from "../door/uses.js";
 import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import { PRIMITIVE, STRING } from "../values/shapes.js";
 import type { Alt, Num, Value } from "../values/types.js";
 import { chooseNumber, idOf, knownNumber, literal, numeral, only, when } from "../values/value.js";
-import { inspect } from "./hooks.js";
+import { runHooks } from "./hooks.js";
 
 const PRIMITIVE_KINDS: readonly Alt["kind"][] = [
   "undefined",
@@ -50,7 +51,8 @@ export function toPrimitive(m: Machine, value: Value): Value {
     if (isPrimitive(alt)) return only(alt);
     const list = toNative(m, only(alt))?.value;
     if (Array.isArray(list) && list.every((item) => typeof item !== "object")) return literal(list.join());
-    const hooked = inspect(m, [only(alt)]);
+    noteConversion(m, alt);
+    const hooked = runHooks(m, [only(alt)]);
     m.mayFail();
     const isBuiltin = alt.kind === "data" ? alt.shape.kind === "instance" : ["builtin", "inherited"].includes(alt.kind);
     const textual = !hooked && !isBuiltin;
@@ -153,7 +155,11 @@ export const mayBeSymbol = (alt: Alt): boolean =>
   alt.kind === "data" && alt.region < REGIONS.frozen && alt.shape.kind === "instance" && alt.shape.name === "";
 
 function equalAlts(m: Machine, a: Alt, b: Alt): Term {
-  if ((a.kind === "symbol" && mayBeSymbol(b)) || (b.kind === "symbol" && mayBeSymbol(a))) return m.coin();
+  const mayBeThat = (alt: Alt, other: Alt): boolean =>
+    other.kind === "symbol"
+      ? mayBeSymbol(alt) || mayBeAnything(m, alt)
+      : mayBeAnything(m, alt) && ["closure", "builtin", "token"].includes(other.kind);
+  if (mayBeThat(a, b) || mayBeThat(b, a)) return m.coin();
   if (a.kind === "number" && b.kind === "number") return numbers.equal(a, b);
   if (a.kind === b.kind && "term" in a && "term" in b) return eq(a.term, b.term);
   if (isPrimitive(a) || isPrimitive(b))

@@ -11,7 +11,7 @@ import { wildValue } from "../data/escape.js";
 import { cases } from "../data/memory.js";
 import { withTypes } from "../effects/adopted/call.js";
 import { declareClient, writtenOut } from "../effects/adopted/clients.js";
-import { apiFunction, declareEffect } from "../effects/api.js";
+import { apiFunction, declareEffect, droppedCalls } from "../effects/api.js";
 import type { Frame, Machine } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { listOf } from "../values/lists.js";
@@ -69,7 +69,9 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
   const argumentsOf = (args: readonly Argument[]): List => {
     const list = evaluateArguments(m, args, frame);
     arrive(m, expr);
-    return withTypes(list, "types" in expr ? expr.types : undefined);
+    const own = withTypes(list, "types" in expr ? expr.types : undefined);
+    if ("isDropped" in expr) droppedCalls.add(own);
+    return own;
   };
   switch (expr.kind) {
     case "literal":

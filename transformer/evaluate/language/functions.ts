@@ -11,6 +11,7 @@ import type { Jump } from "../control/state.js";
 import { awaitPromise, start, suspend } from "../control/tasks.js";
 import { callUnread } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
+import { noteLook } from "../door/uses.js";
 import { type Frame, type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { argument, dropFirst } from "../values/lists.js";
@@ -68,6 +69,7 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
     if (waits && m.alive) suspend(m);
     return "kind" in alt ? only(alt) : alt;
   };
+  noteLook(m, value, "then");
   if (!value.some(({ alt }) => mayBeThenable(m, alt))) return plain(value);
   return cases(m, value, (alt) => {
     if (alt.kind === "promise") return awaitPromise(m, alt);

@@ -11,6 +11,8 @@ import { noteRead, noteWrite } from "../data/races.js";
 import { reach } from "../data/reach.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { assignField, relyOnClass, relyOnData } from "../door/state.js";
+import { noteEffectTypes } from "../effects/generic.js";
 import { injectedValue, relyOnField } from "../injection/places.js";
 import { type Machine, REGIONS } from "../machine.js";
 import type { Gap } from "../trace.js";
@@ -59,10 +61,14 @@ function meet(m: Machine, global: Global): void {
     m.injected.marks.set(`class ${held.id}`, held);
     m.assumptions.add("code that is given a class leaves its methods, and its private and readonly fields, alone");
   }
+  if (global.isLocked) m.lessons.learn(m.lessons.flags, "freezes");
+  relyOnClass(m, global);
   // While it is being initialised, it is arbitrary.
   m.globals.set(id, undefined);
   const isHanded = checked && m.lessons.handed.has(holder!) && !global.name.startsWith("#");
-  if (init && !isHanded) m.globals.set(id, initialise(m, global, init, holder !== undefined));
+  const value = init && !isHanded ? initialise(m, global, init, holder !== undefined) : undefined;
+  m.globals.set(id, value);
+  if (value && !("kind" in value)) noteEffectTypes(m, global, value);
 }
 
 export function readGlobal(m: Machine, named: GlobalId): Value {
@@ -79,6 +85,7 @@ export function readGlobal(m: Machine, named: GlobalId): Value {
   const injected = injectedValue(m, global, (code) => initialise(m, global, code, true));
   if (injected) return injected;
   noteRead(m, REGIONS.outside, PLACES.variable);
+  relyOnData(m, global);
   const shape = global.inert ? ANY : [...PRIMITIVE, exactly(unknownGlobal(global, initial))];
   const handle = inside(`global ${id}`, m.state.epoch);
   const why = global.changedAt
@@ -99,6 +106,7 @@ export function writeGlobal(m: Machine, named: GlobalId, value: Value): void {
     );
   if (global.init || global.place?.step)
     m.refuse(`a write to \`${global.name}\`, which it took for a constant`, "Use a local variable.");
+  assignField(m, global);
   escape(m, value);
   noteWrite(m, REGIONS.outside, PLACES.variable);
   // Two fields may be one, so only the latest write is remembered.

@@ -6,6 +6,7 @@ import { and, eq, not, or } from "../../smt/logic.js";
 import { constant, type Term, TRUE } from "../../smt/term.js";
 import { modelOf } from "../builtins/models.js";
 import { load } from "../data/memory.js";
+import { lacksPrototype } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at } from "../values/lists.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
@@ -52,5 +53,11 @@ export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
   const inPollution = hasOwn(m, { kind: "ref", address: m.pollution }, key);
   return typeof name === "symbol"
     ? own
-    : or(own, inPollution, ...OBJECT_MEMBERS.map((member) => eq(name, constant(member))));
+    : or(
+        own,
+        and(
+          not(lacksPrototype(m, alt)),
+          or(inPollution, ...OBJECT_MEMBERS.map((member) => eq(name, constant(member)))),
+        ),
+      );
 }

@@ -6,6 +6,7 @@ import { nextEpoch } from "../data/escape.js";
 import { load } from "../data/memory.js";
 import { reach, type Reach } from "../data/reach.js";
 import { unknown } from "../data/unknown.js";
+import { noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { listOf } from "../values/lists.js";
 import { contentsOf } from "../values/objects.js";
@@ -71,16 +72,27 @@ const sameCall = (a: HookCall, b: HookCall): boolean => idOf(a.hook) === idOf(b.
 /** How deep hooks may go on making new objects with hooks. */
 const MAX_DEPTH = 3;
 
+/** Runs what may run when a built-in looks into the values. Says whether they may do more than hold plain data. */
+export function inspect(m: Machine, values: readonly Value[]): boolean {
+  noteWhole(m, values, "converted");
+  return runHooks(m, values);
+}
+
 /**
- * Runs what may run when a built-in looks into the values. Says whether they may do more than hold plain data.
+ * The same, but the door is asked nothing of a caller's objects, as for the console and for `pure` code.
  * `repeating` holds the calls that an enclosing inspection already makes any number of times.
  */
-export function inspect(m: Machine, values: readonly Value[], repeating: readonly HookCall[] = [], depth = 0): boolean {
+export function runHooks(
+  m: Machine,
+  values: readonly Value[],
+  repeating: readonly HookCall[] = [],
+  depth = 0,
+): boolean {
   const reached = reach(m, values, false);
   const { alts, addresses } = reached;
   for (const alt of alts) {
     if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
-    if (alt.kind === "field") inspect(m, [m.semantics.readGlobal(m, alt.global)], repeating, depth);
+    if (alt.kind === "field") runHooks(m, [m.semantics.readGlobal(m, alt.global)], repeating, depth);
   }
   if ([...addresses].some((address) => m.injected.objects.has(address))) m.injected.everyMember = true;
   const calls = hookCalls(m, values, reached).filter((call) => !repeating.some((other) => sameCall(call, other)));
@@ -93,7 +105,7 @@ export function inspect(m: Machine, values: readonly Value[], repeating: readonl
   const run = ({ hook, self }: HookCall): void => {
     const result = m.call(only(hook), only(self), listOf([unknown(ANY, m.handle(), REGIONS.frozen)]));
     // The hook may also have put something new into the values.
-    if (m.alive) inspect(m, [result, ...values], [...repeating, ...calls], depth + 1);
+    if (m.alive) runHooks(m, [result, ...values], [...repeating, ...calls], depth + 1);
   };
   if (m.alive) anyNumberOfTimes(m, () => calls.forEach((call) => m.branch(m.coin(), () => run(call))));
   return true;

@@ -6,6 +6,8 @@ import { concat, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
+import { LOOKS } from "../data/reads.js";
+import { mayBeAnything, mayBeOfClass, noteLook } from "../door/uses.js";
 import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import type { Alt, Num, Plain, RecordObject, Value } from "../values/types.js";
@@ -39,6 +41,10 @@ function typeOf(m: Machine, alt: Alt): Value {
     return alt.name.includes(".") && !/\.(?:prototype|posix)$/.test(alt.name) ? literal("function") : either();
   if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind === "record") {
     return string(ite(applyNamed("callable", "Bool", [alt.handle]), constant("function"), constant("object")));
+  }
+  if (alt.kind === "data" && mayBeAnything(m, alt)) {
+    const is = (kind: string): Term => applyNamed(`is a ${kind}`, "Bool", [alt.handle]);
+    return string(ite(is("symbol"), constant("symbol"), ite(is("function"), constant("function"), constant("object"))));
   }
   if (alt.kind === "data" && convert.mayBeSymbol(alt))
     return string(ite(applyNamed("is a symbol", "Bool", [alt.handle]), constant("symbol"), constant("object")));
@@ -165,7 +171,8 @@ function instanceOf(m: Machine, value: Value, constructor: Value): Value {
       if (isPrimitive(alt)) return false;
       const answer =
         alt.kind === "data" ? applyNamed(`instance of ${sought}`, "Bool", [alt.handle, m.state.epoch]) : undefined;
-      const isInstance = prototypesOf(m, alt)?.includes(sought);
+      noteLook(m, only(alt), LOOKS.lineage);
+      const isInstance = mayBeOfClass(alt, target) ? undefined : prototypesOf(m, alt)?.includes(sought);
       // Two injected functions may share a local class of which each has its own copy here.
       const mayBeCopy =
         isInstance === false && target.kind === "ref" && isOpenIdentity(m.peek(target.address)!.identity);

@@ -8,7 +8,9 @@ import { constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { callUnread, escape } from "../data/escape.js";
 import { cases, disturb, load, resolve, store } from "../data/memory.js";
 import { holdsCode, reach } from "../data/reach.js";
+import { LOOKS } from "../data/reads.js";
 import { PLACES } from "../data/smudge.js";
+import { noteLook } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at, capacity, listOf, MAX_LENGTH, push, replace, select, tabulate } from "../values/lists.js";
 import { isInteger } from "../values/numbers.js";
@@ -174,13 +176,16 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
     m.mayFail();
     return disturb(m, alt, [[INSTANCE_STATE, value]]);
   }
-  // What was there before the run may have been frozen.
-  if (alt.kind === "data" && alt.region === REGIONS.outside) m.mayFail();
+  // The caller's object may have a setter.
+  if (alt.kind === "data" && alt.shape.kind === "record")
+    noteLook(m, only(alt), knownKey(toName(key)) ?? LOOKS.computed);
   const object = alt.kind === "ref" || alt.kind === "data" ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "record") return setInRecord(m, alt as Ref | Data, toName(key), value);
   // Such a property of an array from outside already reads as arbitrary.
-  if (object?.kind === "list" && alt.kind === "data" && alt.shape.declared && isExtra(key))
+  if (object?.kind === "list" && alt.kind === "data" && alt.shape.declared && isExtra(key)) {
+    m.mayFail();
     return void escape(m, value);
+  }
   if (object?.kind === "list")
     return setInList(m, alt as Ref | Data, load(m, alt as Ref | Data) as ListObject, key, value);
   m.refuse(

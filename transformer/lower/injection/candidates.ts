@@ -118,8 +118,8 @@ export class Candidates {
         );
       }
       case "record":
-        if (thing.declares.size > 0 || thing.inherits)
-          return add(unreadable(subject, "an object with accessors or a prototype", thing));
+        if (thing.declares.size > 0 || thing.inherits || thing.isExotic)
+          return add(unreadable(subject, "a proxy, or an object with accessors or a prototype", thing));
         (found.record ??= { things: [] }).things.push(thing);
         return true;
       case "builtin": {

@@ -4,9 +4,9 @@
 // the door found there; and a field keeps its initialiser only if, besides, nothing changes what that made.
 import type * as TS from "typescript";
 import type { Expr, GlobalId, OutsideField, Span } from "../../ir/nodes.js";
-import type { Candidate, Global, Place, Step } from "../../ir/program.js";
+import type { Candidate, Global, Mark, Place, Step } from "../../ir/program.js";
 import { ts } from "../../typescript.js";
-import { get, literal } from "../build.js";
+import { literal } from "../build.js";
 import { fieldsOf, lineageOf } from "../classes.js";
 import { foreignDecorators } from "../decorators.js";
 import { fieldId, instanceId, parseReceiverId } from "../ids.js";
@@ -18,12 +18,13 @@ import { PRIVATE, SYMBOL, type Thing } from "../state/graph.js";
 import { keptBy, keyExpr } from "../state/heap.js";
 import { layoutOf, listed, plain } from "../state/layout.js";
 import * as syntax from "../syntax.js";
-import { dataType } from "../types.js";
+import { dataType, getterOf } from "../types.js";
 import { Candidates, isGlobalSlot, libraryOf, type Subject } from "./candidates.js";
 import { Catalogue } from "./catalogue.js";
-import { classOfType, isCallable } from "./code-types.js";
+import { isCallable } from "./code-types.js";
 import { libraryWithin } from "./containers.js";
-import { isMethod } from "./parameters.js";
+import { stepToData } from "./data-steps.js";
+import { isMethod, methodPlace } from "./parameters.js";
 import { providedTo } from "./providers.js";
 import { isMarkable, markableAt, markOf } from "./sources.js";
 
@@ -89,6 +90,15 @@ export class Injection implements Injector {
     );
     const isManaged = isDecorated || ancestry(made).some(({ kind }) => kind === "unread");
     return made.unreadAt && !isManaged ? undefined : markOf(this.project, node);
+  }
+
+  stepToData(definition: Definition): Step | undefined {
+    return stepToData(this.project, definition);
+  }
+
+  markOfClass(id: GlobalId): Mark | undefined {
+    const node = this.classAt(id);
+    return node && markOf(this.project, node);
   }
 
   private classAt(id: GlobalId): TS.ClassLikeDeclaration | undefined {
@@ -213,10 +223,10 @@ export class Injection implements Injector {
       ...globals.arbitrary(definition, { at }, isSupplied ? [unknown] : all),
       perHolder: "field",
     };
+    if (global.inert) return { ...global, data: { ...global.data, step: stepToField(key) } };
     const step = at ? undefined : stepToField(key);
     const things = isSupplied ? [unknown] : named;
-    const place =
-      !global.inert && this.place(definition, subject, step ? this.provided(subject, things) : things, step, depth);
+    const place = this.place(definition, subject, step ? this.provided(subject, things) : things, step, depth);
     return place ? { ...global, place } : global;
   }
 
@@ -304,36 +314,16 @@ export class Injection implements Injector {
     const global = { id, name: subject.name, trusted: false, type: definition.type, inert: false, span };
     const step: Step = { kind: "argument" };
     if (unread !== undefined) return { ...global, place: { candidates: [libraryOf(unread, subject)] } };
-    if (isMethod(parameter)) return { ...global, place: this.method(parameter, span) };
+    const isGetter = getterOf(symbol) !== undefined;
+    if (isMethod(parameter))
+      return { ...global, isGetter, place: methodPlace(project, this.catalogue, parameter, span) };
+    if (isGetter) return { ...global, isGetter };
 
     const { heap } = globals.index();
     const passed = holder
       ? globals.valuesOf(isCallable(type) ? this.catalogue.records(holder) : [], symbol.name)
       : ((declaration && globals.index().known(project.idOf(declaration))?.cell.things) ?? []);
     return { ...global, place: this.place(definition, subject, [...passed, heap.data], step) };
-  }
-
-  /** The method of a class whose instance is taken as data, and so has nothing that data lacks. */
-  private method({ symbol, holder }: ParameterPlace, span: Span): Place | undefined {
-    const { project, catalogue } = this;
-    const owner = symbol.valueDeclaration?.parent;
-    const node = classOfType(holder!)!;
-    if (!owner || !ts.isClassLike(owner) || !isMarkable(project, owner.getSourceFile())) return undefined;
-    const hasPrivateNames = lineageOf(project, node).some(({ members }) =>
-      members.some(({ name }) => name && ts.isPrivateIdentifier(name)),
-    );
-    const overrides = (each: TS.ClassLikeDeclaration): boolean =>
-      catalogue.instanceType(each).getProperty(symbol.name)?.valueDeclaration !== symbol.valueDeclaration;
-    if (hasPrivateNames || !symbol.declarations?.some(syntax.hasBody) || catalogue.classes(holder!).some(overrides))
-      return undefined;
-    const prototype = get({ kind: "global", id: project.idOf(owner), span }, literal("prototype"), span);
-    const method: Candidate = {
-      kind: "method",
-      name: symbol.name,
-      mark: markOf(project, owner),
-      value: get(prototype, literal(symbol.name), span),
-    };
-    return { step: { kind: "argument" }, candidates: [method, ABSENT] };
   }
 }
 

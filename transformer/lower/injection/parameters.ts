@@ -1,16 +1,22 @@
 // Which parts of an entry's parameters are injected. Data keeps its type; each part that is code becomes a place.
 import type * as TS from "typescript";
 import type { DataType } from "../../../runtime/data-type.js";
-import type { Entry } from "../../ir/program.js";
+import type { Span } from "../../ir/nodes.js";
+import type { Candidate, Entry, Place } from "../../ir/program.js";
 import { eachProperty } from "../../ir/walk.js";
 import { injectedObject } from "../../models/injected.js";
 import { ts } from "../../typescript.js";
+import { get, literal } from "../build.js";
+import { lineageOf } from "../classes.js";
 import { effectNameOf } from "../effect-names.js";
+import { lowerFn } from "../functions.js";
+import { newUnit } from "../grammar.js";
 import type { ParameterPlace, Project } from "../project.js";
-import { type Injector, opaque, parametersOf } from "../types.js";
-import { adoptedClients } from "./catalogue.js";
+import { hasBody } from "../syntax.js";
+import { getterOf, type Injector, opaque, parametersOf, union } from "../types.js";
+import { adoptedClients, type Catalogue } from "./catalogue.js";
 import { classOfType, holdsCode, isCallable, isNullish, isPublic, membersOf, unreadSourceOf } from "./code-types.js";
-import { ordinalId } from "./sources.js";
+import { isMarkable, markOf, ordinalId } from "./sources.js";
 
 export function injectedParameters(
   project: Project,
@@ -35,6 +41,12 @@ export function injectedParameters(
       for (const part of reduced.kind === "union" ? reduced.of : [reduced])
         if (part.kind === "opaque") part.global = library.global ??= register({ symbol, type, unread: library.source });
       return reduced;
+    }
+    const home = getterOf(symbol)?.getSourceFile();
+    if (home && project.files.role(home) !== "platform" && !project.options.effectFree(home.fileName)) {
+      // A plain object is of the class's type too.
+      const getter = { kind: "opaque", text: `get ${symbol.name}()`, isGetter: true } as const;
+      return union([reduce(), { ...getter, global: register({ symbol, type, holder }) }]);
     }
     const [only, other] = membersOf(type).filter((each) => !isNullish(each));
     if (!only || other || effectNameOf(checker, only) !== undefined) return reduce();
@@ -92,5 +104,41 @@ function keepApart(project: Project, type: DataType): void {
 }
 
 export function isMethod({ symbol, holder }: ParameterPlace): boolean {
-  return holder !== undefined && classOfType(holder) !== undefined && (symbol.flags & ts.SymbolFlags.Method) !== 0;
+  return (
+    holder !== undefined &&
+    classOfType(holder) !== undefined &&
+    (symbol.flags & (ts.SymbolFlags.Method | ts.SymbolFlags.GetAccessor)) !== 0
+  );
+}
+
+/** The method or getter of a class whose instance is taken as data, and so has nothing that data lacks. */
+export function methodPlace(
+  project: Project,
+  catalogue: Catalogue,
+  { symbol, holder }: ParameterPlace,
+  span: Span,
+): Place | undefined {
+  const owner = symbol.valueDeclaration?.parent;
+  const node = classOfType(holder!)!;
+  if (!owner || !ts.isClassLike(owner) || !isMarkable(project, owner.getSourceFile())) return undefined;
+  const hasPrivateNames = lineageOf(project, node).some(({ members }) =>
+    members.some(({ name }) => name && ts.isPrivateIdentifier(name)),
+  );
+  const overrides = (each: TS.ClassLikeDeclaration): boolean =>
+    catalogue.instanceType(each).getProperty(symbol.name)?.valueDeclaration !== symbol.valueDeclaration;
+  if (hasPrivateNames || !symbol.declarations?.some(hasBody) || catalogue.classes(holder!).some(overrides))
+    return undefined;
+  const made = { kind: "global", id: project.idOf(owner), span } as const;
+  const getter = getterOf(symbol);
+  const home = { value: () => made, isStatic: false };
+  const method: Candidate = {
+    kind: "method",
+    name: symbol.name,
+    mark: markOf(project, owner),
+    value:
+      getter && hasBody(getter)
+        ? { kind: "function", fn: lowerFn(newUnit(project, getter, "proof"), getter, home) }
+        : get(get(made, literal("prototype"), span), literal(symbol.name), span),
+  };
+  return { step: { kind: "argument" }, candidates: [method, { kind: "absent" }] };
 }

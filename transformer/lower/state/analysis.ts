@@ -121,13 +121,14 @@ export class Analysis implements World {
     return thing.writes.get(key) ?? other ?? (thing.protection ? undefined : blind);
   }
 
-  /** Whether `roots` hold only data. Where the index has lost track, the declared type decides. */
-  isInert(roots: Iterable<Thing>, type: DataType): boolean {
+  /** Whether `roots` hold only data. Where the index has lost track the declared type decides, and is `believed`. */
+  isInert(roots: Iterable<Thing>, type: DataType): boolean | "believed" {
     const { heap } = this;
     const reached = new Set(roots);
     for (const thing of reached) {
       if (["function", "class", "prototype", "builtin", "api", "unread", "iterator", "promise"].includes(thing.kind))
         return false;
+      if (thing.isExotic) return false;
       if (thing.kind === "instance" ? hasMembers(thing.owner!) : thing.declares.size > 0 || thing.inherits)
         return false;
       for (const cell of [thing.loose, ...thing.fields.values()]) cell.things.forEach((inner) => reached.add(inner));
@@ -137,7 +138,8 @@ export class Analysis implements World {
     const isCode = ({ kind }: Thing): boolean => !["primitive", "data", "parsed"].includes(kind);
     const mayHideCode = isLost || [...heap.storedInData.things].some(isCode);
     const written = JSON.stringify(type);
-    return !/"kind":"(opaque|effect)"/.test(written) && !(mayHideCode && written.includes('"kind":"unknown"'));
+    const isData = !/"kind":"(opaque|effect)"/.test(written) && !(mayHideCode && written.includes('"kind":"unknown"'));
+    return isData && "believed";
   }
 
   /** A write through an unknown reference that may be to a function or a class. */

@@ -1,6 +1,7 @@
 // What the platform's functions do with the program's things. An allowlist: the arguments of one that
 // is not listed escape.
 import type { Call } from "./call.js";
+import { noteExotic } from "./exotic.js";
 import { Cell, type Thing } from "./graph.js";
 import { LATER_PROTOTYPE } from "./heap.js";
 import { returnsParsed } from "./methods.js";
@@ -32,6 +33,7 @@ export function callBuiltin(call: Call, name: string): void {
   const primitive = heap.only(heap.primitive);
   const items = (): Cell => heap.items(call.arg(0), span);
   const settled = (): Cell => heap.awaited(items(), span);
+  noteExotic(call, name);
   if (READS_ONLY.test(name)) return call.returns(primitive);
   // A method of the environment may give it back, and the index must not lose track of that.
   if (/^(node:)?process\.env\./.test(name)) call.returns(heap.only(heap.builtin("process.env")));

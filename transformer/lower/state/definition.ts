@@ -1,5 +1,6 @@
 import type { DataType } from "../../../runtime/data-type.js";
 import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
+import type { Global } from "../../ir/program.js";
 
 /** A global as it is written, before the index has said whether its initialiser still describes it. */
 export interface Definition {
@@ -12,6 +13,7 @@ export interface Definition {
   /** Absent if no one expression gives its first value. */
   init?: Expr;
   type: DataType;
+  effects?: Global["effects"];
   trusted: boolean;
   span: Span;
 }

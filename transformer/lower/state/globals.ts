@@ -2,7 +2,7 @@
 // index finds nothing that assigns it, or that changes anything reachable from it.
 import type { DataType } from "../../../runtime/data-type.js";
 import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
-import type { Global, Place, Program } from "../../ir/program.js";
+import type { Global, Mark, Place, Program, Step } from "../../ir/program.js";
 import { declaredFieldId, fieldId, parseReceiverId, staticFieldId } from "../ids.js";
 import { type Analysis, type Change, ancestry } from "./analysis.js";
 import type { Definition } from "./definition.js";
@@ -22,6 +22,9 @@ export interface Injector {
   isSupplied(definition: Definition, things: readonly Thing[]): boolean;
   /** For a class that has escaped. Nothing if the door cannot check it. */
   held(id: GlobalId, made: Thing): Global["held"];
+  /** How the door reads a variable that should hold data, and how it knows a class. */
+  stepToData(definition: Definition): Step | undefined;
+  markOfClass(id: GlobalId): Mark | undefined;
 }
 
 export class Globals implements Program {
@@ -59,7 +62,8 @@ export class Globals implements Program {
     if (!definition) throw new Error(`A package uses ${id}, which has no summary. Rebuild both packages.`);
     if (receiver) {
       const init = this.receiver(definition, id, receiver.isStatic);
-      return this.constant({ ...definition, id, name: "this", type: UNKNOWN }, init);
+      const receiverOf = receiver.isStatic ? this.injector?.markOfClass(receiver.owner) : undefined;
+      return { ...this.constant({ ...definition, id, name: "this", type: UNKNOWN }, init), receiverOf };
     }
     if (definition.staticOf) return this.staticField(definition, definition.staticOf);
     const { init, isOuter } = definition;
@@ -91,7 +95,13 @@ export class Globals implements Program {
     const held = made.escapedAt && this.injector?.held(definition.id, made);
     const change = made.escapedAt && !held ? { at: made.escapedAt } : this.classChange(made, definition.id);
     if (change) return this.arbitrary(definition, change, [made]);
-    return { ...this.constant(definition, definition.init!, [made]), ...(held && { held }) };
+    const { prototype, instances, classes } = made.parts!;
+    const isLocked = [prototype, ...instances.things, ...classes.things].some((each) => each.isLocked);
+    return {
+      ...this.constant(definition, definition.init!, [made]),
+      ...(held && { held }),
+      ...(isLocked && { isLocked }),
+    };
   }
 
   /** A function that is a whole initialiser captures nothing: all that it mentions are globals. */
@@ -272,6 +282,7 @@ export class Globals implements Program {
     const { unknown } = this.index().heap;
     return holders.flatMap((holder) => [
       ...(holder.fields.get(key)?.things ?? []),
+      ...(holder.isExotic && !key.startsWith(PRIVATE) ? [holder] : []),
       ...(key.startsWith(PRIVATE)
         ? holder.escapedAt && unknown.writes.has(key)
           ? [unknown]
@@ -289,11 +300,15 @@ export class Globals implements Program {
     return { ...this.describe(definition, things), init };
   }
 
-  private describe(
-    { id, name, trusted, span, type, isOuter }: Definition,
-    things: Iterable<Thing> | undefined,
-  ): Global {
+  private describe(definition: Definition, things: Iterable<Thing> | undefined): Global {
+    const { id, name, trusted, span, type, effects, isOuter } = definition;
     const inert = things !== undefined && this.index().isInert(things, type);
-    return { id, name, trusted, type, inert, ...(isOuter && { perHolder: "variable" }), span };
+    const data = inert === "believed" && { step: this.injector?.stepToData(definition), isBelieved: true };
+    return {
+      ...{ id, name, trusted, type, inert: inert !== false, span },
+      ...(data && { data }),
+      ...(effects && { effects }),
+      ...(isOuter && { perHolder: "variable" }),
+    };
   }
 }

@@ -125,6 +125,10 @@ export class Thing {
   name = "";
   /** `sealed`: code that it escapes to cannot change it. `frozen`: nothing can. */
   protection?: "sealed" | "frozen";
+  /** The program may hand it to `Object.freeze` or its kin. */
+  isLocked?: boolean;
+  /** It is a proxy, or a built-in may have given it an accessor or a prototype. */
+  isExotic?: boolean;
 
   constructor(
     readonly kind: Kind,

@@ -1,0 +1,69 @@
+// A value that a caller, or an earlier run, may have made. Unlike the result of an effect it is no copy, so it may have
+// accessors, methods and prototypes that its type does not show.
+//
+// Sound because each of those is either arbitrary here, or ruled out by the door wherever a look is noted.
+import { applyNamed, FALSE, type Term } from "../../smt/term.js";
+import { LOOKS } from "../data/reads.js";
+import { unknown } from "../data/unknown.js";
+import { type Machine, REGIONS } from "../machine.js";
+import { contentsOf } from "../values/objects.js";
+import { innerShapes } from "../values/shapes.js";
+import type { Address, Alt, Data, Key, Shape, Value } from "../values/types.js";
+import { only } from "../values/value.js";
+
+type Unknown = Data | (Alt & { kind: "any" });
+
+const isOutsideRegion = (m: Machine, region: Address): boolean =>
+  region === m.parameters || region === REGIONS.outside || region === REGIONS.shared;
+
+/** Whether it may be an object that was there before the run, of which no more is known than its type. */
+export const isFromOutside = (m: Machine, alt: Alt): alt is Unknown =>
+  (alt.kind === "any" || (alt.kind === "data" && alt.shape.declared === true)) && isOutsideRegion(m, alt.region);
+
+/** A function or a symbol in an `unknown` has no kind of its own. It is among the instances of no known class. */
+export const mayBeAnything = (m: Machine, alt: Alt): boolean =>
+  isFromOutside(m, alt) && alt.kind === "data" && alt.shape.kind === "instance" && alt.shape.name === "";
+
+/** Whether it comes from `Object.create(null)`. */
+export const lacksPrototype = (m: Machine, alt: Alt): Term =>
+  isFromOutside(m, alt) ? applyNamed("has no prototype", "Bool", [alt.handle]) : FALSE;
+
+/** Whether its type leaves open if it is an instance. Any class may have the fields of an object type. */
+export function mayBeOfClass(alt: Alt, target: Alt): boolean {
+  if (alt.kind !== "data" || !alt.shape.declared || alt.shape.origin.startsWith("JSON")) return false;
+  return target.kind !== "builtin" || (alt.shape.kind === "record" && target.name !== "Array");
+}
+
+export function noteLook(m: Machine, value: Value, key: Key): void {
+  for (const { alt } of value) if (isFromOutside(m, alt)) m.reads.note(alt, key);
+}
+
+/** For a conversion to a primitive, which goes into arrays and no further. */
+export function noteConversion(m: Machine, alt: Alt): void {
+  const isShallow = isFromOutside(m, alt) && !(alt.kind === "data" && alt.shape.kind === "list" && alt.shape.type);
+  if (!isShallow) return noteWhole(m, [only(alt)], "converted");
+  for (const key of ["toString", "valueOf", Symbol.toPrimitive]) m.reads.note(alt, key);
+}
+
+/** For a built-in that goes through the values to any depth. */
+export function noteWhole(m: Machine, values: readonly Value[], how: "copied" | "converted"): void {
+  const pending = [...values];
+  const seen = new Set<Address | Shape>();
+  const isNew = (item: Address | Shape): boolean => !seen.has(item) && seen.add(item).size > 0;
+  const follow = (shapes: Iterable<Shape>, region: Address, isDeclared: boolean): void => {
+    // What a type leaves unknown is covered by the note on the type itself.
+    for (const shape of [...shapes].filter(isNew))
+      pending.push(unknown(isDeclared ? shape.filter(({ kind }) => kind === "object") : shape, m.state.epoch, region));
+  };
+  for (const value of pending) {
+    noteLook(m, value, LOOKS[how]);
+    for (const { alt } of value) {
+      if (alt.kind === "data")
+        follow(innerShapes({ kind: "object", shape: alt.shape }), alt.region, alt.shape.declared === true);
+      const address = alt.kind === "ref" ? alt.address : "region" in alt ? alt.region : undefined;
+      const object = address !== undefined && isNew(address) ? m.peek(address) : undefined;
+      if (object?.kind === "region") follow(object.smudges.values(), address!, false);
+      else if (object) pending.push(...contentsOf(object));
+    }
+  }
+}
