@@ -141,9 +141,10 @@ export function copyProperties(m: Machine, target: Ref | Data, source: Value, ex
     if (!from || !m.alive) return;
     const copied = [...from.props.keys()].filter((key) => !isPrivate(key) && !except.includes(key));
     // A getter may change the properties after it.
-    const current = (): RecordObject => (hasAccessors(from) ? (load(m, alt as Ref | Data) as RecordObject) : from);
+    const hasGetters = [...from.props.values()].flat().some((each) => each.alt.kind === "accessor");
+    const current = (): RecordObject => (hasGetters ? (load(m, alt as Ref | Data) as RecordObject) : from);
     const values = new Map(copied.map((key) => [key, evaluateProperty(m, enumerable(m, current(), key), only(alt))]));
-    if (hasAccessors(from) && (current().more !== from.more || current().escaped !== from.escaped)) {
+    if (hasGetters && (current().more !== from.more || current().escaped !== from.escaped)) {
       m.refuse("a getter that rebuilds its object while that is being copied", "Read the property first.");
     }
     const into = load(m, target) as RecordObject;

@@ -49,7 +49,10 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
   const replaced = key === undefined ? record.overridden?.values().next().value : record.overridden?.get(key);
   if (replaced) {
     const where = `${replaced.file}:${replaced.line}`;
-    return m.refuse(`a member that may be overridden, at ${where}`, "Make it a `#private` method or a plain function.");
+    return m.refuse(
+      `${typeof key === "string" ? `\`${key}\`, ` : ""}a member that may be overridden, at ${where}`,
+      "Make it a `#private` method or a plain function. If it is only bound there, make it a field that holds an arrow function.",
+    );
   }
   noteMember(m, record, key);
   const own = ownProperty(record, name);

@@ -75,6 +75,17 @@ export const objectOfALibrary = guaranteed([bank.maxSpend(10)], async (request: 
   request.header("host");
 });
 
+// expect proved
+export const copiedWithItsMethods = guaranteed([email.none()], ({ amount, ...rest }: Request) => keep({ ...rest }));
+
+// expect refuted
+export const copyKeepsItsCode = guaranteed(
+  [email.none()],
+  async (hooks: { to: string; send: typeof email.sendEmail }) => {
+    await { ...hooks }.send("ann", "");
+  },
+);
+
 // expect rejected
 export const itsMethodsMayChangeIt = guaranteed([bank.maxSpend(10)], async (request: Request) => {
   if (!(request.amount > 0 && request.amount <= 10)) return;
