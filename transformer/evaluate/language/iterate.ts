@@ -6,6 +6,7 @@ import { le, lt, min, multiply } from "../../smt/arithmetic.js";
 import { and, eq, not } from "../../smt/logic.js";
 import { length, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, FALSE, type Term, TRUE, ZERO } from "../../smt/term.js";
+import { isUnread } from "../builtins/unread.js";
 import { anyNumberOfTimes, repeat } from "../control/loops.js";
 import { callUnread, wildValue } from "../data/escape.js";
 import { cases, keyTerm, load, store } from "../data/memory.js";
@@ -141,13 +142,24 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
   });
 }
 
+/** Whatever unread code gives may be a string. Its characters are then as unknown as any other element would be. */
+function iterableCases(m: Machine, iterable: Value, handle: (alt: Alt) => void): Value {
+  const isWild = isUnread(iterable);
+  return cases(m, iterable, (alt) => {
+    if (!isWild || alt.kind !== "string") return handle(alt);
+    const own = m.handle();
+    const wild = (index: Term): Value => unknown(ANY, inside("element", own, index), REGIONS.wild);
+    cases(m, m.newList(tabulate(lengthOf(own), wild)), handle);
+  });
+}
+
 export function iterate(m: Machine, iterable: Value, body: Body, awaits = false): void {
-  if (!awaits) return void cases(m, iterable, (alt) => overAlt(m, alt, body, false));
+  if (!awaits) return void iterableCases(m, iterable, (alt) => overAlt(m, alt, body, false));
   const awaiting: Body = (item) => {
     const value = awaitValue(m, item);
     if (m.alive) body(value);
   };
-  const loop = (): Value => cases(m, iterable, (alt) => overAlt(m, alt, awaiting, true));
+  const loop = (): Value => iterableCases(m, iterable, (alt) => overAlt(m, alt, awaiting, true));
   // However the loop ends, it awaits the iterator's last answer or its closing.
   leavingLater(m, (jump) => jump.kind !== "stall", loop);
   if (m.alive) awaitValue(m, UNDEFINED);
@@ -157,7 +169,7 @@ export function iterate(m: Machine, iterable: Value, body: Body, awaits = false)
 export function appendAll(m: Machine, into: Ref, iterable: Value, count?: number): void {
   const current = (): ListObject => m.peek(into.address) as ListObject;
   const extend = (list: List): void => m.put(into.address, { ...current(), list });
-  cases(m, iterable, (alt) => {
+  iterableCases(m, iterable, (alt) => {
     const isList =
       alt.kind === "ref" ? m.peek(alt.address)!.kind === "list" : alt.kind === "data" && alt.shape.kind === "list";
     if (isList) {
