@@ -11,8 +11,10 @@ import { MEMBERS, unlistedMember } from "../builtins/models.js";
 import { asUnread, isUnread } from "../builtins/unread.js";
 import { callUnread, wildValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
+import { LOOKS } from "../data/reads.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { lacksPrototype, noteLook } from "../door/uses.js";
 import { ambientProperty } from "../effects/environment.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -55,6 +57,7 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
     );
   }
   noteMember(m, record, key);
+  if (key === undefined) noteLook(m, only(holder), LOOKS.computed);
   const own = ownProperty(record, name);
   const missing = m.simplify(isHole(own));
   const present = (): Value => keep(own, (alt) => alt.kind !== "hole");
@@ -81,7 +84,12 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
     // A class inherits the statics of the Error that it extends.
     if (record.class && proto.name !== "Function.prototype" && !record.model) return getKey(m, only(proto), name);
     const owner = record.class ? "Function" : proto.name.replace(/\.prototype$/, "");
-    return orUnlisted(m, builtinMember(m, owner, name), record.model, name, owner.endsWith("Error"));
+    const member = builtinMember(m, owner, name);
+    return merge(
+      lacksPrototype(m, holder),
+      UNDEFINED,
+      orUnlisted(m, member, record.model, name, owner.endsWith("Error")),
+    );
   };
   const replacement = record.props.get(REPLACED_PROTOTYPE);
   return m.branch(not(missing), present, () => {
@@ -104,7 +112,10 @@ export function evaluateProperty(m: Machine, stored: Value, self: Value): Value 
   if (!first) return stored;
   const { alt, guard } = first;
   const computed = (): Value => {
-    if (alt.kind === "field") return m.semantics.readGlobal(m, alt.global);
+    if (alt.kind === "field") {
+      const value = m.semantics.readGlobal(m, alt.global);
+      return m.program.global(alt.global).isGetter ? m.call(value, self, listOf([])) : value;
+    }
     return alt.kind === "accessor" && alt.get ? m.call(only(alt.get), self, listOf([])) : UNDEFINED;
   };
   const others = keep(stored, (other) => other !== alt);
