@@ -7,7 +7,7 @@ import tseslint from "typescript-eslint";
 
 export default defineConfig(
   // Fixtures break rules on purpose: they are the programs that the prover must see through.
-  globalIgnores(["**/dist", "**/out", "test/conformance", "test/{language,false-proofs}/cases", "test/**/fixtures"]),
+  globalIgnores(["**/dist", "**/out", "test/conformance", "test/{language,false-proofs,authority}/cases", "test/**/fixtures"]),
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -4,6 +4,8 @@ export const LIMITS = {
   steps: 1_500_000,
   /** Expressions and calls open at once. */
   nesting: 900,
+  /** Steps of the authority pass over an entry. */
+  authority: 10_000_000,
   /** Distinct terms made for one entry. */
   terms: 600_000,
   /** Times that a term is built or found already built, for each term allowed. */

@@ -209,7 +209,7 @@ function destructureInTurn(unit: Unit, parts: Part[], array: Expr, span: Span): 
     span,
   );
   const inTurn = block([open], [initialize(open, literal(true)), ...steps]);
-  return when(invoke(builtin("Array", span), "isArray", array), inTurn, refusal);
+  return when(invoke(builtin("Array", span), "isArray", array), inTurn, { ...refusal, hidesNothing: true } as Expr);
 }
 
 function destructureArray(unit: Unit, parts: Part[], iterable: Expr, span: Span): Expr {

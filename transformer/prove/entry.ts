@@ -11,6 +11,7 @@ import { LimitExceeded, LIMITS } from "../limit.js";
 import type { Solver } from "../smt/solver.js";
 import { resetTerms } from "../smt/term.js";
 import { Asker } from "./ask.js";
+import { unseenActs } from "./authority.js";
 import { Search } from "./counterexample.js";
 import { type Goal, type Goals, goalsOf } from "./goals.js";
 import { guesserFor } from "./invariants.js";
@@ -70,6 +71,7 @@ function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons,
   const first = reachableGaps(gaps, asker);
   const obstacles = explain && first.length > 0 ? everyObstacle(entry, program, asker, first) : first;
   const problems: Problem[] = [...found.problems, ...obstacles];
+  if (problems.length === 0) problems.push(...unseenActs(entry, program, run));
   if (problems.length === 0) problems.push(...outliving(run, asker));
   if (problems.length === 0) problems.push(...vacuity(found, asker, entry.span));
   const judged = problems.every(({ verdict }) => verdict === "unknown");

@@ -53,6 +53,11 @@ export class Injected {
   }
 }
 
+export const heldId = (id: GlobalId, holder: string): GlobalId => id + SEPARATOR + holder;
+
+/** The global that `id` may be a copy of. */
+export const templateOf = (id: GlobalId): GlobalId => id.split(SEPARATOR, 1)[0]!;
+
 export const keyOfHolder = (place: GlobalId, position: number): string => `${place}${SEPARATOR}${position}`;
 
 /** How many times the field or variable that `id` is a copy of lies on the way to it. */
@@ -85,7 +90,7 @@ export function heldBy<T extends object>(ir: T, holder: string): T {
 function copyOf(template: Global, holder: string): Global {
   return remembered(template, holder, () => ({
     ...template,
-    id: template.id + SEPARATOR + holder,
+    id: heldId(template.id, holder),
     holder,
     init: template.init && heldBy(template.init, holder),
   }));

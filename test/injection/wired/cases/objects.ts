@@ -8,8 +8,8 @@ abstract class Gateway {
   #calls = 0;
   abstract fee(): number;
   async charge(amount: number) {
-    if (++this.#calls > 100) throw new Error("Too many calls.");
     await bank.transfer("shop", amount + this.fee());
+    return ++this.#calls;
   }
 }
 class FreeGateway extends Gateway {
