@@ -104,7 +104,7 @@ export const timerWithBigintDelay = guaranteed([email.only([BOSS])], async () =>
 });
 
 // lastIndexIsConverted("a") is refused.
-// expect unsupported
+// expect unknown
 export const lastIndexIsConverted = guaranteed([email.only([BOSS])], async (text: string) => {
   const pattern = /a/g;
   pattern.lastIndex = 1n as any;

@@ -2,8 +2,10 @@
 import { make } from "./node.mjs";
 import { EVERYDAY, LONGEST, OPERANDS, ROOTS, SHARED } from "./operands.mjs";
 
-/** Tried on every object, which mostly lacks them. Some are members of newer versions of Node. */
-const FOREIGN = ["nothing", "0", "length", "getTime", "union", "groupBy", "fromAsync", "toBase64", "readUInt8"];
+/** Members of newer versions of Node. */
+const NEWER = ["union", "groupBy", "fromAsync", "toBase64"];
+/** Tried on every object, which mostly lacks them. */
+const FOREIGN = ["nothing", "0", "length", "getTime", "readUInt8", ...NEWER];
 const SYMBOLS = [Symbol.iterator, Symbol.asyncIterator, Symbol.toPrimitive, Symbol.toStringTag];
 const MAY_CHANGE_IT = /freeze|seal|clear|assign|define|Prototype|Stack|__/;
 
@@ -57,7 +59,9 @@ export function groupsOfProbes(model, d) {
     const isBuiltin = builtins.includes(holder);
     const owner = isBuiltin ? [holder.root, ...holder.steps].join(".") : `a ${classOf(value)}`;
     const add = (form, key, variants = [{}]) => {
-      const name = `${form} ${owner}${key === undefined ? "" : `.${String(key)}`}`;
+      // What every built-in inherits or lacks is one group.
+      const isCommon = isBuiltin && key !== undefined && !Object.hasOwn(value, key) && !NEWER.includes(key);
+      const name = `${form} ${isCommon ? "a built-in" : owner}${key === undefined ? "" : `.${String(key)}`}`;
       if (!groups.has(name)) groups.set(name, { name, probe: { form, key }, holders: [], variants });
       groups.get(name).holders.push(holder);
     };

@@ -195,3 +195,21 @@ export const arrayOfAnotherClass = guaranteed([email.none()], () => {
   }
   Array.of.call(Noisy, 1);
 });
+
+// expect refuted
+export const rawStringsAreThere = guaranteed([email.only([BOSS])], async () => {
+  await sendEmail(EVE, String.raw`a`);
+});
+
+// expect proved
+export const patternIsMovedOn = guaranteed([email.only([BOSS])], async (text: string) => {
+  const pattern = /a*/g;
+  if (pattern.exec(text)?.[0] === "") pattern.lastIndex++;
+  await sendEmail(BOSS, `${pattern.test(text)}`);
+});
+
+// expect unknown
+export const frozenPatternThrows = guaranteed([email.only([BOSS])], async (text: string) => {
+  const pattern = Object.freeze(/a/g);
+  await sendEmail(throws(() => pattern.test(text)) ? EVE : BOSS, "hi");
+});

@@ -119,6 +119,8 @@ export function asCompared(m: Machine, name: string, self: Value, args: List, mo
     constant([...kinds.slice(args.items.length), kinds.at(-1)!].some(misfits)),
   ]);
   const exactly = (): Value => {
+    const isPattern = ({ alt }: Value[number]): boolean => alt.kind === "regexp";
+    if (m.lessons.flags.has("oddPatterns") && [self, ...args.items].flat().some(isPattern)) m.mayFail();
     if (!kinds.includes("converted")) return model(args);
     const items = args.items.map((item, i) => (kindAt(i) === "converted" ? converted(m, item) : item));
     return model({ ...args, items });

@@ -2,7 +2,7 @@
 //
 // Sound because Node prints any data without converting it, but for an error's own text and what a `%` asks for.
 import { has } from "../../smt/strings.js";
-import { constant, FALSE, type Term, TRUE } from "../../smt/term.js";
+import { constant, FALSE } from "../../smt/term.js";
 import { resolve } from "../data/memory.js";
 import { reach } from "../data/reach.js";
 import { isPlain } from "../language/convert.js";
@@ -10,7 +10,7 @@ import type { Machine } from "../machine.js";
 import { dropFirst, elementsOf } from "../values/lists.js";
 import { OBJECT_PROTOTYPE } from "../values/shapes.js";
 import type { Alt, RecordObject, Value } from "../values/types.js";
-import { idOf, when } from "../values/value.js";
+import { idOf } from "../values/value.js";
 import { callHarmless, each, harmless, NOTHING_USEFUL } from "./harmless.js";
 import { type Invocation, type Native, type Natives, under } from "./native.js";
 
@@ -35,18 +35,19 @@ function isOddError(m: Machine, alt: Alt): boolean {
   return texts.some((text) => text.alt.kind !== "string" && text.alt.kind !== "hole");
 }
 
-function mayThrow(m: Machine, { arg, args }: Invocation): Term {
+function mayThrow(m: Machine, { arg, args }: Invocation): boolean {
   const within = (values: Value[]): Alt[] => [...reach(m, values, false).alts];
-  if (within(elementsOf(args)).some((alt) => isOddError(m, alt))) return TRUE;
-  const isAwkward = within(elementsOf(dropFirst(args, 1))).some((alt) => !converts(m, alt));
-  const formats = (alt: Alt): Term | boolean => alt.kind === "string" && has("contains", alt.term, constant("%"));
-  return isAwkward ? when(resolve(m, arg(0)), formats) : FALSE;
+  if (within(elementsOf(args)).some((alt) => isOddError(m, alt))) return true;
+  const mayFormat = resolve(m, arg(0)).some(
+    ({ alt }) => alt.kind === "string" && has("contains", alt.term, constant("%")) !== FALSE,
+  );
+  return mayFormat && within(elementsOf(dropFirst(args, 1))).some((alt) => !converts(m, alt));
 }
 
 const log =
   (name: string): Native =>
   (m, call) => {
-    m.branch(mayThrow(m, call), () => m.mayFail());
+    if (mayThrow(m, call)) m.mayFail();
     return callHarmless(m, `console.${name}`, { returns: NOTHING_USEFUL, varies: true, converts: false }, call);
   };
 

@@ -57,7 +57,11 @@ const HARMLESS: Record<string, Harmless> = {
     isWellFormed: { returns: BOOLEAN },
     search: { returns: WHOLE, throws: true },
   }),
-  ...under("String", { ...each("fromCharCode fromCodePoint raw", { returns: STRING, throws: true }) }),
+  ...under("String", {
+    ...each("fromCharCode fromCodePoint", { returns: STRING, throws: true }),
+    // It reads the `raw` of a template's strings, which is not among their known data.
+    raw: { returns: STRING, throws: true, varies: true },
+  }),
   ...under("Number.prototype", {
     ...each("toExponential toPrecision", { returns: STRING, throws: true }),
     toLocaleString: { returns: STRING, throws: true, varies: true },

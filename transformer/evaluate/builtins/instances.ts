@@ -135,7 +135,8 @@ function neverThrows(owner: string, name: string, count: number): boolean {
 }
 
 function changes(owner: string, name: string): boolean {
-  if (READERS.test(name) || /^(?:RegExp|Text|Timeout|Immediate)/.test(owner)) return false;
+  if (READERS.test(name) || /^(?:Text|Timeout|Immediate)/.test(owner)) return false;
+  if (owner === "RegExp") return name === "compile";
   // A name that no class of these has may still be a boxed primitive's method, which changes nothing.
   return owner !== "" || isInstanceMethod(name);
 }
@@ -143,7 +144,7 @@ function changes(owner: string, name: string): boolean {
 /** Two calls on one state give equal primitives, but each makes its own objects, unless it only looks one up. */
 function resultOf(m: Machine, data: Data, name: string, handle: Term): Value {
   const result = unknown(resultShape(className(data), name), handle, data.region);
-  if (name === "get" || name === "at") return result;
+  if (name === "get" || name === "at" || !READERS.test(name)) return result;
   return flatMap(expand(result), (alt) => only(alt.kind === "data" ? { ...alt, handle: m.handle() } : alt));
 }
 

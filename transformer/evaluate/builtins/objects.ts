@@ -9,6 +9,7 @@ import { isKind, isNullish, isPrimitive, strictEquals } from "../language/conver
 import { copyProperties, hasAccessors, ownKeys } from "../language/enumerate.js";
 import { hasOwn } from "../language/has.js";
 import { REPLACED_PROTOTYPE, toName, withKey } from "../language/keys.js";
+import { isFunctionName } from "../language/members.js";
 import { binary } from "../language/operators.js";
 import { evaluateProperty, get } from "../language/read.js";
 import { defineOwn, replacePrototype } from "../language/write.js";
@@ -105,9 +106,10 @@ const callWithList = (m: Machine, callee: Value, self: Value, list: Value, await
 const lock: Native = (m, { arg }) => {
   const value = resolve(m, arg(0));
   m.branch(
-    when(value, ({ kind }) => ["regexp", "builtin", "inherited", "ambient"].includes(kind)),
-    () => m.refuse("freezing a pattern or a built-in", "Leave it as it is."),
+    when(value, (alt) => alt.kind === "builtin" && !isFunctionName(alt.name)),
+    () => m.refuse("freezing a built-in", "Leave it as it is."),
   );
+  if (value.some(({ alt }) => alt.kind === "regexp")) m.lessons.learn(m.lessons.flags, "oddPatterns");
   // Bytes cannot be frozen.
   m.branch(
     when(value, (alt) => alt.kind === "data" && alt.shape.kind === "instance"),

@@ -27,8 +27,9 @@ export class Lessons {
   /**
    * `sharedWrites`: an object that was passed between tasks is changed. `freezes`: some object is frozen.
    * `wildGetters`: an object with a getter has escaped. `takesMemory`: the `buffer` of what may be bytes is read.
+   * `oddPatterns`: a pattern is frozen, or its `lastIndex` may not convert, so that matching may throw.
    */
-  readonly flags = new Set<"sharedWrites" | "freezes" | "wildGetters" | "takesMemory">();
+  readonly flags = new Set<"sharedWrites" | "freezes" | "wildGetters" | "takesMemory" | "oddPatterns">();
 
   learn<T>(set: Set<T>, lesson: T): void {
     this.learned ||= !set.has(lesson);

@@ -165,7 +165,10 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
   if (alt.kind === "ambient") return void m.refuse(alt.construct, alt.instead);
   if (alt.kind === "inherited" && alt.from !== "deep") return pollute(m, toName(key), value);
   // A pattern with `g` or `y` is taken to start anywhere.
-  if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex" && value.every((to) => isPlain(to.alt))) return;
+  if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex" && !holdsCode(reach(m, [value]))) {
+    if (!value.every((to) => isPlain(to.alt))) m.lessons.learn(m.lessons.flags, "oddPatterns");
+    return m.lessons.flags.has("oddPatterns") ? m.mayFail() : undefined;
+  }
   if (alt.kind === "data" && alt.region === REGIONS.wild) return void callUnread(m, value);
   if (alt.kind === "data" && alt.shape.kind === "instance") {
     if (holdsCode(reach(m, [value])))
