@@ -1,5 +1,6 @@
 // Entries: the functions and methods whose calls are runs. receipt.ts says how the compiler hands them a receipt.
 import { type Admission, admissionFor } from "./admission.js";
+import { checkLoading } from "./loading.js";
 import type { Readers } from "./mark-format.js";
 import { marks } from "./marks.js";
 import type { Args, Callback, ContractRecord, Plan } from "./model.js";
@@ -90,6 +91,7 @@ function wrap(body: Callback, contracts: ContractRecord[], [receipt, readers]: P
     if (params && !params.rest && args.length > params.elements.length && !registry.currentRun.getStore())
       args.length = params.elements.length;
     const start = (): unknown => {
+      checkLoading(plan!.receipt!);
       admit(args, this, readers);
       return body.apply(this, args);
     };

@@ -7,7 +7,7 @@ export type Readers = Record<string, (holder?: unknown) => unknown>;
 
 export interface Label {
   /** For a `variable`, what is marked is a function that reads it. */
-  kind: "class" | "function" | "constant" | "variable" | "undecorated";
+  kind: "class" | "function" | "constant" | "variable" | "undecorated" | "moment" | "kept";
   id: string;
   readers?: Readers;
   /** For a function: the name that it would have had without the call around it. */
@@ -16,4 +16,6 @@ export interface Label {
   method?: string;
   /** The members of a class, and `constructor` for itself, that standard decorators have had before the mark. */
   decorated?: string[];
+  /** For a value that is kept: whether to watch plain data in it, every object in it, or the members of a class. */
+  reach?: "data" | "instances" | "members";
 }

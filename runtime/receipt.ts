@@ -49,6 +49,10 @@ export interface Receipt {
   injected?: { params?: TupleType; self?: ObjectType };
   /** What the proof took to be injected. A run is refused unless that is what is there. */
   door?: Door;
+  /** What must have been set in time as modules loaded, where their text does not show that. */
+  order?: Order[];
+  /** The marked values that other packages could change. A run is refused if one has. */
+  unchanged?: string[];
   /** SHA-256, in hex, of the code and layers that the proof read, keyed by a name for each. */
   digests: Record<string, string>;
   assumptions: string[];
@@ -77,6 +81,15 @@ export interface CallSite {
   hands?: (DataType | string)[];
   /** The position of an argument whose properties the client updates. */
   updates?: number;
+}
+
+/** The marked moment `set` came first: `before` another, or else before the run, `once` a third has come at all. */
+export interface Order {
+  /** Of what is set. */
+  name: string;
+  set: string;
+  before?: string;
+  once?: string;
 }
 
 export interface Door {

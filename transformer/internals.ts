@@ -5,7 +5,9 @@ import { ts } from "./typescript.js";
 
 interface InternalProgram {
   getRedirectFromOutput(path: string): { source?: string } | undefined;
+  getRedirectFromSourceFile(fileName: string): { resolvedRef: TS.ResolvedProjectReference } | undefined;
   isSourceOfProjectReferenceRedirect(fileName: string): boolean;
+  getEmitModuleFormatOfFile(file: TS.SourceFile): TS.ModuleKind;
   forEachResolvedModule(
     visit: (resolution: TS.ResolvedModuleWithFailedLookupLocations, specifier: string, mode: TS.ResolutionMode) => void,
     file: TS.SourceFile,
@@ -47,6 +49,19 @@ export function emittedSources(program: TS.Program): TS.SourceFile[] {
 
 export function outputPaths(program: TS.Program, file: TS.SourceFile): OutputPaths {
   return (ts as unknown as InternalApi).getOutputPathsFor(file, program, false);
+}
+
+/** The JavaScript that this project, or the referenced one that it belongs to, makes of `file`. */
+export function scriptOf(program: TS.Program, file: TS.SourceFile): string | undefined {
+  const reference = (program as unknown as InternalProgram).getRedirectFromSourceFile(file.fileName)?.resolvedRef;
+  if (!reference) return outputPaths(program, file).jsFilePath;
+  const outputs = ts.getOutputFileNames(reference.commandLine, file.fileName, !ts.sys.useCaseSensitiveFileNames);
+  return outputs.find((name) => /\.[cm]?jsx?$/.test(name));
+}
+
+/** Whether the imports of `file` become calls, and its exports properties, as in CommonJS. */
+export function emitsCommonJs(program: TS.Program, file: TS.SourceFile): boolean {
+  return (program as unknown as InternalProgram).getEmitModuleFormatOfFile(file) < ts.ModuleKind.ES2015;
 }
 
 /** Where `emit` writes when it is given no callback. */

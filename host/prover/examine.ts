@@ -3,6 +3,7 @@ import type * as TS from "typescript";
 import { canonicalJson } from "../../runtime/datum.js";
 import type { Receipt } from "../../runtime/receipt.js";
 import { issueReceipts } from "../../transformer/emit/receipts.js";
+import { withLoading } from "../../transformer/engine/loading.js";
 import { sha256 } from "../../transformer/files.js";
 import type { Entry } from "../../transformer/ir/program.js";
 import type { FoundEntry } from "../../transformer/lower/index.js";
@@ -53,7 +54,7 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
     : { ...found.entry, guarantees: [...found.entry.guarantees, ...demanded] };
   const others = [...compiled.own.keys()].flatMap((file) => compiled.entriesIn(file)).filter((one) => one !== found);
 
-  const proof = proveFor(compiled, entry, hosts);
+  const proof = withLoading(proveFor(compiled, entry, hosts), found, compiled.lowered);
   const judged = [...compiled.loadingEntries(), ...others.map((other) => other.entry)].map((other) =>
     judge(compiled, other, proveFor(compiled, other), false),
   );

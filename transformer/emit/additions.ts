@@ -49,7 +49,11 @@ export function directivesIn(statements: readonly TS.Statement[]): number {
 }
 
 /** The additions to a file as text, each with its position. None holds a line break, so no line moves. */
-export function insertionsFor(file: TS.SourceFile, additions: readonly Addition[]): [position: number, text: string][] {
+export function insertionsFor(
+  file: TS.SourceFile,
+  additions: readonly Addition[],
+  isCompiled = false,
+): [position: number, text: string][] {
   const printer = ts.createPrinter();
   const print = (node: TS.Node): string =>
     printer.printNode(ts.EmitHint.Unspecified, node, file).replace(/\r?\n */g, " ");
@@ -67,6 +71,9 @@ export function insertionsFor(file: TS.SourceFile, additions: readonly Addition[
           [node.getStart(), `(${print(addition.callee)})(`],
           [node.end, `, ${print(addition.label)})`],
         ];
+      case "beside":
+        if (addition.isForCompiler && !isCompiled) return [];
+        return [[addition.side === "before" ? node.getStart() : node.end, `;${print(addition.statement)} `]];
       case "decorator":
         return [[decoratorsOf(node).at(-1)!.end, ` ${print(addition.decorator)} `]];
       case "statement": {

@@ -12,10 +12,15 @@ export function embed(additions: Additions): TS.TransformerFactory<TS.SourceFile
   }
 
   return (context) => {
-    const visit = (node: TS.Node): TS.Node => {
+    const visit = (node: TS.Node): TS.Node | TS.Node[] => {
       const here = at.get(ts.getOriginalNode(node));
+      if (!here) return node;
       // Each statement is put first, so the last one goes in first.
-      return here ? here.reduceRight(add, ts.visitEachChild(node, visit, context)) : node;
+      const changed = here.reduceRight(add, ts.visitEachChild(node, visit, context));
+      const [before, after] = ["before", "after"].map((side) =>
+        here.flatMap((each) => (each.kind === "beside" && each.side === side ? each.statement : [])),
+      );
+      return before!.length + after!.length > 0 ? [...before!, changed, ...after!] : changed;
     };
     return (file) => visit(file) as TS.SourceFile;
   };
@@ -36,6 +41,8 @@ function add(node: TS.Node, addition: Addition): TS.Node {
       const all = [...modifiers].toSpliced([...modifiers].findLastIndex(ts.isDecorator) + 1, 0, addition.decorator);
       return make.replaceDecoratorsAndModifiers(node as TS.MethodDeclaration, all);
     }
+    case "beside":
+      return node;
     case "statement":
       return withFirst(node, addition.statement);
   }

@@ -2,6 +2,7 @@
 import type * as TS from "typescript";
 import { type Label, MARK } from "../../runtime/mark-format.js";
 import type { Marked } from "../ir/program.js";
+import { topStatement } from "../lower/modules/timeline.js";
 import { decoratorsOf, nodeAt } from "../lower/syntax.js";
 import { ts } from "../typescript.js";
 
@@ -14,6 +15,8 @@ export type Addition = { node: TS.Node } &
     | { kind: "wrap"; callee: TS.Expression; label: TS.Expression }
     /** First in a file or a block, or, as a static block, in a class. */
     | { kind: "statement"; statement: TS.Statement }
+    /** Next to a statement of the file. A bundler is not given one that `isForCompiler`. */
+    | { kind: "beside"; side: "before" | "after"; statement: TS.Statement; isForCompiler?: boolean }
     /** The innermost decorator of a class or a member. */
     | { kind: "decorator"; decorator: TS.Decorator }
   );
@@ -66,6 +69,8 @@ export class Marker {
   additions(marked: Marked): Addition[] {
     const { kind, id, span, readers } = marked;
     if (kind === "variable") return [this.ofVariable(marked)];
+    if (kind === "before" || kind === "after" || kind === "during") return [this.moment(marked, kind)];
+    if (kind === "kept" || kind === "export") return [this.kept(marked)];
     const node = nodeAt(this.file, span, kind === "constant" ? ts.isExpression : isCode)!;
     const label = (more: Partial<Label> = {}): TS.Expression => this.label({ kind, id, ...more }, readers);
     const wrap = (wrapped: TS.Node, more?: Partial<Label>): Addition[] => [
@@ -79,6 +84,34 @@ export class Marker {
     return [{ kind: "statement", node: node.parent, statement: this.statement(node.name!.text, label()) }];
   }
 
+  private moment({ id, span }: Marked, side: "before" | "after" | "during"): Addition {
+    const label = this.label({ kind: "moment", id }, []);
+    if (side === "during")
+      return { kind: "wrap", node: nodeAt(this.file, span, ts.isExpression)!, callee: this.callee(), label };
+    const statement = this.make.createExpressionStatement(this.call(this.make.createNull(), label));
+    if (span.length === 0) return { kind: "statement", node: this.file, statement };
+    return { kind: "beside", side, node: nodeAt(this.file, span, ts.isStatement)!, statement };
+  }
+
+  private kept({ kind, id, span, path, reach }: Marked): Addition {
+    const { make } = this;
+    const isForCompiler = kind === "export";
+    const node = nodeAt(this.file, span, isForCompiler ? ts.isStatement : ts.isExpression)!;
+    const fields = { kind: "kept", id, ...(reach && { reach }) } as const;
+    if (!path) return { kind: "wrap", node, callee: this.callee(), label: this.label(fields, []) };
+    // By its original, the compiler knows a variable that it has made a property of `exports`.
+    const root = isForCompiler
+      ? make.createIdentifier("exports")
+      : ts.setOriginalNode(make.createIdentifier((node as TS.Identifier).text), node);
+    const value = path.reduce<TS.Expression>(
+      (owner, key) => make.createElementAccessExpression(owner, make.createStringLiteral(key)),
+      isTyped(this.file) ? make.createAsExpression(root, this.any()) : root,
+    );
+    const label = this.label(fields, [], this.object([["value", this.arrow([], value)]]));
+    const statement = make.createExpressionStatement(this.call(make.createNull(), label));
+    return { kind: "beside", side: "after", node: topStatement(node), statement, isForCompiler };
+  }
+
   /** A static block comes before `experimentalDecorators`, but after standard ones, so those have one put under them. */
   private ofClass(node: TS.ClassLikeDeclaration, label: (more: Partial<Label>) => TS.Expression): Addition[] {
     const candidates = this.options.experimentalDecorators ? [] : [node, ...node.members];
@@ -89,25 +122,28 @@ export class Marker {
       const decorator = this.arrow(["written", "_context"], this.make.createVoidExpression(call));
       return this.make.createDecorator(this.make.createParenthesizedExpression(decorator));
     };
+    // Before ES2022 the block is moved out of the class, where only one of the two is sure to be bound.
+    const name = this.options.experimentalDecorators && ts.isClassDeclaration(node) ? node.name?.text : undefined;
     return [
       ...decorated.map((each): Addition => ({ kind: "decorator", node: each, decorator: innermost() })),
       {
         kind: "statement",
         node,
-        statement: this.statement(node.name?.text, label(names.length > 0 ? { decorated: names } : {})),
+        statement: this.statement(name, label(names.length > 0 ? { decorated: names } : {})),
       },
     ];
   }
 
-  private label(fields: Partial<Label>, readers: readonly string[]): TS.Expression {
+  private label(fields: Partial<Label>, names: readonly string[], readers?: TS.Expression): TS.Expression {
     const { make } = this;
+    if (names.length > 0) readers = this.readers(names);
     const written = Object.entries(fields).map(([name, value]): [string, TS.Expression] => [
       name,
       Array.isArray(value)
         ? make.createArrayLiteralExpression(value.map((item) => make.createStringLiteral(item)))
         : make.createStringLiteral(value as string),
     ]);
-    return this.object(readers.length > 0 ? [...written, ["readers", this.readers(readers)]] : written);
+    return this.object(readers ? [...written, ["readers", readers]] : written);
   }
 
   private statement(name: string | undefined, label: TS.Expression): TS.Statement {

@@ -47,6 +47,8 @@ function receiptOf(result: Result, digests: Receipt["digests"]): Receipt {
     preflight: proof.preflight,
     takes: proof.takes,
     door: proof.door,
+    order: proof.order,
+    unchanged: proof.unchanged,
     digests,
     assumptions: proof.assumptions,
     warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),

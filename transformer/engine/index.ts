@@ -10,6 +10,7 @@ import { findingsOf } from "../report/findings.js";
 import { proofCache } from "./cache.js";
 import { duplicateNames } from "./duplicates.js";
 import { globalsCache } from "./globals-cache.js";
+import { withLoading } from "./loading.js";
 import type { Options } from "./options.js";
 import { progressOn } from "./progress.js";
 import { Proofs } from "./proving/index.js";
@@ -69,7 +70,7 @@ export function analyse(request: Request): Analysis {
       const show = (): void => progress.show(done, found.length, each.entry.name);
       try {
         show();
-        return resultOf(each, proofs.of(each.entry, show), request, lowered.program);
+        return resultOf(each, withLoading(proofs.of(each.entry, show), each, lowered), request, lowered.program);
       } catch (error) {
         return crashed(each, error);
       }

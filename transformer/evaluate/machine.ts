@@ -24,6 +24,7 @@ import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
 import { Reads } from "./data/reads.js";
 import { Injected } from "./injection/holders.js";
+import { GlobalReads } from "./language/global-reads.js";
 import type { Mode } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { listOf } from "./values/lists.js";
@@ -116,6 +117,7 @@ export class Machine {
   effectsForbidden: string | undefined;
   /** The initialiser that is being evaluated, and those of the constants that have been accepted. */
   loading: Load | undefined;
+  readonly globalReads = new GlobalReads();
   readonly loads = new Map<GlobalId, Load>();
 
   /** Tallies, compared before and after a piece of code to see what it did. */

@@ -72,10 +72,9 @@ function pass(m: Machine, entry: Entry): Run {
   m.span = entry.span;
   m.reads.entry = entry;
   const { inputs, args } = argumentsOf(m, entry);
-  const [callee, self] = [entry.callee, entry.receiver].map((expr) =>
-    expr ? evaluate(m, expr, newFrame()) : UNDEFINED,
-  );
-  const result = callValue(m, callee!, self!, withPlacesRead(m, args), true);
+  const callee = m.globalReads.during(entry.span, () => evaluate(m, entry.callee, newFrame()));
+  const self = entry.receiver ? evaluate(m, entry.receiver, newFrame()) : UNDEFINED;
+  const result = callValue(m, callee!, self, withPlacesRead(m, args), true);
   const value = m.alive ? awaitValue(m, result, false) : result;
   const returned = m.state;
   const thrown = m.jumps.splice(0);

@@ -22,7 +22,7 @@ export function reviseVersions(program: TS.Program, { additions: inSources, stam
   const files: Versioned[] = emittedSources(program);
   const additions = new Map(stamps);
   const add = (file: TS.SourceFile, text: string): unknown => additions.set(file, (additions.get(file) ?? "") + text);
-  for (const [file, each] of inSources) add(file, JSON.stringify(insertionsFor(file, each)));
+  for (const [file, each] of inSources) add(file, JSON.stringify(insertionsFor(file, each, true)));
   // The attestation belongs to no file, and is rewritten whenever one is.
   if (files[0]) add(files[0], JSON.stringify([predicate?.dependencies, key && keyId(key)]));
 

@@ -83,7 +83,13 @@ export type Expr =
 
   // ---- Objects
   | { kind: "array"; items: (Argument | { kind: "hole" })[] }
-  | { kind: "object"; members: (Member | { kind: "spread"; value: Expr })[]; span: Span }
+  /** A module's `namespace` may or may not have a prototype, and only an ES module's has its keys in order. */
+  | {
+      kind: "object";
+      members: (Member | { kind: "spread"; value: Expr })[];
+      namespace?: "esm" | "commonjs";
+      span: Span;
+    }
   | { kind: "get"; object: Expr; key: Expr; span: Span }
   | { kind: "set"; object: Expr; key: Expr; value: Expr; span: Span }
   /** Creates an own data property, as a class field does, without running setters. */

@@ -1,5 +1,6 @@
 // What the front end hands to the prover: entries, and the globals that they reach.
 import type { DataType, TupleType } from "../../runtime/data-type.js";
+import type { Label } from "../../runtime/mark-format.js";
 import type { EffectTypes, Expr, GlobalId, Span } from "./nodes.js";
 
 export interface Program {
@@ -42,12 +43,23 @@ export interface Global {
   data?: { step?: Step; isBelieved?: boolean };
   /** For a constant of a trusted layer: the effects in it, as its type has them. */
   effects?: (EffectTypes & { path: string[] })[];
+  /** With `init`, if another package could get at a part of it: how much of it the door must watch. */
+  exposed?: Label["reach"];
+  /** For the global that stands for the platform. No IR uses any of these. */
+  replaced?: Replacement[];
   /** In the evaluator's copy for one holder: the key of that. */
   holder?: string;
   /** Its declared type. It is not believed. */
   type: DataType;
   /** Whatever it holds is data: reading it, to any depth, runs no code. See `data` for what the door adds. */
   inert: boolean;
+  span: Span;
+}
+
+/** A member of a built-in that the program writes: any member, without a `key`. `globalThis` is the empty `owner`. */
+export interface Replacement {
+  owner: string;
+  key?: string;
   span: Span;
 }
 
@@ -86,11 +98,39 @@ export type Visible = { id: GlobalId }[];
 
 /** Code that the emitter must mark, for the door to know it by `id`. */
 export interface Mark {
-  kind: "class" | "function" | "constant" | "variable";
+  kind:
+    | "class"
+    | "function"
+    | "constant"
+    | "variable"
+    // A moment, as a module loads: beside a statement, or when an expression has first been evaluated.
+    | "before"
+    | "after"
+    | "during"
+    // A value that must stay as it is: at `path` from the name at `span`, or from CommonJS's `exports`.
+    | "kept"
+    | "export";
   id: string;
   /** For a `variable`, whose `span` is its name: the property of it that is meant. */
   member?: string;
   span: Span;
+  path?: string[];
+  reach?: Label["reach"];
+}
+
+/** An import that a proof followed to a source file. Both paths are absolute. */
+export interface Followed {
+  importer: string;
+  specifier: string;
+  file: string;
+}
+
+/** A read of a global that a proof rests on. */
+export interface Read {
+  id: GlobalId;
+  at: Span;
+  /** What was getting its value, unless the run itself made the read. */
+  during?: Span;
 }
 
 /** `readers` names the variables or `#private` fields that the door reads through the mark. */

@@ -1,5 +1,5 @@
 // Walks IR as the JSON that it is, so that no kind of node can be forgotten.
-import type { GlobalId } from "./nodes.js";
+import type { GlobalId, Span } from "./nodes.js";
 
 /** Calls `visit` with each property of each node of some IR, which it may replace. */
 export function eachProperty(ir: unknown, visit: (node: Record<string, unknown>, key: string) => void): void {
@@ -21,6 +21,13 @@ export function mentionedGlobals(ir: unknown): GlobalId[] {
     if (isGlobalId(node, key)) ids.push(node[key] as GlobalId);
   });
   return ids;
+}
+
+/** A place in the text that some IR was lowered from. */
+export function someSpan(ir: unknown): Span | undefined {
+  let span: Span | undefined;
+  eachProperty(ir, (node, key) => key === "span" && (span ??= node[key] as Span));
+  return span;
 }
 
 export function isGlobalId(node: Record<string, unknown>, key: string): boolean {

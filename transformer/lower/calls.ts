@@ -9,6 +9,7 @@ import { inlinedMember } from "./enums.js";
 import { effectSignature } from "./effect-types.js";
 import { isFake } from "./injection/sources.js";
 import { accessedKey } from "./keys.js";
+import { changedReceiver } from "./modules/emit.js";
 import { ANY_MODULE } from "./state/module-facts.js";
 import { isAccess, unwrap } from "./syntax.js";
 import { type Unit, unseen } from "./unit.js";
@@ -88,7 +89,7 @@ function isDropped({ parent }: TS.Node): boolean {
 }
 
 function call(unit: Unit, node: TS.CallExpression, skipped: Expr, rest: Rest): Expr {
-  const special = specialCall(unit, node);
+  const special = specialCall(unit, node) ?? changedReceiver(unit, unwrap(node.expression));
   if (special) return rest(special);
   const span = unit.span(node);
   const callee = unwrap(node.expression);

@@ -13,6 +13,7 @@ import {
 import { lowerBody, lowerFn, makeFn, memberKind } from "./functions.js";
 import { staticFieldId } from "./ids.js";
 import { lowerKey } from "./keys.js";
+import { changedStaticField, targetOf } from "./modules/emit.js";
 import { classOf, type Project } from "./project.js";
 import { type FunctionWithBody, assignedName, decoratorsOf, hasBody, hasModifier, isStatic } from "./syntax.js";
 import { type Home, type Unit, unseen } from "./unit.js";
@@ -30,6 +31,8 @@ export function lowerClass(unit: Unit, node: TS.ClassLikeDeclaration, global?: G
   const span = unit.span(node);
   const obstacle = unit.purpose === "proof" && decoratorAgainstClass(unit.project, node);
   if (obstacle) return refuseDecorator(unit, obstacle);
+  const changed = unit.purpose === "proof" && !defines(unit) && changedStaticField(unit, lineageOf(unit.project, node));
+  if (changed) return changed;
 
   // Inside the class, its name is a binding of its own, which is ready before static fields run.
   const outer = unit.variables.get(node);
@@ -163,7 +166,7 @@ function construction(shape: Shape, isDerived: boolean): Pick<ClassExpr, "constr
   const nameOf = (parameter: TS.ParameterDeclaration): Expr => literal(parameter.name.getText());
 
   // Only native fields come before parameter properties. Otherwise the compiler moves them into the constructor.
-  const isNative = defines(unit) && targetOf(unit) >= ts.ScriptTarget.ES2022;
+  const isNative = defines(unit) && targetOf(unit.project) >= ts.ScriptTarget.ES2022;
   const inConstructor = properties.length > 0 && !isNative && unit.purpose === "proof";
   const prologue = (): Expr[] => [
     ...properties.map((parameter): Expr => {
@@ -240,12 +243,5 @@ export function exists(unit: Unit, field: TS.PropertyDeclaration): boolean {
 /** Whether fields are defined, as opposed to assigned. Private ones always are. */
 function defines(unit: Unit, key?: Expr): boolean {
   const { useDefineForClassFields } = unit.project.program.getCompilerOptions();
-  return key?.kind === "private" || (useDefineForClassFields ?? targetOf(unit) >= ts.ScriptTarget.ES2022);
-}
-
-/** The default depends on the release and on `module`. The name of the default library gives it away. */
-function targetOf(unit: Unit): TS.ScriptTarget {
-  const options = unit.project.program.getCompilerOptions();
-  const isModern = (): boolean => /^lib\.es(next|202[2-9]|20[3-9])/.test(ts.getDefaultLibFileName(options));
-  return options.target ?? (isModern() ? ts.ScriptTarget.ES2022 : ts.ScriptTarget.ES5);
+  return key?.kind === "private" || (useDefineForClassFields ?? targetOf(unit.project) >= ts.ScriptTarget.ES2022);
 }

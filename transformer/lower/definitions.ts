@@ -1,5 +1,6 @@
 // Lowers a global as it is written. Whether its initialiser still describes it is for the index to say.
 import type * as TS from "typescript";
+import { emitsCommonJs } from "../internals.js";
 import type { Expr, GlobalId, Member } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { bind } from "./assignments.js";
@@ -10,6 +11,7 @@ import { lowerEnum } from "./enums.js";
 import { lowerFn, makeFn } from "./functions.js";
 import { newUnit } from "./grammar.js";
 import { declaredFieldId, staticFieldId } from "./ids.js";
+import { setAt } from "./modules/timeline.js";
 import { type Target, isJson } from "./names.js";
 import { type Origin, type Project, classOf } from "./project.js";
 import type { Definition } from "./state/definition.js";
@@ -36,6 +38,7 @@ export function define(project: Project, id: GlobalId, origin: Origin): Definiti
     isOuter: !isModule,
     ...(origin.kind === "field" && origin.staticOf && { staticOf: origin.staticOf }),
     ...(init && { init }),
+    setAt: setAt(project, origin),
     type: type ? dataType(project, type) : { kind: "unknown" },
     ...(effects.length > 0 && { effects }),
     trusted,
@@ -142,7 +145,8 @@ function withNamespace(unit: Unit, node: TS.Node, value: Expr): Expr {
 
 function moduleObject(unit: Unit): Expr {
   const span = { ...unit.span(unit.file), length: 0 };
-  if (!isJson(unit.file)) return { kind: "object", members: exportedMembers(unit, unit.file), span };
+  const namespace = emitsCommonJs(unit.project.program, unit.file) ? "commonjs" : "esm";
+  if (!isJson(unit.file)) return { kind: "object", members: exportedMembers(unit, unit.file), namespace, span };
   const value = unit.load({ kind: "json", file: unit.file }, unit.file);
   return {
     kind: "object",
@@ -150,6 +154,7 @@ function moduleObject(unit: Unit): Expr {
       { kind: "spread", value },
       { kind: "value", key: literal("default"), value },
     ],
+    namespace: "commonjs",
     span,
   };
 }

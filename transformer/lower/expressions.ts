@@ -10,6 +10,7 @@ import { lowerClass } from "./classes.js";
 import { lowerContext } from "./context.js";
 import { lowerFn, lowerFunctionExpression, memberKind } from "./functions.js";
 import { lowerKey } from "./keys.js";
+import { withSpreadAsEmitted } from "./modules/emit.js";
 import { hasBody, isAccess, unwrap } from "./syntax.js";
 import { type Unit, unseen } from "./unit.js";
 
@@ -21,7 +22,7 @@ export function lowerExpression(unit: Unit, outer: TS.Expression): Expr {
   if (ts.isNumericLiteral(node)) return number(Number(node.text), unit.span(node));
   if (ts.isBinaryExpression(node)) return binary(unit, node);
   if (ts.isArrowFunction(node) || ts.isFunctionExpression(node)) return lowerFunctionExpression(unit, node);
-  if (ts.isObjectLiteralExpression(node)) return object(unit, node);
+  if (ts.isObjectLiteralExpression(node)) return withSpreadAsEmitted(unit, node, object(unit, node));
   if (ts.isArrayLiteralExpression(node)) {
     const items = node.elements.flatMap((item): Extract<Expr, { kind: "array" }>["items"] =>
       ts.isOmittedExpression(item) ? [{ kind: "hole" }] : lowerArguments(unit, [item]),

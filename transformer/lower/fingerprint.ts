@@ -10,7 +10,7 @@ import type { Project } from "./project.js";
 /** A host that stays alive hands the same file to one program after another. */
 const textDigests = new WeakMap<TS.SourceFile, { text: string; digest: string }>();
 
-export function fingerprintOf({ program, files, options, models }: Project, libraries: Libraries): string {
+export function fingerprintOf({ program, files, options, models, resolution }: Project, libraries: Libraries): string {
   const describe = (file: TS.SourceFile): unknown[] => [
     file.fileName,
     textDigest(file),
@@ -33,7 +33,7 @@ export function fingerprintOf({ program, files, options, models }: Project, libr
   ];
   const folders = new Set(importers.map((file) => files.packageOf(file)?.folder ?? path.dirname(file)));
   const packages = [libraries.describe(), built, models.describe([...folders]), options.pure, options.unreadPlaces];
-  return sha256(JSON.stringify([ts.version, options.root, compilerOptions, sources, packages]));
+  return sha256(JSON.stringify([ts.version, options.root, compilerOptions, sources, packages, resolution.describe()]));
 }
 
 function textDigest(file: TS.SourceFile): string {

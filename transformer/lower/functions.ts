@@ -4,6 +4,7 @@ import type { Expr, Fn, Local, Member } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { bind, orDefault } from "./assignments.js";
 import { UNDEFINED, block, initialize, read } from "./build.js";
+import { changedFunction } from "./modules/emit.js";
 import { type FunctionWithBody, assignedName, boundNames, hasModifier, isVar, walk } from "./syntax.js";
 import { type Frame, type Home, type Unit, unseen } from "./unit.js";
 
@@ -40,6 +41,8 @@ export function makeFn(unit: Unit, node: TS.Node, home: Home | undefined, lower:
 /** `prologue` runs once the parameters are bound. */
 export function lowerFn(unit: Unit, node: FunctionWithBody, home?: Home, prologue?: () => Expr[]): Fn {
   return makeFn(unit, node, home, () => {
+    const changed = changedFunction(unit, node);
+    if (changed) return { body: changed };
     const declared = runtimeParameters(node);
     const locals: Local[] = [];
     const slots = declared.map((parameter) => {

@@ -2,7 +2,7 @@
 import type * as TS from "typescript";
 import { importedFiles, isReferencedSource } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
-import type { Entry, Global, Program } from "../ir/program.js";
+import type { Entry, Global, Program, Replacement } from "../ir/program.js";
 import { memoised } from "../memoised.js";
 import type { Summary } from "../summary/format.js";
 import { Libraries } from "../summary/libraries.js";
@@ -15,6 +15,9 @@ import { type FoundEntry, findEntries } from "./entries.js";
 import { factsOf } from "./facts.js";
 import { fingerprintOf } from "./fingerprint.js";
 import { Injection } from "./injection/index.js";
+import { Modules } from "./modules/load-order.js";
+import { replacedIn } from "./modules/patches.js";
+import { entryWithoutReplaced, withoutReplaced } from "./modules/replaced.js";
 import type { LowerOptions } from "./options.js";
 import { Project } from "./project.js";
 import { Analysis, type Module } from "./state/analysis.js";
@@ -30,6 +33,8 @@ export interface Lowered {
   /** Ignores what the rest of the program does to the layers, so it is quick, and no ground for a verdict. */
   layersAlone: Program;
   entries: FoundEntry[];
+  /** The order in which its modules load. */
+  modules(): Modules;
   /** A file's exports. */
   globalsOf(sourceFile: TS.SourceFile): Map<string, GlobalId>;
   /** The summary that belongs beside the file's declarations. */
@@ -44,15 +49,34 @@ export interface Lowered {
 /** The globals that are known of the program with this fingerprint. Those that are decided later are added to it. */
 export type Recall = (fingerprint: string) => Map<GlobalId, Global>;
 
+/** A global that stands for the built-ins, so that what the index says of them is remembered with the rest. */
+const PLATFORM = "#@platform";
+const THE_PLATFORM: Global = {
+  id: PLATFORM,
+  name: "globalThis",
+  trusted: false,
+  type: { kind: "unknown" },
+  inert: false,
+  span: { file: "", start: 0, length: 0, line: 1, column: 1 },
+};
+
 export function lowerProgram(source: TS.Program, options: LowerOptions, recall?: Recall): Lowered {
   const project = new Project(source, options, (owner) => new Libraries(owner));
   const libraries = project.library as Libraries;
   const whole = globalsAmong(project, libraries, () => source.getSourceFiles(), options.hasDoor);
   const program = recall ? remembering(whole, () => recall(fingerprintOf(project, libraries))) : whole;
+  const found = findEntries(project);
+  let entries: FoundEntry[] | undefined;
+  let modules: Modules | undefined;
   return {
     program,
+    modules: () => (modules ??= new Modules(project)),
     layersAlone: globalsAmong(project, libraries, () => layerFiles(project)),
-    entries: findEntries(project),
+    get entries() {
+      return (entries ??= found.map((each) => {
+        return { ...each, entry: entryWithoutReplaced(each.entry, program.global(PLATFORM).replaced!) };
+      }));
+    },
     globalsOf: (file) =>
       new Map(
         namespaceMembers(project, file).flatMap(([name, target]) => {
@@ -85,12 +109,15 @@ function globalsAmong(
     return definitions.get(id) ?? libraries.definition(id) ?? project.models.definition(id);
   };
   const globals = new Globals(definition, index, hasDoor ? (owner) => new Injection(project, owner) : undefined);
+  let patched: Replacement[] | undefined;
+  const replaced = (): Replacement[] => (patched ??= replacedIn(project, index()));
   return {
-    global: memoised((id: GlobalId) => {
+    global: memoised((id: GlobalId): Global => {
+      if (id === PLATFORM) return { ...THE_PLATFORM, replaced: replaced() };
       const global = globals.global(id);
       const checks = global.init && checksOf(project, id);
       const unreadable = !global.init && !global.inert && unreadableIn(id, definition, !global.changedAt);
-      return { ...global, ...(checks && { checks }), ...(unreadable && { unreadable }) };
+      return withoutReplaced({ ...global, ...(checks && { checks }), ...(unreadable && { unreadable }) }, replaced());
     }),
   };
 }

@@ -10,6 +10,7 @@ import { splitSpecifier } from "../models/format.js";
 import type { Modelled, Models } from "../models/in-use.js";
 import { ts } from "../typescript.js";
 import type { Files } from "./files.js";
+import type { Resolution } from "./modules/resolution.js";
 import type { LowerOptions } from "./options.js";
 import { hasBody, isAccess, isAmbient, isConstant, isTopLevel, isVariable, rootDeclaration, unwrap } from "./syntax.js";
 
@@ -37,6 +38,7 @@ export class Names {
     private readonly files: Files,
     private readonly options: LowerOptions,
     private readonly models: Models,
+    private readonly resolution: Resolution,
   ) {}
 
   /** Resolves `name` or `namespace.name`. Nothing if `node` is anything else, such as a property of a value. */
@@ -87,6 +89,11 @@ export class Names {
     const text = ts.isStringLiteralLike(specifier) ? specifier.text : "";
     const symbol = this.checker.getSymbolAtLocation(specifier);
     const file = symbol?.declarations?.find(ts.isSourceFile);
+    const rival = file && ts.isStringLiteralLike(specifier) && this.resolution.rival(specifier, file);
+    if (rival) {
+      const construct = `the import "${text}", which has the types of ${this.files.span(file).file} but may load ${rival}`;
+      return refuse(construct, "Make `paths`, `imports` and `exports` lead to one file, or import it by its path.");
+    }
     if (isBuiltin(text) && (!file || file.isDeclarationFile)) {
       return { kind: "builtin", name: text.startsWith("node:") ? text : `node:${text}` };
     }
@@ -184,6 +191,8 @@ export class Names {
       const isBarrel = from.kind === "module";
       const found = isBarrel ? this.starred(symbol, name, seen) : from.kind === "modelled" && this.member(from, name);
       if (found) return found;
+      const file = symbol.declarations?.find(ts.isSourceFile);
+      if (file && this.resolution.rival(moduleSpecifier as TS.StringLiteral, file)) return from;
     }
     return undefined;
   }
@@ -308,7 +317,7 @@ function importedName(node: TS.ImportSpecifier | TS.ExportSpecifier | TS.Binding
   return "text" in name ? name.text : undefined;
 }
 
-function specifierOf(declaration: TS.Node): TS.Expression | undefined {
+export function specifierOf(declaration: TS.Node): TS.Expression | undefined {
   for (let node = declaration; !ts.isSourceFile(node); node = node.parent) {
     if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return node.moduleSpecifier;
     if (ts.isImportEqualsDeclaration(node)) {

@@ -5,6 +5,7 @@ import { Models } from "../models/in-use.js";
 import { ts } from "../typescript.js";
 import { UNDEFINED, builtin, get, literal } from "./build.js";
 import { Files } from "./files.js";
+import { Resolution } from "./modules/resolution.js";
 import { Names, type Target } from "./names.js";
 import type { LowerOptions } from "./options.js";
 import { assignedName, boundNames, isTopLevel, unwrap, wrapped } from "./syntax.js";
@@ -43,6 +44,7 @@ export class Project {
   readonly checker: TS.TypeChecker;
   readonly files: Files;
   readonly names: Names;
+  readonly resolution: Resolution;
   readonly models: Models;
   readonly origins = new Map<GlobalId, Origin>();
   /** The files that hold an entry. */
@@ -62,7 +64,8 @@ export class Project {
     this.checker = program.getTypeChecker();
     this.files = new Files(program, options.root);
     this.models = new Models(options);
-    this.names = new Names(this.checker, this.files, options, this.models);
+    this.resolution = new Resolution(this);
+    this.names = new Names(this.checker, this.files, options, this.models, this.resolution);
   }
 
   /** A class expression that is the whole initialiser of a variable has that variable's id. */

@@ -2,7 +2,7 @@
 import type * as TS from "typescript";
 import type { Expr, Local, LocalId, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, block, builtin, initialize, read, throwTypeError, unsupported } from "./build.js";
+import { UNDEFINED, block, builtin, initialize, literal, read, throwTypeError, unsupported } from "./build.js";
 import { receiverId } from "./ids.js";
 import type { Target } from "./names.js";
 import type { Project } from "./project.js";
@@ -165,6 +165,10 @@ export class Unit {
     }
     const place = this.project.valueOf(target, this.file, span);
     if (place.kind === "global") return { kind: "assignGlobal", id: place.id, value, span };
+    if (this.purpose === "index" && place.kind === "builtin") {
+      const [, owner = "globalThis", key] = /^(?:(.*)\.)?(.*)$/.exec(place.name)!;
+      return { kind: "set", object: builtin(owner, span), key: literal(key!), value, span };
+    }
     if (this.purpose === "index") return unseen([value], span);
     return unsupported(`an assignment to \`${node.getText()}\``, "Assign to a variable of your own.", span);
   }

@@ -106,6 +106,7 @@ function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons,
     takes: checkedArguments(run.m),
     assumptions: assumptionsOf(found, survey),
     ...doorOf(run.m),
+    reads: run.m.globalReads.all(),
   };
 }
 

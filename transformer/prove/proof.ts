@@ -1,8 +1,8 @@
 // What the prover says of one entry. JSON-serialisable, so that it can be cached.
 import type { TupleType } from "../../runtime/data-type.js";
-import type { CallSite, Door, Receipt, Result } from "../../runtime/receipt.js";
+import type { CallSite, Door, Order, Receipt, Result } from "../../runtime/receipt.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
-import type { Marked } from "../ir/program.js";
+import type { Followed, Marked, Read } from "../ir/program.js";
 
 /** From worst to best: an entry gets the first that applies. */
 export const VERDICTS = ["malformed", "unsupported", "vacuous", "refuted", "unknown", "proved"] as const;
@@ -31,6 +31,12 @@ export interface Proof {
   /** What it took to be injected, and the code that must be marked for the door to check that. */
   door?: Door;
   marks?: Marked[];
+  /** Its reads of globals; and what the engine then finds that the door must check of them. */
+  reads?: Read[];
+  order?: Order[];
+  unchanged?: string[];
+  /** What a bundler must resolve as the proof did. */
+  imports?: Followed[];
   /** Every global that the proof read, sorted. */
   globals: GlobalId[];
 }

@@ -15,6 +15,8 @@ export interface Summary {
   /** The files that it describes, each with its `scriptDigest`. */
   scripts: Record<string, string>;
   imports: Import[];
+  /** Its imports are bound before it runs. */
+  isEsModule?: boolean;
   exports: { name: string; value: Expr }[];
   definitions: Definition[];
   /** The module's own, then those of the JSON files that it imports. */

@@ -2,11 +2,12 @@
 import path from "node:path";
 import type * as TS from "typescript";
 import { relativePath } from "../files.js";
-import { importSpecifiers, referencedSource } from "../internals.js";
+import { emitsCommonJs, importSpecifiers, referencedSource } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
 import { eachProperty } from "../ir/walk.js";
 import { define, namespaceMembers } from "../lower/definitions.js";
 import { factsOf } from "../lower/facts.js";
+import { isTypeImport } from "../lower/modules/graph.js";
 import { isJson } from "../lower/names.js";
 import type { Project } from "../lower/project.js";
 import { ts } from "../typescript.js";
@@ -61,6 +62,7 @@ export function summarise(project: Project, libraries: Libraries, file: TS.Sourc
     source: relative(file.fileName),
     scripts: Object.fromEntries(scripts.map(([name, text]) => [relative(name), scriptDigest(name, text)])),
     imports,
+    isEsModule: !emitsCommonJs(project.program, file),
     exports,
     definitions,
     facts,
@@ -69,18 +71,11 @@ export function summarise(project: Project, libraries: Libraries, file: TS.Sourc
 
 /** The files that `file` loads, other than ts-surety's own, each with the specifier that names it. */
 function importsOf({ checker, files }: Project, file: TS.SourceFile): Map<TS.SourceFile, string> {
-  const isTypeOnly = ({ parent }: TS.Node): boolean =>
-    ts.isLiteralTypeNode(parent) ||
-    (ts.isExportDeclaration(parent) && parent.isTypeOnly) ||
-    (ts.isImportDeclaration(parent) &&
-      parent.importClause !== undefined &&
-      ts.isTypeOnlyImportDeclaration(parent.importClause));
   return new Map(
     importSpecifiers(file).flatMap((specifier) => {
-      const target =
-        specifier.pos < 0 || isTypeOnly(specifier)
-          ? undefined
-          : checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
+      const target = isTypeImport(specifier)
+        ? undefined
+        : checker.getSymbolAtLocation(specifier)?.declarations?.find(ts.isSourceFile);
       return target && files.role(target) === "other" ? [[target, specifier.text] as const] : [];
     }),
   );

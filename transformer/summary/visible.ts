@@ -4,6 +4,7 @@
 import type * as TS from "typescript";
 import type { Expr, GlobalId } from "../ir/nodes.js";
 import { eachProperty } from "../ir/walk.js";
+import { keyName } from "../lower/build.js";
 import { factsOf } from "../lower/facts.js";
 import type { Project } from "../lower/project.js";
 import type { ModuleFacts } from "../lower/state/module-facts.js";
@@ -72,9 +73,15 @@ function isDormant(init: Expr | undefined): boolean {
 }
 
 function read(code: Expr | undefined, item: Item, globals: Map<GlobalId, Item>): void {
+  // A built-in that is more than called may be replaced, for every module.
+  const called = new Set<Expr>();
   eachProperty(code, (holder, key) => {
     if (key !== "kind") return;
     const node = holder as Expr;
+    if (node.kind === "call" || node.kind === "new") called.add(node.callee);
+    if (node.kind === "class" && node.parent) called.add(node.parent);
+    if (node.kind === "binary") called.add(node.right);
+    if (node.kind === "invoke" || (node.kind === "get" && keyName(node.key) !== "prototype")) called.add(node.object);
     item.acts ||= acts(node);
     if (node.kind === "global" || node.kind === "assignGlobal") {
       const other = globals.get(node.id);
@@ -83,7 +90,9 @@ function read(code: Expr | undefined, item: Item, globals: Map<GlobalId, Item>):
       else item.isOpen = true;
     }
     item.isOpen ||=
-      node.kind === "builtin" ? !CLOSED_BUILTIN.test(node.name) : ["api", "unread", "unsupported"].includes(node.kind);
+      node.kind === "builtin"
+        ? !(CLOSED_BUILTIN.test(node.name) && called.has(node))
+        : ["api", "unread", "unsupported"].includes(node.kind);
   });
 }
 

@@ -29,6 +29,7 @@ import { appendAll, iterate } from "./iterate.js";
 import { toName, withKey } from "./keys.js";
 import { evaluateArguments, newArray, omit } from "./literals.js";
 import { assignLocal, readLocal } from "./locals.js";
+import { asNamespace } from "./namespaces.js";
 import { binary, step, unary } from "./operators.js";
 import { evaluateProperty, get, lookUp } from "./read.js";
 import { define, deleteProperty, set } from "./write.js";
@@ -85,6 +86,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "local":
       return readLocal(m, frame.env.get(expr.id)!);
     case "global":
+      if (!inPrelude(expr.span)) m.globalReads.note(expr.id, expr.span);
       return after([], () => m.semantics.readGlobal(m, expr.id));
     case "builtin":
       return after([], () => builtinNamed(m, expr.name));
@@ -133,7 +135,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
         if (member.kind === "spread") after([member.value], (source) => copyProperties(m, refOf(object), source));
         else classes.defineMember(m, refOf(object), member, frame);
       }
-      return object;
+      return expr.namespace ? asNamespace(m, object, expr.namespace) : object;
     }
     case "get":
       return after([expr.object, expr.key], (object, key) => get(m, object, writtenOut(m, object, key)));

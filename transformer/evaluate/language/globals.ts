@@ -44,7 +44,9 @@ function closesOverState(m: Machine, value: Value, since: number, trusted: boole
 function initialise(m: Machine, global: Global, code: Expr, mayAlias: boolean): Value | Gap | undefined {
   const [since, outer] = [m.nextAddress, m.mayAlias];
   m.mayAlias = mayAlias;
-  const { value, gaps, load } = beforeAnyRun(m, () => m.semantics.evaluate(m, code, newFrame()));
+  // The rest only describe an object that the program made elsewhere.
+  const during = code === global.init && code.kind !== "outsideInstance" ? global.span : undefined;
+  const { value, gaps, load } = beforeAnyRun(m, () => m.semantics.evaluate(m, code, newFrame()), during);
   m.mayAlias = outer;
   if (!value || closesOverState(m, value, since, global.trusted)) return gaps[0];
   for (let address = since; address < m.nextAddress; address++) m.constants.add(address);

@@ -2,7 +2,8 @@
 //
 // Sound because a run that reads a constant comes after its initialiser has ended normally, and after the checks that
 // stand beside it, as long as nothing in between could have started a run.
-import type { Expr, GlobalId } from "../../ir/nodes.js";
+import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
+import { someSpan } from "../../ir/walk.js";
 import { all, and } from "../../smt/logic.js";
 import { type Term, TRUE } from "../../smt/term.js";
 import { Path } from "../control/path.js";
@@ -22,8 +23,14 @@ export interface Loaded {
 
 const isSettings = (alt: Alt): boolean => alt.kind === "data" && alt.shape.origin === SETTINGS.origin;
 
-/** Evaluates code that runs once, before any run. What it allocates never changes afterwards. */
-export function beforeAnyRun(m: Machine, body: () => Value): Loaded {
+/** Evaluates code that runs once, before any run, at `during`. What it allocates never changes afterwards. */
+export function beforeAnyRun(m: Machine, body: () => Value, during?: Span): Loaded {
+  let loaded!: Loaded;
+  m.globalReads.during(during, () => (loaded = evaluateAside(m, body)).value);
+  return loaded;
+}
+
+function evaluateAside(m: Machine, body: () => Value): Loaded {
   const point = { path: new Path(), heap: m.initialHeap, scope: [], span: m.span };
   const outer = m.loading;
   const load: Load = { mentions: new Set(), readsEnvironment: false, ends: TRUE, undisturbed: false, waits: false };
@@ -48,10 +55,11 @@ export function beforeAnyRun(m: Machine, body: () => Value): Loaded {
 
 /** How a neighbour of a declaration ran, if it could be followed. With `epoch`, it finds the world as it was then. */
 function neighbour(m: Machine, statement: Expr, epoch?: Term): Load | undefined {
-  const { value, load } = beforeAnyRun(m, () => {
+  const run = (): Value => {
     if (epoch) m.update({ epoch: (m.loading!.epoch = epoch) });
     return m.semantics.evaluate(m, statement, newFrame());
-  });
+  };
+  const { value, load } = beforeAnyRun(m, run, statement.kind === "global" ? undefined : someSpan(statement));
   if (statement.kind === "global") {
     const declared = m.loads.get(statement.id);
     return declared && { ...declared, ends: TRUE };

@@ -113,6 +113,7 @@ export function evaluateProperty(m: Machine, stored: Value, self: Value): Value 
   const { alt, guard } = first;
   const computed = (): Value => {
     if (alt.kind === "field") {
+      m.globalReads.note(alt.global, m.span);
       const value = m.semantics.readGlobal(m, alt.global);
       return m.program.global(alt.global).isGetter ? m.call(value, self, listOf([])) : value;
     }

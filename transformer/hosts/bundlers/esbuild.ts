@@ -16,10 +16,19 @@ export function esbuildHooks(session: Session): UnpluginOptions["esbuild"] {
         const { errors, warnings } = session.prove();
         return { errors: errors.map((text) => ({ text })), warnings: warnings.map((text) => ({ text })) };
       });
-      build.onEnd(({ errors, metafile }) => {
-        if (!folder || !metafile || errors.length > 0) return;
+      build.onEnd(async ({ errors, metafile }) => {
+        if (!metafile || errors.length > 0) return undefined;
+        const inputs = new Map(
+          Object.entries(metafile.inputs).map(([file, input]) => [path.resolve(root, file), input]),
+        );
+        const misresolved = await session.misresolved((importer, specifier) => {
+          const found = inputs.get(importer)?.imports.find(({ original }) => original === specifier);
+          return found && !found.external ? path.resolve(root, found.path) : undefined;
+        });
+        if (!folder || misresolved.length > 0) return { errors: misresolved.map((text) => ({ text })) };
         const paths = (files: object): string[] => Object.keys(files).map((file) => path.resolve(root, file));
-        session.attest({ folder, files: paths(metafile.outputs), modules: paths(metafile.inputs) });
+        session.attest({ folder, files: paths(metafile.outputs), modules: [...inputs.keys()] });
+        return undefined;
       });
     },
   };

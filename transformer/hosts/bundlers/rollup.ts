@@ -19,6 +19,14 @@ export function rollupHooks(session: Session, failsAtStart = (): boolean => true
       for (const file of inputs) this.addWatchFile(file);
       if (errors.length > 0) this.error(errors.join("\n"));
     },
+    async buildEnd(error) {
+      if (error || !failsAtStart()) return;
+      const errors = await session.misresolved(async (importer, specifier) => {
+        const found = this.getModuleInfo(importer) && (await this.resolve(specifier, importer));
+        return found && !found.external ? found.id : undefined;
+      });
+      if (errors.length > 0) this.error(errors.join("\n"));
+    },
     // A receipt can change while its file does not.
     shouldTransformCachedModule: ({ id }) => session.isRewritten(id) || null,
     writeBundle: {

@@ -20,6 +20,8 @@ export interface PluginOptions {
   project?: string;
 }
 
+type Resolved = string | undefined;
+
 interface Outcome {
   builds: Build[];
   errors: string[];
@@ -119,6 +121,24 @@ export class Session {
     const { outputText, sourceMapText } = ts.transpileModule(input.code, { fileName: id, compilerOptions });
     const map = { ...JSON.parse(sourceMapText!), sourceRoot: "", sources: [id], sourcesContent: [source.text] };
     return { code: outputText, map: JSON.stringify(map) };
+  }
+
+  /** An error for each import that the bundler takes elsewhere than the proofs did. `resolve` may not know one. */
+  async misresolved(resolve: (importer: string, specifier: string) => Resolved | Promise<Resolved>): Promise<string[]> {
+    const results = this.outcome.builds.flatMap(({ analysis }) => analysis?.results ?? []);
+    const followed = new Map(
+      results.flatMap(({ proof }) => proof.imports ?? []).map((each) => [JSON.stringify(each), each]),
+    );
+    const errors: string[] = [];
+    for (const { importer, specifier, file } of followed.values()) {
+      const loaded = await resolve(realPath(importer), specifier);
+      if (loaded === undefined || fileOf(loaded) === realPath(file)) continue;
+      const fix = "Make the bundler's aliases and conditions agree with the tsconfig.";
+      errors.push(
+        `${shown(importer)} was proved with ${shown(file)} for "${specifier}", but the bundle has ${shown(loaded)}. ${fix}`,
+      );
+    }
+    return errors;
   }
 
   /** Call before the bundler writes there. */

@@ -14,6 +14,16 @@ export function hookWebpack(session: Session, compiler: Compiler): void {
     compilation.errors.push(...errors.map((text) => new WebpackError(text)));
     compilation.warnings.push(...warnings.map((text) => new WebpackError(text)));
     compilation.fileDependencies.addAll(inputs);
+    compilation.hooks.finishModules.tapPromise(NAME, async (modules) => {
+      const byFile = new Map([...modules].map((module) => [(module as NormalModule).resource, module]));
+      const misresolved = await session.misresolved((importer, specifier) => {
+        const request = byFile
+          .get(importer)
+          ?.dependencies.find((each) => "request" in each && each.request === specifier);
+        return request && (compilation.moduleGraph.getResolvedModule(request) as NormalModule | null)?.resource;
+      });
+      compilation.errors.push(...misresolved.map((text) => new WebpackError(text)));
+    });
     // A receipt can change while its file does not.
     NormalModule.getCompilationHooks(compilation).needBuild.tap(NAME, ({ resource }) =>
       session.isRewritten(resource) ? true : (undefined as never),

@@ -24,7 +24,7 @@ const NOWHERE: Span = { file: "", start: 0, length: 0, line: 1, column: 1 };
 
 export class Analysis implements World {
   readonly heap = new Heap();
-  readonly modules = new Cell();
+  readonly modules = Object.assign(new Cell(), { isList: true });
   readonly signatures: Signature[] = [];
   readonly records: Thing[] = [];
   /** The global that each initialiser belongs to. */

@@ -12,6 +12,8 @@ export interface Definition {
   staticOf?: { owner: GlobalId; key: Expr };
   /** Absent if no one expression gives its first value. */
   init?: Expr;
+  /** Where in its file it has been given that value, if that is not at its name. */
+  setAt?: number;
   type: DataType;
   effects?: Global["effects"];
   trusted: boolean;

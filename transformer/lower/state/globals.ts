@@ -6,6 +6,7 @@ import type { Global, Mark, Place, Program, Step } from "../../ir/program.js";
 import { declaredFieldId, fieldId, parseReceiverId, staticFieldId } from "../ids.js";
 import { type Analysis, type Change, ancestry } from "./analysis.js";
 import type { Definition } from "./definition.js";
+import { exposedThings, exposureOf } from "./exposed.js";
 import { PRIVATE, type Thing } from "./graph.js";
 import { keptBy, keyExpr, keyOf } from "./heap.js";
 import { layoutOf, listed, plain } from "./layout.js";
@@ -30,6 +31,7 @@ export interface Injector {
 export class Globals implements Program {
   private readonly decided = new Map<GlobalId, Global>();
   private readonly injector?: Injector;
+  private exposed?: Set<Thing>;
 
   constructor(
     readonly definition: (id: GlobalId) => Definition | undefined,
@@ -297,7 +299,8 @@ export class Globals implements Program {
 
   /** `inert` matters even here: the evaluator falls back on it if it cannot evaluate `init`. */
   constant(definition: Definition, init: Expr, things?: Iterable<Thing>): Global {
-    return { ...this.describe(definition, things), init };
+    const exposed = things && exposureOf(things, (this.exposed ??= exposedThings(this.index())));
+    return { ...this.describe(definition, things), init, ...(exposed && { exposed }) };
   }
 
   private describe(definition: Definition, things: Iterable<Thing> | undefined): Global {

@@ -43,6 +43,8 @@ export class Cell {
   told = 0;
   listeners: readonly Listener[] = NONE;
   queued = false;
+  /** It may hold any number of things. */
+  isList = false;
   private members?: Set<Thing>;
 
   has(thing: Thing): boolean {
@@ -204,7 +206,7 @@ export class Graph {
   add(cell: Cell, thing: Thing): void {
     if (cell.has(thing)) return;
     const limit = this.steps > MAX_PRECISE_STEPS ? MAX_THINGS_IN_HURRY : MAX_THINGS_IN_CELL;
-    if (cell.things.length >= limit && thing.kind !== "unknown" && thing.kind !== "primitive") {
+    if (cell.things.length >= limit && !cell.isList && thing.kind !== "unknown" && thing.kind !== "primitive") {
       this.onOverflow(thing);
       return this.add(cell, this.unknown);
     }

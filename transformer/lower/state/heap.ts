@@ -35,6 +35,8 @@ export class Heap extends Graph {
   readonly storedInData = new Cell();
   /** The writes through references that may be to anything that has escaped. */
   readonly blindWrites = new Map<Key, Span>();
+  /** The writes to built-ins, and to prototypes that may be theirs. */
+  readonly patches: { thing: Thing; key: Key; span: Span }[] = [];
   /** By name, what escaped objects keep to themselves. */
   private readonly keptFields = memoised((_key: string) => new Cell());
   private readonly builtins = new Map<string, Thing>();
@@ -124,6 +126,7 @@ export class Heap extends Graph {
 
   touch(thing: Thing, key: Key, place: Place): void {
     if (thing.protection === "frozen") return;
+    if (thing.kind === "builtin" || thing === this.somePrototype) this.patches.push({ thing, key, span: place.span });
     const changes = place.builds?.(thing) ? thing.builds : thing.writes;
     if (!changes.has(key)) changes.set(key, place.span);
     if (this.isBlind(thing) && !place.isOwn && !this.blindWrites.has(key)) this.blindWrites.set(key, place.span);

@@ -1,0 +1,86 @@
+// Holds a run to what its proof took for granted of modules: that what it reads was set in time, and that no other
+// package has changed it since. The compiler marks the moments and the values (transformer/lower/modules).
+import { types } from "node:util";
+import { SuretyError } from "./error.js";
+import type { Label } from "./mark-format.js";
+import type { Order, Receipt } from "./receipt.js";
+import { registry } from "./registry.js";
+import { isScalar } from "./values.js";
+
+interface Kept {
+  read(): unknown;
+  value: unknown;
+  /** Every object that could be reached from it, with what that held. */
+  contents: Map<object, unknown[]>;
+}
+
+const { moments, kept } = ((
+  registry as { loading?: { moments: Map<string, number>; kept: Map<string, Kept> } }
+).loading ??= { moments: new Map<string, number>(), kept: new Map<string, Kept>() });
+
+/** Only the first time counts. */
+export function noteMoment(id: string): void {
+  if (!moments.has(id)) moments.set(id, moments.size);
+}
+
+export function keep(target: unknown, { id, readers, reach }: Label): void {
+  const read = readers?.value ?? (() => target);
+  const value = read();
+  const contents = new Map<object, unknown[]>();
+  const pending = [value];
+  for (const part of pending) {
+    if (isScalar(part) || contents.has(part as object) || !isWatched(part as object, reach, value)) continue;
+    contents.set(part as object, contentsOf(part as object));
+    for (const inner of contents.get(part as object)!.slice(1)) pending.push(inner);
+  }
+  kept.set(id, { read, value, contents });
+}
+
+const PLAIN: unknown[] = [null, ...[Object, Array, Map, Set, Date, URL].map(({ prototype }) => prototype)];
+
+/** A library's objects change by themselves, as when one fills a cache. */
+function isWatched(object: object, reach: Label["reach"], root: unknown): boolean {
+  if (reach === undefined || types.isProxy(object)) return false;
+  if (reach === "members") return object === root || object === (root as { prototype: unknown }).prototype;
+  return typeof object !== "function" && (reach === "instances" || PLAIN.includes(Object.getPrototypeOf(object)));
+}
+
+/** Its prototype, and then all that it holds. It runs no getter. A class's fields are watched one by one. */
+function contentsOf(object: object): unknown[] {
+  const found: unknown[] = [Object.getPrototypeOf(object)];
+  for (const key of Reflect.ownKeys(object)) {
+    const { value, get, set, enumerable } = Object.getOwnPropertyDescriptor(object, key)!;
+    if (typeof object !== "function" || !(enumerable || typeof key === "symbol")) found.push(key, get ?? set ?? value);
+  }
+  if (types.isMap(object) || types.isSet(object)) object.forEach((value, key) => found.push(key, value));
+  if (types.isDate(object) || object instanceof URL) found.push(object.toJSON());
+  return found;
+}
+
+function hasChanged({ read, value, contents }: Kept): boolean {
+  if (!Object.is(read(), value)) return true;
+  for (const [object, before] of contents) {
+    const now = contentsOf(object);
+    if (now.length !== before.length || now.some((part, index) => !Object.is(part, before[index]))) return true;
+  }
+  return false;
+}
+
+function isInOrder({ set, before, once }: Order): boolean {
+  const setAt = moments.get(set) ?? Infinity;
+  if (before !== undefined) return !moments.has(before) || setAt < moments.get(before)!;
+  return setAt < Infinity || (once !== undefined && !moments.has(once));
+}
+
+/** Throws if a run cannot open. */
+export function checkLoading({ entry, order, unchanged }: Receipt): void {
+  const late = order?.find((each) => !isInOrder(each));
+  const changed = unchanged?.find((id) => kept.has(id) && hasChanged(kept.get(id)!));
+  if (!late && !changed) return;
+  const why = !late
+    ? `code that the proof did not see has changed ${changed}. Pass another value as an argument`
+    : late.before
+      ? `${late.name} was read before it was set, in ${late.before.split("#")[0]}. Set it earlier, outside any import cycle`
+      : `it was called before ${late.name} was set. Call it once its modules have loaded`;
+  throw new SuretyError("argument", `${entry.name} cannot run: ${why}.`);
+}
