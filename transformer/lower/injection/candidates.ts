@@ -15,7 +15,7 @@ import { newUnit } from "../grammar.js";
 import { instanceId } from "../ids.js";
 import type { Project } from "../project.js";
 import { type Analysis, spanOf } from "../state/analysis.js";
-import type { Thing } from "../state/graph.js";
+import { FOREIGN, type Thing } from "../state/graph.js";
 import { isModelInstance } from "../state/models.js";
 import { type FunctionWithBody, hasBody, isTopLevel, wrapped } from "../syntax.js";
 import type { Catalogue } from "./catalogue.js";
@@ -88,7 +88,7 @@ export class Candidates {
     const add = (candidate: Candidate): true => found.candidates.push(candidate) > 0 || true;
     if (["unknown", "data", "unread"].includes(thing.kind) || isGlobalSlot(thing) || isModelInstance(thing))
       return false;
-    if (thing.signature?.copy) return false;
+    if (thing.signature?.copy || thing.name === FOREIGN) return false;
     switch (thing.kind) {
       case "primitive":
         return add({ kind: "primitive" });
@@ -161,7 +161,9 @@ export class Candidates {
     const effect = effectNameOf(project.checker, type);
     const id = effect && effectGlobal(project, effect);
     if (id) return add({ kind: "effect", value: global(id, span) });
-    const clients = catalogue.clients(type);
+    // What the program has a library make is not the adopted client, whatever its type.
+    const made = lost.filter((each) => each.name === FOREIGN || isModelInstance(each) || each.site?.kind === "new");
+    const clients = made.length > 0 ? [] : catalogue.clients(type);
     const classes = catalogue.classes(type);
     const records = catalogue.records(type);
     add(...clients.map((value): Candidate => ({ kind: "effect", value })));
@@ -179,11 +181,13 @@ export class Candidates {
     // The model speaks for any object of a package that is `effectFree`.
     if (modelled) return add({ kind: unread ? "library" : "modelled", name: modelled.kind, value: modelled.value });
     if (unread) return add(library(unread));
-    if (classes.length + records.length > 0) return;
+    const isNew = made.some(({ site }) => site?.kind === "new");
+    if (classes.length + records.length > 0 && !isNew) return;
     const files = declaringFiles(project, type);
     const isOwn =
       files.length > 0 && files.every((file) => isMarkable(project, file) || project.options.trusted(file.fileName));
-    if (isOwn && !isCallable(type) && !classOfType(type) && holdsCode(project, type)) found.record ??= { things: [] };
+    if (isOwn && !isNew && !isCallable(type) && !classOfType(type) && holdsCode(project, type))
+      found.record ??= { things: [] };
     else
       add(
         this.unknownType(

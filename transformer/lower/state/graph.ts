@@ -8,6 +8,9 @@ export type Key = string | undefined;
 export const PRIVATE = "\0#";
 export const SYMBOL = "\0@";
 
+/** The name of a `native` thing that stands, beside `unknown`, for what a package with no summary makes when asked. */
+export const FOREIGN = "foreign";
+
 // prettier-ignore
 export type Kind =
   | "primitive"

@@ -2,7 +2,7 @@
 import type { Argument, Expr } from "../../../ir/nodes.js";
 import { type Arguments, Call } from "../call.js";
 import { construct, dispatch, invoke, runConstructors } from "../dispatch.js";
-import { Cell, SYMBOL } from "../graph.js";
+import { Cell, FOREIGN, SYMBOL } from "../graph.js";
 import { keyOf } from "../heap.js";
 import type { Scope } from "./scope.js";
 
@@ -18,6 +18,10 @@ export function readCall(scope: Scope, node: Extract<Expr, { kind: "call" | "inv
   if (node.kind === "call") {
     call.receiver = node.receiver && scope.value(node.receiver);
     dispatch(subject, call);
+  }
+  if (node.kind === "new" || (node.kind === "call" && node.callee.kind === "unsupported")) {
+    const foreign = (): void => call.returns(Object.assign(call.make("native"), { name: FOREIGN }));
+    heap.watch(call.result, (thing) => thing === heap.unknown && foreign());
   }
   if (node.kind !== "invoke") return call.result;
 
