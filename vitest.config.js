@@ -17,7 +17,6 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["**/node_modules/**", "test/**/fixtures/**"],
-    tags: [{ name: "long", description: "Left to `npm run test:long`, to keep `npm test` short." }],
     // The compilers that tests start spend less time collecting garbage.
     env: { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --max-semi-space-size=64` },
     maxWorkers: "100%",

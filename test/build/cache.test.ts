@@ -62,7 +62,7 @@ test("a truncated or altered file is a miss", async () => {
   expect(codes(await project.tspc())).toEqual(["error 990001"]);
 });
 
-test("a signing build believes only what was cached under its own key", { tags: ["long"] }, async () => {
+test("a signing build believes only what was cached under its own key", async () => {
   const newKey = () => generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
   expect(await project.tspc()).toMatchObject(CLEAN);
   project.env.SURETY_SIGNING_KEY = newKey();
@@ -74,7 +74,7 @@ test("a signing build believes only what was cached under its own key", { tags: 
   expect(await isCached()).toBe(false);
 });
 
-test("parallel builds share it, and one that cannot be written costs nothing", { tags: ["long"] }, async () => {
+test("parallel builds share it, and one that cannot be written costs nothing", async () => {
   const builds = await Promise.all([1, 2, 3].map(() => project.tspc("--noEmit")));
   expect(builds).toMatchObject([CLEAN, CLEAN, CLEAN]);
   expect(await isCached()).toBe(true);
@@ -82,24 +82,20 @@ test("parallel builds share it, and one that cannot be written costs nothing", {
   expect(await project.tspc()).toMatchObject(CLEAN);
 });
 
-test(
-  "a build killed halfway through a write leaves nothing that the next one believes",
-  { tags: ["long"] },
-  async () => {
-    project.write({
-      "die.cjs": `const fs = require("node:fs"), write = fs.writeFileSync;
+test("a build killed halfway through a write leaves nothing that the next one believes", async () => {
+  project.write({
+    "die.cjs": `const fs = require("node:fs"), write = fs.writeFileSync;
       fs.writeFileSync = (file, text, ...rest) => {
         if (!String(file).includes(".proof")) return write(file, text, ...rest);
         write(file, text.slice(0, text.length / 2));
         process.kill(process.pid, "SIGKILL");
       };`,
-    });
-    expect((await project.node("--require", "./die.cjs", TSPC)).status).toBe(null);
-    expect(Object.keys(project.snapshot("cache"))).toEqual([expect.stringMatching(/\.tmp$/)]);
-    expect(await project.tspc()).toMatchObject(CLEAN);
-    expect(await isCached()).toBe(true);
-  },
-);
+  });
+  expect((await project.node("--require", "./die.cjs", TSPC)).status).toBe(null);
+  expect(Object.keys(project.snapshot("cache"))).toEqual([expect.stringMatching(/\.tmp$/)]);
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  expect(await isCached()).toBe(true);
+});
 
 test("past its size it drops the least recently used, a killed build's draft, and nothing else", () => {
   const draft = `cache/${"0".repeat(64)}.proof.1234.tmp`;

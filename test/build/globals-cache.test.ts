@@ -35,24 +35,20 @@ test("an edit to another file drops them", async () => {
   expect((await project.tspc()).output).toMatch(NOT_PROVED);
 });
 
-test(
-  "an import that leads elsewhere drops them, though the same files have the same text",
-  { tags: ["long"] },
-  async () => {
-    const manifest = (target) =>
-      JSON.stringify({ ...JSON.parse(project.read("package.json")), imports: { "#fees": target } });
-    project.write({
-      "src/spare.ts": FEES,
-      "src/tamper.ts": 'import "./fee.js";\nimport "./spare.js";\nimport { fees } from "#fees";\nfees.unshift(900);\n',
-      "package.json": manifest("./out/spare.js"),
-    });
-    expect(await project.tspc()).toMatchObject(CLEAN);
-    project.write({ "package.json": manifest("./out/fee.js") });
-    expect((await project.tspc()).output).toMatch(NOT_PROVED);
-  },
-);
+test("an import that leads elsewhere drops them, though the same files have the same text", async () => {
+  const manifest = (target) =>
+    JSON.stringify({ ...JSON.parse(project.read("package.json")), imports: { "#fees": target } });
+  project.write({
+    "src/spare.ts": FEES,
+    "src/tamper.ts": 'import "./fee.js";\nimport "./spare.js";\nimport { fees } from "#fees";\nfees.unshift(900);\n',
+    "package.json": manifest("./out/spare.js"),
+  });
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  project.write({ "package.json": manifest("./out/fee.js") });
+  expect((await project.tspc()).output).toMatch(NOT_PROVED);
+});
 
-test("a change to what is trusted or unread drops them", { tags: ["long"] }, async () => {
+test("a change to what is trusted or unread drops them", async () => {
   project.write({ "src/trusted/empty.ts": "export {};\n" });
   for (const plugin of [{ trusted: ["./src/trusted/empty.ts"] }, { effectFree: ["./src/fee.ts"] }]) {
     expect(await project.write({ "tsconfig.json": tsconfig() }).tspc()).toMatchObject(CLEAN);

@@ -19,7 +19,7 @@ test("editing only a helper's body gives the entry its receipt, and takes it awa
   expect(modified()).toBe(before);
 });
 
-test("a receipt is not lost to a run of stock tsc or of --noEmit in between", { tags: ["long"] }, async () => {
+test("a receipt is not lost to a run of stock tsc or of --noEmit in between", async () => {
   const project = Project.bank({ "tsconfig.json": tsconfig({ incremental: true }) });
   expect(await project.tsc()).toMatchObject(CLEAN);
   expect(await project.tspc("--noEmit")).toMatchObject(CLEAN);
@@ -30,7 +30,6 @@ test("a receipt is not lost to a run of stock tsc or of --noEmit in between", { 
 
 test.each([[["--watch"]], [["-b", "--watch"]]])(
   "%j follows good, bad, good, to the bytes of a cold build",
-  { tags: ["long"] },
   async (flags) => {
     const project = Project.bank();
     const watcher = project.start(process.execPath, [TSPC, ...flags, "--preserveWatchOutput"]);

@@ -91,7 +91,7 @@ test("effectFree covers what a package generates beside itself, and not what ano
   expect(entries.find(({ file }) => file === "src/orm.ts").verdict).toBe("proved");
 });
 
-test("a project reached through a link builds the same bytes", { tags: ["long"] }, async () => {
+test("a project reached through a link builds the same bytes", async () => {
   const project = Project.bank();
   expect(await project.tspc()).toMatchObject(CLEAN);
   const direct = project.snapshot("out");

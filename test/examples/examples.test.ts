@@ -5,13 +5,13 @@ import { blocks } from "./pages.js";
 test.each([
   ["email", 'alertTeam can break email.onlyDomain("example.com")'],
   ["home", 'home.setThermostat("dining room", NaN)'],
-])("the failing program of %s is refuted", { tags: ["long"] }, async (name, message) => {
+])("the failing program of %s is refuted", async (name, message) => {
   const build = await Project.example(name).tspc("-p", "tsconfig.failing.json");
   expect(build.output).toContain(message);
   expect(new Set(codes(build))).toEqual(new Set(["error 990001"]));
 });
 
-test("email is proved and runs", { tags: ["long"] }, async () => {
+test("email is proved and runs", async () => {
   const project = Project.example("email");
   expect(await project.tspc()).toMatchObject(CLEAN);
   expect(await project.node("out/src/main.js")).toMatchObject({

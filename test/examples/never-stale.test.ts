@@ -34,7 +34,7 @@ function start() {
 
 const seeds = (process.env.SURETY_EDIT_SEEDS ?? "1").split(",").map(Number);
 
-test.each(seeds)("edit sequence %i", { tags: ["long"] }, async (seed) => {
+test.each(seeds)("edit sequence %i", async (seed) => {
   const names = Object.keys(EDITS);
   const [order] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed, numRuns: 1 });
   // Each step makes one edit and undoes the one before, so that no failing edit masks the rest.

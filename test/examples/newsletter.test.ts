@@ -21,7 +21,7 @@ test("npm start proves the job, mails each consenting user once and writes the r
   });
 });
 
-test("a query that has lost its filter is refuted", { tags: ["long"] }, async () => {
+test("a query that has lost its filter is refuted", async () => {
   const build = await installed().exec("npm", "run", "--silent", "fail");
   expect(build.output).toContain(
     'sendNewsletter can break email.recipientsFrom("users", "email", { consented: true })',

@@ -83,7 +83,7 @@ test.for(["PGlite", "PostgreSQL"])("it serves refunds from %s", async (engine, {
     .toEqual(["Stripe refunds 1500 of ch_kettle", "Stripe refunds 2500 of ch_kettle"]);
 });
 
-test("the failing service is refuted", { tags: ["long"] }, async () => {
+test("the failing service is refuted", async () => {
   const { status, output } = await project.exec("npm", "run", "fail");
   expect(output).toContain("QuickRefundsService.create can break refundsAtMost(50_000)");
   expect(status).toBe(1);

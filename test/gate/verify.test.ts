@@ -129,7 +129,6 @@ test("a build with no entry is refused", async () => {
 
 test.each([[[]], [["--incremental", "--noEmitOnError"]], [["-b"]]])(
   "a failed build %j leaves no attestation",
-  { tags: ["long"] },
   async (flags) => {
     const other = Project.bank({ "src/else.ts": "export {};" });
     for (const [file, bad] of [

@@ -1,5 +1,4 @@
 // Installs the package as a user would, from the registry's real compilers. Needs the network or npm's cache.
-// @module-tag long
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";

@@ -73,7 +73,7 @@ test("a receipt that an earlier esbuild plugin kept out of the bundle is not att
   expect(await project.surety("verify", "bundle")).toMatchObject({ status: 1, output });
 });
 
-test("receipts reach a bundle that Rollup's own TypeScript plugin compiles", { tags: ["long"] }, async () => {
+test("receipts reach a bundle that Rollup's own TypeScript plugin compiles", async () => {
   const project = withTools({
     "rollup.config.js": `import typescript from "@rollup/plugin-typescript";
       import surety from "ts-surety/rollup";
@@ -106,7 +106,7 @@ test("a Vitest suite calls an entry with a stubbed effect, and fails on a violat
   expect(await vitest()).toMatchObject({ status: 1, output: expect.stringContaining(REFUTED) });
 });
 
-test("Vite's server follows a callee from good to bad and back", { tags: ["long"] }, async () => {
+test("Vite's server follows a callee from good to bad and back", async () => {
   const script = `import fs from "node:fs";
     import { once } from "node:events";
     import { setTimeout } from "node:timers/promises";

@@ -14,33 +14,29 @@ function withVersions(versions) {
 }
 
 describe("init", () => {
-  test(
-    "keeps comments, a BOM, CRLF and inherited plugins, and changes nothing the second time",
-    { tags: ["long"] },
-    async () => {
-      const project = withVersions({ typescript: "7.0.0" }).write({
-        "base.json":
-          '{ "compilerOptions": { "module": "nodenext", "skipLibCheck": true, "plugins": [{ "name": "other" }] } }',
-        "tsconfig.json":
-          '\uFEFF{\r\n\t// Ours.\r\n\t"extends": "./base.json",\r\n\t"compilerOptions": {\r\n\t\t"rootDir": "lib",\r\n\t\t"outDir": "out", // Here.\r\n\t},\r\n\t"include": ["lib"]\r\n}\r\n',
-        "lib/old.ts": "export {};\n",
-      });
-      expect((await project.surety("init")).output).toContain("Build with: npx surety build\n");
-      const config = project.read("tsconfig.json");
-      expect(config).toMatch(
-        /^\uFEFF\{\r\n\t\/\/ Ours\.[^]*"other"[^]*"\.\/lib\/trusted"[^]*"strict": true[^]*\/\/ Here\./,
-      );
-      expect(config).not.toMatch(/[^\r]\n/);
-      const sources = project.snapshot("lib");
-      expect((await project.surety("init")).output).toContain("Nothing was changed.");
-      expect([project.read("tsconfig.json"), project.snapshot("lib")]).toEqual([config, sources]);
+  test("keeps comments, a BOM, CRLF and inherited plugins, and changes nothing the second time", async () => {
+    const project = withVersions({ typescript: "7.0.0" }).write({
+      "base.json":
+        '{ "compilerOptions": { "module": "nodenext", "skipLibCheck": true, "plugins": [{ "name": "other" }] } }',
+      "tsconfig.json":
+        '\uFEFF{\r\n\t// Ours.\r\n\t"extends": "./base.json",\r\n\t"compilerOptions": {\r\n\t\t"rootDir": "lib",\r\n\t\t"outDir": "out", // Here.\r\n\t},\r\n\t"include": ["lib"]\r\n}\r\n',
+      "lib/old.ts": "export {};\n",
+    });
+    expect((await project.surety("init")).output).toContain("Build with: npx surety build\n");
+    const config = project.read("tsconfig.json");
+    expect(config).toMatch(
+      /^\uFEFF\{\r\n\t\/\/ Ours\.[^]*"other"[^]*"\.\/lib\/trusted"[^]*"strict": true[^]*\/\/ Here\./,
+    );
+    expect(config).not.toMatch(/[^\r]\n/);
+    const sources = project.snapshot("lib");
+    expect((await project.surety("init")).output).toContain("Nothing was changed.");
+    expect([project.read("tsconfig.json"), project.snapshot("lib")]).toEqual([config, sources]);
 
-      expect(await project.surety("build")).toMatchObject(CLEAN);
-      expect(await project.node("out/first-entry.js")).toMatchObject({ status: 0, output: "Hello, world\n" });
-      const loosened = await project.edit("lib/first-entry.ts", "slice(0, 3)", "slice(0, 4)").surety("build");
-      expect([loosened.status, codes(loosened)]).toEqual([2, ["error 990001"]]);
-    },
-  );
+    expect(await project.surety("build")).toMatchObject(CLEAN);
+    expect(await project.node("out/first-entry.js")).toMatchObject({ status: 0, output: "Hello, world\n" });
+    const loosened = await project.edit("lib/first-entry.ts", "slice(0, 3)", "slice(0, 4)").surety("build");
+    expect([loosened.status, codes(loosened)]).toEqual([2, ["error 990001"]]);
+  });
 
   test("adds to a list of files, and replaces none", async () => {
     const config = '{ "files": ["a.ts"] }';
@@ -102,47 +98,39 @@ describe("build", () => {
     if (plugins.length === 0) expect((await project.surety("doctor")).output).toContain(`✗ ${message}`);
   });
 
-  test(
-    "-b gives the bytes of tspc -b, across packages, which can then be bundled or left external",
-    { tags: ["long"] },
-    async () => {
-      const [ours, theirs] = [workspace(), workspace()];
-      expect(await Promise.all([ours.surety("build", "-b"), theirs.tspc("-b")])).toMatchObject([CLEAN, CLEAN]);
-      expect(outputs(ours)).toEqual(outputs(theirs));
+  test("-b gives the bytes of tspc -b, across packages, which can then be bundled or left external", async () => {
+    const [ours, theirs] = [workspace(), workspace()];
+    expect(await Promise.all([ours.surety("build", "-b"), theirs.tspc("-b")])).toMatchObject([CLEAN, CLEAN]);
+    expect(outputs(ours)).toEqual(outputs(theirs));
 
-      const script = `for (const packages of ["bundle", "external"])
+    const script = `for (const packages of ["bundle", "external"])
       await require("${ROOT}/node_modules/esbuild").build({ entryPoints: ["src/main.ts"], absWorkingDir: process.argv[1],
         outdir: packages, packages, bundle: true, platform: "node", format: "esm", plugins: [require("ts-surety/esbuild")()] });`;
-      expect(await ours.node("-e", `(async () => { ${script} })()`, ours.path("packages/app"))).toMatchObject(CLEAN);
-      const verdicts = () =>
-        Promise.all(
-          ["bundle", "external"].map(async (out) => (await ours.surety("verify", `packages/app/${out}`)).status),
-        );
-      expect(await verdicts()).toEqual([0, 0]);
-      ours.write({ "packages/fees/dist/late.js": "" });
-      expect(await verdicts()).toEqual([0, 1]);
-    },
-  );
+    expect(await ours.node("-e", `(async () => { ${script} })()`, ours.path("packages/app"))).toMatchObject(CLEAN);
+    const verdicts = () =>
+      Promise.all(
+        ["bundle", "external"].map(async (out) => (await ours.surety("verify", `packages/app/${out}`)).status),
+      );
+    expect(await verdicts()).toEqual([0, 0]);
+    ours.write({ "packages/fees/dist/late.js": "" });
+    expect(await verdicts()).toEqual([0, 1]);
+  });
 
-  test(
-    "--incremental takes a receipt away when a helper's body changes, and --watch gives it back",
-    { tags: ["long"] },
-    async () => {
-      const project = Project.bank({ "tsconfig.json": tsconfig({ incremental: true }) });
-      const receipts = () => receiptsIn(project.read("out/job.js")).length;
-      expect(await project.surety("build", "-p", ".")).toMatchObject(CLEAN);
-      expect(codes(await project.write({ "src/fee.ts": fee(501) }).surety("build"))).toEqual(["error 990001"]);
-      expect([receipts(), fs.existsSync(project.path("out/surety.intoto.json"))]).toEqual([0, false]);
+  test("--incremental takes a receipt away when a helper's body changes, and --watch gives it back", async () => {
+    const project = Project.bank({ "tsconfig.json": tsconfig({ incremental: true }) });
+    const receipts = () => receiptsIn(project.read("out/job.js")).length;
+    expect(await project.surety("build", "-p", ".")).toMatchObject(CLEAN);
+    expect(codes(await project.write({ "src/fee.ts": fee(501) }).surety("build"))).toEqual(["error 990001"]);
+    expect([receipts(), fs.existsSync(project.path("out/surety.intoto.json"))]).toEqual([0, false]);
 
-      const watcher = project.start(process.execPath, [`${ROOT}/dist/cli.cjs`, "build", "--watch"]);
-      onTestFinished(() => watcher.kill());
-      let output = "";
-      watcher.stdout.on("data", (text) => (output += text));
-      await vi.waitFor(() => expect(output).toContain("Found 1 error"), { timeout: 120_000 });
-      await new Promise((resolve) => setTimeout(resolve, 500));
-      project.write({ "src/fee.ts": fee(300) });
-      await vi.waitFor(() => expect(output).toContain("Found 0 errors"), { timeout: 120_000 });
-      expect(receipts()).toBe(1);
-    },
-  );
+    const watcher = project.start(process.execPath, [`${ROOT}/dist/cli.cjs`, "build", "--watch"]);
+    onTestFinished(() => watcher.kill());
+    let output = "";
+    watcher.stdout.on("data", (text) => (output += text));
+    await vi.waitFor(() => expect(output).toContain("Found 1 error"), { timeout: 120_000 });
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    project.write({ "src/fee.ts": fee(300) });
+    await vi.waitFor(() => expect(output).toContain("Found 0 errors"), { timeout: 120_000 });
+    expect(receipts()).toBe(1);
+  });
 });
