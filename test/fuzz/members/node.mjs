@@ -1,5 +1,6 @@
 // Node's side: runs a probe, and describes what it did as data.
 import { createRequire } from "node:module";
+import { types } from "node:util";
 import ts from "typescript";
 import { PROBE } from "./model.mjs";
 import { EXPRESSIONS, LONGEST, SHARED, SOURCE } from "./operands.mjs";
@@ -24,14 +25,14 @@ export const make = (text, steps = [], scene = newScene()) =>
 
 const isObject = (value) => Object(value) === value;
 const isPlain = (value) => Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
-const isCollection = (value) => value instanceof Set || value instanceof Map;
+const isCollection = (value) => (types.isSet(value) && value instanceof Set) || (types.isMap(value) && value instanceof Map);
 
 /** In the form that `expect` reads. It runs no getter. */
 function describe(value, depth) {
   const type = typeof value;
   if (!isObject(value)) return type === "bigint" || type === "symbol" ? { type } : { type, isKnown: true, value };
   const described = { type, isArray: Array.isArray(value) };
-  if (depth === 0 || type === "function" || value === Set.prototype || value === Map.prototype) return described;
+  if (depth === 0 || type === "function") return described;
   if (isCollection(value)) return { ...described, items: describe([...value], depth) };
   const parts = Object.entries(Object.getOwnPropertyDescriptors(value))
     .filter(([, property]) => "value" in property && isPlain(value))

@@ -34,6 +34,14 @@ for (const name of ["each", "share", "seed"].filter((each) => !/^\d+$/.test(flag
 const print = (line) => fs.writeSync(process.stdout.fd, `${line}\n`);
 const summary = { seed: Number(flags.seed), compared: 0, refused: 0, pending: 0, findings: [] };
 
+function brief(value) {
+  try {
+    return inspect(value, { depth: 1, breakLength: Infinity }).slice(0, 90);
+  } catch {
+    return "something that it cannot print";
+  }
+}
+
 function report(probe, node) {
   summary.findings.push({ probe: show(probe), node });
   if (!flags.json) print(`${show(probe)}\n    ${node}`);
@@ -57,10 +65,7 @@ async function fuzz() {
   const checks = [];
   const settle = () => {
     for (const { probe, outcome } of model.impossible(checks.splice(0)))
-      report(
-        probe,
-        `Node ${outcome.ending} ${inspect(outcome.value, { depth: 1, breakLength: Infinity }).slice(0, 90)}`,
-      );
+      report(probe, `Node ${outcome.ending} ${brief(outcome.value)}`);
   };
   const compare = async (probe) => {
     if (model.refuses(probe)) return "refused";

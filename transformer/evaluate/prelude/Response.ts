@@ -66,18 +66,16 @@ class Response {
     await this.text();
     return newInstance(className);
   }
-  bytes(): Promise<object> {
-    // Older versions of Node lack it.
-    mayThrow();
+  async bytes(): Promise<object> {
     return this.#read("Uint8Array");
   }
-  arrayBuffer(): Promise<object> {
+  async arrayBuffer(): Promise<object> {
     return this.#read("ArrayBuffer");
   }
-  blob(): Promise<object> {
+  async blob(): Promise<object> {
     return this.#read("Blob");
   }
-  formData(): Promise<object> {
+  async formData(): Promise<object> {
     return this.#read("FormData");
   }
   clone(): Response {
