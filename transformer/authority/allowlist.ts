@@ -18,13 +18,14 @@ export const HARMLESS = matching(
   `Object\\.${anyOf("keys values entries fromEntries assign freeze seal isFrozen groupBy hasOwn is create setPrototypeOf")}`,
   `console\\.${anyOf("log info warn error debug trace table dir group(End|Collapsed)? assert count time(End|Log)?")}`,
   `node:crypto\\.${anyOf("createHash createHmac randomBytes randomInt randomUUID")}`,
+  "AbortSignal\\.timeout node:util\\.aborted",
   `Buffer\\.${anyOf("alloc concat from byteLength isBuffer")}`,
   "Reflect\\.(apply|has) performance\\.now crypto\\.randomUUID node:util\\.format node:os\\.EOL __(dir|file)name <library>",
 );
 
 /** These have harmless members among others. A run may hold one, and take those members by name. */
 export const MIXED = matching(
-  "Object Function Reflect Buffer console performance crypto Timer node:(crypto|util|timers/promises)",
+  "Object Function Reflect Buffer AbortSignal console performance crypto Timer node:(crypto|util|timers/promises)",
   "(node:)?process(\\.env)?",
 );
 

@@ -25,7 +25,8 @@ export const make = (text, steps = [], scene = newScene()) =>
 
 const isObject = (value) => Object(value) === value;
 const isPlain = (value) => Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
-const isCollection = (value) => (types.isSet(value) && value instanceof Set) || (types.isMap(value) && value instanceof Map);
+const isCollection = (value) =>
+  (types.isSet(value) && value instanceof Set) || (types.isMap(value) && value instanceof Map);
 
 /** In the form that `expect` reads. It runs no getter. */
 function describe(value, depth) {

@@ -78,7 +78,10 @@ function setInRecord(m: Machine, target: Ref | Data, name: Name, value: Value): 
       () => defineOwn(m, target, name, value),
     );
   };
-  if (record.class && [undefined, "prototype", "name", "length", "caller", "arguments"].includes(knownKey(name) as string)) {
+  if (
+    record.class &&
+    [undefined, "prototype", "name", "length", "caller", "arguments"].includes(knownKey(name) as string)
+  ) {
     return void m.refuse(
       "a write to a class that may be to its `prototype`, `name` or `length`",
       "Use a static field.",
