@@ -1,4 +1,4 @@
-// Builds many projects as one program with `tspc`, and runs them in one process. The package is the current folder's.
+// Builds many projects as one program with `surety build`, and runs them in one process. The package is the current folder's.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -39,7 +39,7 @@ export function runBatch({ projects, format, compiler, replacement }, { keep }) 
   for (const { id, files } of projects)
     for (const [name, text] of Object.entries(files)) write(`projects/${id}/${name}`, text);
 
-  const said = node(path.resolve("node_modules/ts-patch/bin/tspc.js"), "--pretty", "false");
+  const said = node(path.resolve("dist/cli.cjs"), "build");
   if (!fs.existsSync(path.join(dir, "out/replace.js"))) throw new Error(`Nothing was built in ${dir}:\n${said}`);
   if (format === "bundle") bundle(dir, projects, write);
   write("runs.json", { format, runs: Object.fromEntries(projects.map(({ id, run }) => [id, run])) });

@@ -17,9 +17,10 @@ export function marksOfExposed(modules: Modules, globals: readonly Global[]): Ma
   ];
 }
 
-function markOf({ project }: Modules, { id, exposed: reach }: Global): Mark | undefined {
+function markOf(modules: Modules, { id, exposed: reach }: Global): Mark | undefined {
+  const { project } = modules;
   const [holder, field] = id.split("::@field::");
-  const origin = project.origins.get(holder!);
+  const origin = modules.originOf(holder!);
   const isStatic = origin?.kind === "field" && origin.staticOf !== undefined;
   if (!origin || (origin.kind !== "declared" && !isStatic) || /^[#@]/.test(field ?? "")) return undefined;
   const { declaration } = origin;

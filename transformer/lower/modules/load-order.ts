@@ -8,15 +8,16 @@ import path from "node:path";
 import type * as TS from "typescript";
 import type { Order } from "../../../runtime/receipt.js";
 import { emitsCommonJs } from "../../internals.js";
-import type { Span } from "../../ir/nodes.js";
+import type { GlobalId, Span } from "../../ir/nodes.js";
 import type { Followed, Mark, Read } from "../../ir/program.js";
 import { memoised } from "../../memoised.js";
 import { modelAt } from "../../models/format.js";
 import type { Libraries } from "../../summary/libraries.js";
 import { ts } from "../../typescript.js";
 import { namespaceMembers } from "../definitions.js";
+import { factsOf } from "../facts.js";
 import { isJson, specifierOf } from "../names.js";
-import type { Project } from "../project.js";
+import type { Origin, Project } from "../project.js";
 import { contains, nodeAt, rootDeclaration } from "../syntax.js";
 import { BuiltModules } from "./built.js";
 import { Graph, importGraph } from "./graph.js";
@@ -55,6 +56,12 @@ export class Modules {
     callsIn(this.project, file, this.isCommonJs(file) && this.imports.isOnCycle(file)),
   );
 
+  private readonly nameGlobalsIn = memoised((key: string) => {
+    const { program, files } = this.project;
+    const file = program.getSourceFiles().find((each) => !each.isDeclarationFile && files.key(each) === key);
+    if (file) factsOf(this.project, file);
+  });
+
   constructor(readonly project: Project) {
     this.imports = importGraph(project.program);
     this.built = new BuiltModules(project.library as Libraries, project.options.root);
@@ -63,6 +70,13 @@ export class Modules {
 
   isCommonJs(file: TS.SourceFile): boolean {
     return emitsCommonJs(this.project.program, file);
+  }
+
+  /** When the globals come from the cache, no index has given out their ids. */
+  originOf(id: GlobalId): Origin | undefined {
+    const { origins } = this.project;
+    if (!origins.has(id) && !id.includes("::@")) this.nameGlobalsIn(id.slice(0, id.indexOf("#")));
+    return origins.get(id);
   }
 
   /** Nothing for a place in a package's summary, a model or JSON. */
@@ -184,7 +198,7 @@ class Check {
   /** What must precede a read. `copied` is told of what must precede a statement that takes a copy on the way. */
   private stepsOf(read: Read, copied: (step: Step, copy: TS.Statement) => void): Step[] {
     const { project } = this.modules;
-    const origin = project.origins.get(read.id);
+    const origin = this.modules.originOf(read.id);
     const position = origin && setAt(project, origin);
     // A namespace is made of its members where it stands.
     const isPart = read.at.length === 0 && read.during !== undefined && read.at.file === read.during.file;
