@@ -115,7 +115,17 @@ export type Expr =
       span: Span;
     }
   /** `object[key](...args)`. */
-  | { kind: "invoke"; object: Expr; key: Expr; args: Argument[]; types?: CallTypes; isDropped?: boolean; span: Span }
+  | {
+      kind: "invoke";
+      object: Expr;
+      key: Expr;
+      args: Argument[];
+      types?: CallTypes;
+      isDropped?: boolean;
+      /** For the whole-program index only: by its type, the callee is a method of the program, or of an adopted client. */
+      injected?: "method" | "client";
+      span: Span;
+    }
   | { kind: "new"; callee: Expr; args: Argument[]; span: Span }
   /** Runs the constructor of the parent of `home`, a class, on `self`; then the `fields` of `home`. */
   | { kind: "superCall"; home: Expr; self: Expr; args: Argument[]; span: Span }

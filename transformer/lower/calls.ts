@@ -7,6 +7,7 @@ import { typesOfCall } from "./clients/calls.js";
 import { membersOf } from "./clients/members.js";
 import { inlinedMember } from "./enums.js";
 import { effectSignature } from "./effect-types.js";
+import { injectedCallee } from "./injection/receivers.js";
 import { isFake } from "./injection/sources.js";
 import { accessedKey } from "./keys.js";
 import { changedReceiver } from "./modules/emit.js";
@@ -105,10 +106,19 @@ function call(unit: Unit, node: TS.CallExpression, skipped: Expr, rest: Rest): E
     return node.questionDotToken ? unlessNullish(unit, node, method, skipped, proceed) : proceed(method);
   };
   if (isSuper(callee.expression)) return callOn(unit.self(callee), superGet(unit, callee), rest);
+  const injected = unit.purpose === "index" && node.arguments.length > 0 && injectedCallee(unit.project, callee);
   const invoke = (object: Expr, next: Rest): Expr =>
     node.questionDotToken
       ? unit.hold(object, (held) => callOn(held, get(held, accessedKey(unit, callee), span), next))
-      : next({ kind: "invoke", object, key: accessedKey(unit, callee), args: args(), ...typed, span });
+      : next({
+          kind: "invoke",
+          object,
+          key: accessedKey(unit, callee),
+          args: args(),
+          ...typed,
+          ...(injected && { injected }),
+          span,
+        });
   // Parentheses end a chain, so `(a?.b)()` calls undefined.
   const endsChain = ts.isOptionalChain(callee) && !ts.isOptionalChain(node);
   const onNull = endsChain

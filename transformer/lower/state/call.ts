@@ -21,6 +21,8 @@ export class Call implements Place {
   builds?: Place["builds"];
   /** Set for a call inside a library model: that of the program's call which led there. */
   within?: Context;
+  /** What stands for a callee that is not followed, where its type says more. */
+  insteadOfUnseen?: () => void;
   private outer?: Call;
   private made?: Map<string, Thing>;
   private done?: Set<string>;
@@ -90,6 +92,7 @@ export class Call implements Place {
     const inner = new Call(this.heap, this.dispatch, undefined, this.span, args);
     inner.receiver = receiver;
     inner.outer = this;
+    if (args === this.args) inner.insteadOfUnseen = this.insteadOfUnseen;
     inner.depth = this.depth + 1;
     if (inner.depth <= MAX_CALLBACK_DEPTH) this.dispatch(callees, inner);
     else inner.unseen(callees);
@@ -99,7 +102,8 @@ export class Call implements Place {
   /** The callee is not followed: it may do anything with what it is given. */
   unseen(...also: Cell[]): void {
     for (const cell of also) this.heap.escape(cell, this.span);
-    if (this.first("escape")) this.heap.escape(this.argsFrom(0), this.span);
+    if (this.insteadOfUnseen) this.insteadOfUnseen();
+    else if (this.first("escape")) this.heap.escape(this.argsFrom(0), this.span);
     this.returns(this.heap.unknown);
   }
 }

@@ -81,6 +81,14 @@ function callClient(client: Thing, call: Call): void {
   call.returns(heap.data);
 }
 
+/** A callee that a container supplied is any method of its name; or a client's, which is given copies. */
+export function callInjected(what: "method" | "client", key: Key, call: Call): void {
+  const { heap, span } = call;
+  if (!call.first("injected")) return;
+  if (what === "method") call.returns(call.callBack(heap.methods(key), { ...call.args }));
+  else heap.watch(call.argsFrom(0), (thing) => thing.signature && heap.escapeThing(thing, span));
+}
+
 export function supplyData({ heap }: Pick<Call, "heap">, { params, rest }: Signature): void {
   for (const cell of [...params, rest]) if (cell) heap.add(cell, heap.data);
 }

@@ -37,6 +37,8 @@ export class Heap extends Graph {
   readonly blindWrites = new Map<Key, Span>();
   /** The writes to built-ins, and to prototypes that may be theirs. */
   readonly patches: { thing: Thing; key: Key; span: Span }[] = [];
+  /** By name, the methods of classes, and the functions that escaped objects have. */
+  readonly methods = memoised((_key: Key) => new Cell());
   /** By name, what escaped objects keep to themselves. */
   private readonly keptFields = memoised((_key: string) => new Cell());
   private readonly builtins = new Map<string, Thing>();
@@ -167,6 +169,11 @@ export class Heap extends Graph {
   /** Code that is given a class is assumed to leave its private and readonly fields alone, and its instances' too. */
   private escapeContents(thing: Thing, span: Span, how: Escape): void {
     const kept = keptBy(thing, how);
+    if (!COLLECTIONS.has(thing.kind)) {
+      this.eachField(thing, (key, cell) =>
+        this.watch(cell, (held) => held.signature && this.add(this.methods(key), held)),
+      );
+    }
     if (kept.length === 0) return this.escape(thing.all, span, how === "unread" && !thing.parts ? how : "handed");
     this.escape(thing.loose, span);
     this.eachField(thing, (key, cell) => {

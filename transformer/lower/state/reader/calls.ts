@@ -1,7 +1,7 @@
 // Reads calls: what is called, on what, and with which arguments. Dispatch works out what follows.
 import type { Argument, Expr } from "../../../ir/nodes.js";
 import { type Arguments, Call } from "../call.js";
-import { construct, dispatch, invoke, runConstructors } from "../dispatch.js";
+import { callInjected, construct, dispatch, invoke, runConstructors } from "../dispatch.js";
 import { Cell, FOREIGN, SYMBOL } from "../graph.js";
 import { keyOf } from "../heap.js";
 import type { Scope } from "./scope.js";
@@ -33,6 +33,7 @@ export function readCall(scope: Scope, node: Extract<Expr, { kind: "call" | "inv
   }
   const changed = ofObject === "assign" && first && first.kind !== "spread" ? first : node.object;
   call.builds = scope.builds(changed);
+  if (node.injected) call.insteadOfUnseen = () => callInjected(node.injected!, keyOf(node.key), call);
   invoke(subject, keyOf(node.key), call);
   return call.result;
 }

@@ -103,6 +103,7 @@ export function readMember(scope: Scope, holder: Thing, receivers: Cell, member:
     holder.declares.set(key, { span: at, as: member.kind });
   }
   if (!isAccessor) heap.flow(value, heap.field(holder, key));
+  if (!isAccessor && holder.kind === "prototype" && !modelAt(span)) heap.flow(value, heap.methods(key));
   heap.watch(value, ({ signature }) => {
     if (signature?.self) heap.flow(receivers, signature.self);
     if (signature && member.kind === "getter") heap.flow(signature.result, heap.field(holder, key));
