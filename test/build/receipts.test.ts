@@ -13,7 +13,7 @@ beforeAll(async () => {
 
 test("a receipt names its entry, contracts, effects and what the proof read", () => {
   expect(original).toMatchObject({
-    version: 1,
+    version: 2,
     entry: { file: "src/job.ts", name: "payFee" },
     contracts: [{ name: "bank.maxSpend", args: [500], says: "Spends at most 500 in total" }],
     effects: [{ name: "bank.pay", params: { elements: [{ kind: "number" }] } }],

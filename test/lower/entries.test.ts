@@ -67,7 +67,7 @@ describe("boundary types", () => {
 
   test.each([
     [`boolean | null`, `boolean | null`],
-    [`E`, `"b" | 1`],
+    [`E`, `"b" | number`],
     ["`id-${string}` | (number & { brand: 1 })", `number | string`],
     [`{ a: 1 } & Partial<{ readonly b: bigint }>`, `{ a: 1; b?: bigint | undefined }`],
     [`Record<string, readonly Date[]>`, `{ [key]: Array<Date> }`],
