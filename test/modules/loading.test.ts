@@ -61,6 +61,37 @@ test.each([
   });
 });
 
+test("a run is refused if CommonJS has kept an export as it was in the middle of a cycle", async () => {
+  const uses = (imports) => job(imports, "read()", READ);
+  const cases = {
+    stars: {
+      first: barrel("index", "fee"),
+      index: barrel("first"),
+      fee: FEE,
+      job: uses('import { FEE } from "./index.js";'),
+    },
+    copied: {
+      first: 'import "./index.js";\nexport default 400 as number;',
+      index: 'import FEE from "./first.js";\nexport { FEE };',
+      job: uses('import { FEE } from "./index.js";'),
+    },
+    replaced: {
+      first: 'import "./job.js";\nconst all = { FEE: 400 };\nexport = all;',
+      job: uses('import all = require("./first.js");').replace("return FEE", "return all.FEE"),
+    },
+  };
+  const project = projectOf(cases, { manifest: { type: "commonjs" } });
+  expect(await errorsOf(project)).toEqual({});
+  const names = Object.keys(cases);
+  const from = (first) =>
+    Object.fromEntries(
+      names.map((name) => [name, `await load("${name}/${first}"); (await load("${name}/job")).job()`]),
+    );
+  const each = (outcome) => Object.fromEntries(names.map((name) => [name, outcome]));
+  expect(await outcomesOf(project, from("job"))).toEqual(each("paid 400"));
+  expect(await outcomesOf(project, from("first"))).toEqual(each(expect.stringContaining("was read before it was set")));
+});
+
 test("a built package's constant is refused if it may have been read too early", async () => {
   const project = projectOf({
     early: { index: job('import { early } from "fees";', "early") },

@@ -35,7 +35,7 @@ export const DECLARATIONS = [
   },
   {
     code: (n, value) =>
-      `class ${n}_ { a: number = ${value}; uses = 0; use(): number { this.uses++; return this.a; } }\n` +
+      `class ${n}_ { a: number = ${value}; isUsed = false; use(): number { this.isUsed = true; return this.a; } }\n` +
       `export const ${n}: ${n}_ = new ${n}_();`,
     read: (it) => `${it}.use()`,
   },

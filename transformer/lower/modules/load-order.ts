@@ -47,6 +47,9 @@ export interface Ordered {
   early: (Read & { name: string })[];
 }
 
+const nameIn = (id: GlobalId): string => id.replace(/^[^#]*#@?/, "").replaceAll("::", ".");
+const isStar = (statement: TS.Statement): boolean => ts.isExportDeclaration(statement) && !statement.exportClause;
+
 /** What a program's text says of the order in which it loads. */
 export class Modules {
   readonly imports: Graph<TS.SourceFile>;
@@ -133,7 +136,7 @@ class Check {
 
   read(read: Read, entry: Moment, injected: Moment[]): void {
     const { project, built } = this.modules;
-    const name = read.id.replace(/^[^#]*#@?/, "").replaceAll("::", ".");
+    const name = nameIn(read.id);
     const refuse = (): unknown => this.early.push({ ...read, name });
     const site = this.modules.sourceOf(read.at);
     if (modelAt(read.at)) return;
@@ -209,17 +212,15 @@ class Check {
     const routes = this.routesOf(read);
     const passed = routes.flatMap((hops, index) => {
       const steps: Step[] = [];
-      const isStar = ({ statement }: Hop): boolean =>
-        ts.isExportDeclaration(statement) &&
-        !statement.exportClause &&
-        this.modules.isCommonJs(statement.getSourceFile());
       for (const [at, hop] of [...hops.entries()].reverse()) {
         const { statement, from } = hop;
-        const next = hops[at + 1];
-        // `export default name` copies a value, and in CommonJS `export *` copies the names that are there so far.
-        if (!from) for (const step of [...steps, ...(index === routes.length - 1 ? own : [])]) copied(step, statement);
-        if (next && isStar(hop) && isStar(next) && this.modules.imports.leads(from!, statement.getSourceFile()))
-          this.starred(read, next.statement, statement);
+        const behind = [...steps, ...(index === routes.length - 1 ? own : [])];
+        // `export default name` takes a copy.
+        if (!from) for (const step of behind) copied(step, statement);
+        for (const needed of this.neededAtOnce(hop, hops[at + 1], behind)) {
+          const [set, before] = [this.mark("after", needed), this.mark("after", statement)];
+          this.order.set(JSON.stringify([set, before]), { name: nameIn(read.id), set, before });
+        }
         // An ES module's imports are bound before it runs. One of a package stands for all that the package sets.
         const isLinked = from && !from.isDeclarationFile && !isJson(from);
         if (!isLinked || this.runsInPlace(statement))
@@ -230,9 +231,14 @@ class Check {
     return [...own, ...passed];
   }
 
-  private starred(read: Read, inner: TS.Statement, outer: TS.Statement): void {
-    const [set, before] = [this.mark("after", inner), this.mark("after", outer)];
-    this.order.set(JSON.stringify([set, before]), { name: read.id.replace(/^[^#]*#/, ""), set, before });
+  /** What CommonJS keeps for good as it finds it, when it is handed a module that has not finished loading. */
+  private neededAtOnce({ statement, from, isCopied }: Hop, next: Hop | undefined, behind: Step[]): TS.Statement[] {
+    if (!from || !this.runsInPlace(statement) || !this.modules.imports.leads(from, statement.getSourceFile()))
+      return [];
+    if (from.statements.some((each) => ts.isExportAssignment(each) && each.isExportEquals))
+      return from.statements.slice(-1);
+    if (isCopied) return behind.map((step) => step.statement);
+    return next && isStar(statement) && isStar(next.statement) ? [next.statement] : [];
   }
 
   private runsInPlace(statement: TS.Statement): boolean {

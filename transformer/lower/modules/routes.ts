@@ -9,6 +9,8 @@ export interface Hop {
   statement: TS.Statement;
   /** The module that it loads. */
   from?: TS.SourceFile;
+  /** It imports a default that is exported again, which CommonJS does with a copy. */
+  isCopied?: boolean;
 }
 
 const MAX_HOPS = 64;
@@ -50,14 +52,16 @@ export class Routes {
     return hops;
   }
 
-  private alias(symbol: TS.Symbol | undefined, hops: Hop[]): Hop[] {
+  private alias(symbol: TS.Symbol | undefined, hops: Hop[], isExported = false): Hop[] {
     const declaration = symbol && symbol.flags & ts.SymbolFlags.Alias ? symbol.declarations?.[0] : undefined;
     if (!declaration || hops.length > MAX_HOPS) return hops;
     const statement = topStatement(declaration);
     const from = this.loadedBy(statement);
     // `export { name }` takes effect where the name is declared.
-    const further = !from && ts.isExportSpecifier(declaration) ? hops : [...hops, { statement, from }];
-    if (!from) return this.alias(this.checker.getImmediateAliasedSymbol(symbol!), further);
+    const isLocal = !from && ts.isExportSpecifier(declaration);
+    const isCopied = isExported && ts.isImportClause(declaration);
+    const further = isLocal ? hops : [...hops, { statement, from, isCopied }];
+    if (!from) return this.alias(this.checker.getImmediateAliasedSymbol(symbol!), further, isLocal);
     if (ts.isImportClause(declaration)) return this.exported(from, "default", further);
     const isNamed = ts.isImportSpecifier(declaration) || ts.isExportSpecifier(declaration);
     return isNamed ? this.exported(from, (declaration.propertyName ?? declaration.name).text, further) : further;
