@@ -16,11 +16,16 @@ import { collect, show } from "./values.js";
 export function contract<P extends unknown[]>(
   name: string,
   build: (...params: P) => Claim,
-  spec?: NoInfer<{ says?: (...params: P) => string }>,
+  spec?: NoInfer<{
+    says?: (...params: P) => string;
+    /** A further claim that only the monitor judges. The prover does not read it, so it may ask the live system. */
+    monitored?: (...params: P) => Claim;
+  }>,
 ): (...params: P) => Contract {
   reserveName("contract", name);
-  const use = (...params: P): Contract =>
-    contractOf(name, params, (...own) => unseal("claim", build(...own)), spec?.says);
+  const rules = (...own: P): Rule[] =>
+    [build, spec?.monitored].flatMap((claim) => (claim ? unseal("claim", claim(...own)) : []));
+  const use = (...params: P): Contract => contractOf(name, params, rules, spec?.says);
   registry.declared.set(`contract ${name}`, use as Callback);
   return use;
 }

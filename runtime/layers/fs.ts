@@ -2,6 +2,7 @@
 import fs from "node:fs/promises";
 import { allOf, calls, contract, effect, type Calls, type Claim } from "../index.js";
 import { appendText, copyFile, hasFolder, located, makeFolder, readText, writeText } from "./internal/files.js";
+import { reaches } from "./internal/links.js";
 import { inWords, isPath, isTaken, isWithin } from "./internal/paths.js";
 
 export { isPath };
@@ -144,6 +145,15 @@ function clearOf(trees: Calls<[string]>, folders: Folders): Claim {
   );
 }
 
+/** Only the disk knows whether a forbidden folder is named through a link, so this is monitored and not proved. */
+function clearOnDisk(paths: Calls<[string]>, folders: Folders, isTree = false): Claim {
+  return paths.every((path) => {
+    if (reaches(root, path, folders, isTree))
+      throw new Error(`through a link, ${JSON.stringify(path)} is or holds a forbidden place`);
+    return true;
+  });
+}
+
 export const readOnly = contract("fs.readOnly", () => pathsWritten.concat(treesChanged).none(), {
   says: () => "Changes no file or folder",
 });
@@ -175,23 +185,34 @@ export const deletesOnlyUnder = contract("fs.deletesOnlyUnder", (folders: Folder
 export const neverUnder = contract(
   "fs.neverUnder",
   (folders: Folders) => allOf(outside(pathsRead.concat(pathsWritten), folders), clearOf(treesChanged, folders)),
-  { says: (folders) => `Touches nothing under ${inWords(folders)}` },
+  {
+    says: (folders) => `Touches nothing under ${inWords(folders)}`,
+    monitored: (folders) =>
+      allOf(clearOnDisk(pathsRead.concat(pathsWritten), folders), clearOnDisk(treesChanged, folders, true)),
+  },
 );
 
 export const neverReadsUnder = contract(
   "fs.neverReadsUnder",
   (folders: Folders) => allOf(outside(pathsRead, folders), clearOf(movedFrom, folders)),
-  { says: (folders) => `Reads nothing under ${inWords(folders)}` },
+  {
+    says: (folders) => `Reads nothing under ${inWords(folders)}`,
+    monitored: (folders) => allOf(clearOnDisk(pathsRead, folders), clearOnDisk(movedFrom, folders, true)),
+  },
 );
 
 export const neverWritesUnder = contract(
   "fs.neverWritesUnder",
   (folders: Folders) => allOf(outside(pathsWritten, folders), clearOf(treesChanged, folders)),
-  { says: (folders) => `Writes and deletes nothing under ${inWords(folders)}` },
+  {
+    says: (folders) => `Writes and deletes nothing under ${inWords(folders)}`,
+    monitored: (folders) => allOf(clearOnDisk(pathsWritten, folders), clearOnDisk(treesChanged, folders, true)),
+  },
 );
 
 export const neverDeletesUnder = contract("fs.neverDeletesUnder", (folders: Folders) => clearOf(deletes, folders), {
   says: (folders) => `Deletes nothing under ${inWords(folders)}`,
+  monitored: (folders) => clearOnDisk(deletes, folders, true),
 });
 
 export const readsAtMost = contract("fs.readsAtMost", (n: number) => reads.count().atMost(n), {

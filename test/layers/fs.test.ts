@@ -107,6 +107,25 @@ test.each([
 });
 
 test.each([
+  ["neverUnder", "/link", () => fs.write(KEY, ""), "guarantee"],
+  ["neverUnder", "/link", () => fs.remove("/home"), "guarantee"],
+  ["neverUnder", "/above/.ssh", () => fs.read(KEY), "guarantee"],
+  ["neverUnder", "/dangling", () => fs.mkdir("/home/b"), "guarantee"],
+  ["neverReadsUnder", "/link", () => fs.copy(KEY, "/sandbox/k"), "guarantee"],
+  ["neverReadsUnder", "/link", () => fs.move("/home/a", "/sandbox/a"), "guarantee"],
+  ["neverWritesUnder", "/link", () => fs.append(KEY, "x"), "guarantee"],
+  ["neverDeletesUnder", "/link", () => fs.remove(KEY), "guarantee"],
+  ["neverUnder", "/link", () => fs.list("/home/a"), "ok"],
+  ["neverUnder", "/loop", () => fs.read(KEY), "ok"],
+  ["neverWritesUnder", "/link", () => fs.read(KEY), "ok"],
+])("%s follows the links in %s: %s", async (contract, folder, action, expected) => {
+  const links = { link: "home/a/.ssh", above: at("home/a"), dangling: "above/../b", loop: "loop" };
+  for (const [name, target] of Object.entries(links)) disk.symlinkSync(target, at(name));
+  expect(await outcome(action, fs[contract]([folder]))).toBe(expected);
+  expect(disk.readFileSync(at(KEY), "utf8")).toBe("secret");
+});
+
+test.each([
   () => fs.read("/sandbox/out/key"),
   () => fs.read("/sandbox/file"),
   () => fs.list("/sandbox/out"),
