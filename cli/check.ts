@@ -36,7 +36,7 @@ export function run(args: string[]): number {
     relativePath(process.env.GITHUB_WORKSPACE || process.cwd(), path.resolve(base, file));
 
   if (format === "json") printJson(report);
-  else if (format === "sarif") process.stdout.write(renderSarif(report, fromRepository));
+  else if (format === "sarif") process.stdout.write(renderSarif(report, fromRepository, config));
   else if (format === "github") process.stdout.write(renderGithub(report, fromRepository));
   else process.stdout.write(renderText(report, { colour: useColour(), verbose: values.verbose ?? false }));
   return passes(report) ? 0 : 1;

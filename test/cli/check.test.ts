@@ -131,6 +131,13 @@ test("--format github annotates from the repository's root", async () => {
   ]);
 });
 
+test("--format sarif puts an error that is in no file on the tsconfig", async () => {
+  const project = Project.bank({ "tsconfig.json": tsconfig({ types: ["not-installed"] }) });
+  const { results } = JSON.parse((await project.surety("check", "--format", "sarif")).stdout).runs[0];
+  const locations = [{ physicalLocation: { artifactLocation: { uri: "tsconfig.json" }, region: { startLine: 1 } } }];
+  expect(results).toMatchObject([{ ruleId: "TS2688", locations }]);
+});
+
 test("--format sarif is valid against its schema, with the counterexample as a code flow", async () => {
   const outside = new Project();
   outside.env.GITHUB_WORKSPACE = mixed.path("..");

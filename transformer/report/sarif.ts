@@ -5,8 +5,11 @@ import { describeCall } from "./findings.js";
 import type { DiagnosticReport, EntryReport, Location, Report } from "./json.js";
 import { NO_ENTRIES } from "./text.js";
 
-/** `rebase` turns a file of the report into a path from the repository's root. */
-export function renderSarif(report: Report, rebase: (file: string) => string): string {
+/**
+ * `rebase` turns a file of the report into a path from the repository's root. GitHub refuses a log in which any result
+ * has no location, so an error that is in no file is put at the top of `configFile`.
+ */
+export function renderSarif(report: Report, rebase: (file: string) => string, configFile: string): string {
   const location = ({ file, line, column }: Location, text?: string): object => ({
     physicalLocation: {
       artifactLocation: { uri: rebase(file).split("/").map(encodeURIComponent).join("/") },
@@ -35,7 +38,7 @@ export function renderSarif(report: Report, rebase: (file: string) => string): s
     ruleId: `TS${error.code}`,
     level: "error",
     message: message(error.message),
-    locations: error.file ? [location(error as Location)] : [],
+    locations: [location(error.file ? (error as Location) : { file: configFile, line: 1, column: 1 })],
   }));
   const rules = Object.entries(CATALOGUE).map(([name, { code, title }]) => ({
     id: `TS${code}`,
