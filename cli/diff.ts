@@ -1,27 +1,29 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { ATTESTATION_FILE, readAttestation, Refusal, type AttestedReceipt } from "../transformer/gate/attestation.js";
+import { ATTESTATION_FILE, Refusal } from "../transformer/gate/attestation.js";
 import { renderDiff } from "../transformer/gate/diff.js";
+import { type Part, partsOf } from "../transformer/gate/parts.js";
 import { UsageError } from "./command.js";
 
 export const usage = `Usage: surety diff OLD NEW
 
-Prints, as Markdown, the entries, guarantees, effects and assumptions that differ between two builds.
+Prints, as Markdown, the entries, guarantees, effects and assumptions that differ between two builds,
+with those of the projects and packages that they rest on.
 Each of OLD and NEW is an output folder, or the ${ATTESTATION_FILE} from one.`;
 
 export function run(args: string[]): number {
   const { positionals } = parseArgs({ args, allowPositionals: true });
   if (positionals.length !== 2) throw new UsageError("Name two builds.");
-  const [before = [], after = []] = positionals.map(receiptsOf);
-  process.stdout.write(renderDiff(before, after));
+  const [before, after] = positionals.map(partsOfBuild);
+  process.stdout.write(renderDiff(before!, after!));
   return 0;
 }
 
-function receiptsOf(build: string): AttestedReceipt[] {
+function partsOfBuild(build: string): Map<string, Part> {
   const isFolder = fs.statSync(build, { throwIfNoEntry: false })?.isDirectory();
   try {
-    return readAttestation(isFolder ? path.join(build, ATTESTATION_FILE) : build).predicate.receipts;
+    return partsOf(isFolder ? path.join(build, ATTESTATION_FILE) : build);
   } catch (error) {
     throw error instanceof Refusal ? new UsageError(error.message) : error;
   }

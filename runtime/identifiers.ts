@@ -80,7 +80,7 @@ export function unknownIdentifier(word: string, id: string, known?: readonly str
 }
 
 /** The name that differs least, ignoring case, if at most a third of it differs. */
-function nearest(id: string, names: string[]): string | undefined {
+export function nearest(id: string, names: string[]): string | undefined {
   let best: string | undefined;
   let bound = Math.floor(id.length / 3) + 1;
   for (const name of id.length > 200 ? [] : names) {

@@ -1,8 +1,8 @@
 // The format of a policy for programs. prover/examine.ts applies it.
 import * as v from "valibot";
 import { messageOf } from "../../runtime/error.js";
-import { readJson } from "../../transformer/files.js";
 import { ConfigurationError } from "../../transformer/report/catalogue.js";
+import { readSettings } from "../../transformer/settings.js";
 import type { Policy } from "../types.js";
 
 const RuleSchema = v.pipe(
@@ -31,7 +31,7 @@ export function parsePolicy(value: unknown, label: string): Policy {
 export function readPolicy(file: string): Policy {
   let value: unknown;
   try {
-    value = readJson(file);
+    value = readSettings(file);
   } catch (error) {
     throw new ConfigurationError("option", `The policy ${file} cannot be read: ${messageOf(error)}`);
   }

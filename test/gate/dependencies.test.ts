@@ -55,6 +55,23 @@ test.each(["loose/out/fee.js", "loose/out/fee.json"])("%s, which a proof read by
   project.edit(file, "other", "amount");
 });
 
+test("a diff shows the entries of a package, or says that it could not", async () => {
+  const diff = async () => (await project.surety("diff", "other.json", "out")).stdout;
+  const envelope = JSON.parse(project.read("out/surety.intoto.json"));
+  const withDependencies = (change) => {
+    const statement = JSON.parse(Buffer.from(envelope.payload, "base64"));
+    statement.predicate.dependencies = change(statement.predicate.dependencies);
+    const payload = Buffer.from(JSON.stringify(statement)).toString("base64");
+    project.write({ "other.json": JSON.stringify({ ...envelope, payload }) });
+  };
+  withDependencies((all) => all);
+  expect(await diff()).toContain("No entry, effect, guarantee or assumption changed.");
+  withDependencies((all) => all.filter(({ route }) => route.at(-1) !== "inner"));
+  expect(await diff()).toContain("### Added: `drain` in `src/index.ts` of `inner`");
+  withDependencies((all) => all.map((each) => ({ ...each, pin: { scripts: { "index.js": "0" } } })));
+  expect(await diff()).toContain("### Not compared: `inner`");
+});
+
 test("a receipt is found however a minifier quotes it", () => {
   const receipt = { ...receiptsIn(project.read("inner/out/index.js"))[0], assumptions: ["'\"`\\\n é"] };
   const text = canonicalJson(receipt);

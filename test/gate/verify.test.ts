@@ -7,7 +7,9 @@ const ATTESTATION = "out/surety.intoto.json";
 const KEY = "keys/surety.public.pem";
 const statementOf = (project) => JSON.parse(Buffer.from(JSON.parse(project.read(ATTESTATION)).payload, "base64"));
 
-const project = Project.bank({ "tsconfig.json": tsconfig({ sourceMap: true, emitBOM: true }) });
+const project = Project.bank({
+  "tsconfig.json": tsconfig({ sourceMap: true, declaration: true, declarationMap: true, emitBOM: true }),
+});
 const verify = (...args) => project.surety("verify", "out", "--key", KEY, ...args);
 const refused = (message) => ({ status: 1, stdout: "", output: expect.stringContaining(message) });
 let pristine;
@@ -43,6 +45,32 @@ test("keygen keeps the private key private, and never replaces one", async () =>
   expect(project.snapshot("keys")).toEqual(before);
 });
 
+test.each([
+  ["its own folder", ".", {}],
+  ["a folder that it publishes", "keys", { files: ["keys"] }],
+  ["a folder with an .npmignore", ".", {}, { ".npmignore": "notes", ".gitignore": "notes" }],
+])("neither Git nor npm takes a private key from a package, in %s", async (_name, out, manifest, files = {}) => {
+  const other = new Project().write({
+    "package.json": JSON.stringify({ name: "p", version: "1.0.0", ...manifest }),
+    ...files,
+  });
+  expect((await other.surety("keygen", "--out", out)).status).toBe(0);
+  await other.exec("git", "init");
+  for (const taken of [
+    await other.exec("git", "add", "-An"),
+    await other.exec("npm", "pack", "--dry-run", "--offline"),
+  ]) {
+    expect(taken.output).toContain("surety.public.pem");
+    expect(taken.output).not.toContain("surety.private.pem");
+  }
+});
+
+test("keygen refuses a folder whose package publishes everything", async () => {
+  const other = new Project().write({ "package.json": '{ "files": ["**/*"] }' });
+  expect(await other.surety("keygen")).toMatchObject({ status: 2, output: expect.stringContaining("would publish") });
+  expect(other.has("surety.private.pem")).toBe(false);
+});
+
 test("the attestation is an in-toto statement of every emitted file and receipt, and holds no secret", () => {
   expect(JSON.parse(project.read(ATTESTATION)).payloadType).toBe("application/vnd.in-toto+json");
   const files = Object.entries(project.snapshot("out")).filter(([name]) => name !== "surety.intoto.json");
@@ -59,13 +87,18 @@ test("the attestation is an in-toto statement of every emitted file and receipt,
   expect(everything).not.toContain(project.dir);
 });
 
-test("an untouched build passes, under any one of several keys, and says if no signature was checked", async () => {
+test("an untouched build passes, under any one of several keys, and under none only if told to", async () => {
   project.write({ "out/logo.svg": "<svg/>" });
   expect(await verify("--key", "other/surety.public.pem")).toMatchObject({
     status: 0,
     output: "Verified out: 1 entry proved. The signature holds.\n",
   });
   expect(await project.surety("verify", "out")).toMatchObject({
+    status: 2,
+    output: expect.stringContaining("is signed, and no key is given"),
+  });
+  expect((await verify("--ignore-signature")).status).toBe(2);
+  expect(await project.surety("verify", "out", "--ignore-signature")).toMatchObject({
     status: 0,
     output: expect.stringContaining("no signature was checked"),
   });
@@ -76,6 +109,13 @@ test("an untouched build passes, under any one of several keys, and says if no s
     status: 2,
     output: expect.stringContaining("SURETY_PUBLIC_KEYS is not"),
   });
+});
+
+test("output passes without its source maps, declarations and summaries", async () => {
+  const others = pristine.map(([file]) => file).filter((file) => !file.endsWith(".js") && file !== ATTESTATION);
+  expect(others).toEqual(expect.arrayContaining(["out/fee.js.map", "out/fee.d.ts", "out/fee.d.ts.surety.json"]));
+  for (const file of others) project.remove(file);
+  expect((await verify()).status).toBe(0);
 });
 
 function rewriteEnvelope(change) {
@@ -113,12 +153,13 @@ test("the runtime runs only receipts signed by one of its keys", async () => {
   expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
 });
 
-test("a bad signing key fails the build without being shown", async () => {
+test.each(["hunter2", ""])("the signing key %j fails the build without being shown", async (key) => {
   const other = Project.bank();
-  other.env.SURETY_SIGNING_KEY = "hunter2";
+  other.env.SURETY_SIGNING_KEY = key;
   const build = await other.tspc();
   expect(codes(build)).toEqual(["error 990023"]);
   expect(build.output).not.toContain("hunter2");
+  expect(other.has(ATTESTATION)).toBe(false);
 });
 
 test("a build with no entry is refused", async () => {

@@ -8,6 +8,7 @@ export interface Manifest {
   name?: string;
   main?: string;
   exports?: unknown;
+  files?: string[];
   dependencies?: object;
   peerDependencies?: object;
 }

@@ -5,6 +5,7 @@ import * as v from "valibot";
 import type { Datum } from "../../runtime/datum.js";
 import { RECEIPT_VERSIONS, type Receipt } from "../../runtime/receipt.js";
 import { readJson } from "../files.js";
+import { ConfigurationError } from "../report/catalogue.js";
 import { envelop, Envelope, payloadOf, signerOf } from "./dsse.js";
 
 export const ATTESTATION_FILE = "surety.intoto.json";
@@ -54,6 +55,22 @@ const Dependency = v.object({
 });
 export type Dependency = v.InferOutput<typeof Dependency>;
 
+const Layers = v.object({
+  effects: v.array(v.string()),
+  contracts: v.array(v.string()),
+  /** Adopted clients and scopes, each with the graph of its methods. */
+  clients: v.array(
+    v.object({
+      name: v.string(),
+      outsideRuns: v.boolean(),
+      members: v.array(v.object({ callable: v.boolean(), parts: v.array(v.tuple([v.string(), v.number()])) })),
+    }),
+  ),
+  /** Pairs of layers, of which the first imports the second. */
+  imports: v.array(v.tuple([v.string(), v.string()])),
+});
+export type Layers = v.InferOutput<typeof Layers>;
+
 const Statement = v.object({
   _type: v.literal(STATEMENT_TYPE),
   subject: v.array(v.object({ name: v.string(), digest: v.object({ sha256: v.string() }) })),
@@ -63,6 +80,8 @@ const Statement = v.object({
     /** A digest of all that another project's proof could read of this one. */
     logic: v.string(),
     dependencies: v.array(Dependency),
+    /** What the layers of each project in the output declare. An older attestation lacks it. */
+    layers: v.optional(v.array(Layers)),
   }),
 });
 export type Statement = v.InferOutput<typeof Statement>;
@@ -80,14 +99,23 @@ export function attestationText(
   return `${JSON.stringify(envelop(PAYLOAD_TYPE, Buffer.from(JSON.stringify(statement)), key))}\n`;
 }
 
-/** With `keys`, one of them must have signed it, and the payload is not parsed before that is known. */
+/**
+ * With `keys`, one of them must have signed it, and the payload is not parsed before that is known. With an empty
+ * list it must be unsigned: whoever signed it meant the signature to be checked.
+ */
 export function readAttestation(file: string, keys?: KeyObject[]): Statement {
   if (!fs.existsSync(file)) throw new Refusal(`${file} is missing. A tspc build writes it, and only if it succeeds.`);
   const envelope = parse(Envelope, () => readJson(file), file);
-  if (keys && envelope.signatures.length === 0) {
+  if (keys?.length === 0 && envelope.signatures.length > 0) {
+    throw new ConfigurationError(
+      "key",
+      `${file} is signed, and no key is given. Pass --key or set SURETY_PUBLIC_KEYS, or else pass --ignore-signature.`,
+    );
+  }
+  if (keys?.length && envelope.signatures.length === 0) {
     throw new Refusal(`${file} is not signed. Build with SURETY_SIGNING_KEY set; with tspc -b, add --force.`);
   }
-  if (keys && !signerOf(envelope, keys)) {
+  if (keys?.length && !signerOf(envelope, keys)) {
     throw new Refusal(`${file} is not signed by a given key, or has changed since it was signed.`);
   }
   if (envelope.payloadType !== PAYLOAD_TYPE) throw new Refusal(`${file} does not hold an in-toto statement.`);

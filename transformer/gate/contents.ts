@@ -14,16 +14,19 @@ export function scriptsIn(folder: string, { installed }: { installed: boolean },
     if (installed && item.name === "node_modules") return [];
     if (item.isDirectory()) return scriptsIn(file, { installed }, base);
     // An installed package is full of files that its installer rewrites or prunes. Its manifest is pinned apart.
-    const isScript = installed ? item.isFile() && JAVASCRIPT.test(item.name) : !item.isFile() || canRun(item.name);
-    return isScript ? [relativePath(base, file)] : [];
+    const counts = installed ? item.isFile() && isScript(item.name) : !item.isFile() || canRun(item.name);
+    return counts ? [relativePath(base, file)] : [];
   });
 }
 
-const JAVASCRIPT = /\.([cm]?js|node|wasm)$/i;
+export const isScript = (name: string): boolean => /\.([cm]?js|node|wasm)$/i.test(name);
+
+/** Source maps, declarations and their summaries are for tools, so a deployment may leave them out. */
+export const isForTools = (name: string): boolean => /\.(map|d\.[cm]?ts(\.surety\.json)?)$/.test(name);
 
 function canRun(name: string): boolean {
   const isTypeScript = /\.([cm]?ts|[jt]sx)$/i.test(name) && !/\.d\.[cm]?ts$/.test(name);
-  return JAVASCRIPT.test(name) || isTypeScript || !name.includes(".") || name.toLowerCase() === "package.json";
+  return isScript(name) || isTypeScript || !name.includes(".") || name.toLowerCase() === "package.json";
 }
 
 /** Nothing if it is missing or is not a plain file. */
@@ -36,6 +39,8 @@ export function manifestDigest(packageFolder: string): string {
   const { type, main, exports, imports } = (fs.existsSync(file) ? readJson(file) : {}) as Record<string, unknown>;
   return sha256(JSON.stringify({ type, main, exports, imports }));
 }
+
+export const nameOf = ({ route }: Dependency): string => (typeof route === "string" ? route : route.at(-1)!);
 
 /** The real folder that a dependency's route leads to, found as Node would find it. */
 export function follow(route: Dependency["route"], outDir: string): string | undefined {

@@ -1,6 +1,7 @@
 // What changed between two builds' receipts, as Markdown for a pull request.
 import { printable } from "../report/catalogue.js";
 import type { AttestedReceipt } from "./attestation.js";
+import type { Part } from "./parts.js";
 import { showGuarantee } from "./policy.js";
 
 /** Items with one `key` are the same thing, changed if their `text` differs. */
@@ -23,9 +24,21 @@ const ASPECTS: Record<string, (receipt: AttestedReceipt) => Item[]> = {
   warning: ({ warnings }) => warnings.map(({ message }) => same(message)),
 };
 
-export function renderDiff(before: AttestedReceipt[], after: AttestedReceipt[]): string {
+export function renderDiff(before: Map<string, Part>, after: Map<string, Part>): string {
+  const sections = [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((name) => {
+    const [from, to] = [before.get(name) ?? { receipts: [] }, after.get(name) ?? { receipts: [] }];
+    if (from.digest !== undefined && from.digest === to.digest) return [];
+    if (from.receipts && to.receipts) return entrySections(name, from.receipts, to.receipts);
+    const side = from.receipts ? "the new build" : to.receipts ? "the old build" : "either build";
+    return `### Not compared: ${code(name)}\n\nIt cannot be found from ${side}, or has been rebuilt since. Its entries may have changed.`;
+  });
+  return `## Guarantees\n\n${sections.join("\n\n") || "No entry, effect, guarantee or assumption changed."}\n`;
+}
+
+function entrySections(part: string, before: AttestedReceipt[], after: AttestedReceipt[]): string[] {
   const [old, current] = [byEntry(before), byEntry(after)];
-  const sections = [...new Set([...old.keys(), ...current.keys()])].sort().flatMap((id) => {
+  const owner = part && ` of ${code(part)}`;
+  return [...new Set([...old.keys(), ...current.keys()])].sort().flatMap((id) => {
     const [from, to] = [old.get(id), current.get(id)];
     const lines = Object.entries(ASPECTS).flatMap(([aspect, itemsOf]) =>
       changes(aspect, from ? itemsOf(from) : [], to ? itemsOf(to) : []),
@@ -34,10 +47,9 @@ export function renderDiff(before: AttestedReceipt[], after: AttestedReceipt[]):
     const { name, file } = (to ?? from)!.entry;
     const change = !from ? "Added" : !to ? "Removed" : "Changed";
     return lines.length > 0
-      ? [`### ${change}: ${code(name)} in ${code(file)}\n\n${lines.map((line) => `- ${line}`).join("\n")}`]
+      ? [`### ${change}: ${code(name)} in ${code(file)}${owner}\n\n${lines.map((line) => `- ${line}`).join("\n")}`]
       : [];
   });
-  return `## Guarantees\n\n${sections.join("\n\n") || "No entry, effect, guarantee or assumption changed."}\n`;
 }
 
 /** Entries that share a file and a name are paired in source order. */

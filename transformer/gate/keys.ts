@@ -3,10 +3,15 @@ import { createPrivateKey, createPublicKey, hkdfSync, type KeyObject } from "nod
 import { sha256 } from "../files.js";
 import { ConfigurationError } from "../report/catalogue.js";
 
-/** The key in `SURETY_SIGNING_KEY`, if that is set and not empty. */
+/** The key in `SURETY_SIGNING_KEY`, if that is set. An empty one is a secret that failed to arrive. */
 export function signingKey(): KeyObject | undefined {
   const pem = process.env.SURETY_SIGNING_KEY;
-  if (!pem) return undefined;
+  if (pem === undefined) return undefined;
+  if (pem.trim() === "")
+    throw new ConfigurationError(
+      "key",
+      "SURETY_SIGNING_KEY is set but empty. Give it the key, or unset it to build unsigned.",
+    );
   return ed25519(() => createPrivateKey(pem), "SURETY_SIGNING_KEY is not the PEM text of an Ed25519 private key.");
 }
 

@@ -2,12 +2,12 @@
 import * as v from "valibot";
 import { overlap } from "../../runtime/adopted/paths.js";
 import { canonicalJson, showDatum, type Datum } from "../../runtime/datum.js";
-import { readJson } from "../files.js";
 import { ConfigurationError } from "../report/catalogue.js";
-import type { AttestedReceipt } from "./attestation.js";
+import { readSettings } from "../settings.js";
+import type { AttestedReceipt, Layers } from "./attestation.js";
 
 const Guarantee = v.strictObject({ name: v.string(), args: v.array(v.custom<Datum>(() => true)) });
-type Guarantee = v.InferOutput<typeof Guarantee>;
+export type Guarantee = v.InferOutput<typeof Guarantee>;
 
 const Names = v.optional(v.array(v.pipe(v.string(), v.nonEmpty())), []);
 const Guarantees = v.array(Guarantee);
@@ -24,12 +24,16 @@ const Policy = v.strictObject({
   /** The digests that trusted files must have, so that a contract cannot be loosened at its source. */
   layers: v.optional(v.record(v.string(), v.string()), {}),
   forbidEffects: Names,
+  /** The effects and contracts in these rules that a build's layers need not have. */
+  mayBeAbsent: Names,
+  /** The deployed files and folders that may use `ts-surety/testing`. */
+  allowTesting: Names,
   refuseWarnings: v.optional(
     v.union([v.boolean(), v.array(v.picklist(["idle", "unconstrained", "recommended", "trivial"]))]),
     false,
   ),
-  /** No entry may call a client that was adopted with `outsideRuns: "allow"`. */
-  refuseOutsideRuns: v.optional(v.boolean(), false),
+  /** No entry may call a client that was adopted with `outsideRuns: "allow"`. Left out, no rule may name one. */
+  refuseOutsideRuns: v.optional(v.boolean()),
   /** An assumption is refused if it contains one of these. */
   refuseAssumptions: Names,
 });
@@ -37,7 +41,7 @@ export type Policy = v.InferOutput<typeof Policy>;
 
 export function readPolicy(file: string): Policy {
   try {
-    return v.parse(Policy, readJson(file));
+    return v.parse(Policy, readSettings(file));
   } catch (error) {
     const field = v.isValiError(error) && v.getDotPath(error.issues[0]);
     throw new ConfigurationError(
@@ -54,7 +58,12 @@ export interface Unattested {
 }
 
 /** An unattested receipt can break a rule, but cannot stand in for an entry or a layer that is demanded. */
-export function breaches(policy: Policy, receipts: AttestedReceipt[], unattested: Unattested[]): string[] {
+export function breaches(
+  policy: Policy,
+  receipts: AttestedReceipt[],
+  unattested: Unattested[],
+  imports: Layers["imports"],
+): string[] {
   const all = [...receipts.map((receipt) => ({ file: receipt.entry.file, receipt })), ...unattested];
   const absent = policy.entries
     .filter((rule) => !receipts.some((receipt) => names(rule, receipt)))
@@ -63,12 +72,22 @@ export function breaches(policy: Policy, receipts: AttestedReceipt[], unattested
     if (!receipts.some(({ digests }) => digests[file]))
       return [`The policy pins the layer ${file}, which no proof read.`];
     const other = all.map(({ receipt }) => receipt.digests[file]).find((digest) => digest && digest !== pinned);
-    return other ? [`The layer ${file} is not the one that the policy pins. Its digest is ${other}.`] : [];
+    return other
+      ? [
+          `The layer ${file}, with the untrusted files that it imports, is not the one that the policy pins. Its digest is ${other}.`,
+        ]
+      : [];
   });
+  const unpinned = imports
+    .filter(([layer, next]) => Object.hasOwn(policy.layers, layer) && !Object.hasOwn(policy.layers, next))
+    .map(([layer, next]) => {
+      const digest = receipts.find(({ digests }) => digests[layer] && digests[next])?.digests[next];
+      return `The pinned layer ${layer} imports ${next}, which the policy must pin too. Its digest is ${digest}.`;
+    });
   const ofEntries = all.flatMap(({ file, receipt }) =>
     breachesOf(policy, receipt).map((breach) => `${receipt.entry.name} (${file}) ${breach}`),
   );
-  return [...absent, ...layers, ...ofEntries];
+  return [...absent, ...layers, ...unpinned, ...ofEntries];
 }
 
 function names(rule: Policy["entries"][number], { entry }: AttestedReceipt): boolean {

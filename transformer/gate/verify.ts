@@ -3,7 +3,8 @@ import type { KeyObject } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { canonicalJson } from "../../runtime/datum.js";
-import { realPath } from "../files.js";
+import { manifestOf } from "../emit/packages.js";
+import { isWithin, realPath } from "../files.js";
 import { memoised } from "../memoised.js";
 import {
   ATTESTATION_FILE,
@@ -11,29 +12,42 @@ import {
   Refusal,
   type AttestedReceipt,
   type Dependency,
+  type Layers,
   type Statement,
 } from "./attestation.js";
-import { fileDigest, follow, manifestDigest, scriptsIn } from "./contents.js";
+import { fileDigest, follow, isForTools, manifestDigest, nameOf, scriptsIn } from "./contents.js";
 import { embeddedReceipts } from "./embedded.js";
+import { resolveNames } from "./names.js";
 import { breaches, type Policy, type Unattested } from "./policy.js";
+import { usesTesting } from "./testing.js";
 
 export interface Verification {
   /** Empty if the output may be deployed. */
   faults: string[];
   /** Those of the project, then those of the projects that it references. */
   receipts: AttestedReceipt[];
+  /** The names in the policy that could not be held to the build's layers. */
+  unchecked: string[];
 }
 
-/** Without `keys`, no signature is checked. */
+/** `keys` are as for `readAttestation`. */
 export function verify(outDir: string, keys?: KeyObject[], policy?: Policy): Verification {
   const inspection = new Inspection(keys);
   const { faults, receipts } = inspection;
+  let unchecked: string[] = [];
   inspection.refusing(() => {
     inspection.output(outDir);
     if (receipts.length === 0) faults.add("No entry is proved, so the build promises nothing.");
-    if (policy) for (const breach of breaches(policy, receipts, inspection.unattested())) faults.add(breach);
+    inspection.refuseTesting(policy?.allowTesting ?? []);
+    if (!policy) return;
+    const unattested = inspection.unattested();
+    const layers = inspection.layers();
+    const names = resolveNames(policy, layers, [...receipts, ...unattested.map(({ receipt }) => receipt)]);
+    const imports = layers.flatMap((each) => each?.imports ?? []);
+    for (const fault of [...names.faults, ...breaches(names.policy, receipts, unattested, imports)]) faults.add(fault);
+    unchecked = names.unchecked;
   });
-  return { faults: [...faults], receipts };
+  return { faults: [...faults], receipts, unchecked };
 }
 
 /** Several projects may rest on one package, so each file and each attestation is read once. */
@@ -41,6 +55,7 @@ class Inspection {
   readonly faults = new Set<string>();
   readonly receipts: AttestedReceipt[] = [];
   private readonly statements = new Map<string, Statement>();
+  /** Those that are deployed, apart from ts-surety's own. */
   private readonly scripts = new Set<string>();
   private readonly digestOf = memoised(fileDigest);
 
@@ -62,7 +77,7 @@ class Inspection {
     this.statements.set(realPath(folder), statement);
     const { subject, predicate } = statement;
     const digests = Object.fromEntries(subject.map(({ name, digest }) => [name, digest.sha256]));
-    this.compare(folder, digests, { installed: false });
+    for (const file of this.compare(folder, digests, { installed: false })) this.scripts.add(file);
     this.receipts.push(...predicate.receipts);
     for (const dependency of predicate.dependencies) this.refusing(() => this.dependency(dependency, folder));
     return statement;
@@ -75,8 +90,24 @@ class Inspection {
       .filter(({ receipt }) => !attested.has(canonicalJson(receipt)));
   }
 
-  private dependency({ route, folder, manifest, read, pin }: Dependency, outDir: string): void {
-    const name = typeof route === "string" ? route : route.at(-1);
+  layers(): (Layers | undefined)[] {
+    return [...this.statements.values()].flatMap(
+      ({ predicate }): (Layers | undefined)[] => predicate.layers ?? [undefined],
+    );
+  }
+
+  refuseTesting(allowed: string[]): void {
+    for (const file of this.scripts) {
+      if (allowed.some((place) => isWithin(realPath(place), realPath(file)))) continue;
+      if (!usesTesting(fs.readFileSync(file, "utf8"))) continue;
+      const fix = 'Leave tests out of the build, or list it under the policy\'s "allowTesting".';
+      this.faults.add(`${file} uses ts-surety/testing, which calls effects without a proof. ${fix}`);
+    }
+  }
+
+  private dependency(dependency: Dependency, outDir: string): void {
+    const { route, folder, manifest, read, pin } = dependency;
+    const name = nameOf(dependency);
     const home = follow(route, outDir);
     if (!home && !read) return;
     const output = home && (path.relative(process.cwd(), path.join(home, folder)) || ".");
@@ -85,22 +116,27 @@ class Inspection {
     if (manifestDigest(home) !== manifest)
       throw new Refusal(`The entry points in the package.json of ${name} have changed since the build.`);
 
-    if ("scripts" in pin) return this.compare(output, pin.scripts, { installed: true });
-    if (this.output(output).predicate.logic !== pin.logic)
+    if ("scripts" in pin) {
+      const scripts = this.compare(output, pin.scripts, { installed: true });
+      if (manifestOf(home).name !== "ts-surety") for (const file of scripts) this.scripts.add(file);
+    } else if (this.output(output).predicate.logic !== pin.logic)
       throw new Refusal(`${name} is not the build that ${outDir} was proved against. Rebuild with tspc -b.`);
   }
 
-  private compare(folder: string, digests: Record<string, string>, kind: { installed: boolean }): void {
+  /** Gives the scripts that are there. */
+  private compare(folder: string, digests: Record<string, string>, kind: { installed: boolean }): string[] {
     for (const [name, digest] of Object.entries(digests)) {
       const file = path.join(folder, name);
       if (this.digestOf(file) === digest) continue;
-      this.faults.add(fs.existsSync(file) ? `${file} has changed since the build.` : `${file} is missing.`);
+      if (fs.existsSync(file)) this.faults.add(`${file} has changed since the build.`);
+      else if (!isForTools(name)) this.faults.add(`${file} is missing.`);
     }
     const hint = "If an earlier build left it, build into an empty folder.";
-    for (const name of scriptsIn(folder, kind)) {
+    return scriptsIn(folder, kind).flatMap((name) => {
       const file = path.join(folder, name);
-      if (!Object.hasOwn(digests, name)) this.faults.add(`${file} was not part of the build. ${hint}`);
-      else if (this.digestOf(file)) this.scripts.add(file);
-    }
+      if (Object.hasOwn(digests, name)) return this.digestOf(file) ? [file] : [];
+      this.faults.add(`${file} was not part of the build. ${hint}`);
+      return [];
+    });
   }
 }

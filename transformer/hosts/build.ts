@@ -5,6 +5,7 @@ import type * as TS from "typescript";
 import type { Predicate } from "../emit/attester.js";
 import { type Additions, additionsFor } from "../emit/additions.js";
 import { dependenciesOf } from "../emit/dependencies.js";
+import { layersOf } from "../emit/layers.js";
 import { attestedFolder } from "../emit/places.js";
 import { issueReceipts, type Issued } from "../emit/receipts.js";
 import { logicOf, stampsOf } from "../emit/stamps.js";
@@ -67,6 +68,11 @@ function planOutput(analysis: Analysis, key?: KeyObject): Omit<Build, "errors" |
   const folder = attestedFolder(options);
   if (!folder) return { key, issued, additions, stamps, summaries };
   const receipts = issued.map(({ receipt }) => receipt);
-  const predicate = { receipts, logic: logicOf(stamps.values()), dependencies: dependenciesOf(analysis, folder) };
+  const predicate = {
+    receipts,
+    logic: logicOf(stamps.values()),
+    dependencies: dependenciesOf(analysis, folder),
+    layers: [layersOf(analysis)],
+  };
   return { key, issued, additions, stamps, summaries, predicate };
 }

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Receipt } from "../../../runtime/receipt.js";
 import { dependenciesOf } from "../../emit/dependencies.js";
+import { layersOf } from "../../emit/layers.js";
 import type { Issued } from "../../emit/receipts.js";
 import { logicOf } from "../../emit/stamps.js";
 import { isWithin, realPath, relativePath, writeAtomically } from "../../files.js";
@@ -36,16 +37,17 @@ export function attestBundle(builds: Build[], { folder, files, modules }: Bundle
   const own = builds.flatMap(({ issued }) => issued).filter(isEmbedded);
   const referenced = dependencies
     .filter((each) => "logic" in each.pin && isBundled(each))
-    .flatMap((each) => readAttestation(path.join(codeOf(each), ATTESTATION_FILE)).predicate.receipts as Receipt[]);
+    .map((each) => readAttestation(path.join(codeOf(each), ATTESTATION_FILE)).predicate);
 
   const digests = files.flatMap((file) => {
     const digest = isWithin(folder, file) && fileDigest(file);
     return digest ? [[relativePath(folder, file), digest] as const] : [];
   });
   const predicate = {
-    receipts: [...own.map(({ receipt }) => receipt), ...referenced],
+    receipts: [...own.map(({ receipt }) => receipt), ...referenced.flatMap(({ receipts }) => receipts as Receipt[])],
     logic: logicOf([]),
     dependencies: dependencies.filter((each) => !isBundled(each)),
+    layers: [...builds.map(({ analysis }) => layersOf(analysis!)), ...referenced.flatMap(({ layers }) => layers ?? [])],
   };
   // A bundler that writes to memory leaves nothing to attest.
   if (digests.length === 0) return;

@@ -3,6 +3,7 @@
 // Sound because the runtime names a call by the same path (runtime/adopted/client.ts), and anything but a known
 // method, or an object on the way to one, is refused.
 import { below, clashAmong, nameOfMethods, overlap } from "../../../../runtime/adopted/paths.js";
+import { leadsToMethod } from "../../../ir/members.js";
 import type { AdoptExpr, Members } from "../../../ir/nodes.js";
 import type { Machine } from "../../machine.js";
 import type { Effect } from "../../trace.js";
@@ -60,16 +61,6 @@ export function memberOf(m: Machine, client: Client, key: Key | undefined): Valu
   return m.refuse(
     `\`${String(key)}\` of ${client.name}, which the client's type does not declare as a method, or as holding any`,
     "Only call the client's methods. Read anything else in the trusted layer, and export it from there.",
-  );
-}
-
-/** What a method returns is not in the client's members, so a path is believed from its first `()` on. */
-function leadsToMethod(members: Members, index: number, [part, ...rest]: string[]): boolean {
-  if (part === undefined || part === "" || part === "()") return members[index]!.callable;
-  const isCall = part.endsWith("()");
-  return members[index]!.parts.some(
-    ([name, next]) =>
-      (part === "*" || part === (isCall ? `${name}()` : name)) && leadsToMethod(members, next, isCall ? [] : rest),
   );
 }
 
