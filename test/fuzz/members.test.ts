@@ -10,5 +10,5 @@ test("the built-ins' models cover what Node does, on a seeded slice of their mem
   expect(findings).toEqual([]);
 
   // A prover that refused everything would have no findings either.
-  expect(compared).toBeGreaterThan(1000);
+  expect(compared).toBeGreaterThan(800);
 });

@@ -9,6 +9,14 @@ const FOREIGN = ["nothing", "0", "length", "getTime", "readUInt8", ...NEWER];
 const SYMBOLS = [Symbol.iterator, Symbol.asyncIterator, Symbol.toPrimitive, Symbol.toStringTag];
 const MAY_CHANGE_IT = /freeze|seal|clear|assign|define|Prototype|Stack|__/;
 
+/** What a sample of the operands would seldom or never hit. */
+const RARE = [
+  ["call", LONGEST, "push", "1"],
+  ["call", LONGEST, "concat", "1"],
+  ["new", "Uint8Array", undefined, "scene.memory"],
+  ["call", "Buffer", "from", "scene.memory"],
+];
+
 function membersOf(value) {
   const names = new Set([...FOREIGN, ...SYMBOLS]);
   for (let holder = Object(value); holder; holder = Object.getPrototypeOf(holder))
@@ -78,13 +86,13 @@ export function groupsOfProbes(model, d) {
       if (!isBuiltin && !isMethod) add(key === "lastIndex" ? "write, then test" : "write", key, singly);
     }
   }
-  const overflows = ["push", "concat"].map((key) => ({
-    name: `call the longest Array.${key}`,
-    probe: { form: "call", key },
-    holders: [{ root: LONGEST, steps: [] }],
-    variants: [{ args: ["1"] }],
-  }));
-  return [...groups.values(), ...overflows];
+  const fixed = ([form, root, key, operand]) => ({
+    name: `${form} ${root}.${key ?? ""} with ${operand}`,
+    probe: { form, key },
+    holders: [{ root, steps: [] }],
+    variants: [{ args: [operand] }],
+  });
+  return [...groups.values(), ...RARE.map(fixed)];
 }
 
 /** Whether Node can run it and leave the fuzzer's own built-ins as they were. */
