@@ -11,6 +11,7 @@ import type { Project } from "../project.js";
 import { type Analysis, spanOf } from "../state/analysis.js";
 import type { Thing } from "../state/graph.js";
 import * as syntax from "../syntax.js";
+import { type Adopted, adoptedClients } from "./adopted.js";
 import { classOfType, holdsCode, isObject, isPublic } from "./code-types.js";
 import { isFake, isMarkable, markableAt } from "./sources.js";
 
@@ -166,7 +167,7 @@ export class Catalogue {
       });
     };
     return holdsCode(this.project, type)
-      ? adoptedClients(this.project).flatMap(({ value, type }) => search(value, type, 0))
+      ? adoptedClients(this.project).flatMap((client) => search(valueOf(this.project, client), client.type, 0))
       : [];
   });
 }
@@ -192,30 +193,8 @@ function topLevelClasses({ statements }: TS.SourceFile | TS.ModuleBlock): TS.Cla
 
 const isFaked = (project: Project, node: TS.Node): boolean => isFake(project, syntax.wrapped(node).parent);
 
-const adopted = new WeakMap<Project, { value: Expr; type: TS.Type }[]>();
-
-/** The top-level constants of trusted layers that `adopt` makes. */
-export function adoptedClients(project: Project): { value: Expr; type: TS.Type }[] {
-  if (adopted.has(project)) return adopted.get(project)!;
-  const { program, options, names, checker } = project;
-  const declarations = program
-    .getSourceFiles()
-    .filter((file) => !file.isDeclarationFile && options.trusted(file.fileName))
-    .flatMap(({ statements }) => statements.filter(ts.isVariableStatement))
-    .flatMap(({ declarationList }) => [...declarationList.declarations]);
-  const clients = declarations.flatMap((declaration) => {
-    const value = declaration.initializer && syntax.unwrap(declaration.initializer);
-    // As in `global.prisma ?? adopt(...)`.
-    const call = value && ts.isBinaryExpression(value) ? syntax.unwrap(value.right) : value;
-    if (!call || !ts.isCallExpression(call) || !names.isApi(call.expression, "adopt")) return [];
-    const global: Expr = { kind: "global", id: project.idOf(declaration), span: project.files.span(declaration.name) };
-    return [
-      {
-        value: call === value ? global : newUnit(project, call, "proof").expr(call),
-        type: checker.getTypeAtLocation(call),
-      },
-    ];
-  });
-  adopted.set(project, clients);
-  return clients;
+function valueOf(project: Project, { declaration, call }: Adopted): Expr {
+  const isWhole = syntax.unwrap(declaration.initializer!) === call;
+  const span = project.files.span(declaration.name);
+  return isWhole ? { kind: "global", id: project.idOf(declaration), span } : newUnit(project, call, "proof").expr(call);
 }

@@ -14,7 +14,8 @@ import { newUnit } from "../grammar.js";
 import type { ParameterPlace, Project } from "../project.js";
 import { hasBody } from "../syntax.js";
 import { getterOf, type Injector, opaque, parametersOf, union } from "../types.js";
-import { adoptedClients, type Catalogue } from "./catalogue.js";
+import { adoptedClients } from "./adopted.js";
+import type { Catalogue } from "./catalogue.js";
 import { classOfType, holdsCode, isCallable, isNullish, isPublic, membersOf, unreadSourceOf } from "./code-types.js";
 import { isMarkable, markOf, ordinalId } from "./sources.js";
 

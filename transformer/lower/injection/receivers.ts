@@ -8,7 +8,7 @@ import { ts } from "../../typescript.js";
 import { foreignDecorators, wrappingDecorators } from "../decorators.js";
 import type { Project } from "../project.js";
 import { isAmbient, unwrap } from "../syntax.js";
-import { adoptedClients } from "./catalogue.js";
+import { adoptedClients } from "./adopted.js";
 
 export function injectedCallee(project: Project, callee: TS.AccessExpression): Node<"invoke">["injected"] {
   const { checker, options } = project;
