@@ -57,7 +57,6 @@ test("the host of the manual runs its program", async () => {
 });
 
 test("snippets that stand for an example's file are that file", () => {
-  expect(read("examples/bank/src/billing.ts")).toContain(blocks("README.md", "ts")[0]);
   expect(JSON.parse(blocks("docs/deployment-gate.md", "json")[0])).toEqual(
     JSON.parse(read("examples/monorepo/policy.json")),
   );

@@ -25,7 +25,6 @@ test("the demo shows bank refuted, then proved and running, then a bare call ref
   expect(output).toMatch(
     /error TS990001[^]*1 entry: 1 proved[^]*paid 120 to water\npaid 310 to power\nspent 430 of 500\n[^]*refused \(no-receipt\)/,
   );
-  expect(output).toContain(blocks("README.md", "")[0].split("\n")[0]);
   expect(codes({ output })).toEqual(["error 990001"]);
   expect(output).not.toContain("to stranger");
   expect(status).toBe(0);

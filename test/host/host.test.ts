@@ -12,7 +12,8 @@ export const echo = effect("lab.echo", (value: unknown): unknown => value);
 export const greet = effect("lab.greet", (name: string): string => prefix + name + machine.slice(0, 0));
 export const fail = effect("lab.fail", async (): Promise<void> => { throw new RangeError("out of paper"); });
 export const hang = effect("lab.hang", (): Promise<void> => new Promise(() => {}));
-export const lie = effect("lab.lie", (): 1 => 2 as 1);
+const FOOL_ENSURES = "const { abs } = Math; Math.abs = () => ((Math.abs = abs), 1); return 2";
+export const lie = effect("lab.lie", (): number => Function(FOOL_ENSURES)(), { ensures: (n) => Math.abs(n) <= 1 });
 export const pay = effect("lab.pay", (amount: number): void => void amount);
 export const paysAtMost = contract("lab.paysAtMost", (n: number) => calls(pay).sum((amount) => amount).atMost(n));
 export const smallAreFew = contract("lab.smallAreFew", () => calls(pay).where((n) => n < 5).count().atMost(1));
@@ -116,7 +117,7 @@ test.each([
     "Module-level code",
   ],
   ["a module-level fetch", moduleOf('export const page = fetch("/");'), "unsupported", "fetch"],
-  ["a changed built-in", moduleOf("Math.min = Math.max;"), "unsupported", "a write to a property of a built-in"],
+  ["a changed built-in", moduleOf("Math.min = Math.max;"), "unsupported", "`Math.min`, which program.ts:3 replaces"],
   [
     "configuring a layer on loading",
     moduleOf('import * as lab from "./trusted/lab.js"; lab.configure("x");'),
@@ -160,7 +161,7 @@ test("a guarantee is one call of a contract, and nothing more", async () => {
   });
 });
 
-test("the monitor stops a run that a layer's lying type let through, even if the program catches it", async () => {
+test("the monitor stops a run that a lying layer let through, even if the program catches it", async () => {
   const result = await run("try { lab.pay(lab.lie()); } catch {}", { guarantees: ["lab.paysAtMost(1)"] });
   expect(result).toMatchObject({ verdict: "proved", status: "failed", error: { code: "guarantee" } });
   expect(result.effects).toEqual([call("lab.lie"), { effect: "lab.pay", args: [2], outcome: "refused" }]);
