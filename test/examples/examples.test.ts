@@ -1,6 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { CLEAN, codes, Project, ROOT } from "../build/project.js";
-import { blocks } from "./pages.js";
 
 test.each([
   ["email", 'alertTeam can break email.onlyDomain("example.com")'],
