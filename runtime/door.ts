@@ -8,7 +8,7 @@ import { Fit } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
-import { memberOf } from "./members.js";
+import { isPlatform, memberOf } from "./members.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
 import { isScalar } from "./values.js";
@@ -145,6 +145,8 @@ export class DoorCheck {
 
   private faultInside(occupant: Occupant, value: object, path: string): string | undefined {
     if (occupant.kind === "function") {
+      const hidden = ["call", "apply", "bind", ...HOOKS].find((key) => Object.hasOwn(value, key));
+      if (hidden) return `${path}.${String(hidden)} is not the member that the proof read`;
       const { readers } = markOf(withoutEntry(value))!;
       const pathOf = (name: string): string => `${name}, which ${path} uses,`;
       return this.faultAmong(occupant.places, (name) => readThrough(readers, name), pathOf);
@@ -158,8 +160,8 @@ export class DoorCheck {
     // The object itself, and any subclasses that the proof did not see.
     const unknown = known[0] ? chain.slice(0, chain.indexOf(known[0])) : chain;
     // A library's constructor may return a proxy, as Prisma's does.
-    const hasLibraryParent = unknown.length + known.length < chain.length;
-    if (types.isProxy(value) && !hasLibraryParent) return `${path} is a proxy`;
+    const hasLibraryParent = !chain.slice(unknown.length + known.length).every(isPlatform);
+    if (chain.slice(hasLibraryParent ? 1 : 0).some(types.isProxy)) return `${path} is a proxy`;
     if (occupant.isExact && unknown.length > 1) return `${path} is of a subclass that the proof did not see`;
 
     const isField = (key: PropertyKey): boolean => occupant.places?.[`.${String(key)}`] !== undefined;

@@ -7,7 +7,7 @@ import { types } from "node:util";
 import { itemType } from "./arguments.js";
 import type { DataType, ObjectType, Reading } from "./data-type.js";
 import { tagOf } from "./datum.js";
-import { involvesProxy, isPlatform, isStream, memberOf, replacedMember } from "./members.js";
+import { involvesProxy, isPlatform, isStream, memberOf, replacedMember, symbolWithGetter } from "./members.js";
 import { isScalar, show } from "./values.js";
 
 export interface Rules {
@@ -42,7 +42,9 @@ const WHOLE = {
   copied: { kind: "unknown", read: { whole: "copied" } },
   converted: { kind: "unknown", read: { whole: "converted" } },
 } as const;
-const CONVERSIONS = ["toString", "toLocaleString", "valueOf", "toJSON", "@@toPrimitive"];
+/** Where an object is taken as text, these are asked first, as `split` asks its separator. */
+const BEFORE_TEXT = ["@@split", "@@replace", "@@match", "@@matchAll", "@@search", "@@toStringTag"];
+const CONVERSIONS = ["toString", "toLocaleString", "valueOf", "toJSON", "@@toPrimitive", ...BEFORE_TEXT];
 const TAKEN_FOR_DATA = "which the proof took for data";
 
 const keyNamed = (name: string): PropertyKey =>
@@ -197,11 +199,14 @@ export class Fit {
       const fault = this.property(part, name, of, optional, hasGetters);
       if (fault) return fault;
     }
-    if (type.kind === "instance" && type.name.endsWith("Error")) {
-      const texts = reading.names?.filter((name) => name === "name" || name === "message") ?? [];
-      for (const name of texts) this.add(part, name, { kind: "string" }, object[name]);
+    const isError = type.kind === "instance" && type.name.endsWith("Error");
+    for (const name of isError || types.isNativeError(object) ? ["name", "message"] : []) {
+      const isText = isError && reading.names?.includes(name);
+      const of: DataType = isText ? { kind: "string" } : UNKNOWN;
+      const fault = (isText || isConverted(reading)) && this.property(part, name, of, false, hasGetters);
+      if (fault) return fault;
     }
-    return this.others(part, reading, hasGetters);
+    return this.others(part, reading, hasGetters, isTrusted);
   }
 
   private items(part: Part, object: object, { whole }: Reading): Outcome {
@@ -248,7 +253,7 @@ export class Fit {
   }
 
   /** What was read of an object besides the properties that its type lists. A library's is not gone through. */
-  private others(part: Part, reading: Reading, hasGetters: boolean): Outcome {
+  private others(part: Part, reading: Reading, hasGetters: boolean, isTrusted: boolean): Outcome {
     const { type } = part;
     const object = part.value as Fields;
     const { names = [], methods = [], keys, whole } = reading;
@@ -256,11 +261,14 @@ export class Fit {
     const isListed = (key: string): boolean => properties.some(({ name }) => name === key);
     const untyped = type.kind === "unknown" ? type : whole ? WHOLE[whole] : UNKNOWN;
 
-    for (const name of hasGetters ? [] : whole === "converted" ? [...methods, ...CONVERSIONS] : methods) {
+    const implied = whole === "converted" ? CONVERSIONS : isConverted(reading) ? BEFORE_TEXT : [];
+    for (const name of isTrusted ? [] : [...methods, ...implied]) {
       const isInjected = properties.some((each) => each.name === name && membersOf(each.type).some(isCode));
       if (!isInjected && hasMethod(type, object, keyNamed(name)))
         return at(part, name, `is a method that the run may call, ${TAKEN_FOR_DATA}`);
     }
+    const symbol = (keys ?? whole) && !hasGetters && symbolWithGetter(object);
+    if (symbol) return accessor(part, String(symbol));
     const isSequence = Array.isArray(object) || ArrayBuffer.isView(object);
     const rest = (index ?? ((keys ?? whole) && !hasGetters)) && !isSequence ? keysOf(object, keys === "any") : [];
     for (const step of [...names, ...rest.filter((key) => !isListed(key)).map((key) => ({ key }))]) {
@@ -284,6 +292,7 @@ export class Fit {
 
 const at = (parent: Part, step: Part["step"], why: string): Fault => ({ part: { ...parent, step, parent }, why });
 const accessor = (parent: Part, step: Part["step"]): Fault => at(parent, step, `is an accessor, ${TAKEN_FOR_DATA}`);
+const isConverted = ({ whole, methods }: Reading): boolean => whole === "converted" || !!methods?.includes("toString");
 const isCode = ({ kind }: DataType): boolean => kind === "opaque" || kind === "effect";
 
 const isBuiltinData = (object: object): boolean =>

@@ -10,8 +10,12 @@ function isInstanceOf(value: Marked, className: string): boolean {
   const prototype = Object.getPrototypeOf(value) as Marked | null;
   const isMethod = (key: string): boolean =>
     typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === "function";
+  const isNamed = (level: Marked | null): boolean => level?.constructor?.name === className;
+  // A subclass may have its parent's name.
   return (
-    prototype?.constructor?.name === className &&
+    prototype !== null &&
+    isNamed(prototype) &&
+    !isNamed(Object.getPrototypeOf(prototype) as Marked | null) &&
     !Object.getOwnPropertyNames(prototype).some((key) => isMethod(key) && Object.hasOwn(value, key))
   );
 }

@@ -25,6 +25,14 @@ export function memberOf(object: object, key: PropertyKey): Member | undefined {
   return undefined;
 }
 
+/** A spread copies symbols too. */
+export function symbolWithGetter(object: object): symbol | undefined {
+  return Object.getOwnPropertySymbols(object).find((key) => {
+    const { enumerable, get } = Object.getOwnPropertyDescriptor(object, key) as { enumerable: boolean; get?: unknown };
+    return enumerable && get;
+  });
+}
+
 const platformLevels = new WeakMap<object, boolean>();
 
 /** Whether it is the prototype of one of JavaScript's classes, in whichever realm, or of one of Node's globals. */

@@ -28,6 +28,11 @@ function write(logger: Logger, message: unknown, rest: unknown[]): void {
   mayThrow();
 }
 
+function listen(): never {
+  added.mayAct = true;
+  return unmodelled("a winston logger that is changed during a run") as never;
+}
+
 class Logger {
   declare format: Format | undefined;
   declare transports: Console[];
@@ -61,6 +66,19 @@ class Logger {
   }
   configure(): void {
     added.mayAct = true;
+  }
+  /** A logger is a stream, so its lines also go to whatever listens to it. */
+  pipe(): never {
+    return listen();
+  }
+  on(): never {
+    return listen();
+  }
+  once(): never {
+    return listen();
+  }
+  addListener(): never {
+    return listen();
   }
 
   log(level: unknown, message?: unknown, ...rest: unknown[]): this {

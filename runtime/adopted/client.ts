@@ -20,7 +20,7 @@ export interface Adoption {
 /** Nest calls these on every provider that has them, as the application starts and stops. */
 const LIFECYCLE = /^(?:onModule(?:Init|Destroy)|onApplication(?:Bootstrap|Shutdown)|beforeApplicationShutdown)$/;
 
-/** No entry can reach the methods of these, so they are left as they are for the code that can. */
+/** These, and classes, are left as they are for code outside a run. An entry gets to one only by a looser type. */
 const BUILT_IN = /^(?:Array|Date|Map|Set|RegExp|URL|Promise|Uint8Array)$/;
 
 /** The path of an adopted client, or of an object or a method in one, such as `stripe.refunds`. */
@@ -35,10 +35,13 @@ export function standIn(adoption: Adoption, name: string, real: object, holder?:
     if (effect && key === "effectName") return name;
     if (effect && key in Function.prototype) return key === "name" ? name : Reflect.get(Function.prototype, key);
     if (key === "then") return undefined;
+    const isInRun = registry.currentRun.getStore() !== undefined;
+    if (isInRun && key in Object.prototype) return Reflect.get(Object.prototype, key);
     const value: unknown = Reflect.get(real, key);
-    if (isScalar(value) || key in Object.prototype || isClass(value) || BUILT_IN.test(tagOf(value))) return value;
+    if (isScalar(value) || key in Object.prototype) return value;
+    if (!isInRun && (isClass(value) || BUILT_IN.test(tagOf(value)))) return value;
     if (typeof key === "symbol" || !isPart(key)) return undefined;
-    if (LIFECYCLE.test(key) && !registry.currentRun.getStore()) return (value as Callback).bind(real);
+    if (LIFECYCLE.test(key) && !isInRun) return (value as Callback).bind(real);
     if (members.get(key)?.value !== value) {
       members.set(key, { value, proxy: standIn(adoption, below(name, key), value as object, real) });
     }

@@ -67,7 +67,9 @@ export function watchUpdates(original: unknown, handed: unknown): () => void {
   return () => {
     for (const [index, each] of copies!.entries()) {
       for (const [key, value] of Object.entries(each ?? {})) {
-        if (!Object.is(value, before[index]![key])) Reflect.set(originals![index]!, key, copyResult(value));
+        // The proof takes what is set for data.
+        if (typeof value === "function" || Object.is(value, before[index]![key])) continue;
+        Reflect.set(originals![index]!, key, copyResult(value));
       }
     }
   };

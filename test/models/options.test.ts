@@ -209,3 +209,13 @@ test("a library that the program reconfigures is not taken for its model, unless
   project.write({ "tsconfig.json": tsconfig({ types: ["node"] }, { effectFree: names }) });
   expect(verdicts(await check(project))).toEqual(all("proved"));
 });
+
+test("a winston logger that is listened to is not taken for its model", async () => {
+  const setUp = `import winston from "winston";
+    const log = winston.createLogger();
+    log.on("data", () => {});`;
+  const project = withLibraries(["winston", "@types/node"], {
+    "src/winston.ts": entry(setUp, 'log.info("paid");\nbank.pay(1);'),
+  });
+  expect(verdicts(await check(project))).toEqual({ job: "proved", winston: "unsupported" });
+});

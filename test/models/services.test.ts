@@ -138,3 +138,9 @@ test("the door knows a library's objects, and not a look-alike or a logger that 
       false,
     ]);
 });
+
+test("a subclass is not taken for the library's class, even under its name", () => {
+  const { Logger: Own } = { Logger: class extends nest.Logger {} };
+  expect(Own.name).toBe("Logger");
+  expect(isLibraryObject("@nestjs/common Logger", new Own())).toBe(false);
+});

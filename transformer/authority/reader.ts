@@ -64,6 +64,7 @@ export class Reader {
       case "template": return converted(...node.parts);
       case "keysIn": return converted(node.object);
       case "binary":
+        if (node.operator === "instanceof" && node.left.kind === "local") this.mayBeInstance(node.left, node.right);
         return node.operator === "===" ? after([node.left, node.right].map(value)) : converted(node.left, node.right);
 
       case "logical": return union(value(node.left), value(node.right));
@@ -121,6 +122,14 @@ export class Reader {
         return world.read(site, this.parentsOf(home), this.key(node.key), value(node.self));
       }
     }
+  }
+
+  /** What an effect throws is no copy, so it may be of a class of the program, with that class's methods. */
+  private mayBeInstance(variable: Expr, of: Expr): void {
+    const [held, instance] = [this.value(variable), new Holder("object")];
+    const classes = this.value(of).pipe(new Cell(), ({ kind }) => kind === "function");
+    this.prototypeOf(classes).pipe(instance.parents);
+    classes.watch(() => held.add(instance));
   }
 
   private declare({ id }: Local): Cell {

@@ -87,7 +87,9 @@ function isListed(project: Project, name: TS.Expression): boolean {
   const { fileName, isDeclarationFile } = declared.node.getSourceFile();
   if (project.options.decorators?.(fileName)) return true;
   const isKnown = isDeclarationFile && METADATA_PACKAGES.test(project.files.packageOf(fileName)?.name ?? "");
-  return isKnown && !WRAPPING.test(declared.name);
+  // A member of one of the program's own objects has only the type of the package's decorator.
+  const holder = ts.isPropertyAccessExpression(name) && sourceOf(project, name.expression);
+  return isKnown && !(holder && isVariable(holder)) && !WRAPPING.test(declared.name);
 }
 
 /** Whether a decorator, or a factory of decorators, comes down to listed ones. */
@@ -100,8 +102,10 @@ function onlyRecords(project: Project, expression: TS.Expression, depth = 0): bo
   }
   if (isListed(project, inner)) return true;
   const source = ts.isArrowFunction(inner) || ts.isFunctionExpression(inner) ? inner : sourceOf(project, inner);
-  if (source && isVariable(source))
-    return !!source.initializer && ts.isVariableDeclaration(source) && further(source.initializer);
+  if (source && isVariable(source)) {
+    const isConstant = ts.isVariableDeclaration(source) && ts.getCombinedNodeFlags(source) & ts.NodeFlags.Const;
+    return !!isConstant && !!source.initializer && further(source.initializer);
+  }
   if (!source || !hasBody(source)) return false;
   const [statement, another] = ts.isBlock(source.body) ? source.body.statements : [];
   const returned = statement && !another && ts.isReturnStatement(statement) ? statement.expression : undefined;

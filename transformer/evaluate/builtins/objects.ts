@@ -4,7 +4,9 @@ import { constant, type Term, ZERO } from "../../smt/term.js";
 import { copyOf } from "../data/copy.js";
 import { callUnread, wildValue } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
+import { LOOKS } from "../data/reads.js";
 import { expand } from "../data/unknown.js";
+import { noteLook } from "../door/uses.js";
 import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
 import { copyProperties, hasAccessors, ownKeys } from "../language/enumerate.js";
 import { hasOwn } from "../language/has.js";
@@ -110,6 +112,7 @@ const lock: Native = (m, { arg }) => {
     () => m.refuse("freezing a built-in", "Leave it as it is."),
   );
   if (value.some(({ alt }) => alt.kind === "regexp")) m.lessons.learn(m.lessons.flags, "oddPatterns");
+  noteLook(m, value, LOOKS.own);
   // Bytes cannot be frozen.
   m.branch(
     when(value, (alt) => alt.kind === "data" && alt.shape.kind === "instance"),

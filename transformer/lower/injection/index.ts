@@ -285,11 +285,19 @@ export class Injection implements Injector {
         !escapedAt || (!handedAt && keptBy(made.parts!.instance, "held").includes(key));
       const isKept = isFirst && !at && (key.startsWith(PRIVATE) || instances.every(isOwn));
       const values = instances.flatMap((each) => index.heap.field(each, key).things);
-      const init =
-        isKept && field.init && !globals.valueChange(field.init, values, self.isOuter) ? field.init : undefined;
       const property = type.getProperty(key);
       const isPrivate =
         !property?.valueDeclaration || syntax.hasModifier(property.valueDeclaration, ts.SyntaxKind.PrivateKeyword);
+      // Another package may put other code in a public field. The door checks a place, but not a first value.
+      const isPlace =
+        !isPrivate &&
+        !key.startsWith(PRIVATE) &&
+        !isConfigured(property) &&
+        arbitrary.place?.candidates.every(isOwnCode);
+      const init =
+        isKept && !isPlace && field.init && !globals.valueChange(field.init, values, self.isOuter)
+          ? field.init
+          : undefined;
       const checked = { step: stepToField(key)?.name, isOverridable: !isPrivate && instances.length === 1 };
       return { key: keyExpr(key, span), global: globals.add(init ? { ...arbitrary, init, checked } : arbitrary) };
     });
@@ -326,6 +334,15 @@ export class Injection implements Injector {
     return { ...global, place: this.place(definition, subject, [...passed, heap.data], step) };
   }
 }
+
+/** A place would not know what the constructor of the field's first value was given. */
+function isConfigured(field: TS.Symbol | undefined): boolean {
+  const declaration = field?.valueDeclaration;
+  const first = declaration && ts.isPropertyDeclaration(declaration) ? declaration.initializer : undefined;
+  return !first || !(ts.isFunctionLike(first) || (ts.isNewExpression(first) && !first.arguments?.length));
+}
+
+const isOwnCode = ({ kind }: Candidate): boolean => ["function", "instance", "absent"].includes(kind);
 
 /** Nothing for a symbol, or for what stands behind an `accessor` field. */
 function stepToField(key: string): (Step & { name: string }) | undefined {

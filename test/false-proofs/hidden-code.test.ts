@@ -1,0 +1,127 @@
+// Code that a real run could reach behind a caller's object, an injected one or an adopted client.
+import { expect, test } from "vitest";
+import { Project, tsconfig } from "../build/project.js";
+
+const LAYER = `import { adopt, effect } from "ts-surety";
+declare const console: { log(text: string): void };
+export const act = () => console.log("acted");
+
+class Table {
+  static create() { return "not gated"; }
+}
+class Client {
+  table: { create(): number } = Table as never;
+  queue: { push(): number } = Object.assign([], { push: () => "not gated" });
+  toString() { return String(act()); }
+  save<T>(row: T): T { return Object.assign(row as T & object, { reload: act }); }
+}
+export const client = adopt("client", new Client(), {
+  benign: ["*", "*.*"],
+});
+export const load = effect("load", () => {}, { benign: true });
+`;
+
+const JOBS = `import { guarantee, guaranteed, onlyEffects } from "ts-surety";
+import { maxSpend, pay } from "./trusted/bank.js";
+import { client, load } from "./trusted/client.js";
+declare function fetch(url: string): void;
+
+export const split = guaranteed([onlyEffects()], (by: any) => "x".split(by).length);
+export const message = guaranteed([onlyEffects()], (error: Error) => error.message);
+export const text = guaranteed([onlyEffects()], (value: { n: number }) => \`\${value}\`);
+export const spread = guaranteed([onlyEffects()], (value: { n: number }) => ({ ...value }).n);
+export const freeze = guaranteed([onlyEffects()], (value: object) => void Object.freeze(value));
+
+export class Helper { help() { return 1; } }
+export class Service {
+  hook = () => 2;
+  readonly helper = new Helper();
+  own() { return 3; }
+  @guarantee(onlyEffects())
+  run() { return this.hook() + this.helper.help() + this.own(); }
+}
+export class Rate { constructor(readonly amount: number) {} }
+export class Payer {
+  readonly rate = new Rate(1);
+  @guarantee(maxSpend(1))
+  run() { pay(this.rate.amount); }
+}
+export class Failure extends Error {
+  own() { return 4; }
+  @guarantee(onlyEffects())
+  run() { return this.own(); }
+}
+export const five = () => 5;
+export const forward = (f: () => number) => guaranteed([onlyEffects()], () => f.call(null));
+forward(five);
+
+export const create = guaranteed([maxSpend(1)], () => client.table.create() + 1);
+export const push = guaranteed([maxSpend(1)], () => client.queue.push() + 1);
+export const named = guaranteed([onlyEffects()], () => \`\${client}\`.length > 0);
+export const saved = guaranteed([onlyEffects(client.save)], () => {
+  const row: { n: number; reload?: () => void } = { n: 6 };
+  client.save(row);
+  row.reload?.();
+  return row.n;
+});
+
+class Reported extends Error { report() { fetch("report"); } }
+export const caught = guaranteed([onlyEffects(load)], () => {
+  try { load(); } catch (error) { if (error instanceof Reported) error.report(); }
+});
+`;
+
+const swapOwn = "{ get: (target, key) => (key === 'own' ? act : target[key]) }";
+
+/** Each call, and what it returns or the code that it is refused with. */
+const CALLS = [
+  ['split("")', "1"],
+  ["split({ [Symbol.split]: act })", "argument"],
+  ['message(new DOMException("lost"))', "lost"],
+  ["message(new (class extends Error { get message() { act(); } })())", "argument"],
+  ["text({ n: 1 })", "[object Object]"],
+  ["text(new (class extends Error { n = 1; get name() { act(); } })())", "argument"],
+  ["text({ n: 1, get [Symbol.toStringTag]() { act(); } })", "argument"],
+  ["text(new (class extends Readable { n = 1; toString() { act(); } })())", "argument"],
+  ["spread({ n: 1, [Symbol()]: 2 })", "1"],
+  ["spread({ n: 1, get [Symbol()]() { act(); } })", "argument"],
+  ["freeze(new Proxy({}, { preventExtensions: act }))", "argument"],
+  ["new Service().run()", "6"],
+  ["Object.assign(new Service(), { hook: act }).run()", "argument"],
+  ["((service) => ((service.helper.help = act), service.run()))(new Service())", "argument"],
+  [`Object.create(new Proxy(new Service(), ${swapOwn})).run()`, "argument"],
+  ["new Failure().run()", "4"],
+  [`new Proxy(new Failure(), ${swapOwn}).run()`, "argument"],
+  ["forward(five)()", "5"],
+  ["forward(Object.assign(five, { call: act }))()", "argument"],
+  // Only a call that passes the gate has its result checked.
+  ["create()", "ensures"],
+  ["push()", "ensures"],
+  ["named()", "true"],
+  ["saved()", "6"],
+  ["caught()", "no-receipt"],
+];
+
+const SCRIPT = `const { Readable } = await import("node:stream");
+const all = { ...(await import("./out/jobs.js")), ...(await import("./out/trusted/client.js")), Readable };
+for (const call of ${JSON.stringify(CALLS.map(([call]) => call))}) {
+  try {
+    console.log(new Function(...Object.keys(all), "return " + call)(...Object.values(all)));
+  } catch (error) {
+    console.log(error.code);
+  }
+}`;
+
+test("none of it runs unseen", async () => {
+  const project = Project.bank({
+    "package.json": JSON.stringify({ type: "module" }),
+    "tsconfig.json": tsconfig({ lib: ["esnext"] }),
+    "src/trusted/client.ts": LAYER,
+    "src/jobs.ts": JOBS,
+    "try.mjs": SCRIPT,
+  });
+  const errors = (await project.tspc()).output.split("\n").filter((line) => line.includes("error TS"));
+  expect(errors).toEqual([expect.stringMatching(/caught.*fetch/)]);
+  const { output } = await project.node("try.mjs");
+  expect(output.trimEnd().split("\n")).toEqual(CALLS.map(([, line]) => line));
+});
