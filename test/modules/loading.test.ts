@@ -22,6 +22,7 @@ const CASES = {
   outOfOrder: { index: barrel("job", "fee"), fee: FEE, job: job(READS_EARLY, "fee", READ) },
   fieldInOrder: { index: barrel("fee", "job"), fee: FEE, job: IN_A_FIELD },
   fieldOutOfOrder: { index: barrel("job", "fee"), fee: FEE, job: IN_A_FIELD },
+  fieldInOneFile: { index: `${IN_A_FIELD.replace('import { FEE } from "./index.js";', "")}\n${FEE}` },
   readInARun: { index: barrel("job", "fee"), fee: FEE, job: job('import { FEE } from "./index.js";', "FEE") },
   calledEarly: { index: job("", "read()", `job();\n${FEE}\n${READ}`) },
   calledLast: { index: job("", "read()", `console.log("");\n${FEE}\n${READ}\njob();\ndeclare const console: any;`) },
@@ -56,6 +57,7 @@ test.each([
     ...Object.fromEntries(scripts.map(([name]) => [name, name.endsWith("changed") ? changed : "paid 400"])),
     outOfOrder: expect.stringContaining("job cannot run: FEE was read before it was set"),
     fieldOutOfOrder: expect.stringContaining("Service.run cannot run: FEE was read before it was set"),
+    fieldInOneFile: expect.stringContaining("Service.run cannot run: FEE was read before it was set"),
     calledEarly: expect.stringContaining("job cannot run: it was called before FEE was set"),
     "variable changed": type === "module" ? "paid 400" : changed,
   });

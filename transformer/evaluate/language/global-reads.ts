@@ -6,7 +6,9 @@ export class GlobalReads {
   private readonly kept = new Map<string, Read>();
   private open: { during?: Span; reads: Map<string, Read> } = { reads: this.kept };
 
-  note(id: GlobalId, at: Span): void {
+  note(named: GlobalId, at: Span): void {
+    // In injected code, an id also names the holder.
+    const id = named.split("\n")[0]!;
     const { during, reads } = this.open;
     reads.set(`${id} ${at.file}:${at.start} ${during?.file}:${during?.start}`, { id, at, ...(during && { during }) });
   }

@@ -97,7 +97,10 @@ export class Modules {
       position: isMade ? entry.end : earliest(entry),
       isExact: false,
     };
-    const others = injected.flatMap((span) => check.momentOf(span) ?? []);
+    // Code can be injected at any time after it is made.
+    const others = injected
+      .flatMap((span) => check.momentOf(span) ?? [])
+      .map((made) => (made.isExact ? { ...made, position: made.position + 1, isExact: false } : made));
     for (const read of reads) {
       const isCallee = read.during?.file === named.file && read.during.start === named.start && entry.arguments[1];
       check.read(isCallee ? { ...read, during: this.project.files.span(isCallee) } : read, start, others);
