@@ -264,6 +264,7 @@ export class Fit {
     const implied = whole === "converted" ? CONVERSIONS : isConverted(reading) ? BEFORE_TEXT : [];
     for (const name of isTrusted ? [] : [...methods, ...implied]) {
       const isInjected = properties.some((each) => each.name === name && membersOf(each.type).some(isCode));
+      if (hasGetters && typeof memberOf(object, keyNamed(name))?.property.value !== "function") continue;
       if (!isInjected && hasMethod(type, object, keyNamed(name)))
         return at(part, name, `is a method that the run may call, ${TAKEN_FOR_DATA}`);
     }

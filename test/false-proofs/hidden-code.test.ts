@@ -29,6 +29,7 @@ declare function fetch(url: string): void;
 export const split = guaranteed([onlyEffects()], (by: any) => "x".split(by).length);
 export const message = guaranteed([onlyEffects()], (error: Error) => error.message);
 export const text = guaranteed([onlyEffects()], (value: { n: number }) => \`\${value}\`);
+export const size = guaranteed([onlyEffects()], (request: { size: number }) => request.size);
 export const spread = guaranteed([onlyEffects()], (value: { n: number }) => ({ ...value }).n);
 export const freeze = guaranteed([onlyEffects()], (value: object) => void Object.freeze(value));
 
@@ -83,6 +84,7 @@ const CALLS = [
   ["text(new (class extends Error { n = 1; get name() { act(); } })())", "argument"],
   ["text({ n: 1, get [Symbol.toStringTag]() { act(); } })", "argument"],
   ["text(new (class extends Readable { n = 1; toString() { act(); } })())", "argument"],
+  ["size(new (class extends Readable { get size() { return 7; } })())", "7"],
   ["spread({ n: 1, [Symbol()]: 2 })", "1"],
   ["spread({ n: 1, get [Symbol()]() { act(); } })", "argument"],
   ["freeze(new Proxy({}, { preventExtensions: act }))", "argument"],
