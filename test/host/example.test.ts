@@ -1,14 +1,14 @@
 // The example, through the real commands and a real browser. SURETY_SCREENSHOT=FILE saves the page.
-import { execFileSync } from "node:child_process";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { findChromium } from "../../scripts/programs.mjs";
 import { approvalServer, assistant, house, UNTOUCHED } from "./support.js";
 
 const project = assistant();
 let server, browser, page;
 
 beforeAll(async () => {
-  const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const executablePath = findChromium();
   [server, browser] = await Promise.all([approvalServer(project), chromium.launch({ executablePath })]);
   page = await browser.newPage({ viewport: { width: 1000, height: 700 } });
   page.setDefaultTimeout(120_000);
