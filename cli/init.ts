@@ -10,6 +10,7 @@ import { findConfig, readConfig, shown } from "../transformer/hosts/project.js";
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
 import { ts } from "../transformer/typescript.js";
 import { PROJECT_OPTION } from "./command.js";
+import { readConfigText } from "./setup/config-text.js";
 import { ENTRY, LAYER, newConfig } from "./setup/starter.js";
 import { patchFits, toolchainOf } from "./setup/toolchain.js";
 
@@ -54,13 +55,14 @@ function setUp(file: string, config: TS.ParsedCommandLine): void {
 
   const trusted = [`./${relativePath(root, path.join(folder, "trusted"))}`];
   const plugin = { transform: TRANSFORM, transformProgram: true, name: "ts-surety/editor", trusted, strict: true };
-  let text = appended(fs.readFileSync(file, "utf8"), ["compilerOptions", "plugins"], plugin, config.options.plugins);
+  const { text: written, encode } = readConfigText(file);
+  let text = appended(written, ["compilerOptions", "plugins"], plugin, config.options.plugins);
   for (const [name, content] of starters) {
     if (!isIncluded) text = appended(text, ["files"], relativePath(root, name), config.raw.files);
     writeAtomically(name, content);
     say(`Wrote ${shown(name)}`);
   }
-  writeAtomically(realPath(file), text);
+  writeAtomically(realPath(file), encode(text));
   say(`Added the plugin to ${shown(file)}`);
 
   const owner = findUp(root, "package.json");
@@ -82,9 +84,7 @@ function sourceFolder(root: string, config: TS.ParsedCommandLine): { folder: str
 }
 
 /** Adds to a list, keeping comments and layout. A new list hides the one from `extends`, so it repeats that. */
-function appended(text: string, place: JSONPath, item: unknown, inherited: unknown): string {
-  const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const json = text.slice(bom.length);
+function appended(json: string, place: JSONPath, item: unknown, inherited: unknown): string {
   const own = place.reduce((value, key) => value?.[key], parse(json));
   const indent = /^[ \t]+(?=")/m.exec(json)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
@@ -94,5 +94,5 @@ function appended(text: string, place: JSONPath, item: unknown, inherited: unkno
         formattingOptions,
         getInsertionIndex: () => 0,
       });
-  return bom + applyEdits(json, edits);
+  return applyEdits(json, edits);
 }

@@ -42,7 +42,7 @@ export function readJson(file: string): unknown {
 }
 
 /** A reader sees the old content or the new, even if this process is killed. */
-export function writeAtomically(file: string, text: string): void {
+export function writeAtomically(file: string, text: string | Uint8Array): void {
   const draft = `${file}.${randomUUID()}.tmp`;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   try {

@@ -38,6 +38,26 @@ describe("init", () => {
     expect([loosened.status, codes(loosened)]).toEqual([2, ["error 990001"]]);
   });
 
+  test.each([
+    ["little", (text) => Buffer.from(text, "utf16le")],
+    ["big", (text) => Buffer.from(text, "utf16le").swap16()],
+  ])("keeps a tsconfig in %s-endian UTF-16", async (order, encode) => {
+    const project = Project.bank({ "tsconfig.json": encode('\uFEFF{\r\n  // Größe\r\n  "include": ["src"]\r\n}') });
+    expect((await project.surety("init")).status).toBe(0);
+    const bytes = fs.readFileSync(project.path("tsconfig.json"));
+    expect((order === "big" ? bytes.swap16() : bytes).toString("utf16le")).toMatch(
+      /^\uFEFF\{\r\n(?=[^]*"ts-surety\/transformer")(?=[^]*\/\/ Größe\r\n)[^\uFEFF]*$/,
+    );
+  });
+
+  test("leaves alone a tsconfig that it could not write back", async () => {
+    const bytes = Buffer.from('{ /* Größe */ "include": ["src"] }', "latin1");
+    const project = Project.bank({ "tsconfig.json": bytes });
+    const output = expect.stringContaining("tsconfig.json is neither UTF-8 nor UTF-16");
+    expect(await project.surety("init")).toMatchObject({ status: 2, output });
+    expect([fs.readFileSync(project.path("tsconfig.json")), project.has("src/first-entry.ts")]).toEqual([bytes, false]);
+  });
+
   test("adds to a list of files, and replaces none", async () => {
     const config = '{ "files": ["a.ts"] }';
     const project = Project.bank({ "tsconfig.json": config, "a.ts": "", "src/first-entry.ts": "// Mine." });
