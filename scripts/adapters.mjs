@@ -15,10 +15,16 @@ declare function surety(options?: {
 }): ${type};
 `;
 
-const NAMED_IN_TSCONFIG = `/** Name this module in a tsconfig's "plugins". It is not for importing. */
-declare function plugin(...args: never[]): unknown;
+const namedIn = (place) => `/** Name this module in ${place}. It is not for importing. */
+declare const plugin: unknown;
 export = plugin;
 `;
+
+const NAMED = {
+  transformer: ["tspc-plugin", 'a tsconfig\'s "plugins"'],
+  editor: ["editor-plugin", 'a tsconfig\'s "plugins"'],
+  jest: ["jest-plugin", 'Jest\'s "transform"'],
+};
 
 export function writeAdapters() {
   for (const [name, type] of Object.entries(PLUGIN_TYPES)) {
@@ -27,8 +33,8 @@ export function writeAdapters() {
     fs.writeFileSync(`dist/${name}.js`, `export { default } from "./${name}.cjs";\n`);
     fs.writeFileSync(`dist/${name}.d.ts`, `${declaration(type)}export default surety;\n`);
   }
-  for (const [name, tool] of Object.entries({ transformer: "tspc-plugin", editor: "editor-plugin" })) {
+  for (const [name, [tool, place]] of Object.entries(NAMED)) {
     fs.writeFileSync(`dist/${name}.cjs`, `module.exports = require("./${tool}.cjs").default;\n`);
-    fs.writeFileSync(`dist/${name}.d.cts`, NAMED_IN_TSCONFIG);
+    fs.writeFileSync(`dist/${name}.d.cts`, namedIn(place));
   }
 }

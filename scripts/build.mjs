@@ -25,6 +25,7 @@ const tools = {
   cli: "cli/main.ts",
   "editor-plugin": "transformer/hosts/editor/plugin.ts",
   "editor-worker": "transformer/hosts/editor/worker.ts",
+  "jest-plugin": "transformer/hosts/bundlers/jest.ts",
   "tspc-plugin": "transformer/hosts/tspc.ts",
   host: "host/index.ts",
   "prover-worker": "host/prover/worker.ts",

@@ -15,6 +15,7 @@ interface InternalProgram {
 }
 
 interface InternalApi {
+  transpileOptionValueCompilerOptions: { name: string }[];
   getAllProjectOutputs(project: TS.ParsedCommandLine, ignoreCase: boolean): readonly string[];
   getSourceFilesToEmit(program: TS.Program): TS.SourceFile[];
   getOutputPathsFor(file: TS.SourceFile, program: TS.Program, forceDts: boolean): OutputPaths;
@@ -62,6 +63,11 @@ export function scriptOf(program: TS.Program, file: TS.SourceFile): string | und
 /** Whether the imports of `file` become calls, and its exports properties, as in CommonJS. */
 export function emitsCommonJs(program: TS.Program, file: TS.SourceFile): boolean {
   return (program as unknown as InternalProgram).getEmitModuleFormatOfFile(file) < ts.ModuleKind.ES2015;
+}
+
+/** The options that `transpileModule` overrides, so as to read one file and no other. */
+export function optionsForTranspiling(): string[] {
+  return (ts as unknown as InternalApi).transpileOptionValueCompilerOptions.map(({ name }) => name);
 }
 
 /** Where `emit` writes when it is given no callback. */

@@ -31,5 +31,7 @@ test("surety build -b notices a new key, a new prover, a moved link and a change
   expect(await project.write({ "store/2/src/fee.ts": fee(501) }).tspc("-p", "store/2")).toMatchObject(CLEAN);
   fs.unlinkSync(project.path("node_modules/fees"));
   link(project.path("store/2"), project.path("node_modules/fees"));
-  expect(codes(await project.surety("build", "-b"))).toEqual(["error 990001"]);
+  expect(await isOutOfDate()).toBe(true);
+  // A proof read that package, so even tspc -b looks again.
+  expect(codes(await project.tspc("-b"))).toEqual(["error 990001"]);
 });

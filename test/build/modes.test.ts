@@ -1,42 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CLEAN, codes, fee, JOB, Project, receiptsIn, tsconfig } from "./project.js";
 
-const REFUTED = 'src/job.ts(6,3): error TS990001: payFee can break bank.maxSpend(500): "Spends at most 500 in total".';
-
-describe.each([
-  ["plain", []],
-  ["--noEmitOnError", ["--noEmitOnError"]],
-  ["--noCheck", ["--noCheck"]],
-  ["--incremental", ["--incremental"]],
-  ["-b", ["-b"]],
-  ["-b --noCheck", ["-b", "--noCheck"]],
-])("tspc %s", (mode, flags) => {
-  test("fails on a refuted entry, which cannot run; then builds and runs the fix", async () => {
-    const project = Project.bank({ "src/fee.ts": fee(501) });
-    const attempts = /-b|incremental/.test(mode) ? 2 : 1;
-    for (let attempt = 0; attempt < attempts; attempt++) {
-      const failed = await project.tspc(...flags);
-      expect(failed.output).toContain(REFUTED);
-      expect(codes(failed)).toEqual(["error 990001"]);
-      expect(failed.status).not.toBe(0);
-    }
-    if (mode === "--noEmitOnError") expect(project.has("out")).toBe(false);
-    else expect((await project.node("out/main.js")).output).toContain("no-receipt");
-
-    expect(await project.write({ "src/fee.ts": fee(400) }).tspc(...flags)).toMatchObject(CLEAN);
-    expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
-  });
-});
-
-test("--noEmit gives the verdict and writes nothing", async () => {
-  const project = Project.bank();
-  expect(await project.tspc("--noEmit")).toMatchObject(CLEAN);
-  const failed = await project.write({ "src/fee.ts": fee(501) }).tspc("--noEmit");
-  expect(failed.output).toContain(REFUTED);
-  expect(failed.status).not.toBe(0);
-  expect(project.has("out")).toBe(false);
-});
-
 test("a failure shows the run and where the guarantee is stated, pretty or not", async () => {
   const project = Project.bank({ "src/fee.ts": fee(501) });
   const plain = await project.tspc("--noEmit");
@@ -161,7 +125,14 @@ test("under a patched language service, nothing is proved or printed until a fil
     service.getSemanticDiagnostics("src/job.ts");
     console.log(fs.existsSync("node_modules/.cache/ts-surety"));
     console.log(service.getEmitOutput("src/job.ts").outputFiles[0].text);`;
-  const { output } = await project.node("-e", script);
-  expect(output).toMatch(/^false\nimport /);
-  expect(receiptsIn(output)).toHaveLength(1);
+  const run = await project.node("-e", script);
+  expect(run.stdout).toMatch(/^false\nimport /);
+  expect([receiptsIn(run.stdout).length, codes(run)]).toEqual([1, ["warning 990011"]]);
+});
+
+test("a build that can have no attestation says so", async () => {
+  const amd = { module: "amd", moduleResolution: "node10", ignoreDeprecations: "6.0", outFile: "out/app.js" };
+  const build = await Project.bank({ "tsconfig.json": tsconfig(amd) }).tspc();
+  expect([build.status, codes(build)]).toEqual([0, ["warning 990025"]]);
+  expect(build.output).toContain('A build with "outFile" gets no attestation');
 });

@@ -1,7 +1,8 @@
-// After any edit, a warm `tspc -b` must give the diagnostics and the bytes of a cold one.
+// After any edit, and after a build that was killed, a warm `tspc -b` must give the diagnostics and the bytes of a cold one.
 // SURETY_EDIT_SEEDS=1,2,3 runs other sequences.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { killedBuild } from "../build/kill.js";
 import { outputs, workspace } from "./workspace.js";
 
 const LATE = "packages/fees/src/late.ts";
@@ -37,6 +38,7 @@ const seeds = (process.env.SURETY_EDIT_SEEDS ?? "1").split(",").map(Number);
 test.each(seeds)("edit sequence %i", async (seed) => {
   const names = Object.keys(EDITS);
   const [order] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed, numRuns: 1 });
+  const moments = fc.sample(fc.integer({ min: 1, max: 24 }), { seed, numRuns: names.length });
   // Each step makes one edit and undoes the one before, so that no failing edit masks the rest.
   const warm = start();
   expect((await warm.tspc("-b")).status).toBe(0);
@@ -44,6 +46,10 @@ test.each(seeds)("edit sequence %i", async (seed) => {
   for (const [index, name] of order.entries()) {
     const cold = start();
     if (index > 0) EDITS[order[index - 1]](warm);
+    // The killed build has an edit that is then undone, so only its own leavings can show.
+    const stray = EDITS[order[(index + 1) % order.length]];
+    await killedBuild(stray(warm), moments[index], "-b");
+    stray(warm);
     for (const project of [warm, cold]) EDITS[name](project);
     const [again, afresh] = await Promise.all([warm.tspc("-b"), cold.tspc("-b")]);
     expect(again, name).toEqual(afresh);

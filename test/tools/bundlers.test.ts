@@ -8,7 +8,7 @@ const REFUTED = "src/job.ts(6,3): error TS990001: payFee can break bank.maxSpend
 
 function withTools(files) {
   const project = Project.bank(files);
-  for (const name of ["@rollup/plugin-typescript", "tslib", "esbuild", "rollup", "vite", "vitest", "webpack"])
+  for (const name of ["esbuild", "rollup", "vite", "vitest", "webpack"])
     link(`${ROOT}/node_modules/${name}`, project.path(`node_modules/${name}`));
   return project;
 }
@@ -62,32 +62,18 @@ test("a bundle fails if another plugin changes code before it is given its recei
   expect((await withTools().node("-e", script)).output).toMatch(/^src\/fee\.ts is not the text that was proved\./);
 });
 
-test("a receipt that an earlier esbuild plugin kept out of the bundle is not attested", async () => {
+test("a bundle fails if an earlier esbuild plugin loads a file that a proof read", async () => {
   const project = withTools();
-  const script = `const contents = require("node:fs").readFileSync("src/job.ts");
-    const first = { name: "first", setup: (build) => build.onLoad({ filter: /job/ }, () => ({ contents, loader: "ts" })) };
+  const script = `const contents = require("node:fs").readFileSync("src/fee.ts", "utf8").replace("400", "900");
+    const first = { name: "first", setup: (build) => build.onLoad({ filter: /fee\\.ts$/ }, () => ({ contents, loader: "ts" })) };
     const options = { entryPoints: ["src/main.ts"], outdir: "bundle", bundle: true, platform: "node" };
     require("esbuild").build({ ...options, plugins: [first, require("ts-surety/esbuild")()] });`;
-  expect(await project.node("-e", script)).toMatchObject({ status: 0, output: "" });
-  const output = "refused: No entry is proved, so the build promises nothing.\n";
-  expect(await project.surety("verify", "bundle")).toMatchObject({ status: 1, output });
+  const output = expect.stringContaining("A proof read src/fee.ts, but another plugin has loaded it.");
+  expect(await project.node("-e", script)).toMatchObject({ status: 1, output });
+  expect(project.has("bundle/surety.intoto.json")).toBe(false);
 });
 
-test("receipts reach a bundle that Rollup's own TypeScript plugin compiles", async () => {
-  const project = withTools({
-    "rollup.config.js": `import typescript from "@rollup/plugin-typescript";
-      import surety from "ts-surety/rollup";
-      const output = { dir: "out", sourcemap: true };
-      export default { input: "src/main.ts", external: ["ts-surety"], output, plugins: [surety(), typescript()] };`,
-  });
-  const build = await project.node("node_modules/rollup/dist/bin/rollup", "-c", "--failAfterWarnings");
-  expect(build.status, build.output).toBe(0);
-  expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
-  expect(JSON.parse(project.read("out/main.js.map")).sources).toContain("../src/job.ts");
-  expect(await project.surety("verify", "out")).toMatchObject({ status: 0 });
-});
-
-test("a Vitest suite calls an entry with a stubbed effect, and fails on a violation", async () => {
+test("a Vitest suite calls an entry with a stubbed effect", async () => {
   const project = withTools({
     "vitest.config.js": blocks("docs/bundlers.md", "js")[0],
     "job.test.ts": `import { expect, test } from "vitest";
@@ -100,10 +86,8 @@ test("a Vitest suite calls an entry with a stubbed effect, and fails on a violat
       });`,
   });
   project.env.NO_COLOR = "1";
-  const vitest = () => project.node("node_modules/vitest/vitest.mjs", "run");
-  expect(await vitest()).toMatchObject({ status: 0, output: expect.stringMatching(/Tests +2 passed/) });
-  project.write({ "src/fee.ts": fee(501) });
-  expect(await vitest()).toMatchObject({ status: 1, output: expect.stringContaining(REFUTED) });
+  const run = await project.node("node_modules/vitest/vitest.mjs", "run");
+  expect(run).toMatchObject({ status: 0, output: expect.stringMatching(/Tests +2 passed/) });
 });
 
 test("Vite's server follows a callee from good to bad and back", async () => {

@@ -2,26 +2,36 @@
 // tree (embed.ts), and a bundler as text.
 import path from "node:path";
 import type * as TS from "typescript";
+import { MARK } from "../../runtime/mark-format.js";
 import { encodeReceipt } from "../../runtime/receipt.js";
 import type { Analysis } from "../engine/index.js";
 import type { Marked } from "../ir/program.js";
-import { decoratorsOf } from "../lower/syntax.js";
+import { decoratorsOf, nodeAt } from "../lower/syntax.js";
 import { ts } from "../typescript.js";
 import { type Addition, isTyped, Marker } from "./marks.js";
 import type { Issued } from "./receipts.js";
 
 export type Additions = Map<TS.SourceFile, Addition[]>;
 
-export function additionsFor(analysis: Analysis, issued: Issued[]): Additions {
+/** With `copy`, another program's file that has the text of one of these, gives the additions to that alone. */
+export function additionsFor(analysis: Analysis, issued: Issued[], copy?: TS.SourceFile): Additions {
   const { program, scope } = analysis;
   const additions: Additions = new Map();
   const markerOf = (file: TS.SourceFile): Marker => new Marker(file, program.getCompilerOptions());
+  const original = copy && program.getSourceFile(path.resolve(copy.fileName));
+  const targetOf = (file: TS.SourceFile): TS.SourceFile | undefined =>
+    !copy ? file : file === original ? copy : undefined;
   for (const marked of marksOf(analysis)) {
-    const file = program.getSourceFile(path.resolve(scope.root, marked.span.file))!;
+    const file = targetOf(program.getSourceFile(path.resolve(scope.root, marked.span.file))!);
+    if (!file) continue;
     if (!additions.has(file)) additions.set(file, [markerOf(file).runtimeImport()]);
     additions.get(file)!.push(...markerOf(file).additions(marked));
   }
-  for (const { sourceFile, call, receipt } of issued) {
+  for (const { receipt, ...found } of issued) {
+    const sourceFile = targetOf(found.sourceFile);
+    if (!sourceFile) continue;
+    const span = { start: found.call.getStart(), length: found.call.getWidth() };
+    const call = nodeAt(sourceFile, span, ts.isCallExpression)!;
     // A method's `this` is that of the call.
     const isMethod = ts.findAncestor(call, (node) => ts.isDecorator(node) || (ts.isStatement(node) && "quit"));
     const names = Object.keys(receipt.door?.variables ?? {}).filter((name) => name !== "this" || !isMethod);
@@ -83,4 +93,9 @@ export function insertionsFor(
       }
     }
   });
+}
+
+/** Whether a source holds what `insertionsFor` gives. */
+export function hasAdditions(text: string): boolean {
+  return text.includes(JSON.stringify(MARK)) || text.includes(String.raw`"{\"assumptions\":`);
 }

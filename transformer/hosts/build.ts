@@ -54,8 +54,12 @@ export function planBuild(program: TS.Program, config: unknown, { showsRelated, 
     const errors = diagnostics.filter((diagnostic) => !isWarning(diagnostic));
     return { ...planOutput(analysis, key), analysis, errors, warnings: diagnostics.filter(isWarning) };
   } catch (error) {
-    return { issued: [], additions: new Map(), stamps: new Map(), errors: [failureDiagnostic(error)], warnings: [] };
+    return failedBuild(failureDiagnostic(error));
   }
+}
+
+export function failedBuild(error: TS.Diagnostic): Build {
+  return { issued: [], additions: new Map(), stamps: new Map(), errors: [error], warnings: [] };
 }
 
 function planOutput(analysis: Analysis, key?: KeyObject): Omit<Build, "errors" | "warnings"> {

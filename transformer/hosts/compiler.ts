@@ -1,11 +1,12 @@
 // Hooks a build into a program, so that the compiler's own driver reports it and emits it in every mode.
 import type * as TS from "typescript";
-import { embed } from "../emit/embed.js";
-import { formatHost } from "../report/diagnostics.js";
+import { attestedFolder } from "../emit/places.js";
+import { formatHost, projectDiagnostic } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
 import { planBuild, type Build } from "./build.js";
 import { hasBuilder, reviseVersions } from "./incremental.js";
 import { hookEmit } from "./output.js";
+import { asksPerFile, attachPerFile } from "./per-file.js";
 
 /** ts-patch can offer one program twice, or one that `surety build`, with its own copy of this code, also takes. */
 const ATTACHED = Symbol.for("ts-surety.attached");
@@ -13,30 +14,24 @@ const ATTACHED = Symbol.for("ts-surety.attached");
 export function attachTo(program: TS.Program, config: unknown, host?: TS.CompilerHost): void {
   if (ATTACHED in program) return;
   Object.defineProperty(program, ATTACHED, { value: true });
-  if (host?.getCancellationToken) return attachOnEmit(program, config);
+  if (asksPerFile(program, host)) return attachPerFile(program, config);
   const options = program.getCompilerOptions();
   const pretty = (options.pretty as boolean | undefined) ?? (process.stdout.isTTY === true && !process.env.NO_COLOR);
   const build = planBuild(program, config, { showsRelated: pretty, checksAll: !hasBuilder(program) });
 
-  printWarnings(build.warnings, pretty);
+  printWarnings([...build.warnings, ...unattested(options, build)], pretty);
   reportErrors(program, build.errors);
-  reviseVersions(program, build);
-  hookEmit(program, build);
+  const repairs = hookEmit(program, build);
+  reviseVersions(program, build, repairs);
 }
 
-/**
- * Only a language service has a cancellation token. Where ts-patch has patched TypeScript in place, an editor's
- * makes a program at each keystroke and owns standard output, so nothing is done unless something is emitted.
- */
-function attachOnEmit(program: TS.Program, config: unknown): void {
-  const { emit } = program;
-  let build: Build | undefined;
-  program.emit = (file, write, token, onlyDts, custom, ...rest) => {
-    build ??= planBuild(program, config, { showsRelated: true });
-    const before = [embed(build.additions), ...(custom?.before ?? [])];
-    const result = emit(file, write, token, onlyDts, { ...custom, before }, ...rest);
-    return { ...result, diagnostics: [...result.diagnostics, ...build.errors] };
-  };
+/** Output among the sources is seldom deployed, so that is worth a word only when there is a key to sign it. */
+function unattested(options: TS.CompilerOptions, { key }: Build): TS.Diagnostic[] {
+  const { outFile, noEmit, emitDeclarationOnly } = options;
+  if (attestedFolder(options) || noEmit || emitDeclarationOnly || !(outFile || key)) return [];
+  const cause = outFile ? 'with "outFile"' : 'without "outDir"';
+  const message = `A build ${cause} gets no attestation, so surety verify will refuse it. Use "outDir", or a bundler's plugin.`;
+  return [{ ...projectDiagnostic("unattested", message), category: ts.DiagnosticCategory.Warning }];
 }
 
 /** Global diagnostics are the one kind that the driver asks for in every mode and never caches. */

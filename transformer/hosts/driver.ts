@@ -6,7 +6,7 @@ import { commandLineDriver } from "../internals.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { ts } from "../typescript.js";
 import { attachTo } from "./compiler.js";
-import { hasSameInputs } from "./inputs.js";
+import { currentNotes } from "./notes.js";
 import { projectsFrom, readConfig, shown } from "./project.js";
 
 type Builder = TS.EmitAndSemanticDiagnosticsBuilderProgram;
@@ -60,17 +60,17 @@ export function buildProject(file: string, flags: TS.CompilerOptions, watchOptio
   return commandLineDriver().emitFilesAndReportErrorsAndGetExitStatus(program, report, (line) => console.log(line));
 }
 
-/** Hides a .tsbuildinfo whose other inputs have changed, so that its project is built afresh. */
+/** Hides a .tsbuildinfo whose other inputs, or whose outputs, have changed, so that its project is built afresh. */
 function noticingInputs(files: string[]): TS.System {
-  const roots = new Map<string, string>();
+  const projects = new Map<string, TS.CompilerOptions>();
   const seen = new Set<string>();
-  for (const { file, config } of files.flatMap((each) => [...projectsFrom(each, seen)])) {
+  for (const { config } of files.flatMap((each) => [...projectsFrom(each, seen)])) {
     const notes = ts.getTsBuildInfoEmitOutputFilePath({ ...config.options, tscBuild: true });
-    if (notes && findPluginEntry(config.options.plugins)) roots.set(path.resolve(notes), path.dirname(file));
+    if (notes && findPluginEntry(config.options.plugins)) projects.set(path.resolve(notes), config.options);
   }
   const readFile: TS.System["readFile"] = (file, encoding) => {
-    const [text, root] = [ts.sys.readFile(file, encoding), roots.get(path.resolve(file))];
-    return text && root && !hasSameInputs(text, root) ? undefined : text;
+    const [text, options] = [ts.sys.readFile(file, encoding), projects.get(path.resolve(file))];
+    return text && options ? currentNotes(text, options) : text;
   };
   return { ...ts.sys, readFile };
 }

@@ -18,13 +18,15 @@ export function hasBuilder(program: TS.Program): boolean {
   return program.getSourceFiles().some((file: Versioned) => file.version !== undefined);
 }
 
-export function reviseVersions(program: TS.Program, { additions: inSources, stamps, predicate, key }: Build): void {
+/** `repairs` grows when an output is not as the last build left it. */
+export function reviseVersions(program: TS.Program, build: Build, repairs: number): void {
+  const { additions: inSources, stamps, predicate, key } = build;
   const files: Versioned[] = emittedSources(program);
   const additions = new Map(stamps);
   const add = (file: TS.SourceFile, text: string): unknown => additions.set(file, (additions.get(file) ?? "") + text);
   for (const [file, each] of inSources) add(file, JSON.stringify(insertionsFor(file, each, true)));
-  // The attestation belongs to no file, and is rewritten whenever one is.
-  if (files[0]) add(files[0], JSON.stringify([predicate?.dependencies, key && keyId(key)]));
+  // The attestation belongs to no file, and is rewritten, with every output checked, whenever one is.
+  if (files[0]) add(files[0], JSON.stringify([predicate?.dependencies, key && keyId(key), repairs]));
 
   for (const file of files) {
     const version = textVersions.get(file) ?? file.version;

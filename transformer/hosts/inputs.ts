@@ -2,6 +2,7 @@
 // noted in its .tsbuildinfo, where `surety build -b` finds it.
 import type { KeyObject } from "node:crypto";
 import path from "node:path";
+import type * as TS from "typescript";
 import { namedPackage, routesTo } from "../emit/packages.js";
 import { attestedFolder } from "../emit/places.js";
 import { referencedProjects } from "../emit/references.js";
@@ -13,15 +14,15 @@ import { keyId, signingKey } from "../gate/keys.js";
 import { memoised } from "../memoised.js";
 import { summaryFile } from "../summary/format.js";
 import { scriptsOf } from "../summary/load.js";
-import { BUILD_ID, VERSION } from "../version.js";
+import { BUILD_ID, PACKAGE_ROOT, VERSION } from "../version.js";
 
-interface Inputs {
+export interface Inputs {
   builder: string;
   /** Each is found again as an import would find it, since an upgrade may only move a link. */
   packages: { route: Dependency["route"]; files: Record<string, string> }[];
 }
 
-export function withInputs(buildInfo: string, analysis: Analysis, pinned: Dependency[], key?: KeyObject): string {
+export function inputsOf(analysis: Analysis, pinned: Dependency[], key?: KeyObject): Inputs {
   const root = realPath(analysis.scope.root);
   const homeOf = memoised((folder: string) => namedPackage(folder)?.home ?? root);
   const byHome = new Map<string, Record<string, string>>();
@@ -40,22 +41,16 @@ export function withInputs(buildInfo: string, analysis: Analysis, pinned: Depend
 
   const routeTo = routesTo([...byHome.keys()], root);
   const packages = [...byHome].map(([home, files]) => ({ route: routeTo(home), files }));
-  const surety: Inputs = { builder: builderOf(key), packages };
-  return JSON.stringify({ ...(JSON.parse(buildInfo) as object), surety });
+  return { builder: builderOf(key), packages };
 }
 
-/** False too of a .tsbuildinfo that stock `tsc` wrote. `root` is the folder of the tsconfig. */
-export function hasSameInputs(buildInfo: string, root: string): boolean {
-  try {
-    const { builder, packages } = (JSON.parse(buildInfo) as { surety: Inputs }).surety;
-    const isSame = ({ route, files }: Inputs["packages"][number]): boolean => {
-      const home = follow(route, root);
-      return !!home && Object.entries(files).every(([name, digest]) => digestOf(path.join(home, name)) === digest);
-    };
-    return builder === builderOf(signingKey()) && packages.every(isSame);
-  } catch {
-    return false;
-  }
+/** `root` is the folder of the tsconfig. */
+export function hasSameInputs({ builder, packages }: Inputs, root: string): boolean {
+  const isSame = ({ route, files }: Inputs["packages"][number]): boolean => {
+    const home = follow(route, root);
+    return !!home && Object.entries(files).every(([name, digest]) => digestOf(path.join(home, name)) === digest);
+  };
+  return builder === builderOf(signingKey()) && packages.every(isSame);
 }
 
 function builderOf(key: KeyObject | undefined): string {
@@ -66,6 +61,13 @@ function digestOf(file: string): string {
   return fileDigest(file) ?? "";
 }
 
+/** Whether a verdict can turn on the code of a package that `-b` does not watch. */
+export function readsPackages({ program, lowered }: Analysis): boolean {
+  const isReferenced = referencedBy(program);
+  const isBundled = (file: string): boolean => isWithin(realPath(path.join(PACKAGE_ROOT, "dist")), file);
+  return lowered.libraries().some(({ declarationFile: file }) => !isReferenced(file) && !isBundled(file));
+}
+
 function unwatchedFiles({ program, lowered }: Analysis): string[] {
   const roots = new Set(program.getRootFileNames().map((name) => program.getSourceFile(name)));
   const imported = program
@@ -73,10 +75,14 @@ function unwatchedFiles({ program, lowered }: Analysis): string[] {
     .filter((file) => !roots.has(file) && !program.isSourceFileDefaultLibrary(file))
     .map(({ fileName }) => realPath(fileName));
   const summarised = lowered.libraries().flatMap((built) => [summaryFile(built.declarationFile), ...scriptsOf(built)]);
-  // A referenced project speaks through its stamps.
+  const isReferenced = referencedBy(program);
+  return [...imported, ...summarised].filter((file) => !isReferenced(file));
+}
+
+/** A referenced project speaks through its stamps. */
+function referencedBy(program: TS.Program): (file: string) => boolean {
   const references = referencedProjects(program).map(({ commandLine }) => commandLine);
   const outDirs = references.flatMap(({ options }) => (options.outDir ? [realPath(options.outDir)] : []));
   const sources = new Set(references.flatMap(({ fileNames }) => fileNames.map(realPath)));
-  const isReferenced = (file: string): boolean => sources.has(file) || outDirs.some((folder) => isWithin(folder, file));
-  return [...imported, ...summarised].filter((file) => !isReferenced(file));
+  return (file) => sources.has(file) || outDirs.some((folder) => isWithin(folder, file));
 }

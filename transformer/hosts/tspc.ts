@@ -2,14 +2,21 @@
 // and cannot stop `--noEmitOnError` from writing.
 import type * as TS from "typescript";
 import { NEEDS_TRANSFORM_PROGRAM } from "../report/catalogue.js";
-import { projectDiagnostic } from "../report/diagnostics.js";
+import { formatDiagnostic, projectDiagnostic } from "../report/diagnostics.js";
 import { useTypeScript } from "../typescript.js";
+import { failedBuild } from "./build.js";
 import { attachTo } from "./compiler.js";
+import { BuildFailure } from "./failure.js";
+import { hookEmit } from "./output.js";
 
 interface SourceExtras {
   ts: typeof TS;
+  library: string;
   addDiagnostic(diagnostic: TS.Diagnostic): void;
 }
+
+/** A builder loads a source transformer again for each file. */
+const refused = new WeakSet<TS.Program>();
 
 export default function surety(
   program: TS.Program,
@@ -17,16 +24,26 @@ export default function surety(
   config: unknown,
   extras?: { ts: typeof TS },
 ): TS.Program | TS.TransformerFactory<TS.SourceFile> {
-  if (!extras) return refuseSourceMode(config as Partial<SourceExtras> | undefined);
+  if (!extras) return refuseSourceMode(program, config as Partial<SourceExtras> | undefined);
   useTypeScript(extras.ts);
   attachTo(program, config, host);
   return program;
 }
 
 /** Without `transformProgram`, ts-patch passes its helpers third, or for some values of `type` not at all. */
-function refuseSourceMode(extras: Partial<SourceExtras> | undefined): TS.TransformerFactory<TS.SourceFile> {
+function refuseSourceMode(program: TS.Program, extras?: Partial<SourceExtras>): TS.TransformerFactory<TS.SourceFile> {
   if (!extras?.ts || !extras.addDiagnostic) throw new Error(NEEDS_TRANSFORM_PROGRAM);
   useTypeScript(extras.ts);
-  extras.addDiagnostic(projectDiagnostic("setup", NEEDS_TRANSFORM_PROGRAM));
+  const error = projectDiagnostic("setup", NEEDS_TRANSFORM_PROGRAM);
+  // Only the command line is sure to report the diagnostics of an emit, and `-b` only once unless it finds no notes.
+  if (extras.library !== "tsc")
+    return () => () => {
+      throw new BuildFailure([formatDiagnostic(error)]);
+    };
+  if (!refused.has(program)) {
+    refused.add(program);
+    extras.addDiagnostic(error);
+    hookEmit(program, failedBuild(error));
+  }
   return () => (file) => file;
 }

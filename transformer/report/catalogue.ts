@@ -20,6 +20,7 @@ export const CATALOGUE = {
   setup: { code: 990022, title: "The plugin is not set up as a program transformer" },
   key: { code: 990023, title: "A key cannot be used" },
   duplicate: { code: 990024, title: "Two trusted effects, contracts or states have one name" },
+  unattested: { code: 990025, title: "The build's output gets no attestation" },
 } as const;
 
 export type FindingKind = keyof typeof CATALOGUE;

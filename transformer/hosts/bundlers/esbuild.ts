@@ -25,7 +25,8 @@ export function esbuildHooks(session: Session): UnpluginOptions["esbuild"] {
           const found = inputs.get(importer)?.imports.find(({ original }) => original === specifier);
           return found && !found.external ? path.resolve(root, found.path) : undefined;
         });
-        if (!folder || misresolved.length > 0) return { errors: misresolved.map((text) => ({ text })) };
+        const faults = [...misresolved, ...session.unseen([...inputs.keys()])];
+        if (!folder || faults.length > 0) return { errors: faults.map((text) => ({ text })) };
         const paths = (files: object): string[] => Object.keys(files).map((file) => path.resolve(root, file));
         session.attest({ folder, files: paths(metafile.outputs), modules: [...inputs.keys()] });
         return undefined;

@@ -11,7 +11,7 @@ import { failureDiagnostic, formatDiagnostic } from "../../report/diagnostics.js
 import { ts } from "../../typescript.js";
 import { type Build, planBuild } from "../build.js";
 import { loadTypeScript } from "../load-typescript.js";
-import { Programs } from "../programs.js";
+import { configFiles, Programs, sourceFiles } from "../programs.js";
 import { findConfig, projectsFrom, readConfig, shown } from "../project.js";
 import { attestBundle, type Bundle } from "./attest.js";
 
@@ -41,6 +41,8 @@ export class Session {
   private readonly programs = new Programs();
   /** What has been written since the last proof, by folder. */
   private readonly bundles = new Map<string, Bundle>();
+  /** The files that have come through `transform` since the last proof. */
+  private readonly transformed = new Set<string>();
 
   constructor(private readonly options: PluginOptions = {}) {}
 
@@ -50,6 +52,7 @@ export class Session {
     const failures: TS.Diagnostic[] = [];
     for (const folder of this.bundles.keys()) this.withdraw(folder);
     this.bundles.clear();
+    this.transformed.clear();
     loadTypeScript(this.root);
     try {
       const { project } = this.options;
@@ -61,12 +64,10 @@ export class Session {
       const projects = config.fileNames.length > 0 ? [{ file: top, config }] : [...projectsFrom(top)];
       for (const { file, config } of projects) {
         const plugin = findPluginEntry(config.options.plugins);
-        const { extendedSourceFiles = [] } = config.options.configFile as TS.TsConfigSourceFile;
-        for (const name of [file, ...extendedSourceFiles]) inputs.add(name);
+        for (const name of configFiles(file, config)) inputs.add(name);
         if (!plugin) continue;
         const program = this.programs.create(file, config);
-        for (const { fileName } of program.getSourceFiles())
-          if (!fileName.includes("/node_modules/")) inputs.add(path.resolve(fileName));
+        for (const name of sourceFiles(program)) inputs.add(name);
         builds.push(planBuild(program, plugin, { showsRelated: false }));
       }
       if (builds.length === 0) throw missingPlugin(shown(top));
@@ -104,6 +105,7 @@ export class Session {
       const fix = "If another plugin or loader changes it, run ts-surety before that one.";
       throw new Error(`${shown(fileOf(id))} is not the text that was proved. ${fix}`);
     }
+    this.transformed.add(fileOf(id));
     const insertions = this.outcome.sources.get(fileOf(id))?.insertions ?? [];
     if (insertions.length === 0) return undefined;
     const text = new MagicString(withoutBom(code));
@@ -139,6 +141,13 @@ export class Session {
       );
     }
     return errors;
+  }
+
+  /** An error for each module that a proof read and another plugin has loaded. For a bundler with no cache. */
+  unseen(modules: string[]): string[] {
+    const hidden = modules.map(fileOf).filter((file) => this.hasRead(file) && !this.transformed.has(file));
+    const fix = "List ts-surety before that one.";
+    return hidden.map((file) => `A proof read ${shown(file)}, but another plugin has loaded it. ${fix}`);
   }
 
   /** Call before the bundler writes there. */

@@ -21,7 +21,7 @@ function answer({ config: file, unsaved }: Question): Answer {
     const config = readConfig(file);
     const plugin = findPluginEntry(config.options.plugins);
     if (!plugin) throw missingPlugin(file);
-    const program = programs.create(file, config, unsaved);
+    const program = programs.create(file, config, { texts: unsaved, prefersSources: true });
     const { results } = analyse({ program, root, options: parseOptions(plugin) });
     // The editor shows the type errors itself.
     const findings = results.flatMap((result) => (result.typeErrors.length > 0 ? [] : result.findings));
