@@ -244,7 +244,8 @@ export class Fit {
       return getter ? this.code({ type: getter, value, step, parent: part }) : accessor(part, step);
     } else if (found && !(found.level === object && found.property.enumerable) && typeof object[key] !== "function") {
       const { keys, whole } = this.readingOf(part.type);
-      const isMissed = (keys === "own" || whole === "copied") && !optional && !types.isNativeError(object);
+      const isDeclared = !optional || type.kind !== "unknown";
+      const isMissed = (keys === "own" || whole === "copied") && isDeclared && !types.isNativeError(object);
       if (isMissed) return at(part, step, "is inherited or hidden, so a copy would lack it");
     }
     const value = object[key];

@@ -41,6 +41,9 @@ export const last = guaranteed([bank.maxSpend(10)], (link: Link) => {
   for (let hops = 0; link.next && hops < 3; hops++) link = link.next;
   small(link.price);
 });
+export const owned = guaranteed([bank.maxSpend(10)], (tip: { price?: number }) => {
+  if (!Object.hasOwn(tip, "price") || tip.price === undefined || tip.price === 1) bank.pay(tip.price ?? 0);
+});
 export const flags = guaranteed([bank.maxSpend(10)], (access: Access) => small(access));
 export const kind = guaranteed([onlyEffects()], (value: unknown) => typeof value);
 export const text = guaranteed([onlyEffects()], (value: { id: number }) => JSON.stringify(value));
@@ -100,6 +103,8 @@ const CALLS = [
   ],
   ["last(((link) => (link.next = link))({ price: 2 }))", "paid 2"],
   ["last(Array.from({ length: 1e5 }).reduce((next) => ({ price: 3, next }), undefined))", "paid 3"],
+  ["owned({ price: 1 })", "paid 1"],
+  ["owned(Object.create({ price: 99 }))", "argument tip.price is inherited or hidden, so a copy would lack it"],
   ["flags(Access.Read | Access.Write)", "paid 3"],
   ["kind(() => {})", "function"],
   ["text({ id: 1, at: new Date(0) }).length", "40"],

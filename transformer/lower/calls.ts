@@ -43,13 +43,19 @@ export function lowerArguments(unit: Unit, nodes: readonly TS.Expression[]): Arg
   );
 }
 
+const CONTAINS_INVALID_ESCAPE = 2048;
+
+/** A tag is given `undefined` for a piece such as `\u`. */
+const cooked = (piece: TS.TemplateLiteralLikeNode & { templateFlags?: number }): Expr =>
+  (piece.templateFlags ?? 0) & CONTAINS_INVALID_ESCAPE ? UNDEFINED : literal(piece.text);
+
 export function lowerTaggedTemplate(unit: Unit, node: TS.TaggedTemplateExpression): Expr {
   const { template } = node;
   const span = unit.span(node);
   const spans = ts.isTemplateExpression(template) ? template.templateSpans : [];
   const pieces = [ts.isTemplateExpression(template) ? template.head : template, ...spans.map((each) => each.literal)];
   const raw = pieces.map((piece) => literal((piece.rawText ?? piece.text).replace(/\r\n?/g, "\n")));
-  const strings = unit.hold({ kind: "array", items: pieces.map((piece) => literal(piece.text)) }, (object) =>
+  const strings = unit.hold({ kind: "array", items: pieces.map(cooked) }, (object) =>
     sequence([{ kind: "define", object, key: literal("raw"), value: { kind: "array", items: raw }, span }, object]),
   );
   const args = [strings, ...spans.map((each) => unit.expr(each.expression))];

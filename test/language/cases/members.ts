@@ -196,6 +196,18 @@ export const arrayOfAnotherClass = guaranteed([email.none()], () => {
   Array.of.call(Noisy, 1);
 });
 
+const firstPiece = (pieces: TemplateStringsArray): string | undefined => pieces[0];
+
+// expect refuted
+export const invalidEscapeHasNoText = guaranteed([email.only([BOSS])], async () => {
+  await sendEmail(firstPiece`\u` === undefined ? EVE : BOSS, "");
+});
+
+// expect proved
+export const validEscapeHasText = guaranteed([email.only([BOSS])], async () => {
+  await sendEmail(firstPiece`\u0041` === "A" ? BOSS : EVE, "");
+});
+
 // expect refuted
 export const rawStringsAreThere = guaranteed([email.only([BOSS])], async () => {
   await sendEmail(EVE, String.raw`a`);

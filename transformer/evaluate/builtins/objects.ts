@@ -35,6 +35,8 @@ function recordAt(m: Machine, alt: Alt): RecordObject | undefined {
 
 function owns(m: Machine, object: Value, key: Value): Value {
   m.failIf(isNullish(object));
+  // The door then refuses an object that inherits what the model takes for its own.
+  noteLook(m, object, LOOKS.own);
   return withKey(m, key, (each) => cases(m, object, (alt) => boolean(hasOwn(m, alt, each))));
 }
 
