@@ -1,8 +1,9 @@
 // Checks values against the types in a receipt, and makes the copy of the arguments that an effect's body gets.
+import { clone, isError } from "./clone.js";
 import type { DataType, ObjectType, TupleType } from "./data-type.js";
 import { tagOf } from "./datum.js";
 import type { Args } from "./model.js";
-import { clone, collect, isScalar, show } from "./values.js";
+import { collect, isScalar, show } from "./values.js";
 
 type Fields = Record<string, unknown>;
 
@@ -30,6 +31,9 @@ export function conform(params: TupleType, args: Args): Args {
   if (fault) throw new TypeError(`arguments${fault}`);
   return declared.every(isScalar) ? declared : (copy([params], declared) as Args);
 }
+
+/** Whether a copy has the methods that the type declares. */
+export const isCopiedWhole = ({ library }: ObjectType): boolean => library === "URL" || library === "URLSearchParams";
 
 export function propertyType(type: ObjectType, key: string): DataType | undefined {
   return type.properties.find(({ name }) => name === key)?.type ?? type.index;
@@ -62,7 +66,8 @@ function faultIn(type: DataType, value: unknown): string | undefined {
       if (tag.toLowerCase() === type.kind.replace("tuple", "array")) return faultInItems(type, [...(value as Args)]);
       break;
     case "object":
-      if (tag === "Object") return faultInObject(type, value as Fields);
+      if (isCopiedWhole(type) && tag === type.library) return undefined;
+      if (tag === "Object" || tag === "Error") return faultInObject(type, value as Fields);
   }
   return ` has type ${isScalar(value) ? tag.toLowerCase() : tag}, but must be ${describe(type)}`;
 }
@@ -81,7 +86,7 @@ function faultInItems(type: DataType, items: Args): string | undefined {
 
 function faultInObject(type: ObjectType, fields: Fields): string | undefined {
   for (const property of type.properties) {
-    const value = Object.hasOwn(fields, property.name) ? fields[property.name] : undefined;
+    const value = Object.hasOwn(fields, property.name) || isError(fields) ? fields[property.name] : undefined;
     const fault = value === undefined && property.optional ? undefined : faultIn(property.type, value);
     if (fault) return `.${property.name}${fault}`;
   }
@@ -109,9 +114,14 @@ function inhabited(type: DataType | undefined, value: unknown): DataType[] {
 function copy(types: (DataType | undefined)[], value: unknown): unknown {
   if (isScalar(value)) return value;
   const members = [...new Set(types.flatMap((type) => inhabited(type, value)))];
-  if (members.some(({ kind }) => kind === "unknown" || kind === "instance")) return clone(value);
+  // Bytes from the sandbox, which has no Buffer, or from `structuredClone`.
+  if (members.length > 0 && members.every((type) => "isBuffer" in type)) return clone(Buffer.from(value as Uint8Array));
+  const tag = tagOf(value);
+  const isWhole = ({ kind }: DataType): boolean =>
+    kind === "unknown" || kind === "instance" || (kind === "object" && tag !== "Object");
+  if (members.some(isWhole)) return clone(value);
 
-  if (tagOf(value) === "Object") {
+  if (tag === "Object") {
     const declared = Object.entries(value as Fields).flatMap(([key, field]) => {
       const fieldTypes = members.map((type) => propertyType(type as ObjectType, key));
       return fieldTypes.some(Boolean) ? [[key, copy(fieldTypes, field)]] : [];
@@ -124,7 +134,7 @@ function copy(types: (DataType | undefined)[], value: unknown): unknown {
       item,
     ),
   );
-  return collect(tagOf(value), items);
+  return collect(tag, items);
 }
 
 export function itemType(type: DataType, index: number): DataType | undefined {

@@ -15,9 +15,10 @@ export type DataType =
   | { kind: "map"; key: DataType; value: DataType; read?: Reading }
   /**
    * A built-in class that `structuredClone` keeps, by its global name: Date, RegExp, Error, Uint8Array. Or, with
-   * `methods`, a library's class of values in the result of an adopted client, such as a Decimal.
+   * `methods`, a library's class of values in the result of an adopted client, such as a Decimal. With `isBuffer`,
+   * the Uint8Array is declared a Buffer.
    */
-  | { kind: "instance"; name: string; methods?: { name: string; result: DataType }[]; read?: Reading }
+  | { kind: "instance"; name: string; isBuffer?: true; methods?: { name: string; result: DataType }[]; read?: Reading }
   /** The type of the one effect that has this name. `global` tells the prover where a trusted layer exports it. */
   | { kind: "effect"; name: string; global?: string }
   /** Not plain data: a function, a promise, a symbol. `text` is the type as written. In an entry's parameters,

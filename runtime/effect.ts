@@ -2,6 +2,7 @@
 // `requires` and the monitors. From there the call counts, and whatever fails is a call that threw: argument types,
 // identifiers, the body, the result's type and `ensures`.
 import { conform } from "./arguments.js";
+import { clone } from "./clone.js";
 import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
 import { resolveIdentifiers } from "./identifiers.js";
 import type { Args, Call, Callback, EffectRecord, Run } from "./model.js";
@@ -10,7 +11,7 @@ import { registry, reserveName, seal } from "./registry.js";
 import { copyOfResult, faultInResult } from "./results.js";
 import { settleCall, startCall } from "./run.js";
 import type { Effect, EffectSpec } from "./types.js";
-import { clone, holds, isAsyncFunction, isScalar, isThenable } from "./values.js";
+import { holds, isAsyncFunction, isScalar, isThenable } from "./values.js";
 
 const { currentRun } = registry;
 
@@ -101,9 +102,9 @@ export function announce(run: Run, call: Call, copy = clone): void {
 
 function snapshot(effect: EffectRecord, args: Args): Args {
   try {
-    return structuredClone(args);
+    return clone(args);
   } catch (cause) {
-    throw new SuretyError("argument", `${effect.name} takes only plain data.`, {
+    throw new SuretyError("argument", `${effect.name} takes only plain data. ${messageOf(cause)}`, {
       cause,
     });
   }
@@ -133,7 +134,7 @@ function perform(run: Run, call: Call, keepsResult: boolean): unknown {
 function argumentsForBody(run: Run, call: Call): Args {
   const { params } = run.plan.routes.get(call.effect)!;
   try {
-    return run.plan.receipt ? conform(params!, call.args) : structuredClone(call.args);
+    return run.plan.receipt ? conform(params!, call.args) : clone(call.args);
   } catch (error) {
     throw refusal(
       "argument",

@@ -1,8 +1,9 @@
 // The copy of an effect's result that the run gets, and its check against what the proofs took it for.
+import { clone } from "./clone.js";
 import { tagOf } from "./datum.js";
 import { misfit } from "./fit.js";
 import type { EffectRecord, Run } from "./model.js";
-import { clone, collect, isScalar } from "./values.js";
+import { collect, isScalar } from "./values.js";
 
 /** Throws if it cannot be copied. What its type declares to be code is left out, as a class's methods are. */
 export function copyOfResult(run: Run, effect: EffectRecord, value: unknown): unknown {
@@ -22,7 +23,7 @@ function withoutCode(value: unknown, made: Map<unknown, unknown>): unknown {
   if (tag === "Set" || tag === "Map") return collect(tag, Array.from(value as unknown[], inner));
   if (tag !== "Array" && tag !== "Object") {
     try {
-      return structuredClone(value);
+      return clone(value);
     } catch {
       return undefined;
     }

@@ -14,10 +14,6 @@ export function isScalar(value: unknown): boolean {
   return typeof value === "object" ? value === null : typeof value !== "function" && typeof value !== "symbol";
 }
 
-export function clone<T>(value: T): T {
-  return isScalar(value) ? value : structuredClone(value);
-}
-
 /** An array, a set or a map, by its tag. */
 export function collect(tag: string, items: unknown[]): unknown {
   return tag === "Set" ? new Set(items) : tag === "Map" ? new Map(items as never[]) : items;

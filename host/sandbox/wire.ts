@@ -2,6 +2,14 @@
 // keys. Decoding makes nothing but these few kinds of value, so the text may come from anyone.
 import { tagOf, toDatum, type Datum } from "../../runtime/datum.js";
 
+/** The sandbox has no Buffer. There one is its bytes, without the `toString` that would list them as numbers. */
+class SandboxBuffer extends Uint8Array {
+  override toString(): never {
+    throw new TypeError("In the sandbox a Buffer is only its bytes, and cannot make text. Have the layer give text.");
+  }
+}
+const NodeBuffer = typeof Buffer === "function" ? Buffer : SandboxBuffer;
+
 export function encode(value: unknown, parents: unknown[] = []): Datum {
   if (typeof value === "function" || typeof value === "symbol") throw new TypeError(`A ${typeof value} is not data.`);
   if (typeof value !== "object" || value === null) return toDatum(value);
@@ -17,8 +25,9 @@ export function encode(value: unknown, parents: unknown[] = []): Datum {
     case "Map":
       return { $: tag, entries: each(value) };
     case "Set":
-    case "Uint8Array":
       return { $: tag, items: each(value) };
+    case "Uint8Array":
+      return { $: value instanceof NodeBuffer ? "Buffer" : tag, items: each(value) };
     case "Date":
     case "RegExp":
       return toDatum(value);
@@ -57,6 +66,8 @@ export function decode(datum: unknown, effectNamed?: (name: string) => unknown):
       return new Set(each(items));
     case "Uint8Array":
       return Uint8Array.from(each(items));
+    case "Buffer":
+      return (NodeBuffer as { from(bytes: number[]): Uint8Array }).from(each(items));
     case "bigint":
       return BigInt(String(digits));
     case "Date":

@@ -1,4 +1,5 @@
 import { copyResult } from "../adopted/copy.js";
+import { clone } from "../clone.js";
 import type { Args, Callback, EffectRecord } from "../model.js";
 import { unseal } from "../registry.js";
 import type { AnyCallable, Callable } from "../types.js";
@@ -60,7 +61,7 @@ export function recordCalls(...targets: AnyCallable[]): Recording<{ effect: stri
 function logged(body: Callback, log: (args: Args) => void): Callback {
   return function (this: unknown, ...args) {
     // An adopted method is given a `this`, and its arguments may be more than plain data.
-    log(this === undefined ? structuredClone(args) : copyResult(args));
+    log(this === undefined ? clone(args) : copyResult(args));
     return body.apply(this, args);
   };
 }

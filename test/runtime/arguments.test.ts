@@ -21,7 +21,8 @@ test.each([
   ["a set", { kind: "set", element: point }, new Set([{ x: 1, y: 2 }]), new Set([{ x: 1 }])],
   ["a map", { kind: "map", key: T.string, value: point }, new Map([["a", { x: 1, y: 2 }]]), new Map([["a", { x: 1 }]])],
   ["a recursive type", tree, { kids: [{ kids: [], y: 1 }] }, { kids: [{ kids: [] }] }],
-  ["bytes", { kind: "instance", name: "Uint8Array" }, Buffer.from([1]), new Uint8Array([1])],
+  ["bytes", { kind: "instance", name: "Uint8Array" }, Buffer.from([1]), Buffer.from([1])],
+  ["bytes as a Buffer", { kind: "instance", name: "Uint8Array", isBuffer: true }, Uint8Array.of(1), Buffer.from([1])],
   ["an error", { kind: "instance", name: "Error" }, new TypeError("x"), new TypeError("x")],
 ])("the body gets what is declared: %s", (_name, type, given, expected) => {
   expect(send(T.tuple(type), given)).toStrictEqual([expected]);

@@ -186,7 +186,7 @@ export class Reducer {
     const name = roles.includes("platform") ? type.symbol.name : "";
     if (name === "Set" || name === "ReadonlySet") return { kind: "set", element: argument(0) };
     if (name === "Map" || name === "ReadonlyMap") return { kind: "map", key: argument(0), value: argument(1) };
-    if (name === "Buffer") return { kind: "instance", name: "Uint8Array" };
+    if (name === "Buffer") return { kind: "instance", name: "Uint8Array", isBuffer: true };
     if (CLONED.test(name)) return { kind: "instance", name };
     if (/^(Object|String|Number|Boolean|ArrayLike|Iterable)$/.test(name)) return UNKNOWN;
 
@@ -230,11 +230,15 @@ export class Reducer {
       const reduce = (): DataType => this.reduce(this.checker.getTypeOfSymbol(symbol));
       return { name: symbol.name, type: this.inject(symbol, type, reduce), optional };
     });
+    // Keys that are numbers, or that follow a pattern, are declared too.
+    const hasOtherKeys = this.checker
+      .getIndexInfosOfType(type)
+      .some(({ keyType }) => !(keyType.flags & ts.TypeFlags.ESSymbolLike));
     const library = this.isOfLibrary(symbols) && (type.aliasSymbol ?? type.getSymbol())?.name.replace(/^__.*/, "");
     return {
       kind: "object",
       properties,
-      ...(index && { index: this.reduce(index) }),
+      ...(index ? { index: this.reduce(index) } : hasOtherKeys && library === false && { index: UNKNOWN }),
       ...(library !== false && { library: library || "library's object" }),
     };
   }

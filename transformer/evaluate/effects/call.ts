@@ -18,6 +18,7 @@ import type { Call, Effect } from "../trace.js";
 import { knownItems, listOf } from "../values/lists.js";
 import type { List, RecordObject, Value } from "../values/types.js";
 import { merge, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
+import { lostMember } from "./crossing.js";
 import { evaluateAt } from "./predicates.js";
 
 /** In a replay, an asynchronous effect outlasts any chain of turns that waits for none. */
@@ -85,9 +86,18 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
       items.filter((item) => !isClass(m, item)),
     );
   const args = items.map((item) =>
-    effect.adopted && isClass(m, item) ? item : copyOf(m, item, { attached: true, keepsClasses: !!effect.adopted, reject }),
+    effect.adopted && isClass(m, item)
+      ? item
+      : copyOf(m, item, { attached: true, keepsClasses: !!effect.adopted, reject }),
   );
   if (!m.alive) return NOTHING;
+  const lost = effect.adopted ? undefined : lostMember(effect.params, items.length);
+  if (lost) {
+    return m.refuse(
+      `a call of ${name}, whose type needs \`${lost}\`, which no copy of an argument has`,
+      "An effect takes plain data only. Declare the fields that its body needs, and pass those.",
+    );
+  }
   overlap(m);
 
   const isAsync = givesPromise(m, effect);
