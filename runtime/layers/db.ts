@@ -1,6 +1,6 @@
 // Rows of PostgreSQL tables in the connection's current schema. There is no way to pass SQL from an entry.
 import { allOf, calls, contract, effect, scope } from "../index.js";
-import { connect, type Connection, type Settings } from "./internal/connection.js";
+import { connect, demandOnePlace, type Connection, type Settings } from "./internal/connection.js";
 import * as sql from "./internal/sql.js";
 import { inTransaction, openTransaction, type Session } from "./internal/transaction.js";
 import type { Condition, Deletion, Filter, Insertion, Row, Selection, Update, Value } from "./internal/sql.js";
@@ -10,11 +10,10 @@ export type { Condition, Deletion, Filter, Insertion, Row, Selection, Settings, 
 let settings: Settings = {};
 let connecting: Promise<Connection> | undefined;
 
-/** Call at start-up, before the first query or after `close`. Without it, the database is an empty PGlite. */
+/** Call at start-up, before the first query or after `close`. Without it, the database is PGlite, in `surety-data`. */
 export function configure(next: Settings): void {
   if (connecting) throw new Error("The database is already open. Configure it at start-up, or close it first.");
-  // An unset DATABASE_URL must not quietly send writes to a database that keeps nothing.
-  if ("url" in next && !next.url) throw new Error("The database's url is empty. Leave it out to use PGlite.");
+  demandOnePlace(next);
   settings = next;
 }
 

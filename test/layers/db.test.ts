@@ -1,16 +1,14 @@
-import { randomUUID } from "node:crypto";
-import pg from "pg";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import * as db from "../../runtime/layers/db.js";
 import { runUnproved, smokeTest } from "../../runtime/testing/index.js";
+import { ENGINES, isMissing, placeFor } from "./databases.js";
 import { outcome } from "./support.js";
 
-const server = process.env.SURETY_TEST_POSTGRES_URL;
 const ODD = 'a"; drop table users; --';
 const setup = `
   create table users (id integer primary key, tenant text, name text, active boolean);
   create table "a""; drop table users; --" ("a""; drop table users; --" text);
-  create table kinds (big bigint, price numeric, ratio double precision, day date, data jsonb);`;
+  create table kinds (big bigint, price numeric, ratio double precision, day date, data jsonb, bytes bytea, tags text[]);`;
 const USERS = [
   { id: 1, tenant: "acme", name: "ann", active: true },
   { id: 2, tenant: "acme", name: null, active: false },
@@ -20,17 +18,12 @@ const table = "users";
 const select = (more = {}) =>
   runUnproved(() => db.select({ table, columns: Object.keys(USERS[0]), orderBy: "id", limit: 9, ...more }));
 
-describe.for(["PGlite", "PostgreSQL"])("%s", (engine) => {
-  describe.skipIf(engine === "PostgreSQL" && !server)("db", () => {
+describe.for(ENGINES)("%s", (engine) => {
+  describe.skipIf(isMissing(engine))("db", () => {
     beforeAll(async () => {
-      if (engine === "PGlite") return db.configure({ setup });
-      const schema = `test_${randomUUID().slice(0, 8)}`;
-      const admin = new pg.Pool({ connectionString: server });
-      await admin.query(`create schema ${schema}`);
-      const url = new URL(server);
-      url.searchParams.set("options", `-c search_path=${schema}`);
-      db.configure({ url: url.href, setup });
-      return () => admin.query(`drop schema ${schema} cascade`).finally(() => admin.end());
+      const { place, drop } = await placeFor(engine);
+      db.configure({ ...place, setup });
+      return drop;
     });
     afterAll(db.close);
     beforeEach(() =>
@@ -49,6 +42,9 @@ describe.for(["PGlite", "PostgreSQL"])("%s", (engine) => {
       [{ where: { id: [">", 1] } }, [2, 10]],
       [{ where: { id: ["in", [1, 10]] } }, [1, 10]],
       [{ where: { id: ["in", []] } }, []],
+      [{ where: { name: ["in", ["ann", null]] } }, [1, 2]],
+      [{ where: { name: ["in", [null]], tenant: "other" } }, []],
+      [{ where: { name: ["in", ['ann","cy', "NULL", "\\"]] } }, []],
       [{ where: { name: "' or ''='" } }, []],
     ])("select %j", async (more, ids) => {
       expect(await select(more)).toEqual(ids.map((id) => USERS.find((user) => user.id === id)));
@@ -102,6 +98,23 @@ describe.for(["PGlite", "PostgreSQL"])("%s", (engine) => {
       const row = { big: "9007199254740993", price: "0.10", ratio: 0.1, day: "2024-02-29", data: '{"a": 1}' };
       await runUnproved(() => db.insert({ table: "kinds", rows: [row] }));
       expect(await select({ table: "kinds", columns: Object.keys(row), orderBy: undefined })).toEqual([row]);
+    });
+
+    test("a list may be longer than a statement's parameters", async () => {
+      const ids = Array.from({ length: 70_000 }, (_, index) => index + 2);
+      expect(await select({ where: { id: ["in", ids] } })).toEqual(USERS.slice(1));
+    });
+
+    test("the database parses each value, and no driver does", async () => {
+      const row = { day: 20240301, bytes: "\\x0102", tags: "{a,b}", ratio: -0, data: 5 };
+      await runUnproved(() => db.insert({ table: "kinds", rows: [row] }));
+      const where = { tags: ["in", ["{a,b}", "{}"]], bytes: ["in", [row.bytes]] };
+      expect(await select({ table: "kinds", columns: Object.keys(row), orderBy: undefined, where })).toEqual([
+        { ...row, day: "2024-03-01", data: "5" },
+      ]);
+      const flawed = { table: "kinds", columns: ["tags"], orderBy: undefined, where: { tags: ["in", ["{a,b}", 1]] } };
+      await expect(select(flawed)).rejects.toThrow("malformed array");
+      expect(await outcome(() => db.insert({ table, rows: [{ id: 7, name: "😀".slice(1) }] }))).toBe("argument");
     });
 
     test("SQL in a table's name, a column's name and a value stays text", async () => {
@@ -193,6 +206,13 @@ describe.for(["PGlite", "PostgreSQL"])("%s", (engine) => {
   });
 });
 
-test("an unset url is not taken for the embedded database", () => {
-  expect(() => db.configure({ url: undefined })).toThrow("url is empty");
+test.each([
+  [{ url: undefined }, "url is empty"],
+  [{ dataDir: undefined }, "dataDir is empty"],
+  [{ dataDir: "" }, "dataDir is empty"],
+  [{ dataDir: "memory://" }, "dataDir is a URL"],
+  [{ dataDir: "data", inMemory: true }, "only one of"],
+  [{ timeoutMs: NaN }, "timeoutMs must be"],
+])("the settings %o are refused", (settings, message) => {
+  expect(() => db.configure(settings)).toThrow(message);
 });

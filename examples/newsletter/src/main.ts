@@ -20,6 +20,7 @@ await new Promise<void>((resolve) => mail.listen(0, "127.0.0.1", resolve));
 email.configure({ url: `smtp://127.0.0.1:${(mail.server.address() as AddressInfo).port}`, from: "news@example.com" });
 fs.configure({ root: "out" });
 db.configure({
+  inMemory: true,
   setup: `
     create table users (name text, email text, consented boolean);
     insert into users values
