@@ -1,7 +1,17 @@
-// Text files and folders, named by plain absolute paths. No symbolic link is ever followed.
+// Files and folders, named by plain absolute paths. No symbolic link is ever followed.
 import fs from "node:fs/promises";
 import { allOf, calls, contract, effect, type Calls, type Claim } from "../index.js";
-import { appendText, copyFile, hasFolder, located, makeFolder, readText, writeText } from "./internal/files.js";
+import {
+  appendText,
+  copyFile,
+  hasFolder,
+  listNames,
+  located,
+  makeFolder,
+  readFile,
+  readText,
+  writeFile,
+} from "./internal/files.js";
 import { reaches } from "./internal/links.js";
 import { inWords, isPath, isTaken, isWithin } from "./internal/paths.js";
 
@@ -32,6 +42,8 @@ const onExisting = {
   requires: (path: string): boolean => isPath(path),
   identifiers: { path: { of: (path: string): string => path, exists: isThere } },
 };
+/** The top folder can be looked at, and nothing else. */
+const onExistingOrTop = { ...onExisting, requires: (path: string): boolean => path === "/" || isPath(path) };
 const onNew = {
   requires: (path: string): boolean => isPath(path),
   identifiers: { "folder to hold": { of: (path: string): string => path, exists: canBeMade } },
@@ -44,18 +56,25 @@ const onBoth = {
   },
 };
 
-/** A file's text, as UTF-8. */
+/** A file's text. It fails unless that is UTF-8. */
 export const read = effect(
   "fs.read",
   async (path: string): Promise<string> => located(root, [path], readText),
   onExisting,
 );
 
+/** A file's bytes. */
+export const readBytes = effect(
+  "fs.readBytes",
+  async (path: string): Promise<Buffer> => located(root, [path], readFile),
+  onExisting,
+);
+
 /** The names in a folder, sorted. */
 export const list = effect(
   "fs.list",
-  async (path: string): Promise<string[]> => located(root, [path], async (real) => (await fs.readdir(real)).sort()),
-  onExisting,
+  async (path: string): Promise<string[]> => located(root, [path], listNames),
+  onExistingOrTop,
 );
 
 /** What is at a path. */
@@ -66,13 +85,20 @@ export const stat = effect(
     const kind = stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other";
     return { kind, bytes: stats.size, modifiedMs: stats.mtimeMs };
   },
-  onExisting,
+  onExistingOrTop,
 );
 
 /** Creates or replaces a file, atomically. */
 export const write = effect(
   "fs.write",
-  async (path: string, text: string): Promise<void> => located(root, [path], (real) => writeText(real, text)),
+  async (path: string, text: string): Promise<void> => located(root, [path], (real) => writeFile(real, text)),
+  onNew,
+);
+
+/** The same with bytes. */
+export const writeBytes = effect(
+  "fs.writeBytes",
+  async (path: string, bytes: Uint8Array): Promise<void> => located(root, [path], (real) => writeFile(real, bytes)),
   onNew,
 );
 
@@ -115,12 +141,14 @@ export const remove = effect(
 const movedFrom = calls(move).map((from) => from);
 const movedTo = calls(move).map((_from, to) => to);
 const pathsRead = calls(read)
+  .concat(calls(readBytes))
   .concat(calls(list))
   .concat(calls(stat))
   .concat(calls(copy).map((from) => from));
 const textWrites = calls(write).concat(calls(append));
 const pathsWritten = textWrites
   .map((path) => path)
+  .concat(calls(writeBytes).map((path) => path))
   .concat(calls(mkdir))
   .concat(calls(copy).map((_from, to) => to));
 const deletes = calls(remove).concat(movedFrom);
@@ -227,9 +255,13 @@ export const deletesAtMost = contract("fs.deletesAtMost", (n: number) => deletes
   says: (n) => `Removes or moves at most ${n} files or whole folders`,
 });
 
-/** Counts `text.length`, at most three bytes each. Only the disk knows the size of a copy, so none is allowed. */
+const lengthsWritten = textWrites
+  .map((_path, text) => text.length)
+  .concat(calls(writeBytes).map((_path, bytes) => bytes.length));
+
+/** Counts `length`, at most three bytes each. Only the disk knows the size of a copy, so none is allowed. */
 export const charactersWrittenAtMost = contract(
   "fs.charactersWrittenAtMost",
-  (n: number) => allOf(textWrites.sum((_path, text) => text.length).atMost(n), calls(copy).none()),
+  (n: number) => allOf(lengthsWritten.sum((length) => length).atMost(n), calls(copy).none()),
   { says: (n) => `Writes at most ${n} characters, and copies no file` },
 );

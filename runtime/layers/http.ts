@@ -1,45 +1,19 @@
 // HTTP requests. A URL must be written so plainly that its text says where the request goes.
 import { aborted } from "node:util";
-import { allOf, calls, contract, effect, SuretyError, type Effect } from "../index.js";
+import { allOf, calls, contract, effect, type Effect } from "../index.js";
 import * as env from "./env.js";
+import { type Client, clientFor, exchange, type Options, type Reply, type Settings } from "./internal/exchange.js";
 
-export interface Settings {
-  /** For the whole exchange. 30 seconds by default. */
-  timeoutMs?: number;
-  /** After decompression. 10 MiB by default. */
-  maxResponseBytes?: number;
-  /** Credentials, by origin. They go to that origin alone, and entries never see them. */
-  headers?: Record<string, Record<string, string>>;
-}
+export type { Options, Reply as Response, Settings };
 
-let settings: Settings = {};
+let client: Client | undefined;
 
 /** Call at start-up. */
-export function configure(next: Settings): void {
-  settings = next;
+export function configure(settings: Settings): void {
+  client = clientFor(settings);
 }
 
 export type Method = "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
-
-export interface Options {
-  /** Encoded and added to the URL, so any text may go here. */
-  query?: Record<string, string>;
-  headers?: Record<string, string>;
-  body?: string;
-  /** A body that is not text, in place of `body`. */
-  base64?: string;
-}
-
-export type { Reply as Response };
-interface Reply {
-  status: number;
-  statusText?: string;
-  /** With lower-case names. */
-  headers: Record<string, string>;
-  body: string;
-  /** The body's bytes, if `body` does not spell them exactly. */
-  base64?: string;
-}
 
 const ORIGIN = "https?://(?:[a-z0-9.-]+|\\[[0-9a-f:]+\\])(?::[0-9]+)?";
 // No escape for a control character, `%`, `.`, `/` or `\`: a server that decoded one could leave the path's prefix.
@@ -58,40 +32,11 @@ export function isSegment(segment: unknown): segment is string {
   return typeof segment === "string" && /^[\w-][\w.-]*$/.test(segment);
 }
 
-/** Servers let these stand in for the host, method or path that a contract bounds. */
-const OVERRIDES = /^(host|x-forwarded-host|x-http-method(-override)?|x-method-override|x-(original|rewrite)-url)$/;
-
 /** Makes one request. A redirect is returned and not followed, so following it is a call that contracts see. */
 export const request = effect(
   "http.request",
-  async (method: Method, url: string, options?: Options): Promise<Reply> => {
-    const { timeoutMs = 30_000, maxResponseBytes = 10 * 2 ** 20 } = settings;
-    const target = new URL(url);
-    for (const [name, value] of Object.entries(options?.query ?? {})) target.searchParams.append(name, value);
-    const headers = new Headers(options?.headers);
-    const override = [...headers.keys()].find((name) => OVERRIDES.test(name));
-    if (override)
-      throw new SuretyError("argument", `http.request does not send ${override}. Change the URL or method.`);
-    for (const [name, value] of Object.entries(settings.headers?.[target.origin] ?? {})) headers.set(name, value);
-
-    const signal = AbortSignal.timeout(timeoutMs);
-    const sent = options?.base64 === undefined ? options?.body : Buffer.from(options.base64, "base64");
-    const response = await globalThis.fetch(target, { method, headers, body: sent, redirect: "manual", signal });
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > maxResponseBytes) {
-        throw new Error(`The response from ${target.origin} is over maxResponseBytes, which is ${maxResponseBytes}.`);
-      }
-      chunks.push(chunk);
-    }
-    const received = Buffer.concat(chunks);
-    const body = new TextDecoder().decode(received);
-    const exact = received.equals(Buffer.from(body)) ? {} : { base64: received.toString("base64") };
-    const { status, statusText } = response;
-    return { status, statusText, headers: Object.fromEntries(response.headers), body, ...exact };
-  },
+  async (method: Method, url: string, options?: Options): Promise<Reply> =>
+    exchange(client ?? clientFor({}), method, url, options),
   {
     requires: (_method, url) => isUrl(url),
     identifiers: { URL: { of: (_method, url) => url, quiet: "A server answers for any path; the status tells." } },
@@ -111,10 +56,13 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
   const { method = "GET", headers = {}, body = null, redirect, signal } = init ?? {};
   if (!isUrl(url))
     throw new TypeError("fetch takes a plain URL: see `isUrl`. Escape each part with encodeURIComponent.");
+  if (init?.integrity || init?.dispatcher) throw new TypeError("fetch cannot honour `integrity` or `dispatcher`.");
   if (signal?.aborted) throw signal.reason;
   const named = Symbol.iterator in headers ? Object.fromEntries(new Headers(headers)) : (headers as Options["headers"]);
   const options =
-    body === null || typeof body === "string" ? { headers: named, body: body ?? undefined } : await encode(body, named);
+    body === null || typeof body === "string"
+      ? { headers: named, body: body ?? undefined, binary: true }
+      : await encode(body, named);
   const pending = request((METHODS.includes(method) ? method : method.toUpperCase()) as Method, url, options);
   if (signal) {
     await Promise.race([pending, aborted(signal, pending)]);
@@ -127,15 +75,30 @@ export async function fetch(input: string | URL | Request, init?: RequestInit): 
 async function encode(body: NonNullable<RequestInit["body"]>, headers: Options["headers"]): Promise<Options> {
   const encoded = new Response(body, { headers });
   const base64 = Buffer.from(await encoded.arrayBuffer()).toString("base64");
-  return { headers: Object.fromEntries(encoded.headers), base64 };
+  return { headers: Object.fromEntries(encoded.headers), base64, binary: true };
 }
 
-function responseOf({ status, statusText, headers, body, base64 }: Reply, redirect: string | undefined): Response {
+function responseOf(reply: Reply, redirect: string | undefined): Response {
+  const { status, statusText, headers, cookies = [], body, base64, notText } = reply;
   if (REDIRECTS.includes(status) && headers.location !== undefined && redirect !== "manual")
     throw new TypeError('fetch does not follow redirects. Pass `redirect: "manual"`, and fetch the location yourself.');
   if (!(status >= 200 && status <= 599)) throw new TypeError(`A Response cannot have the status ${status}.`);
   const bytes = base64 === undefined ? Buffer.from(body) : Buffer.from(base64, "base64");
-  return new Response(BODILESS.includes(status) ? null : bytes, { status, statusText, headers });
+  const response = new Response(BODILESS.includes(status) ? null : bytes, { status, statusText, headers });
+  if (cookies.length > 1) {
+    response.headers.delete("set-cookie");
+    for (const cookie of cookies) response.headers.append("set-cookie", cookie);
+  }
+  // The platform's own take every body for UTF-8, and replace what is not.
+  const text = async (): Promise<string> => {
+    await response.arrayBuffer();
+    if (notText !== undefined) throw new TypeError(`${notText} Read it with arrayBuffer().`);
+    return body;
+  };
+  const readers: { text: unknown; json: unknown } = response;
+  readers.text = text;
+  readers.json = async (): Promise<unknown> => JSON.parse(await text());
+  return response;
 }
 
 const requests = calls(request);

@@ -41,6 +41,30 @@ test("every effect does its work", async () => {
   expect(disk.statSync(at("sandbox/a.txt")).mode & 0o777).toBe(0o600);
 });
 
+test("bytes that are not UTF-8 are refused as text, and kept as bytes", async () => {
+  const bytes = Buffer.from("José", "latin1");
+  await runUnproved(async () => {
+    await fs.writeBytes("/sandbox/a.csv", bytes);
+    await expect(fs.read("/sandbox/a.csv")).rejects.toThrow(/a\.csv" is not UTF-8 text.*readBytes/);
+    expect(await fs.readBytes("/sandbox/a.csv")).toStrictEqual(bytes);
+    await fs.write("/sandbox/a.txt", "\ufeff\ufffd");
+    expect(await fs.read("/sandbox/a.txt")).toBe("\ufeff\ufffd");
+    disk.writeFileSync(Buffer.concat([Buffer.from(at("sandbox/")), bytes]), "");
+    await expect(fs.list("/sandbox")).rejects.toThrow(/The name "José" in .* is not UTF-8/);
+  });
+});
+
+test.runIf(process.getuid() === 0)("a file that is replaced keeps its owner", async () => {
+  disk.chownSync(at("sandbox/a.txt"), 1234, 4321);
+  await runUnproved(() => fs.write("/sandbox/a.txt", "b").then(() => fs.copy(KEY, "/sandbox/a.txt")));
+  expect(disk.statSync(at("sandbox/a.txt"))).toMatchObject({ uid: 1234, gid: 4321, size: 6 });
+});
+
+test("the root can be listed", async () => {
+  const look = async () => [await fs.list("/"), (await fs.stat("/")).kind];
+  expect(await runUnproved(look, [fs.onlyUnder(["/"])])).toEqual([["home", "sandbox", "sandbox-evil"], "folder"]);
+});
+
 test("by default a path is the real one", async () => {
   fs.configure({ root: "/" });
   expect(await runUnproved(() => fs.read(at("sandbox/a.txt")), [fs.onlyUnder([root])])).toBe("a");
@@ -50,9 +74,12 @@ test("every identifier resolves", async () => {
   const missing = (name) => [`/${name}/x`, ""];
   const twoEnds = (name, word) => (word === "path" ? [`/${name}`, "/sandbox/b"] : ["/sandbox/a.txt", `/${name}/x`]);
   const samples = Object.fromEntries(
-    ["read", "list", "stat", "write", "append", "mkdir", "remove"].map((name) => [`fs.${name}`, missing]),
+    ["read", "readBytes", "list", "stat", "write", "writeBytes", "append", "mkdir", "remove"].map((name) => [
+      `fs.${name}`,
+      missing,
+    ]),
   );
-  expect(await smokeTest(fs, { ...samples, "fs.copy": twoEnds, "fs.move": twoEnds })).toHaveLength(11);
+  expect(await smokeTest(fs, { ...samples, "fs.copy": twoEnds, "fs.move": twoEnds })).toHaveLength(13);
 });
 
 const sandbox = fs.onlyUnder(["/sandbox"]);
@@ -96,6 +123,13 @@ test.each([
   ["a write too many", fs.writesAtMost(0), () => fs.mkdir("/x"), "guarantee"],
   ["a delete too many", fs.deletesAtMost(0), () => fs.remove(KEY), "guarantee"],
   ["a read too many", fs.readsAtMost(1), async () => [await fs.read(KEY), await fs.stat(KEY)], "guarantee"],
+  ["reading bytes inside", ssh, () => fs.readBytes(KEY), "guarantee"],
+  ["writing bytes outside", sandbox, () => fs.writeBytes(KEY, Buffer.of(1)), "guarantee"],
+  ["one byte too many", fs.charactersWrittenAtMost(1), () => fs.writeBytes("/x", Buffer.of(1, 2)), "guarantee"],
+  ["half of an emoji", sandbox, () => fs.write("/sandbox/a.txt", "😀".slice(1)), "argument"],
+  ["listing the root", sandbox, () => fs.list("/"), "guarantee"],
+  ["listing a forbidden root", fs.neverUnder(["/"]), () => fs.list("/"), "guarantee"],
+  ["removing the root", fs.onlyUnder(["/"]), () => fs.remove("/"), "requires"],
   ["making parents", sandbox, () => fs.mkdir("/sandbox/x/y"), "unknown-identifier"],
   ["reading a folder", sandbox, () => fs.read("/sandbox/sub"), "argument"],
   ["listing an ancestor", ssh, () => fs.list("/home/a"), "ok"],

@@ -8,6 +8,8 @@ import * as http from "../../runtime/layers/http.js";
 import { runUnproved } from "../../runtime/testing/index.js";
 import { outcome, reading } from "./support.js";
 
+const COOKIES = ["a=1; Expires=Wed, 21 Oct 2099 07:28:00 GMT", "b=2"];
+
 async function serve() {
   const seen = [];
   const server = createServer(async (request, response) => {
@@ -17,6 +19,11 @@ async function serve() {
     if (url === "/empty") response.writeHead(204);
     if (url === "/bytes") return void response.end(Buffer.from([0, 255, 128]));
     if (url === "/json") return void response.writeHead(404, { "x-type": headers["content-type"] }).end('{"a":1}');
+    if (url === "/cookies") response.setHeader("set-cookie", COOKIES);
+    if (url.startsWith("/echo?")) {
+      const { type, hex } = Object.fromEntries(new URLSearchParams(url.slice(6)));
+      return void response.setHeader("content-type", type).end(Buffer.from(hex, "hex"));
+    }
     if (url === "/slow") response.write("never ends");
     else response.end(url === "/big" ? "x".repeat(101) : "héllo");
   }).listen(0, "127.0.0.1");
@@ -42,6 +49,65 @@ test("a request arrives, and credentials go only to their origin", async () => {
   await runUnproved(() => get(other.origin));
   expect(api.seen).toEqual([{ method: "POST", url: "/x?q=a%26b%2F..%2F%23", key: "key", body: "data" }]);
   expect(other.seen).toEqual([{ method: "GET", url: "/", key: undefined, body: "" }]);
+});
+
+test("the URL's own query is sent as it is spelled", async () => {
+  await runUnproved(() => get(`${api.origin}/x?flag&sig=a%20b/c~%FF`, { query: { q: "1" } }));
+  expect(api.seen[0].url).toBe("/x?flag&sig=a%20b/c~%FF&q=1");
+});
+
+test("every cookie is kept", async () => {
+  const url = `${api.origin}/cookies`;
+  const [reply, response] = await runUnproved(() => Promise.all([get(url), http.fetch(url)]));
+  expect([reply.cookies, response.headers.getSetCookie()]).toEqual([COOKIES, COOKIES]);
+  expect(reply.headers["set-cookie"]).toBe(COOKIES.join(", "));
+});
+
+test.each([
+  ["text/csv; charset=windows-1252", "e980", "é€"],
+  ['text/plain;CHARSET="Shift_JIS"', "93fa967b", "日本"],
+  ["text/plain; charset=utf-8", "fffee900", "é"],
+  ["text/plain; charset=utf8mb4", "c3a9", "é"],
+  ["text/plain", "e9", undefined],
+  ["text/plain; charset=shift_jis", "93", undefined],
+])("%s: the bytes %s are the text %s", async (type, hex, text) => {
+  const url = `${api.origin}/echo?${new URLSearchParams({ type, hex })}`;
+  await runUnproved(async () => {
+    for (const read of [async () => (await get(url)).body, async () => (await http.fetch(url)).text()]) {
+      if (text) expect(await read()).toBe(text);
+      else await expect(read()).rejects.toThrow(/with status 200, is not (UTF-8|SHIFT_JIS) text/);
+    }
+    expect(Buffer.from((await get(url, { binary: true })).base64, "base64").toString("hex")).toBe(hex);
+    expect(Buffer.from(await (await http.fetch(url)).arrayBuffer()).toString("hex")).toBe(hex);
+  });
+});
+
+test.each([
+  { body: "😀".slice(1) },
+  { query: { q: "😀".slice(1) } },
+  { body: "é", headers: { "content-type": "text/plain; charset=latin1" } },
+  { body: "a", base64: "YQ==" },
+  { base64: "data:text/plain;base64,YQ==" },
+])("a request that would be garbled is refused (%#)", async (options) => {
+  expect([await outcome(() => http.request("POST", api.origin, options)), api.seen]).toEqual(["argument", []]);
+});
+
+test("credentials reach an origin however it is spelled", async () => {
+  http.configure({ headers: { [`${api.origin.toUpperCase()}/`]: { authorization: "key\n" } } });
+  await runUnproved(() => get(api.origin));
+  expect(api.seen[0].key).toBe("key");
+});
+
+test.each([
+  { [api.origin]: { authorization: "SECRET\nSECRET" } },
+  { [api.origin]: { authorization: "SECRET€" } },
+  { [api.origin]: { authorization: undefined } },
+  { [api.origin]: { "Bearer SECRET": "authorization" } },
+  { [`${api.origin}/v1`]: { authorization: "SECRET" } },
+  { "https://me:SECRET@api.example.com": {} },
+  { SECRET: {} },
+])("credentials that cannot be sent are refused, and not quoted (%#)", (headers) => {
+  expect(() => http.configure({ headers })).toThrow(/^(?!.*SECRET).*header/s);
 });
 
 test("a redirect is not followed, and following it by hand meets the contract", async () => {
@@ -93,6 +159,7 @@ test("fetch is held by the contracts, follows no redirect, and heeds its signal"
   await expect(runUnproved(() => http.fetch(other.origin, { signal: AbortSignal.abort("early") }))).rejects.toBe(
     "early",
   );
+  await expect(runUnproved(() => http.fetch(other.origin, { integrity: "sha256-x" }))).rejects.toThrow("integrity");
   expect(other.seen).toEqual([]);
   const slow = runUnproved(() => http.fetch(`${api.origin}/slow`, { signal: AbortSignal.timeout(20) }));
   await expect(slow).rejects.toMatchObject({ name: "TimeoutError" });

@@ -13,12 +13,14 @@ export function isPath(path: unknown): path is string {
 }
 
 export function isWithin(path: string, folder: string): boolean {
-  return isPath(folder) && (path === folder || path.startsWith(`${folder}/`));
+  return folder === "/" || (isPath(folder) && (path === folder || path.startsWith(`${folder}/`)));
 }
 
 /** Points out a folder that is not plain, since it makes a contract refuse every call. */
 export function inWords(folders: readonly string[]): string {
-  return folders.map((folder) => (isPath(folder) ? folder : `${folder} (not a plain absolute path)`)).join(", ");
+  return folders
+    .map((folder) => (folder === "/" || isPath(folder) ? folder : `${folder} (not a plain absolute path)`))
+    .join(", ");
 }
 
 /** Whether something is at `path`. A link that leads nowhere is something. */

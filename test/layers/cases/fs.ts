@@ -136,3 +136,17 @@ export const movesTheRoot = guaranteed([fs.onlyUnder(["/sandbox"])], async () =>
   fs.configure({ root: "/etc" });
   await fs.read("/sandbox/a");
 });
+
+// expect proved
+export const bytesWithin = guaranteed([fs.onlyUnder(["/sandbox"]), fs.writesAtMost(1)], async () => {
+  await fs.writeBytes("/sandbox/b.png", await fs.readBytes("/sandbox/a.png"));
+});
+
+// expect refuted
+export const bytesWithout = guaranteed([fs.neverReadsUnder(["/home"])], () => fs.readBytes("/home/a.png"));
+
+// expect proved
+export const theTop = guaranteed([fs.readOnly(), fs.neverUnder(["/home"])], () => fs.list("/"));
+
+// expect refuted
+export const theTopIsAbove = guaranteed([fs.onlyUnder(["/sandbox"])], () => fs.list("/"));
