@@ -1,9 +1,11 @@
 // Child processes, never through a shell. What a child does is its own affair: no other layer's contract bounds it.
-import { execFile } from "node:child_process";
 import fs from "node:fs/promises";
 import { delimiter, isAbsolute, join } from "node:path";
 import { calls, contract, effect } from "../index.js";
+import { runCommand } from "./internal/command.js";
 import { demandNoLinks, inWords, isPath, isTaken, isWithin } from "./internal/paths.js";
+import { demandLimits } from "./internal/settings.js";
+import { demandWhole, utf8Text } from "./internal/text.js";
 
 export interface Settings {
   /** The child's variables. It inherits only PATH, so that it cannot hand an entry this process's secrets. */
@@ -18,7 +20,13 @@ let settings: Settings = {};
 
 /** Call at start-up. */
 export function configure(next: Settings): void {
+  demandLimits({ timeoutMs: next.timeoutMs, maxOutputBytes: next.maxOutputBytes });
   settings = next;
+}
+
+export interface Options {
+  /** Gives `stdout` and `stderr` in base64. Without it, output that is not UTF-8 is an error. */
+  binary?: boolean;
 }
 
 export interface Outcome {
@@ -43,24 +51,22 @@ async function locate(command: string): Promise<string | undefined> {
 
 /**
  * Runs a program, by its name on PATH or its absolute path, in the folder `cwd`. Any exit code is a result. A timeout,
- * too much output or a signal is an error.
+ * too much output or a signal is an error. What the program has started ends with it.
  */
 export const run = effect(
   "process.run",
-  async (command: string, args: readonly string[], cwd: string): Promise<Outcome> => {
+  async (command: string, args: readonly string[], cwd: string, options?: Options): Promise<Outcome> => {
     const { timeoutMs = 60_000, maxOutputBytes = 10 * 2 ** 20 } = settings;
     await demandNoLinks(cwd);
     const file = (await locate(command))!;
-    const limits = { timeout: timeoutMs, maxBuffer: maxOutputBytes, killSignal: "SIGKILL" } as const;
-    return new Promise((resolve, reject) => {
-      const child = execFile(file, args, { cwd, env: childEnvironment(), ...limits }, (error, stdout, stderr) => {
-        const exitCode = error ? error.code : 0;
-        if (typeof exitCode === "number") resolve({ exitCode, stdout, stderr });
-        else if (exitCode || !error?.killed) reject(error);
-        else reject(new Error(`${command} was stopped after timeoutMs, which is ${timeoutMs}.`));
-      });
-      child.stdin?.end();
-    });
+    demandWhole(`An argument of ${command}`, ...args);
+    const place = { cwd, env: childEnvironment() };
+    const { exitCode, stdout, stderr } = await runCommand(file, args, place, { timeoutMs, maxOutputBytes });
+    const textOf = (name: string, bytes: Buffer): string =>
+      options?.binary
+        ? bytes.toString("base64")
+        : utf8Text(bytes, `${command} exited with ${exitCode}, but its ${name}`, "Pass `{ binary: true }`.");
+    return { exitCode, stdout: textOf("stdout", stdout), stderr: textOf("stderr", stderr) };
   },
   {
     requires: (command, _args, cwd) => (/^\w[\w.+-]*$/.test(command) || isPath(command)) && isPath(cwd),

@@ -1,3 +1,5 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -30,9 +32,50 @@ describe("process", () => {
 
   test("a child that runs too long or says too much fails", async () => {
     child.configure({ maxOutputBytes: 3 });
-    await expect(node("console.log('long')")).rejects.toThrow("maxBuffer");
+    await expect(node("console.log('long')")).rejects.toThrow("over maxOutputBytes");
     child.configure({ timeoutMs: 50 });
     await expect(node("setInterval(() => {}, 1000)")).rejects.toThrow("stopped after timeoutMs");
+  });
+
+  const sh = (script, options?) => runUnproved(() => child.run("sh", ["-c", script], dir, options));
+  const pidIn = (file) => vi.waitUntil(() => fs.existsSync(file) && Number(fs.readFileSync(file, "utf8")), 60_000);
+  const hasEnded = (pid) => {
+    try {
+      return /\) [ZX] /.test(fs.readFileSync(`/proc/${pid}/stat`, "latin1"));
+    } catch {
+      return true;
+    }
+  };
+  const ends = (pid) => expect.poll(() => hasEnded(pid), { timeout: 20_000 }).toBe(true);
+
+  test.each(["sleep 900", "setsid sleep 900", "timeout 900 sleep 900"])("a limit also stops %s", async (line) => {
+    child.configure({ maxOutputBytes: 3 });
+    await expect(sh(`${line} & echo $! > pid; sleep 0.2; echo long; wait`)).rejects.toThrow("was stopped");
+    await ends(await pidIn(`${dir}/pid`));
+  });
+
+  test("a finished command does not wait for a child that holds its pipe, and leaves none", async () => {
+    child.configure({ timeoutMs: 900_000 });
+    const { exitCode, stdout } = await sh("sleep 900 & head -c 300000 /dev/zero; echo $! > pid; exit 2");
+    expect([exitCode, stdout.length]).toEqual([2, 300_000]);
+    await ends(await pidIn(`${dir}/pid`));
+  });
+
+  test.each(["SIGINT", "SIGTERM"])("%s ends the program and its command", async (signal) => {
+    const script = `
+      import * as child from "ts-surety/layers/process";
+      import { runUnproved } from "ts-surety/testing";
+      await runUnproved(() => child.run("sh", ["-c", "sleep 900 & echo $! > ${signal}; wait"], ${JSON.stringify(dir)}));`;
+    const program = spawn(process.execPath, ["--input-type=module", "-e", script], { stdio: "inherit" });
+    const pid = await pidIn(`${dir}/${signal}`);
+    program.kill(signal);
+    expect(await once(program, "exit")).toEqual([null, signal]);
+    await ends(pid);
+  });
+
+  test("output that is not text is refused, or given as bytes", async () => {
+    await expect(sh("printf '\\351'")).rejects.toThrow("sh exited with 0, but its stdout is not UTF-8");
+    expect(await sh("printf '\\351'", { binary: true })).toEqual({ exitCode: 0, stdout: "6Q==", stderr: "" });
   });
 
   test("the folder cannot choose the program", async () => {
