@@ -1,20 +1,25 @@
 // Email over SMTP. Each recipient is one bare lower-case address, so comparing the text compares the mailboxes.
 import { calls, contract, effect } from "../index.js";
 import { selectRows, type Row } from "./db.js";
-import { peer } from "./internal/peer.js";
+import { type Mailer, mailerFor } from "./internal/mailer.js";
+import { demandLimits } from "./internal/settings.js";
+import { demandWhole } from "./internal/text.js";
 
 export interface Settings {
-  /** The server and its credentials, as nodemailer reads them: `smtps://user:password@mail.example.com`. */
+  /** The server and its credentials, which go only over TLS: `smtps://user:password@mail.example.com`. */
   url: string;
   /** The sender, which entries cannot choose. */
   from: string;
+  /** For each wait on the server. 60 seconds by default. */
+  timeoutMs?: number;
 }
 
-let settings: Settings | undefined;
+let server: { deliver: Mailer; from: string } | undefined;
 
 /** Call at start-up. */
-export function configure(next: Settings): void {
-  settings = next;
+export function configure({ url, from, timeoutMs = 60_000 }: Settings): void {
+  demandLimits({ timeoutMs });
+  server = url ? { deliver: mailerFor(url, timeoutMs), from } : undefined;
 }
 
 export interface Message {
@@ -53,26 +58,14 @@ function areAddresses(addresses: readonly string[]): boolean {
 export const send = effect(
   "email.send",
   async ({ to, cc = [], bcc = [], subject, text, html }: Message): Promise<Delivery> => {
-    if (!settings?.url)
-      throw new Error("The email layer has no server. Call its configure({ url, from }) at start-up.");
-    const { url, from } = settings;
-    const { createTransport } = await peer("nodemailer", import("nodemailer"));
-    const transport = createTransport(url);
-    try {
-      const recipients = { to: [...to], cc: [...cc], bcc: [...bcc] };
-      const onlyText = { disableFileAccess: true, disableUrlAccess: true };
-      const { accepted, rejected } = await transport.sendMail({
-        from,
-        ...recipients,
-        subject,
-        text,
-        html,
-        ...onlyText,
-      });
-      return { accepted: accepted.map(String), rejected: rejected.map(String) };
-    } finally {
-      transport.close();
-    }
+    if (!server) throw new Error("The email layer has no server. Call its configure({ url, from }) at start-up.");
+    const { deliver, from } = server;
+    if (!/[^\s<]@[^\s>]/.test(from))
+      throw new Error("The email layer has no sender. Give its configure an address as `from`.");
+    demandWhole("The message", subject, text, html);
+    const recipients = { to: [...to], cc: [...cc], bcc: [...bcc] };
+    const { accepted = [], rejected = [] } = await deliver({ from, ...recipients, subject, text, html });
+    return { accepted: accepted.map(String), rejected: rejected.map(String) };
   },
   {
     requires: ({ to, cc, bcc, subject }) =>

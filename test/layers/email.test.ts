@@ -1,4 +1,5 @@
 import { text } from "node:stream/consumers";
+import { inspect } from "node:util";
 import { SMTPServer } from "smtp-server";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import * as db from "../../runtime/layers/db.js";
@@ -7,8 +8,14 @@ import { runUnproved, stub } from "../../runtime/testing/index.js";
 import { outcome } from "./support.js";
 
 const inbox = [];
+const logins = [];
+let connections = 0;
 const server = new SMTPServer({
-  disabledCommands: ["AUTH", "STARTTLS"],
+  disabledCommands: ["STARTTLS"],
+  authOptional: true,
+  allowInsecureAuth: true,
+  onConnect: (_session, done) => (connections++, done()),
+  onAuth: ({ username, password }, _session, done) => (logins.push(password), done(null, { user: username })),
   disableReverseLookup: true,
   onRcptTo: ({ address }, _session, done) => done(address.startsWith("gone@") ? new Error("No such user") : undefined),
   async onData(stream, { envelope }, done) {
@@ -20,12 +27,13 @@ await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
 afterAll(() => new Promise((resolve) => server.close(resolve)));
 
 const [ANN, BOB, EVE] = ["ann@corp.example", "o'bob+x@corp.example", "eve@evil.example"];
+const HOST = `127.0.0.1:${server.server.address().port}`;
 const send = (more?) => email.send({ to: [ANN], subject: "Hi", text: "Hello", ...more });
 const corp = email.onlyDomains(["corp.example"]);
 
 beforeEach(() => {
-  inbox.length = 0;
-  email.configure({ url: `smtp://127.0.0.1:${server.server.address().port}`, from: "news@corp.example" });
+  inbox.length = logins.length = connections = 0;
+  email.configure({ url: `smtp://${HOST}`, from: "news@corp.example" });
 });
 
 test("a message reaches exactly its recipients, and says who was refused", async () => {
@@ -40,6 +48,34 @@ test("a message reaches exactly its recipients, and says who was refused", async
 test("without a server it says so", async () => {
   email.configure({ url: undefined, from: ANN });
   await expect(runUnproved(send)).rejects.toThrow("The email layer has no server");
+});
+
+test.each([undefined, "", "News"])("with the sender %j, nothing is sent", async (from) => {
+  email.configure({ url: `smtp://${HOST}`, from });
+  await expect(runUnproved(send)).rejects.toThrow("The email layer has no sender");
+  expect(connections).toBe(0);
+});
+
+test("a password goes in clear only if the URL says so", async () => {
+  for (const url of [`smtp://me:pw@${HOST}`, `smtp://me:pw@${HOST}?ignoreTLS=true`]) {
+    email.configure({ url, from: ANN });
+    await expect(runUnproved(send)).rejects.toThrow("STARTTLS");
+  }
+  expect([logins, inbox]).toEqual([[], []]);
+  email.configure({ url: `smtp://me:pw@${HOST}?requireTLS=false`, from: ANN });
+  await runUnproved(send);
+  expect(logins).toEqual(["pw"]);
+});
+
+test("a URL that cannot be parsed is not quoted", async () => {
+  email.configure({ url: `smtp://me:SECRET/@${HOST}`, from: ANN });
+  const error = await runUnproved(send).catch((error) => error);
+  expect(inspect(error)).toMatch(/^(?!.*SECRET).*is not an smtp/s);
+});
+
+test("many sends share a few connections", async () => {
+  await runUnproved(() => Promise.all(Array.from({ length: 60 }, () => send())));
+  expect([inbox.length, connections]).toEqual([60, 5]);
 });
 
 test.each([
