@@ -13,6 +13,8 @@ export interface Call {
   listed: Cell[];
   spread: Cell;
   result: Cell;
+  /** What a client may give besides plain data. */
+  entities?: Cell;
   /** Once a built-in is called: a collection of all that it has, and what it calls back. */
   builtin?: { box: Holder; callbacks: Cell };
 }
@@ -50,7 +52,7 @@ export abstract class Calls extends Objects {
       case "effect": {
         // Its arguments are cloned. A scope calls one back, with a client or with data.
         const [given, callbacks] = [
-          new Cell(callee, this.data),
+          union(new Cell(callee, this.data), call.entities ?? new Cell()),
           args.pipe(new Cell(), ({ kind }) => kind === "function"),
         ];
         if (site.inRun) this.expose(site, args, "inspect");

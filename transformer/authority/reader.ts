@@ -1,5 +1,5 @@
 // Reads IR. Sound because it ignores conditions and order: all of a function counts as run once any of it may be.
-import type { Argument, ClassExpr, Expr, Fn, Local, Member, OutsideField } from "../ir/nodes.js";
+import type { Argument, CallTypes, ClassExpr, Expr, Fn, Local, Member, OutsideField } from "../ir/nodes.js";
 import { LIBRARY } from "./allowlist.js";
 import type { Call, Calls } from "./calls.js";
 import { UNREAD } from "./objects.js";
@@ -102,19 +102,19 @@ export class Reader {
       }
 
       case "call":
-        return world.dispatch(value(node.callee), this.call(site, node.receiver && value(node.receiver), node.args));
+        return world.dispatch(value(node.callee), this.call(site, node.receiver && value(node.receiver), node));
       case "invoke": {
         const object = value(node.object);
-        return world.dispatch(world.read(site, object, this.key(node.key)), this.call(site, object, node.args));
+        return world.dispatch(world.read(site, object, this.key(node.key)), this.call(site, object, node));
       }
       case "new": {
         const [classes, object, self] = [value(node.callee), new Holder("object"), new Cell()];
         this.prototypeOf(classes).pipe(object.parents);
         classes.watch(({ kind }) => kind === "function" && self.add(object));
-        return union(self, this.construct(classes, this.call(site, self, node.args)));
+        return union(self, this.construct(classes, this.call(site, self, node)));
       }
       case "superCall": {
-        const call = this.call(site, value(node.self), node.args);
+        const call = this.call(site, value(node.self), node);
         return after(this.construct(this.parentsOf(value(node.home)), call), call.self);
       }
       case "superGet": {
@@ -153,10 +153,18 @@ export class Reader {
     return node.kind === "spread" ? this.world.unwrap(this.site, this.value(node.value), "iterate") : this.value(node);
   }
 
-  private call(site: Site, self = new Cell(), args: Argument[]): Call {
+  private call(site: Site, self = new Cell(), { args, types }: { args: Argument[]; types?: CallTypes }): Call {
     const listed = args.map((each) => this.argument(each));
     const first = args.findIndex(({ kind }) => kind === "spread");
-    return { site, self, spread: union(...(first < 0 ? [] : listed.splice(first))), listed, result: new Cell() };
+    const spread = union(...(first < 0 ? [] : listed.splice(first)));
+    return { site, self, spread, listed, result: new Cell(), entities: types?.entities && this.made(types.entities) };
+  }
+
+  /** Data that may hold instances of the classes anywhere, or be one. */
+  private made(classes: Expr[]): Cell {
+    const [part, instance] = [new Holder("collection"), new Holder("object")];
+    this.prototypeOf(union(...classes.map((each) => this.value(each)))).pipe(instance.parents);
+    return new Cell(this.world.data, part, instance).pipe(part.loose).pipe(instance.loose);
   }
 
   /** Runs the constructors of `classes`, and of all their ancestors. */

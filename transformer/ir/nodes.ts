@@ -268,6 +268,8 @@ export interface CallTypes extends Pick<EffectExpr, "params" | "result" | "async
   gives?: GivenClient;
   /** The parameters of its callback. */
   hands?: (DataType | GivenClient)[];
+  /** The classes of the program that it may give instances of, where those have accessors or hooks. */
+  entities?: Expr[];
   /** The position of an argument that it gives back as its result, and so may have updated. */
   updates?: number;
 }

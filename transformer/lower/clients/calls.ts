@@ -4,13 +4,14 @@
 import type * as TS from "typescript";
 import type { DataType, TupleType } from "../../../runtime/data-type.js";
 import { importedFiles } from "../../internals.js";
-import type { CallTypes, GivenClient } from "../../ir/nodes.js";
+import type { CallTypes, Expr, GivenClient } from "../../ir/nodes.js";
 import { ts } from "../../typescript.js";
 import { isDiscarded } from "../assignments.js";
 import type { Project } from "../project.js";
 import { isAccess, unwrap, wrapped } from "../syntax.js";
 import { isPromise } from "../types.js";
 import type { Unit } from "../unit.js";
+import { entitiesIn } from "./entities.js";
 import { isCallable, membersOf, publicProperties } from "./members.js";
 import { argumentType, clientType, couldAct } from "./types.js";
 
@@ -71,10 +72,15 @@ export function typesOfCall({ project, purpose }: Unit, node: Call): { types?: C
   const callback = signature.parameters
     .map((each) => checker.getNonNullableType(checker.getTypeOfSymbol(each)))
     .find(isCallable);
-  const hands = callback?.getCallSignatures()[0]!.parameters.map((parameter) => {
-    const type = checker.getTypeOfSymbol(parameter);
-    return couldAct(project, type) ? given(project, type, receiver, 3) : clientType(project, type);
-  });
+  const handed = callback?.getCallSignatures()[0]!.parameters.map((each) => checker.getTypeOfSymbol(each));
+  const hands = handed?.map((type) =>
+    couldAct(project, type) ? given(project, type, receiver, 3) : clientType(project, type),
+  );
+  const entities = entitiesIn(project, [returned, ...(handed ?? [])]).map((entity): Expr => ({
+    kind: "global",
+    id: project.idOf(entity),
+    span: project.files.span(node),
+  }));
   const updates = updatedArgument(project, signature);
   return {
     types: {
@@ -83,6 +89,7 @@ export function typesOfCall({ project, purpose }: Unit, node: Call): { types?: C
       async,
       ...(gives && { gives }),
       ...(hands && { hands }),
+      ...(entities.length > 0 && { entities }),
       ...(updates >= 0 && { updates }),
     },
   };
