@@ -3,15 +3,18 @@
 //
 // Sound because all code that a run can get hold of is read whole, and each global, import and member of a built-in
 // that it meets must be on the allowlist. What a module did as it loaded is its own affair, but not what it left.
-import type { DataType } from "../../runtime/data-type.js";
+import type { DataType, ObjectType, TupleType } from "../../runtime/data-type.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
 import type { Entry, Global, Program } from "../ir/program.js";
-import { eachProperty } from "../ir/walk.js";
+import { memoised } from "../memoised.js";
 import { modelAt } from "../models/format.js";
 import { LIBRARY } from "./allowlist.js";
 import { Calls } from "./calls.js";
 import { EFFECT, Reader } from "./reader.js";
 import { Cell, Holder, settle, type Site, union } from "./things.js";
+
+type Parts = Partial<Record<"element" | "rest" | "index" | "key" | "value", DataType>> &
+  Partial<Pick<ObjectType, "properties"> & Pick<TupleType, "elements">>;
 
 export class Authority extends Calls {
   readonly thrown = new Cell(this.data);
@@ -19,6 +22,7 @@ export class Authority extends Calls {
   readonly obstacles = new Map<string, { construct: string; instead: string; span: Span }>();
   /** The door must check those of these that are taken on trust. */
   readonly globals = new Map<GlobalId, Cell>();
+  private readonly recursive = memoised((_id: number) => new Cell());
   private readonly setting = Object.assign(new Holder("collection"), { isSetting: true });
 
   constructor(
@@ -31,7 +35,11 @@ export class Authority extends Calls {
     const before = new Reader(this, { ...site, inRun: false });
     settle(() => {
       const self = entry.receiver ? before.value(entry.receiver) : new Cell();
-      this.unwrap(site, this.call(site, before.value(entry.callee), self, this.argumentsOf(entry)), "await");
+      const given = (element: DataType = { kind: "unknown" }): Cell =>
+        this.contents({ ...site, inRun: false }, this.ofType({ kind: "array", element }));
+      const [listed, spread] = [entry.params.elements.map((each) => given(each)), given(entry.params.rest)];
+      const result = this.dispatch(before.value(entry.callee), { site, self, listed, spread, result: new Cell() });
+      this.unwrap(site, result, "await");
     });
   }
 
@@ -68,18 +76,18 @@ export class Authority extends Calls {
     return value.pipe(this.global(id));
   }
 
-  /** One object stands for every part of the arguments, and has each place in them under its name. */
-  private argumentsOf({ params }: Entry): Cell {
-    const part = new Holder("collection");
-    const placesIn = (type: DataType): GlobalId[] =>
-      type.kind === "union" ? type.of.flatMap(placesIn) : type.kind === "opaque" && type.global ? [type.global] : [];
-    eachProperty(params, (node, key) => {
-      if (key === "kind" && node.kind === "effect") part.loose.add(EFFECT);
-      if (key !== "type") return;
-      for (const global of placesIn(node.type as DataType))
-        part.member(node.name as string).add({ kind: "field", global });
-    });
-    const whole = params.elements.flatMap(placesIn).map((id) => this.global(id));
-    return union(new Cell(this.data, part).pipe(part.loose), ...whole);
-  }
+  /** What a value of a declared type may be: plain data, or something that holds what is injected. */
+  private readonly ofType = memoised((type: DataType): Cell => {
+    if (type.kind === "effect") return new Cell(EFFECT);
+    if (type.kind === "opaque" && type.global) return new Cell({ kind: "field", global: type.global });
+    if (type.kind === "union") return union(...type.of.map(this.ofType));
+    if (type.kind === "recursive") return this.ofType(type.body).pipe(this.recursive(type.id));
+    if (type.kind === "back") return this.recursive(type.id);
+    if (!["object", "array", "tuple", "set", "map"].includes(type.kind)) return this.justData;
+    const [holder, parts] = [new Holder("collection"), type as Parts];
+    for (const each of parts.properties ?? []) this.ofType(each.type).pipe(holder.member(each.name));
+    for (const each of [parts.element, parts.rest, parts.index, parts.key, parts.value, ...(parts.elements ?? [])])
+      if (each) this.ofType(each).pipe(holder.loose);
+    return new Cell(this.data, holder);
+  });
 }
