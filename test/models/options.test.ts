@@ -118,7 +118,7 @@ test("a receipt names the model, and no cached proof outlives the model, its ver
 test("a package brings its models, and a built package's imports get the models of the project that proves", async () => {
   const project = withModel({ "node_modules/caps/surety-models/caps.ts": MODEL }, { models: ["caps"] });
   project.write({
-    "node_modules/fees/package.json": JSON.stringify({ name: "fees", version: "1.0.0", types: "out/index.d.ts" }),
+    "node_modules/fees/package.json": JSON.stringify({ name: "fees", version: "1.0.0", main: "out/index.js" }),
     "node_modules/fees/tsconfig.json": tsconfig({ declaration: true }, { trusted: [], models: ["caps"] }),
     "node_modules/fees/src/index.ts": 'import { cap } from "caps";\nexport const fee = (n: number) => cap(n);',
     "src/job.ts": entry('import { fee } from "fees";', "bank.pay(fee(amount));"),
