@@ -11,7 +11,8 @@ import { isScalar } from "./values.js";
 export type Admission = (args: Args, self: unknown, readers?: Readers) => void;
 
 const INJECT = "Inject what the program does. In a test, use stub for an effect, and fake for an object.";
-const PASS_DATA = "Pass plain data of the declared type: validate it, or copy it, before the call.";
+const PASS_DATA =
+  "Pass plain data of the declared type: validate it, or copy it, before the call. For the getters and methods of a class to be read, declare the parameter as that class.";
 
 /** Makes the check for one entry, which throws what it refuses. `receipt` is linked. */
 export function admissionFor({ entry, door = { members: [] }, takes, injected }: Receipt): Admission {

@@ -59,6 +59,11 @@ export interface Reading {
   keys?: "own" | "any";
   /** It looked at the elements of an array. */
   items?: true;
-  /** To any depth, by `structuredClone`, or by a built-in that also calls `toString` and `toJSON`. */
-  whole?: "copied" | "converted";
+  whole?: Whole;
 }
+
+/**
+ * A look to any depth: by `structuredClone`; by a built-in that also calls `toString` and `toJSON`; or by a library's
+ * function, which may besides read what an object inherits, and loop over it.
+ */
+export type Whole = "copied" | "converted" | "searched";

@@ -4,11 +4,11 @@
 // methods that it looked up, and no getter or proxy is asked: either could answer differently later.
 import { types } from "node:util";
 import { clientName } from "./adopted/client.js";
-import { Fit } from "./fit.js";
+import { Fit, misfit, WHOLE } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
-import { isPlatform, memberOf } from "./members.js";
+import { isExportGetter, isPlatform, memberOf } from "./members.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
 import { isScalar } from "./values.js";
@@ -31,7 +31,8 @@ function chainOf(object: unknown): object[] {
 function propertyOf(holder: object, key: PropertyKey): unknown {
   const found = memberOf(holder, key)?.property;
   if (!found || "value" in found) return found?.value;
-  return Object.hasOwn(holder, "__esModule") ? Reflect.get(holder, key) : UNREADABLE;
+  const isExport = Object.hasOwn(holder, "__esModule") && isExportGetter(Reflect.get(found, "get"));
+  return isExport ? Reflect.get(holder, key) : UNREADABLE;
 }
 
 function readThrough(readers: Readers | undefined, name: string, holder?: unknown): unknown {
@@ -97,6 +98,20 @@ function isOccupant(occupant: Occupant, value: unknown, holder: unknown): boolea
 function isWritable(holder: object, key: string): boolean {
   const found = memberOf(holder, key);
   return (found?.property.writable ?? !found) && (found?.level === holder || Object.isExtensible(holder));
+}
+
+/** What a look at the whole of an object would find on its `levels`, besides the `keys` that the proof knew of. */
+function additionsTo(levels: object[], { keys, places = {} }: Occupant): object {
+  const added = {};
+  for (const level of levels) {
+    for (const key of Reflect.ownKeys(level)) {
+      const property = Object.getOwnPropertyDescriptor(level, key)!;
+      const isChecked = `.${String(key)}` in places || (key === "stack" && types.isNativeError(level));
+      const isKnown = "value" in property && (level !== levels[0] || keys!.includes(key as string));
+      if (!isChecked && !isKnown) Object.defineProperty(added, key, { ...property, configurable: true });
+    }
+  }
+  return added;
 }
 
 export class DoorCheck {
@@ -174,6 +189,9 @@ export class DoorCheck {
 
     const locked = occupant.writes?.find((key) => !isWritable(value, key));
     if (locked !== undefined) return `${path}.${locked} cannot be assigned, as the proof took it to be`;
+
+    const added = occupant.keys && misfit(WHOLE.searched, additionsTo(unknown, occupant), path);
+    if (added) return added;
 
     const readers = Object.assign({}, ...known.map((level) => markOf(level)!.readers)) as Readers;
     return this.faultAmong(

@@ -7,7 +7,8 @@ import { types } from "node:util";
 import { itemType } from "./arguments.js";
 import type { DataType, ObjectType, Reading } from "./data-type.js";
 import { tagOf } from "./datum.js";
-import { involvesProxy, isPlatform, isStream, memberOf, replacedMember, symbolWithGetter } from "./members.js";
+import { involvesProxy, isPlatform, memberOf, replacedMember, symbolWithGetter } from "./members.js";
+import { isNodeStreamClass, isStream } from "./streams.js";
 import { isScalar, show } from "./values.js";
 
 export interface Rules {
@@ -38,13 +39,15 @@ type Outcome = Fault | undefined;
 type Fields = Record<PropertyKey, unknown>;
 
 const UNKNOWN: DataType = { kind: "unknown" };
-const WHOLE = {
+export const WHOLE = {
   copied: { kind: "unknown", read: { whole: "copied" } },
   converted: { kind: "unknown", read: { whole: "converted" } },
+  searched: { kind: "unknown", read: { whole: "searched" } },
 } as const;
 /** Where an object is taken as text, these are asked first, as `split` asks its separator. */
 const BEFORE_TEXT = ["@@split", "@@replace", "@@match", "@@matchAll", "@@search", "@@toStringTag"];
 const CONVERSIONS = ["toString", "toLocaleString", "valueOf", "toJSON", "@@toPrimitive", ...BEFORE_TEXT];
+const CALLED_BY = { copied: [], converted: CONVERSIONS, searched: [...CONVERSIONS, "@@iterator"] };
 const TAKEN_FOR_DATA = "which the proof took for data";
 
 const keyNamed = (name: string): PropertyKey =>
@@ -236,7 +239,7 @@ export class Fit {
     const object = part.value as Fields;
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
     const found = hasGetters ? undefined : memberOf(object, key);
-    if (found && found.level !== object && isPlatform(found.level)) {
+    if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (type.kind === "unknown") return undefined;
     } else if (found && !("value" in found.property) && !(key === "stack" && types.isNativeError(object))) {
       const getter = membersOf(type).find((member) => "isGetter" in member);
@@ -262,17 +265,20 @@ export class Fit {
     const isListed = (key: string): boolean => properties.some(({ name }) => name === key);
     const untyped = type.kind === "unknown" ? type : whole ? WHOLE[whole] : UNKNOWN;
 
-    const implied = whole === "converted" ? CONVERSIONS : isConverted(reading) ? BEFORE_TEXT : [];
+    const implied = [...(whole ? CALLED_BY[whole] : []), ...(methods.includes("toString") ? BEFORE_TEXT : [])];
     for (const name of isTrusted ? [] : [...methods, ...implied]) {
       const isInjected = properties.some((each) => each.name === name && membersOf(each.type).some(isCode));
       if (hasGetters && typeof memberOf(object, keyNamed(name))?.property.value !== "function") continue;
       if (!isInjected && hasMethod(type, object, keyNamed(name)))
         return at(part, name, `is a method that the run may call, ${TAKEN_FOR_DATA}`);
     }
-    const symbol = (keys ?? whole) && !hasGetters && symbolWithGetter(object);
+    const present = isTrusted ? undefined : methods.find((name) => name.startsWith("@@") && holds(object, name));
+    if (present) return at(part, present, "is there, which the proof took to be absent");
+    const isAnyKey = keys === "any" || whole === "searched";
+    const symbol = (keys ?? whole) && !hasGetters && symbolWithGetter(object, isAnyKey);
     if (symbol) return accessor(part, String(symbol));
     const isSequence = Array.isArray(object) || ArrayBuffer.isView(object);
-    const rest = (index ?? ((keys ?? whole) && !hasGetters)) && !isSequence ? keysOf(object, keys === "any") : [];
+    const rest = (index ?? ((keys ?? whole) && !hasGetters)) && !isSequence ? keysOf(object, isAnyKey) : [];
     for (const step of [...names, ...rest.filter((key) => !isListed(key)).map((key) => ({ key }))]) {
       const fault = this.property(part, step, index ?? untyped, !index, hasGetters);
       if (fault) return fault;
@@ -294,7 +300,8 @@ export class Fit {
 
 const at = (parent: Part, step: Part["step"], why: string): Fault => ({ part: { ...parent, step, parent }, why });
 const accessor = (parent: Part, step: Part["step"]): Fault => at(parent, step, `is an accessor, ${TAKEN_FOR_DATA}`);
-const isConverted = ({ whole, methods }: Reading): boolean => whole === "converted" || !!methods?.includes("toString");
+const isConverted = ({ whole, methods }: Reading): boolean =>
+  (!!whole && whole !== "copied") || !!methods?.includes("toString");
 const isCode = ({ kind }: DataType): boolean => kind === "opaque" || kind === "effect";
 
 const isBuiltinData = (object: object): boolean =>
@@ -328,6 +335,12 @@ function hasMethod(type: DataType, object: object, key: PropertyKey): boolean {
   // It knows the methods of built-in data, but not on what it took for a plain object.
   const isKnown = type.kind !== "object" && typeof object !== "function" && !types.isPromise(object);
   return isFunction && !isKnown && !CONVERSIONS.some((name) => keyNamed(name) === key) && !(key in Object.prototype);
+}
+
+/** Whether it has data under the name, other than a built-in class's. */
+function holds(object: object, name: string): boolean {
+  const found = memberOf(object, keyNamed(name));
+  return found?.property.value !== undefined && !isPlatform(found.level);
 }
 
 /** With `inherited`, also whatever else a computed key could run. */

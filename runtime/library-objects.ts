@@ -1,5 +1,6 @@
 // Whether an injected object is one that a library model describes. The libraries cannot be imported here, so each is
 // known by marks of its own. A logger must also print to the console, since its model says that it does not act.
+import { classOf, sourceOf } from "./members.js";
 
 type Marked = Record<string | symbol, unknown>;
 
@@ -10,7 +11,7 @@ function isInstanceOf(value: Marked, className: string): boolean {
   const prototype = Object.getPrototypeOf(value) as Marked | null;
   const isMethod = (key: string): boolean =>
     typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === "function";
-  const isNamed = (level: Marked | null): boolean => level?.constructor?.name === className;
+  const isNamed = (level: Marked | null): boolean => level !== null && classOf(level)?.name === className;
   // A subclass may have its parent's name.
   return (
     prototype !== null &&
@@ -35,12 +36,24 @@ function isWinstonOnConsole({ transports }: Marked): boolean {
   return Array.isArray(transports) && transports.every((each) => isObject(each) && isInstanceOf(each, "Console"));
 }
 
+/** `(task, ...args) => new Promise((resolve) => { enqueue(task, resolve, args); })`, under any names. */
+const LIMITER = /^\(([\w$]+),\.{3}[\w$]+\)=>newPromise\([\w$,()]+=>\{[\w$]+\(\1,[\w$,.]+\);?\}\)+$/;
+
+function isLimiter(value: unknown): boolean {
+  const isFixed = (key: string): boolean => Object.getOwnPropertyDescriptor(value, key)?.configurable === false;
+  return (
+    typeof value === "function" &&
+    LIMITER.test(sourceOf(value).replace(/\s/g, "")) &&
+    ["activeCount", "pendingCount", "clearQueue"].every(isFixed)
+  );
+}
+
 const CHECKS: Record<string, (value: Marked) => boolean> = {
   "@nestjs/common Logger": (value) =>
     isInstanceOf(value, "Logger") && ("localInstance" in value || "getInstance" in value),
   "@nestjs/config ConfigService": (value) => isInstanceOf(value, "ConfigService") && "internalConfig" in value,
-  "p-limit LimitFunction": (value) => typeof value === "function" && "activeCount" in value,
-  "p-limit Limit": (value) => typeof value === "function" && "activeCount" in value,
+  "p-limit LimitFunction": isLimiter,
+  "p-limit Limit": isLimiter,
   "pino Logger": (value) => isStandardStream(bySymbol(value, "pino.stream")),
   "pino BaseLogger": (value) => isStandardStream(bySymbol(value, "pino.stream")),
   "winston Logger": isWinstonOnConsole,

@@ -1,5 +1,4 @@
 // Looks at an object's members without running any of its code.
-import { Stream } from "node:stream";
 import { types } from "node:util";
 
 export interface Member {
@@ -8,7 +7,7 @@ export interface Member {
   property: PropertyDescriptor;
 }
 
-const above = (level: object): object | null => Object.getPrototypeOf(level) as object | null;
+export const above = (level: object): object | null => Object.getPrototypeOf(level) as object | null;
 
 /** Ask this first: nothing else here may be asked of a proxy. */
 export function involvesProxy(object: object): boolean {
@@ -25,12 +24,30 @@ export function memberOf(object: object, key: PropertyKey): Member | undefined {
   return undefined;
 }
 
-/** A spread copies symbols too. */
-export function symbolWithGetter(object: object): symbol | undefined {
-  return Object.getOwnPropertySymbols(object).find((key) => {
+/** A spread copies symbols too, and a computed key may be one that is hidden or `inherited`. */
+export function symbolWithGetter(object: object, inherited: boolean): symbol | undefined {
+  const own = Object.getOwnPropertySymbols(object).find((key) => {
     const { enumerable, get } = Object.getOwnPropertyDescriptor(object, key) as { enumerable: boolean; get?: unknown };
-    return enumerable && get;
+    return (enumerable || inherited) && get;
   });
+  const next = inherited ? above(object) : null;
+  return own ?? (next && !isPlatform(next) ? symbolWithGetter(next, true) : undefined);
+}
+
+/** Whether it is a getter as compilers write one for a module's export, which only returns a name. */
+export const isExportGetter = (get: unknown): boolean =>
+  typeof get === "function" &&
+  /^[\w$ ]*\(\)\s*(?:=>|\{\s*return\b)\s*[\w$]+(?:\.[\w$]+|\[[\w$]+\])?[;\s}]*$/.test(sourceOf(get));
+
+export const sourceOf = (fn: unknown): string => Function.prototype.toString.call(fn);
+
+/** The class whose prototype `level` is, and its name. */
+export function classOf(level: object): { made: unknown; name: string } | undefined {
+  const own = (holder: object, key: string): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value;
+  const made = own(level, "constructor");
+  if (typeof made !== "function" || types.isProxy(made) || own(made, "prototype") !== level) return undefined;
+  const name = own(made, "name");
+  return typeof name === "string" ? { made, name } : undefined;
 }
 
 const platformLevels = new WeakMap<object, boolean>();
@@ -38,18 +55,16 @@ const platformLevels = new WeakMap<object, boolean>();
 /** Whether it is the prototype of one of JavaScript's classes, in whichever realm, or of one of Node's globals. */
 export function isPlatform(level: object): boolean {
   if (level === Object.prototype || level === Array.prototype) return true;
-  const made: unknown = Object.getOwnPropertyDescriptor(level, "constructor")?.value;
-  if (typeof made !== "function" || made.prototype !== level) return false;
   if (!platformLevels.has(level)) {
-    const isNative = /^function \w+\(\) \{ \[native code\] \}$/.test(Function.prototype.toString.call(made));
-    const isGlobal = !Object.keys(globalThis).includes(made.name) && Reflect.get(globalThis, made.name) === made;
+    const found = classOf(level);
+    if (!found) return false;
+    const isNative = /^function \w+\(\) \{ \[native code\] \}$/.test(sourceOf(found.made));
+    const isGlobal =
+      !Object.keys(globalThis).includes(found.name) && Reflect.get(globalThis, found.name) === found.made;
     platformLevels.set(level, isNative || isGlobal);
   }
   return platformLevels.get(level)!;
 }
-
-/** Node's requests, responses and sockets, whatever type they are given. Frameworks add getters to them. */
-export const isStream = (object: object): boolean => object instanceof Stream;
 
 /** The member of its built-in class that an array, a collection or a date has replaced, if any. */
 export function replacedMember(object: object): PropertyKey | undefined {

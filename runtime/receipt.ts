@@ -112,23 +112,26 @@ export interface Door {
 /** What may be in each place: `.name` for a property, or else the name of a variable or a `#private` field. */
 export type Places = Record<string, Occupant[]>;
 
-export type Occupant = /** `data` is of no known type. */
-(
-  | { kind: "absent" | "primitive" | "record" | "data" }
-  | { kind: "constant"; value: string | number | boolean | null }
-  /** An `effect` may be an adopted client. A `library` object is any that is not the program's, and `name` is its type. */
-  | { kind: "effect" | "builtin" | "library" | "modelled"; name: string }
-  /** A `class` may be a subclass. */
-  | { kind: "function" | "instance" | "class"; id: string }
-  /** Or a getter, of the class `id`. */
-  | { kind: "method"; id: string; name: string }
-) & {
-  places?: Places;
-  /** The proof relied on a field that a subclass could have set otherwise. */
-  isExact?: boolean;
-  /** The properties that it took to be writable. */
-  writes?: string[];
-};
+export type Occupant =
+  /** `data` is of no known type. */
+  (
+    | { kind: "absent" | "primitive" | "record" | "data" }
+    | { kind: "constant"; value: string | number | boolean | null }
+    /** An `effect` may be an adopted client. A `library` object is any that is not the program's, and `name` is its type. */
+    | { kind: "effect" | "builtin" | "library" | "modelled"; name: string }
+    /** A `class` may be a subclass. */
+    | { kind: "function" | "instance" | "class"; id: string }
+    /** Or a getter, of the class `id`. */
+    | { kind: "method"; id: string; name: string }
+  ) & {
+    places?: Places;
+    /** The proof relied on a field that a subclass could have set otherwise. */
+    isExact?: boolean;
+    /** It was looked at whole, and taken to have just these properties. */
+    keys?: string[];
+    /** The properties that it took to be writable. */
+    writes?: string[];
+  };
 
 export interface ReceiptContract {
   /** The registered name; `unconstrained` and `onlyEffects` for those two. */

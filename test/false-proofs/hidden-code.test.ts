@@ -32,7 +32,23 @@ export const text = guaranteed([onlyEffects()], (value: { n: number }) => \`\${v
 export const size = guaranteed([onlyEffects()], (request: { size: number }) => request.size);
 export const spread = guaranteed([onlyEffects()], (value: { n: number }) => ({ ...value }).n);
 export const freeze = guaranteed([onlyEffects()], (value: object) => void Object.freeze(value));
+export const joined = guaranteed([onlyEffects()], (more: number[]) => more.concat(more).length / 2);
+export const className = guaranteed([onlyEffects()], (value: { n: number }) => value.constructor.name);
+export const formatted = guaranteed([onlyEffects()], (value: { n: number }) => console.log("%s", value));
 
+const mapped = { run: () => 9 };
+export function mapInto(code: () => number) {
+  const list: any = [1];
+  list.constructor = { [Symbol.species]: function () { return mapped; } };
+  list.map((item: number) => item).run = code;
+}
+export const species = guaranteed([onlyEffects()], () => mapped.run());
+
+export class Printed {
+  n = 1;
+  @guarantee(onlyEffects())
+  run() { return JSON.stringify(this); }
+}
 export class Helper { help() { return 1; } }
 export class Service {
   hook = () => 2;
@@ -84,10 +100,20 @@ const CALLS = [
   ["text(new (class extends Error { n = 1; get name() { act(); } })())", "argument"],
   ["text({ n: 1, get [Symbol.toStringTag]() { act(); } })", "argument"],
   ["text(new (class extends Readable { n = 1; toString() { act(); } })())", "argument"],
-  ["size(new (class extends Readable { get size() { return 7; } })())", "7"],
+  ["size(new (class extends Readable { get size() { act(); } })())", "argument"],
+  ["size(Object.defineProperty(new Readable(), 'size', { get: () => 7 }))", "7"],
+  ["joined([8])", "1"],
+  ["joined(Object.defineProperty([8], Symbol.isConcatSpreadable, { get: act }))", "argument"],
+  ["className({ n: 1 })", "Object"],
+  ["className(new (class { n = 1; static get name() { act(); } })())", "argument"],
+  ["formatted({ n: 1, toString: act })", "argument"],
+  ["new Printed().run()", '{"n":1}'],
+  ["Object.defineProperty(new Printed(), 'more', { get: act, enumerable: true }).run()", "argument"],
   ["spread({ n: 1, [Symbol()]: 2 })", "1"],
   ["spread({ n: 1, get [Symbol()]() { act(); } })", "argument"],
   ["freeze(new Proxy({}, { preventExtensions: act }))", "argument"],
+  ["species()", "9"],
+  ["(mapInto(act), species())", "argument"],
   ["new Service().run()", "6"],
   ["Object.assign(new Service(), { hook: act }).run()", "argument"],
   ["((service) => ((service.helper.help = act), service.run()))(new Service())", "argument"],
@@ -117,7 +143,7 @@ for (const call of ${JSON.stringify(CALLS.map(([call]) => call))}) {
 test("none of it runs unseen", async () => {
   const project = Project.bank({
     "package.json": JSON.stringify({ type: "module" }),
-    "tsconfig.json": tsconfig({ lib: ["esnext"] }),
+    "tsconfig.json": tsconfig({ lib: ["esnext", "dom"] }),
     "src/trusted/client.ts": LAYER,
     "src/jobs.ts": JOBS,
     "try.mjs": SCRIPT,

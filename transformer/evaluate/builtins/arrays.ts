@@ -9,6 +9,7 @@ import { cases, load, resolve, store } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { isKind, toNumber } from "../language/convert.js";
 import { shuffled } from "../language/enumerate.js";
+import { noteLook } from "../door/uses.js";
 import type { Machine } from "../machine.js";
 import * as lists from "../values/lists.js";
 import { at, concat, dropFirst, elementsOf, knownItems, listOf, select, tabulate } from "../values/lists.js";
@@ -172,6 +173,10 @@ export const ARRAY_NATIVES: Natives = {
       return self;
     }),
   }),
+  "<noteSpreading>": (m, { args }) => {
+    for (const value of elementsOf(args)) noteLook(m, value, Symbol.isConcatSpreadable);
+    return UNDEFINED;
+  },
   "<range>": (m, { arg }) => m.newList(tabulate(toCount(toNumber(m, arg(0))), integer), "range"),
   "<append>": onList(
     (m, list, { arg }) => {

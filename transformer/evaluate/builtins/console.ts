@@ -5,6 +5,7 @@ import { has } from "../../smt/strings.js";
 import { constant, FALSE } from "../../smt/term.js";
 import { resolve } from "../data/memory.js";
 import { reach } from "../data/reach.js";
+import { noteWhole } from "../door/uses.js";
 import { isPlain } from "../language/convert.js";
 import type { Machine } from "../machine.js";
 import { dropFirst, elementsOf } from "../values/lists.js";
@@ -35,19 +36,23 @@ function isOddError(m: Machine, alt: Alt): boolean {
   return texts.some((text) => text.alt.kind !== "string" && text.alt.kind !== "hole");
 }
 
-function mayThrow(m: Machine, { arg, args }: Invocation): boolean {
-  const within = (values: Value[]): Alt[] => [...reach(m, values, false).alts];
-  if (within(elementsOf(args)).some((alt) => isOddError(m, alt))) return true;
+/** The arguments that a `%` may ask to have converted. */
+function formatted(m: Machine, { arg, args }: Invocation): Value[] {
   const mayFormat = resolve(m, arg(0)).some(
     ({ alt }) => alt.kind === "string" && has("contains", alt.term, constant("%")) !== FALSE,
   );
-  return mayFormat && within(elementsOf(dropFirst(args, 1))).some((alt) => !converts(m, alt));
+  return mayFormat ? elementsOf(dropFirst(args, 1)) : [];
 }
 
 const log =
   (name: string): Native =>
   (m, call) => {
-    if (mayThrow(m, call)) m.mayFail();
+    const holds = (values: Value[], test: (alt: Alt) => boolean): boolean =>
+      [...reach(m, values, false).alts].some(test);
+    const converted = formatted(m, call);
+    noteWhole(m, converted, "converted");
+    if (holds(elementsOf(call.args), (alt) => isOddError(m, alt)) || holds(converted, (alt) => !converts(m, alt)))
+      m.mayFail();
     return callHarmless(m, `console.${name}`, { returns: NOTHING_USEFUL, varies: true, converts: false }, call);
   };
 

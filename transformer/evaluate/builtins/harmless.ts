@@ -151,7 +151,7 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   if (folded) return folded;
   const values = [...(name.includes(".prototype.") ? [call.self] : []), ...elementsOf(call.args)];
   if (spec.iterates) refuseIterators(m, values);
-  const hooked = (name.startsWith("console.") ? runHooks : inspect)(m, values);
+  const hooked = (spec.converts === false && name.startsWith("console.") ? runHooks : inspect)(m, values);
   if (spec.callsBack) callBack(m, values, ANY);
   const primitive = (value: Value): boolean =>
     value.every(({ alt }) => isPlain(alt) || (alt.kind === "regexp" && !alt.flags.includes("y")));

@@ -65,6 +65,7 @@ export const MODEL_NATIVES: Natives = {
   "<ifGiven>": (m, { arg }) =>
     m.branch(not(strictEquals(m, arg(0), UNDEFINED)), () => m.call(arg(1), UNDEFINED, listOf([]))),
   "<handOver>": handOver,
+  "<keep>": handOver,
   "<forget>": handOver,
   "<withMembers>": (m, { arg }) => {
     const fn = sole(arg(0));
@@ -75,7 +76,7 @@ export const MODEL_NATIVES: Natives = {
     const values = elementsOf(args);
     if (values.flat().some(({ alt }) => offersFunction(m, alt))) return callUnread(m, m.newList(args));
     refuseIterators(m, values);
-    runHooks(m, values);
+    runHooks(m, values, "searched");
     m.mayFail();
     return wildValue(m);
   },

@@ -18,6 +18,7 @@ export const LOOKS = {
   lineage: Symbol("lineage"),
   copied: Symbol("copied"),
   converted: Symbol("converted"),
+  searched: Symbol("searched"),
 } as const;
 
 export type Looks = Set<Key>;

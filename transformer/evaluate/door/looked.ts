@@ -56,9 +56,24 @@ function readingOf(looks: Looks): Reading {
   const reading: Reading = {
     methods: unlessEmpty([...methods, ...symbols.map((name) => `@@${name}`)]),
     keys: looks.has(LOOKS.computed) ? "any" : looks.has(LOOKS.own) ? "own" : undefined,
-    whole: looks.has(LOOKS.converted) ? "converted" : looks.has(LOOKS.copied) ? "copied" : undefined,
+    whole: (["searched", "converted", "copied"] as const).find((how) => looks.has(LOOKS[how])),
   };
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
+}
+
+/** The door compares a collection with its built-in class, which leaves the symbols that the class lacks. */
+function ofCollection({ whole, methods = [] }: Reading): Reading {
+  const symbols = unlessEmpty(methods.filter((name) => name.startsWith("@@") && name !== "@@iterator"));
+  return { ...(whole && { whole }), ...(symbols && { methods: symbols }) };
+}
+
+/** No look into an object's class is noted, so any name in the code may have been looked up there. */
+function classReading(m: Machine): Reading {
+  const names = [...vocabularyOf(m).keys].filter((key) => key === "constructor" || !(key in Object.prototype));
+  return {
+    names: [...new Set(["constructor", "name", ...names])].sort(),
+    methods: ["@@toPrimitive", "toString", "valueOf"],
+  };
 }
 
 /** `more` are names to take as looked up on every object. */
@@ -71,6 +86,7 @@ export function looked(m: Machine, type: DataType, more: readonly string[] = [])
   const inner = (of: DataType, isWhole = whole !== undefined): DataType => {
     if (of.kind === "union") return mapType(of, (member) => inner(member, isWhole));
     const isUntyped = of.kind === "unknown" || of.kind === "instance";
+    if (of.kind === "unknown" && of.read) return of;
     const kept = looked(m, of, more);
     return isWhole && isUntyped ? ({ ...kept, read: { ...untypedArguments(m), whole } } as DataType) : kept;
   };
@@ -86,7 +102,7 @@ export function looked(m: Machine, type: DataType, more: readonly string[] = [])
     case "set":
     case "map":
       if (looks.size === 0 && !isInjected(type)) return mapType(type, () => UNREAD);
-      return { ...mapType(type, (of) => inner(of)), read: whole ? { whole } : {} } as DataType;
+      return { ...mapType(type, (of) => inner(of)), read: ofCollection(read) } as DataType;
     case "object": {
       const isAnyRead = read.keys !== undefined || (whole !== undefined && !type.library);
       const properties = type.properties.filter((each) => isAnyRead || looks.has(each.name) || isInjected(each.type));
@@ -94,6 +110,8 @@ export function looked(m: Machine, type: DataType, more: readonly string[] = [])
         .filter((key) => !(key in Object.prototype) && !type.properties.some(({ name }) => name === key))
         .sort()
         .map((name): ObjectType["properties"][number] => ({ name, type: type.index ?? UNKNOWN, optional: true }));
+      if (looks.has("constructor") && !type.library)
+        undeclared.push({ name: "constructor", type: { kind: "unknown", read: classReading(m) }, optional: true });
       const index = type.index && (isAnyRead || isInjected(type.index)) ? type.index : undefined;
       const kept: ObjectType = { kind: "object", properties: [...properties, ...undeclared], ...(index && { index }) };
       const isRead = noted !== undefined || kept.properties.length > 0 || index !== undefined;
@@ -108,7 +126,10 @@ export function looked(m: Machine, type: DataType, more: readonly string[] = [])
 export function untypedIn(m: Machine, regions: Address[], more: Iterable<string> = []): Reading | undefined {
   const looks: Looks = new Set([...regions.flatMap((region) => [...(m.reads.ofRegion.get(region) ?? [])]), ...more]);
   if (looks.size === 0) return undefined;
-  const names = unlessEmpty(stringsIn(looks).filter((key) => !(key in Object.prototype)));
+  const ofClass = looks.has("constructor") ? classReading(m).names! : [];
+  const names = unlessEmpty([
+    ...new Set([...stringsIn(looks).filter((key) => !(key in Object.prototype)), ...ofClass]),
+  ]);
   return { ...readingOf(looks), ...(names && { names }), items: true };
 }
 

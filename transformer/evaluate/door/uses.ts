@@ -2,6 +2,7 @@
 // accessors, methods and prototypes that its type does not show.
 //
 // Sound because each of those is either arbitrary here, or ruled out by the door wherever a look is noted.
+import type { Whole } from "../../../runtime/data-type.js";
 import { applyNamed, FALSE, type Term } from "../../smt/term.js";
 import { LOOKS } from "../data/reads.js";
 import { unknown } from "../data/unknown.js";
@@ -46,7 +47,7 @@ export function noteConversion(m: Machine, alt: Alt): void {
 }
 
 /** For a built-in that goes through the values to any depth. */
-export function noteWhole(m: Machine, values: readonly Value[], how: "copied" | "converted"): void {
+export function noteWhole(m: Machine, values: readonly Value[], how: Whole): void {
   const pending = [...values];
   const seen = new Set<Address | Shape>();
   const isNew = (item: Address | Shape): boolean => !seen.has(item) && seen.add(item).size > 0;
@@ -62,6 +63,9 @@ export function noteWhole(m: Machine, values: readonly Value[], how: "copied" | 
         follow(innerShapes({ kind: "object", shape: alt.shape }), alt.region, alt.shape.declared === true);
       const address = alt.kind === "ref" ? alt.address : "region" in alt ? alt.region : undefined;
       const object = address !== undefined && isNew(address) ? m.peek(address) : undefined;
+      const holder = m.injected.holders.get(m.injected.objects.get(address!)!);
+      if (holder && object?.kind === "record")
+        holder.occupant.keys = [...object.props.keys()].filter((key) => typeof key === "string").sort();
       if (object?.kind === "region") follow(object.smudges.values(), address!, false);
       else if (object) pending.push(...contentsOf(object));
     }

@@ -15,7 +15,7 @@ export const ENTRY = "";
 
 export interface Holder {
   /** What the door is to check of it. */
-  readonly occupant: Pick<Occupant, "places" | "isExact" | "writes">;
+  readonly occupant: Pick<Occupant, "places" | "isExact" | "keys" | "writes">;
   /** For the entry or a function: the variables that the door can read. An object has those of `outer`. */
   readonly sees?: Visible;
   readonly outer?: string;

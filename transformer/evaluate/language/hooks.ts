@@ -1,6 +1,7 @@
 // Code that runs when an object is converted, printed or serialised: getters, `toString`, `toJSON` and their kin.
 //
 // Sound because each one that can be reached is called any number of times, and so is each that its result reaches.
+import type { Whole } from "../../../runtime/data-type.js";
 import { anyNumberOfTimes } from "../control/loops.js";
 import { nextEpoch } from "../data/escape.js";
 import { load } from "../data/memory.js";
@@ -73,26 +74,25 @@ const sameCall = (a: HookCall, b: HookCall): boolean => idOf(a.hook) === idOf(b.
 const MAX_DEPTH = 3;
 
 /** Runs what may run when a built-in looks into the values. Says whether they may do more than hold plain data. */
-export function inspect(m: Machine, values: readonly Value[]): boolean {
-  noteWhole(m, values, "converted");
-  return runHooks(m, values);
-}
+export const inspect = (m: Machine, values: readonly Value[]): boolean => runHooks(m, values, "converted");
 
 /**
- * The same, but the door is asked nothing of a caller's objects, as for the console and for `pure` code.
+ * The same, for a look of any kind. Without `how`, the door is asked nothing of a caller's objects.
  * `repeating` holds the calls that an enclosing inspection already makes any number of times.
  */
 export function runHooks(
   m: Machine,
   values: readonly Value[],
+  how?: Whole,
   repeating: readonly HookCall[] = [],
   depth = 0,
 ): boolean {
+  if (how) noteWhole(m, values, how);
   const reached = reach(m, values, false);
   const { alts, addresses } = reached;
   for (const alt of alts) {
     if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
-    if (alt.kind === "field") runHooks(m, [m.semantics.readGlobal(m, alt.global)], repeating, depth);
+    if (alt.kind === "field") runHooks(m, [m.semantics.readGlobal(m, alt.global)], how, repeating, depth);
   }
   if ([...addresses].some((address) => m.injected.objects.has(address))) m.injected.everyMember = true;
   const calls = hookCalls(m, values, reached).filter((call) => !repeating.some((other) => sameCall(call, other)));
@@ -105,7 +105,7 @@ export function runHooks(
   const run = ({ hook, self }: HookCall): void => {
     const result = m.call(only(hook), only(self), listOf([unknown(ANY, m.handle(), REGIONS.frozen)]));
     // The hook may also have put something new into the values.
-    if (m.alive) runHooks(m, [result, ...values], [...repeating, ...calls], depth + 1);
+    if (m.alive) runHooks(m, [result, ...values], how, [...repeating, ...calls], depth + 1);
   };
   if (m.alive) anyNumberOfTimes(m, () => calls.forEach((call) => m.branch(m.coin(), () => run(call))));
   return true;

@@ -3,6 +3,7 @@ import {
   append,
   either,
   expectFunction,
+  noteSpreading,
   range,
   refillShuffled,
   sortExactly,
@@ -144,6 +145,7 @@ export function flatMap<T>(this: T[], select: Visitor<T, unknown>, self?: unknow
 }
 
 export function concat(this: unknown[], ...others: unknown[]): unknown[] {
+  noteSpreading(this, ...others);
   const results = this.slice();
   for (const other of others) {
     if (Array.isArray(other)) append(results, other);

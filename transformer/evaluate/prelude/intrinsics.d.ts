@@ -53,3 +53,5 @@ export declare function defineOwn(target: object, key: PropertyKey, value: unkno
 export declare function ownValue(object: object, key: string): unknown;
 /** Whether it is the first argument of a promise's executor. */
 export declare function isResolver(callback: unknown): boolean;
+/** Has the door check that no value from outside the run says for itself whether `concat` is to spread it. */
+export declare function noteSpreading(...values: unknown[]): void;
