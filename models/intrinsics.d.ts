@@ -23,6 +23,9 @@ export declare function pure(...args: unknown[]): unknown;
 /** Hands `values` to code that makes no effects, but may keep, change or call them, as `effectFree` code may. */
 export declare function handOver(...values: unknown[]): unknown;
 
+/** As `handOver`, for a setting of the whole package. If it holds code of the program, the package is unsupported. */
+export declare function keep(...values: unknown[]): unknown;
+
 /** Does what is not modelled, and may act. That is unsupported; if the package is `effectFree`, it is a `handOver`. */
 export declare function unmodelled(what: string, ...values: unknown[]): unknown;
 

@@ -6,7 +6,13 @@ standsFor({ pino: ">=7 <11" });
 type Hook = (...args: unknown[]) => unknown;
 type Fields = Record<string, unknown>;
 type Stream = { write(line: string): void };
-type Transport = { target?: string; options?: { destination?: unknown }; targets?: Transport[] };
+type Transport = {
+  target?: string;
+  options?: { destination?: unknown };
+  targets?: Transport[];
+  pipeline?: unknown;
+  worker?: unknown;
+};
 
 interface Options {
   transport?: Transport;
@@ -29,7 +35,9 @@ class StandardOutput {
 
 const isStandard = (place: unknown): boolean => place === undefined || place === 1 || place === 2;
 
-function printsOnly({ target, options, targets }: Transport): boolean {
+function printsOnly({ target, options, targets, pipeline, worker }: Transport): boolean {
+  // A worker's options can load any module.
+  if (pipeline || worker) return false;
   if (targets) return targets.every(printsOnly);
   return (target === "pino-pretty" || target === "pino/file") && isStandard(options?.destination);
 }

@@ -1,6 +1,6 @@
 // No function changes a date that it is given. Results are arbitrary, since they depend on the time zone, and every
 // number may be NaN, as it is for a date that does not parse.
-import { anyBoolean, anyNumber, anyString, forget, handOver, pure, standsFor } from "ts-surety/model";
+import { anyBoolean, anyNumber, anyString, forget, keep, pure, standsFor } from "ts-surety/model";
 import { someNumber, wholeOrNaN } from "../unknowns.js";
 import { Locale } from "./opaque-locale.js";
 
@@ -53,7 +53,7 @@ export const isDate = (given: unknown): boolean => given instanceof Date || (typ
 
 export const closestTo = (...args: unknown[]): unknown => resultOf(args, () => (anyBoolean() ? anyDate() : undefined));
 export const interval = (...args: unknown[]): unknown => resultOf(args, () => ({ start: anyDate(), end: anyDate() }));
-export const setDefaultOptions = (options: unknown): void => void handOver(options);
+export const setDefaultOptions = (options: unknown): void => void keep(options);
 
 // prettier-ignore
 export {

@@ -1,6 +1,6 @@
 // Every answer is arbitrary, since it depends on the time zone, and every number may be NaN, as it is for a date that
 // does not parse. So a day needs no state, and the model also holds with the plugins that change how one behaves.
-import { anyBoolean, anyNumber, handOver, standsFor, withMembers } from "ts-surety/model";
+import { anyBoolean, anyNumber, handOver, keep, standsFor, withMembers } from "ts-surety/model";
 import { someAnswer, someNumber, someText, wholeOrNaN } from "../unknowns.js";
 
 standsFor({ dayjs: "^1.10" });
@@ -55,7 +55,7 @@ class Dayjs {
     return asFraction ? difference : Math.trunc(difference);
   }
   locale(name?: unknown, parts?: unknown): unknown {
-    if (typeof name === "object" || parts) handOver(name, parts);
+    if (typeof name === "object" || parts) keep(name, parts);
     return name ? someDay() : someText();
   }
 
@@ -98,7 +98,7 @@ class Zones {
 
 export const tz = withMembers((...args: Args) => someDay(...args), Zones);
 export const utc = (...args: Args): Dayjs => dayjs(...args);
-export const locale = (...args: Args): unknown => handOver(...args);
+export const locale = (...args: Args): unknown => keep(...args);
 export const isDayjs = (value: unknown): boolean =>
   value instanceof Dayjs || (typeof value === "object" && anyBoolean());
 

@@ -1,8 +1,8 @@
 // The model of dayjs already allows for what its own plugins do.
-import { handOver, standsFor } from "ts-surety/model";
+import { keep, standsFor } from "ts-surety/model";
 
 standsFor({ "dayjs/plugin/**": "^1.10" });
 
 export default function plugin(options?: unknown): void {
-  handOver(options);
+  keep(options);
 }

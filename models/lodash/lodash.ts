@@ -1,5 +1,5 @@
 // What changes or copies its arguments in ways that are not written out is handed them, as `effectFree` code is.
-import { handOver, standsFor } from "ts-surety/model";
+import { handOver, keep, standsFor } from "ts-surety/model";
 import { someAnswer, someText } from "../unknowns.js";
 import { isObject } from "./shared.js";
 
@@ -32,6 +32,8 @@ export const identity = (value: unknown): unknown => value;
 export const noop = (): void => {};
 export const defaultTo = (value: unknown, fallback: unknown): unknown =>
   isNil(value) || value !== value ? fallback : value;
+
+export const mixin = (...args: unknown[]): unknown => keep(...args);
 
 const handed = (...args: unknown[]): unknown => handOver(...args);
 

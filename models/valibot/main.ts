@@ -1,5 +1,5 @@
 // Issues hold the parts of the input that they are about, so an input that fails is handed over.
-import { anyBoolean, anyString, forget, handOver, standsFor } from "ts-surety/model";
+import { anyBoolean, anyString, forget, handOver, keep, standsFor } from "ts-surety/model";
 import { attempt, type Schema } from "./schema.js";
 
 standsFor({ valibot: "^1" });
@@ -39,4 +39,7 @@ export const isValiError = (error: unknown): boolean => error instanceof ValiErr
 
 const handed = (...args: unknown[]): unknown => handOver(...args);
 
+const kept = (...args: unknown[]): unknown => keep(...args);
+
+export { kept as setGlobalMessage, kept as setSchemaMessage, kept as setSpecificMessage };
 export { handed as flatten, handed as getDotPath, handed as summarize };

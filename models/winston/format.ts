@@ -1,5 +1,5 @@
 // winston's formats. The built-in ones only change the `info` that they are given, and the logger accounts for that.
-import { anyString, handOver } from "ts-surety/model";
+import { anyString, handOver, unmodelled } from "ts-surety/model";
 
 type Hook = (...args: unknown[]) => unknown;
 
@@ -13,6 +13,11 @@ export class Format {
   addedLater(_state: typeof added): void {}
 }
 
+export function apply(format: Format | undefined, values: unknown[]): void {
+  if (format instanceof Format) format.run(values);
+  else if (format) unmodelled("a winston format that `winston.format` did not make", format, values);
+}
+
 class Combined extends Format {
   declare private parts: Format[];
 
@@ -21,7 +26,7 @@ class Combined extends Format {
     this.parts = parts;
   }
   override run(values: unknown[]): void {
-    for (const part of this.parts) part.run(values);
+    for (const part of this.parts) apply(part, values);
   }
   override addedLater(state: typeof added): void {
     for (const part of this.parts) part.addedLater(state);

@@ -1,5 +1,6 @@
 // The console is the only transport that does not act.
-import type { added, Format } from "./format.js";
+import { unmodelled } from "ts-surety/model";
+import { added, type Format } from "./format.js";
 
 export class Console {
   declare format: Format | undefined;
@@ -10,5 +11,17 @@ export class Console {
 
   addedLater(state: typeof added): void {
     this.format?.addedLater(state);
+  }
+
+  /** A transport tells its listeners of each line. */
+  on(): unknown {
+    added.mayAct = true;
+    return unmodelled("a listener on a winston transport");
+  }
+  once(): unknown {
+    return this.on();
+  }
+  addListener(): unknown {
+    return this.on();
   }
 }

@@ -1,6 +1,6 @@
 // A logger whose transports are all the console is as harmless as that. winston writes to an object that is logged alone.
 import { anyBoolean, anyData, anyString, mayThrow, standsFor, unmodelled } from "ts-surety/model";
-import { added, type Format } from "./format.js";
+import { added, apply, type Format } from "./format.js";
 import { Console } from "./transports.js";
 
 standsFor({ winston: "^3" }, { pure: ["addColors"] });
@@ -20,9 +20,9 @@ function write(logger: Logger, message: unknown, rest: unknown[]): void {
   if (typeof message === "object" && rest.length === 0) Object.assign(message ?? {}, anyData());
   console.log(message, defaultMeta, ...rest);
   const values = [message, rest[0], rest, defaultMeta];
-  format?.run(values);
+  apply(format, values);
   for (const transport of transports) {
-    if (transport instanceof Console) transport.format?.run(values);
+    if (transport instanceof Console && transport.constructor === Console) apply(transport.format, values);
     else unmodelled("a winston transport other than the console");
   }
   mayThrow();

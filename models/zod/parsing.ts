@@ -13,7 +13,7 @@ import {
   unmodelled,
 } from "ts-surety/model";
 
-export type Callback = (value?: unknown, context?: unknown) => unknown;
+export type Callback = (value?: unknown, context?: unknown, input?: unknown) => unknown;
 
 export const IS_V4 = isModelOf("zod/v4");
 
@@ -88,7 +88,7 @@ export function callAnyhow(schema: Parsing, input: unknown): void {
   if (schema.callbacks.length === 0) return;
   schema.expose(input);
   while (anyBoolean()) {
-    for (const callback of schema.callbacks) if (anyBoolean()) callback(anyData(), new Context());
+    for (const callback of schema.callbacks) if (anyBoolean()) callback(anyData(), new Context(), input);
   }
 }
 
@@ -107,10 +107,17 @@ export function attempt(schema: Parsing, input: unknown): { data: unknown } | un
 
 /** The functions that word an error, among the last argument of a check or a schema. */
 export function callbacksIn(params: unknown): Callback[] {
-  if (typeof params === "function") return [params as Callback];
+  if (typeof params === "function") return [withIssue(params as Callback)];
   if (typeof params !== "object" || params === null) return [];
   const { error, errorMap, when } = params as Record<string, unknown>;
-  return [error, errorMap, when].filter((each) => typeof each === "function") as Callback[];
+  return [error, errorMap, when]
+    .filter((each) => typeof each === "function")
+    .map((each) => withIssue(each as Callback));
+}
+
+/** An issue holds the part of the input that it is about. */
+function withIssue(word: Callback): Callback {
+  return (_data, _context, input) => word(handOver(input), handOver());
 }
 
 /** For what is not modelled, and only does what its parts do. */

@@ -43,6 +43,7 @@ export const anyData = () => oneOf<unknown>(undefined, () => true);
 export const wrongChoice = () => stop("wrong");
 export const unmodelled = () => stop("open");
 export const primitive = (value: unknown) => value;
+export const keep = () => stop("open");
 export const forget = () => stop("open");
 export const handOver = () => stop("open");
 export const waitForever = () => new Promise(() => {});

@@ -10,6 +10,10 @@ const WHOLLY_HARMLESS = [
 
 /** Stands for all of a library that is modelled or `pure`. Its model says whether a use of it can act. */
 export const LIBRARY = "<library>";
+/** The same, for one that may follow a path such as "a.constructor", and hand out what it finds there. */
+export const PATH_FOLLOWER = `${LIBRARY}/paths`;
+/** By model and name: lodash as a whole, and those of its functions that do so. */
+export const FOLLOWS_PATHS = /^the model of lodash\S* \S+ (module|get|pick|map|flatMap|mapValues|handed)$/;
 
 export const HARMLESS = matching(
   `${anyOf(WHOLLY_HARMLESS.join(" "))}(\\..*)?`,
@@ -20,7 +24,7 @@ export const HARMLESS = matching(
   `node:crypto\\.${anyOf("createHash createHmac randomBytes randomInt randomUUID")}`,
   "AbortSignal\\.timeout node:util\\.aborted",
   `Buffer\\.${anyOf("alloc concat from byteLength isBuffer")}`,
-  "Reflect\\.(apply|has) performance\\.now crypto\\.randomUUID node:util\\.format node:os\\.EOL __(dir|file)name <library>",
+  "Reflect\\.(apply|has) performance\\.now crypto\\.randomUUID node:util\\.format node:os\\.EOL __(dir|file)name <library>.*",
 );
 
 /** These have harmless members among others. A run may hold one, and take those members by name. */

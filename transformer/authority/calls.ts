@@ -2,7 +2,17 @@
 //
 // Sound because a built-in is taken to do all that any harmless one does: to call each function that it is given, on
 // anything that it is given or that those return, and to give back any of that.
-import { CALLS_RECEIVER, GIVES_BACK, INSPECTS, KEEPS, LIBRARY, MIXED, REFLECTIVE, STORES } from "./allowlist.js";
+import {
+  CALLS_RECEIVER,
+  GIVES_BACK,
+  INSPECTS,
+  KEEPS,
+  LIBRARY,
+  MIXED,
+  PATH_FOLLOWER,
+  REFLECTIVE,
+  STORES,
+} from "./allowlist.js";
 import { COMPILED, COMPILER, Objects, UNREAD } from "./objects.js";
 import { Cell, Holder, type Site, type Thing, union } from "./things.js";
 
@@ -78,8 +88,8 @@ export abstract class Calls extends Objects {
     const is = (names: RegExp): boolean => path === undefined || names.test(path.replace(/^.*\./, ""));
     const isNamed = (names: RegExp): boolean => path !== undefined && is(names);
     if (path === "Function" || isNamed(REFLECTIVE)) return this.touch(site, this.builtin(`${path}()`));
-    if (path === LIBRARY || isNamed(/^set(Timeout|Immediate)$/))
-      result.add(this.builtin(path === LIBRARY ? path : "Timer"));
+    const isLibrary = path?.startsWith(LIBRARY);
+    if (isLibrary || isNamed(/^set(Timeout|Immediate)$/)) result.add(this.builtin(isLibrary ? LIBRARY : "Timer"));
 
     const [args, { box, callbacks }] = [from(call, 0), this.boxOf(call)];
     const first = call.listed[0] ?? args;
@@ -88,10 +98,9 @@ export abstract class Calls extends Objects {
     union(self, args).pipe(box.loose, isOwn);
     args.watch(
       (each) =>
-        each.kind === "builtin" &&
-        path !== LIBRARY &&
-        box.loose.add(MIXED.test(each.name!) ? each : this.method(undefined)),
+        each.kind === "builtin" && !isLibrary && box.loose.add(MIXED.test(each.name!) ? each : this.method(undefined)),
     );
+    if (path === PATH_FOLLOWER) from(call, 1).watch(({ kind }) => kind === "collection" && box.loose.add(COMPILER));
     if (is(CALLS_RECEIVER)) self.pipe(callbacks, ({ kind }) => kind !== "collection");
     if (!isNamed(KEEPS)) {
       args.pipe(callbacks, ({ kind }) => kind !== "collection" && kind !== "method" && kind !== "compiler");

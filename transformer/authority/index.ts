@@ -8,7 +8,7 @@ import type { GlobalId, Span } from "../ir/nodes.js";
 import type { Entry, Global, Program } from "../ir/program.js";
 import { memoised } from "../memoised.js";
 import { modelAt } from "../models/format.js";
-import { LIBRARY } from "./allowlist.js";
+import { FOLLOWS_PATHS, LIBRARY, PATH_FOLLOWER } from "./allowlist.js";
 import { Calls } from "./calls.js";
 import { EFFECT, Reader } from "./reader.js";
 import { Cell, Holder, settle, type Site, union } from "./things.js";
@@ -57,7 +57,8 @@ export class Authority extends Calls {
 
   private mayHold({ name, span, init, inert, place, trusted }: Global): Cell {
     const reader = new Reader(this, { span, inRun: false });
-    if (modelAt(span)) return new Cell(this.builtin(LIBRARY));
+    const followsPaths = FOLLOWS_PATHS.test(`${modelAt(span)} ${init?.kind === "new" ? "module" : name}`);
+    if (modelAt(span)) return new Cell(this.builtin(followsPaths ? PATH_FOLLOWER : LIBRARY));
     if (inert) return trusted && !init ? new Cell(this.setting, this.data) : this.justData;
     if (init) return reader.value(init);
     const unknown = { kind: "unreadable", construct: `\`${name}\`, which may hold any code`, instead: "" } as const;

@@ -81,7 +81,7 @@ export abstract class Objects {
     if (thing === COMPILED && key === "value") return COMPILER;
     if (thing === COMPILER || thing === COMPILED) return isForwarded || key === undefined ? thing : this.data;
     if (thing.kind !== "builtin" && thing.kind !== "method") return this.touch(site, thing);
-    if (thing.name === LIBRARY) return thing;
+    if (thing.name?.startsWith(LIBRARY)) return thing;
     if (thing.name?.endsWith("process.env")) {
       this.environment.push(site);
       return this.data;

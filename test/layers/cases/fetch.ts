@@ -63,3 +63,10 @@ export const actsOnAbort = guaranteed([http.atMost(0)], () => {
 
 // expect unsupported
 export const theGlobal = guaranteed([http.atMost(1)], () => globalThis.fetch(API));
+
+// expect proved
+export const givesTheResponse = guaranteed([http.onlyOrigins([API]), http.atMost(1)], async () => {
+  const response = await fetch(`${API}/a`);
+  console.log(response.status, response.headers.getSetCookie(), response);
+  return response;
+});

@@ -4,8 +4,7 @@
 import type * as TS from "typescript";
 import { ts } from "../../typescript.js";
 import type { Project } from "../project.js";
-import { spanOf } from "../state/analysis.js";
-import type { Thing } from "../state/graph.js";
+import { spanOf, type Thing } from "../state/graph.js";
 import type { Catalogue } from "./catalogue.js";
 import { isCallable, isObject, membersOf, unreadSourceOf } from "./code-types.js";
 import { markableAt } from "./sources.js";

@@ -4,8 +4,8 @@
 import type * as TS from "typescript";
 import { ts } from "../../typescript.js";
 import type { Project } from "../project.js";
-import { type Analysis, spanOf } from "../state/analysis.js";
-import type { Thing } from "../state/graph.js";
+import type { Analysis } from "../state/analysis.js";
+import { spanOf, type Thing } from "../state/graph.js";
 import { decoratorsOf, unwrap } from "../syntax.js";
 import { markableAt } from "./sources.js";
 

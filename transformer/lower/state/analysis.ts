@@ -2,7 +2,7 @@
 // Every question errs towards "it may change" and "it may be code".
 import type { DataType } from "../../../runtime/data-type.js";
 import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
-import { Cell, type Key, PRIVATE, type Signature, type Thing, type Variable } from "./graph.js";
+import { Cell, type Key, PRIVATE, type Signature, spanOf, type Thing, type Variable } from "./graph.js";
 import { Heap } from "./heap.js";
 import { changeInModelled, isModelInstance } from "./models.js";
 import type { ModuleFacts } from "./module-facts.js";
@@ -210,8 +210,4 @@ function writeAmong(thing: Thing, keys: Key[]): Span | undefined {
   if (keys.length === 0) return undefined;
   if (keys.includes(undefined)) return first(thing.writes);
   return [...keys, undefined].map((key) => thing.writes.get(key)).find((span) => span !== undefined);
-}
-
-export function spanOf({ site }: Thing): Span | undefined {
-  return site?.kind === "function" ? site.fn.span : site && "span" in site ? site.span : undefined;
 }

@@ -5,7 +5,7 @@ import { noteExotic } from "./exotic.js";
 import { Cell, type Thing } from "./graph.js";
 import { LATER_PROTOTYPE } from "./heap.js";
 import { returnsParsed } from "./methods.js";
-import { callPure } from "./models.js";
+import { callKeep, callPure } from "./models.js";
 
 export const READS_ONLY = new RegExp(
   `^(${[
@@ -34,6 +34,8 @@ export function callBuiltin(call: Call, name: string): void {
   const items = (): Cell => heap.items(call.arg(0), span);
   const settled = (): Cell => heap.awaited(items(), span);
   noteExotic(call, name);
+  // The error of a failed assertion holds its operands.
+  if (name.startsWith("node:assert")) heap.lend(call.argsFrom(0));
   if (READS_ONLY.test(name)) return call.returns(primitive);
   // A method of the environment may give it back, and the index must not lose track of that.
   if (/^(node:)?process\.env\./.test(name)) call.returns(heap.only(heap.builtin("process.env")));
@@ -41,7 +43,9 @@ export function callBuiltin(call: Call, name: string): void {
   if (isErrorClass(name)) return heap.copy(call.arg(1), call.returnsNew("record", primitive));
   if (name === "Object.setPrototypeOf") return setPrototype(call);
   if (REDEFINES.test(name)) {
-    heap.watch(call.arg(0), (thing) => heap.touch(thing, undefined, { span }));
+    // `Reflect.set` writes to its receiver, if it is given one.
+    for (const target of [call.arg(0), call.arg(3)])
+      heap.watch(target, (thing) => heap.touch(thing, undefined, { span }));
     return call.unseen();
   }
   switch (name) {
@@ -53,12 +57,15 @@ export function callBuiltin(call: Call, name: string): void {
       return call.hasArg(1) ? call.unseen() : returnsParsed(call);
     case "<pure>":
       return callPure(call);
+    case "<keep>":
+      return callKeep(call);
     case "<withMembers>":
       heap.watch(call.arg(0), (fn) => heap.read(call.arg(1), undefined, fn.loose));
       return call.returns(call.arg(0));
     case "<ifGiven>":
       return heap.watch(call.arg(0), () => call.first("then") && call.callBack(call.arg(1), { listed: [] }));
     case "<forget>":
+      heap.lend(call.argsFrom(0));
       call.returns(heap.awaited(call.argsFrom(0), span));
       return returnsParsed(call);
     case "<anyData>":

@@ -98,6 +98,8 @@ export function invoke(objects: Cell, key: Key, call: Call): void {
   const groups = new Map<Kind, Cell>();
   call.heap.watch(objects, (thing) => {
     const { kind } = thing;
+    if (kind === "builtin" && key === "valueOf") call.returns(thing);
+    if (kind === "builtin" && key?.startsWith("__define")) call.heap.touch(thing, undefined, call);
     if (kind === "builtin") return key === undefined ? call.unseen() : callBuiltin(call, `${thing.name}.${key}`);
     if (kind === "unknown" || (kind === "api" && thing.name)) return call.unseen();
     if (kind === "unread") return callUnread(thing, call);
@@ -166,6 +168,8 @@ export function runConstructors(classes: Cell, self: Cell, call: Call): void {
   const pending = heap.union(classes);
   heap.watch(pending, (thing) => {
     const signature = thing.parts?.construct?.signature ?? thing.signature;
+    // An object that a function returns takes the place of the instance, as one that a constructor returns does.
+    if (thing.signature) heap.escape(thing.signature.result, call.span);
     if (signature) return enter(signature, call, self);
     if (thing.parts) return heap.flow(thing.inherits!, pending);
     heap.escape(call.argsFrom(0), call.span);

@@ -3,6 +3,8 @@
 import type { DataType } from "../../../runtime/data-type.js";
 import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
 import type { Global, Mark, Place, Program, Step } from "../../ir/program.js";
+import { modelAt } from "../../models/format.js";
+import { unsupported } from "../build.js";
 import { declaredFieldId, fieldId, parseReceiverId, staticFieldId } from "../ids.js";
 import { type Analysis, type Change, ancestry } from "./analysis.js";
 import type { Definition } from "./definition.js";
@@ -12,6 +14,11 @@ import { keptBy, keyExpr, keyOf } from "./heap.js";
 import { layoutOf, listed, plain } from "./layout.js";
 
 const UNKNOWN: DataType = { kind: "unknown" };
+
+function reconfigured({ span }: Definition, { file, line }: Span): Expr {
+  const construct = `${modelAt(span)}, since ${file}:${line} puts code of the program's own into the library`;
+  return unsupported(construct, "Leave the library as it is, and call a function of your own.", span);
+}
 
 /** What the door lets a run assume, where the index alone does not. */
 export interface Injector {
@@ -73,6 +80,8 @@ export class Globals implements Program {
     if (init && id.endsWith("#@policies")) return this.constant(definition, init);
 
     const index = this.index();
+    const patched = index.heap.reconfigured.get(modelAt(definition.span) ?? "");
+    if (patched && init?.kind === "function") return this.constant(definition, reconfigured(definition, patched));
     const variable = index.known(id);
     if (!variable) return this.arbitrary(definition, {}, [index.heap.unknown], false);
     const { things } = variable.cell;

@@ -323,3 +323,7 @@ export class Context {
     return byReceiver.get(receiver) ?? this;
   }
 }
+
+export function spanOf({ site }: Thing): Span | undefined {
+  return site?.kind === "function" ? site.fn.span : site && "span" in site ? site.span : undefined;
+}

@@ -2,7 +2,8 @@
 // escaped, as has all that can be reached from it, and whatever comes back from such code is `unknown`.
 import type { Expr, Span } from "../../ir/nodes.js";
 import { memoised } from "../../memoised.js";
-import { Cell, Graph, type Key, PRIVATE, SYMBOL, type Thing } from "./graph.js";
+import { modelAt } from "../../models/format.js";
+import { Cell, FOREIGN, Graph, type Key, PRIVATE, SYMBOL, type Thing } from "./graph.js";
 
 /** Where something is done to an object. */
 export interface Place {
@@ -37,6 +38,10 @@ export class Heap extends Graph {
   readonly blindWrites = new Map<Key, Span>();
   /** The writes to built-ins, and to prototypes that may be theirs. */
   readonly patches: { thing: Thing; key: Key; span: Span }[] = [];
+  /** By model, where the program writes to a library's exports, or gives the library code to keep. */
+  readonly reconfigured = new Map<string, Span>();
+  /** What has not escaped, though an unknown reference may be to it: a built-in, or what an error may hold. */
+  private readonly lent = Object.assign(new Cell(), { isList: true });
   /** By name, the methods of classes, and the functions that escaped objects have. */
   readonly methods = memoised((_key: Key) => new Cell());
   /** By name, what escaped objects keep to themselves. */
@@ -112,8 +117,31 @@ export class Heap extends Graph {
     if (thing.kind === "data") this.flow(value, this.storedInData);
     // What is read from these is not tracked by name.
     const isOpaque = ["unknown", "data", "builtin", "api", "unread", "native"].includes(thing.kind);
+    // A collection's methods make their results with its constructor.
+    if (key === "constructor" && COLLECTIONS.has(thing.kind)) this.escape(value, place.span);
     if (isOpaque || key === "__proto__") this.escape(value, place.span);
     else this.store(thing, key, value);
+    // A date that is given a method is no longer data.
+    if (thing.kind === "native" && thing.name !== FOREIGN) this.flow(value, this.field(thing, key));
+    if (this.isBlind(thing) && key !== undefined)
+      this.watch(value, (each) => each.signature && this.patchLent(key, this.only(each), place));
+  }
+
+  /** A function that is written through an unknown reference may replace a method of what was lent. */
+  private patchLent(key: string, code: Cell, { span }: Place): void {
+    this.watch(this.lent, (thing) => {
+      if (thing.kind === "builtin") return hasMethod(thing.name, key) && this.patches.push({ thing, key, span });
+      this.watch(this.field(thing, key), ({ signature }) => signature && this.writeTo(thing, key, code, { span }));
+    });
+  }
+
+  /** `values` may come back as a part of something unknown. Only code that is then put into them is looked for. */
+  lend(values: Cell): void {
+    this.watch(values, (thing) => {
+      if (!["record", "array", "instance"].includes(thing.kind) || this.lent.has(thing)) return;
+      this.add(this.lent, thing);
+      this.lend(thing.all);
+    });
   }
 
   /** A function in a property may be called on its holder with no call in sight, as `toString` is. */
@@ -129,6 +157,8 @@ export class Heap extends Graph {
   touch(thing: Thing, key: Key, place: Place): void {
     if (thing.protection === "frozen") return;
     if (thing.kind === "builtin" || thing === this.somePrototype) this.patches.push({ thing, key, span: place.span });
+    const library = libraryOf(thing);
+    if (library && !modelAt(place.span)) this.reconfigured.set(library, place.span);
     const changes = place.builds?.(thing) ? thing.builds : thing.writes;
     if (!changes.has(key)) changes.set(key, place.span);
     if (this.isBlind(thing) && !place.isOwn && !this.blindWrites.has(key)) this.blindWrites.set(key, place.span);
@@ -143,7 +173,8 @@ export class Heap extends Graph {
   }
 
   escapeThing(thing: Thing, span: Span, how: Escape = "handed"): void {
-    if (["primitive", "data", "unknown", "builtin"].includes(thing.kind)) return;
+    if (thing.kind === "builtin") return this.add(this.lent, thing);
+    if (["primitive", "data", "unknown"].includes(thing.kind)) return;
     // Unread code is assumed not to patch a library.
     if (thing.signature?.copy || (thing.site?.kind === "class" && thing.site.model)) return;
     const isFurther = how === "unread" ? !thing.unreadAt : how === "handed" && !thing.handedAt;
@@ -261,6 +292,20 @@ export class Heap extends Graph {
       this.eachField(source, (key, cell) => this.store(target, key, cell));
     });
   }
+}
+
+function hasMethod(builtin: string, key: string): boolean {
+  const own = (holder: unknown, name: string): PropertyDescriptor | undefined =>
+    Object.getOwnPropertyDescriptor(Object(holder), name);
+  const owner = builtin.split(".").reduce<unknown>((holder, name) => own(holder, name)?.value, globalThis);
+  return typeof own(owner, key)?.value === "function";
+}
+
+/** The model whose function, or object of exports, this is. */
+function libraryOf({ kind, site, signature, owner }: Thing): string | undefined {
+  if (site?.kind === "function" && signature?.copy) return modelAt(site.fn.span);
+  const made = kind === "instance" ? owner?.site : undefined;
+  return made?.kind === "class" && made.name === "Module" ? made.model?.label : undefined;
 }
 
 /** Whether a lookup ends at a library model's first class, or its prototype, without the model listing the member. */

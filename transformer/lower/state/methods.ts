@@ -170,6 +170,7 @@ export function callMethod(call: Call, receiver: Receivers, key: Key): void {
   const isRegExp = (kind === "regexp" || isShapeless) && /^(test|exec|toString)$/.test(name);
   if (isRegExp || (isText && name !== "constructor" && (name in String.prototype || name in Number.prototype))) {
     if (name.startsWith("replace")) call.callBack(call.arg(1), { listed: [], spread: heap.only(heap.data) });
+    if (/^(replace|split|match|search)/.test(name)) askPattern(call, name.replace("replaceAll", "replace"));
     if (name === "valueOf") call.returns(receiver.things);
     return STRING_LISTS.test(name) ? returnsParsed(call) : primitive(call);
   }
@@ -180,6 +181,12 @@ export function callMethod(call: Call, receiver: Receivers, key: Key): void {
   if (kind === "primitive" && key !== undefined && !(name in Function.prototype)) return;
   heap.watch(receiver.things, (thing) => heap.touch(thing, undefined, call));
   call.unseen(receiver.things);
+}
+
+/** A pattern may do the work with a method of its own, which is handed the other arguments. */
+function askPattern(call: Call, name: string): void {
+  const { heap } = call;
+  heap.watch(heap.read(call.arg(0), SYMBOL + name), ({ signature }) => signature && call.unseen());
 }
 
 export function returnsParsed(call: Call): void {

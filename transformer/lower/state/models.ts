@@ -4,9 +4,10 @@
 // Sound because every call that is followed reads the body. One that is not followed is a call of unread code, which
 // is assumed neither to reconfigure a library nor to change its objects.
 import type { ClassExpr } from "../../ir/nodes.js";
+import { modelAt } from "../../models/format.js";
 import type { Change } from "./analysis.js";
 import type { Call } from "./call.js";
-import type { Thing } from "./graph.js";
+import { spanOf, type Thing } from "./graph.js";
 
 /** Whether nothing but its constructor and its methods touches an instance. */
 function isPlain({ members, fields }: ClassExpr): boolean {
@@ -52,6 +53,19 @@ export function changeInModelled(instance: Thing): Change | undefined {
     }
   }
   return undefined;
+}
+
+/** A library that keeps code of the program may run it in any later call, which its model does not show. */
+export function callKeep(call: Call): void {
+  const { heap, span } = call;
+  const kept = heap.union(call.argsFrom(0));
+  heap.watch(kept, (thing) => {
+    if (thing.signature?.copy || isModelInstance(thing) || isModelClass(thing)) return;
+    const isCode = ["function", "class", "instance", "builtin"].includes(thing.kind) || thing.declares.size > 0;
+    if (isCode) heap.reconfigured.set(modelAt(span)!, spanOf(thing) ?? span);
+    else heap.flow(thing.all, kept);
+  });
+  call.unseen();
 }
 
 /** A function that is handed to pure code, alone or as an option, is not taken on trust. */

@@ -82,6 +82,8 @@ export function readClass(scope: Scope, node: ClassExpr): Thing {
   if (construct) {
     heap.watch(construct.signature!.result, (thing) => {
       for (const cell of [heap.only(thing), instances]) heap.escape(cell, node.span);
+      // A subclass defines its fields on it.
+      if (thing.kind === "builtin") heap.touch(thing, undefined, node);
     });
   }
   for (const member of node.members) readMember(scope, prototype, instances, member, node.span);
