@@ -5,6 +5,7 @@ import type * as TS from "typescript";
 import type { Analysis } from "../engine/index.js";
 import { relativePath, sha256 } from "../files.js";
 import { emittedSources, importedFiles, outputPaths } from "../internals.js";
+import { HOISTED } from "../lower/modules/timeline.js";
 import { memoised } from "../memoised.js";
 import { encodeSummary, scriptDigest, SUMMARY_VERSION, type Summary } from "../summary/format.js";
 import { digestSource, withoutOffsets, withoutSpans } from "./digests.js";
@@ -20,6 +21,18 @@ export interface Summariser {
 /** The project that builds a layer need not be one that trusts it. */
 const DECLARES = /"kind":"api","name":"(effect|contract|state|policyFor)"/;
 
+/** A comment moves every position. A proof only compares them, so their ranks stand for them. */
+function inOrder(summary: Summary | undefined): unknown {
+  if (!summary) return undefined;
+  const { definitions } = summary;
+  const positions = new Set([HOISTED, ...definitions.flatMap(({ span, setAt = span.start }) => [span.start, setAt])]);
+  const ranks = new Map([...positions].sort((a, b) => a - b).map((position, rank) => [position, rank]));
+  return {
+    ...summary,
+    definitions: definitions.map(({ setAt, ...rest }) => [rest, ranks.get(rest.span.start), ranks.get(setAt!)]),
+  };
+}
+
 export function summariser({ program, scope, lowered }: Analysis): Summariser {
   const emitted = new Set(emittedSources(program));
   const placeOf = (source: TS.SourceFile): string | undefined => {
@@ -30,7 +43,9 @@ export function summariser({ program, scope, lowered }: Analysis): Summariser {
   const draftOf = memoised((source: TS.SourceFile): Summary | undefined =>
     summaryPath(program, source) ? lowered.summarise(source, { scripts: {}, placeOf }) : undefined,
   );
-  const textOf = memoised((source: TS.SourceFile) => withoutOffsets(withoutSpans([SUMMARY_VERSION, draftOf(source)])));
+  const textOf = memoised((source: TS.SourceFile) =>
+    withoutOffsets(withoutSpans([SUMMARY_VERSION, inOrder(draftOf(source))])),
+  );
   // A receipt, and a policy's pin, stand for the whole of a layer and of what its effects' bodies import.
   const findLayers = (): Set<TS.SourceFile> => {
     const isLayer = (source: TS.SourceFile): boolean => scope.trusted(source.fileName) || DECLARES.test(textOf(source));
