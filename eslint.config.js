@@ -7,7 +7,13 @@ import tseslint from "typescript-eslint";
 
 export default defineConfig(
   // Fixtures break rules on purpose: they are the programs that the prover must see through.
-  globalIgnores(["**/dist", "**/out", "test/conformance", "test/{language,false-proofs,authority}/cases", "test/**/fixtures"]),
+  globalIgnores([
+    "**/dist",
+    "**/out",
+    "test/conformance",
+    "test/{language,false-proofs,authority}/cases",
+    "test/**/fixtures",
+  ]),
   js.configs.recommended,
   tseslint.configs.recommended,
   {
@@ -20,7 +26,7 @@ export default defineConfig(
     },
   },
   {
-    files: ["{runtime,transformer,cli,host,models}/**/*.ts"],
+    files: ["{runtime,transformer,cli,agent,models}/**/*.ts"],
     plugins: { "import-x": importX },
     settings: {
       "import-x/extensions": [".ts"],
@@ -34,7 +40,7 @@ export default defineConfig(
     },
   },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
-  { files: ["host/approval/page/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["agent/approval/page/*.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["runtime/*.ts"],
     rules: {

@@ -1,7 +1,7 @@
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { serveApprovals } from "../host/approval/server.js";
+import { serveApprovals } from "../agent/approval/server.js";
 import { ConfigurationError } from "../transformer/report/catalogue.js";
 import { UsageError } from "./command.js";
 

@@ -1,8 +1,8 @@
 import path from "node:path";
 import type * as TS from "typescript";
-import { buildProject, buildSolution } from "../transformer/hosts/driver.js";
-import { loadTypeScript } from "../transformer/hosts/load-typescript.js";
-import { findConfig } from "../transformer/hosts/project.js";
+import { buildProject, buildSolution } from "../transformer/integrations/driver.js";
+import { loadTypeScript } from "../transformer/integrations/load-typescript.js";
+import { findConfig } from "../transformer/integrations/project.js";
 import { commandLineDriver } from "../transformer/internals.js";
 import { ts } from "../transformer/typescript.js";
 import { UsageError } from "./command.js";

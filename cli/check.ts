@@ -1,7 +1,7 @@
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { relativePath } from "../transformer/files.js";
-import { checkProjects, findConfig } from "../transformer/hosts/project.js";
+import { checkProjects, findConfig } from "../transformer/integrations/project.js";
 import { renderGithub } from "../transformer/report/github.js";
 import { passes, reportOf } from "../transformer/report/json.js";
 import { renderSarif } from "../transformer/report/sarif.js";

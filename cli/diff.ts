@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { ATTESTATION_FILE, Refusal } from "../transformer/gate/attestation.js";
-import { renderDiff } from "../transformer/gate/diff.js";
-import { type Part, partsOf } from "../transformer/gate/parts.js";
+import { ATTESTATION_FILE, Refusal } from "../transformer/attest/attestation.js";
+import { renderDiff } from "../transformer/attest/diff.js";
+import { type Part, partsOf } from "../transformer/attest/parts.js";
 import { UsageError } from "./command.js";
 
 export const usage = `Usage: surety diff OLD NEW

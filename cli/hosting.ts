@@ -1,9 +1,9 @@
 // What `surety run` and `surety mcp` have in common.
 import { Console } from "node:console";
 import type { parseArgs } from "node:util";
-import { readPolicy } from "../host/approval/policy.js";
-import { remoteApprover, type RemoteOptions } from "../host/approval/remote.js";
-import type { Approver, HostOptions } from "../host/types.js";
+import { readPolicy } from "../agent/approval/policy.js";
+import { remoteApprover, type RemoteOptions } from "../agent/approval/remote.js";
+import type { Approver, HostOptions } from "../agent/types.js";
 import { PROJECT_OPTION, UsageError } from "./command.js";
 
 export const HOST_OPTIONS = {

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { manifestOf } from "../transformer/emit/packages.js";
+import { manifestOf } from "../transformer/attest/packages.js";
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
 
 export const usage = `Usage: surety keygen [--out FOLDER]

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { checkProjects, findConfig } from "../transformer/hosts/project.js";
+import { checkProjects, findConfig } from "../transformer/integrations/project.js";
 import { lint } from "../transformer/lint/index.js";
 import { plural, printable } from "../transformer/report/catalogue.js";
 import { showSpan } from "../transformer/report/diagnostics.js";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { parseArgs } from "node:util";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { createHost } from "../host/index.js";
-import { mcpServer } from "../host/mcp.js";
+import { createHost } from "../agent/index.js";
+import { mcpServer } from "../agent/mcp.js";
 import { exitSoon, HOST_OPTIONS, HOST_USAGE, hostOptions, logToStandardError } from "./hosting.js";
 
 export const usage = `Usage: surety mcp [options]

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { terminalApprover } from "../host/approval/terminal.js";
-import { createHost, explain } from "../host/index.js";
-import type { Approver, Outcome } from "../host/types.js";
+import { terminalApprover } from "../agent/approval/terminal.js";
+import { createHost, explain } from "../agent/index.js";
+import type { Approver, Outcome } from "../agent/types.js";
 import { findUp } from "../transformer/files.js";
 import { printJson, UsageError } from "./command.js";
 import { approverAddress, exitSoon, HOST_OPTIONS, HOST_USAGE, hostOptions, logToStandardError } from "./hosting.js";

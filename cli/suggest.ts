@@ -3,7 +3,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import type * as TS from "typescript";
 import { isWithin, realPath } from "../transformer/files.js";
-import { type CheckedProject, checkProjects, findConfig, shown } from "../transformer/hosts/project.js";
+import { type CheckedProject, checkProjects, findConfig, shown } from "../transformer/integrations/project.js";
 import { emittedSources } from "../transformer/internals.js";
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
 import { typeErrorReport } from "../transformer/report/json.js";

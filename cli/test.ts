@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import picocolors from "picocolors";
 import { describeCase, type VerdictReport } from "../runtime/testing/verdicts.js";
 import { verdictCases } from "../transformer/engine/expectations.js";
-import { checkProjects, findConfig } from "../transformer/hosts/project.js";
+import { checkProjects, findConfig } from "../transformer/integrations/project.js";
 import { plural, printable } from "../transformer/report/catalogue.js";
 import { typeErrorReport } from "../transformer/report/json.js";
 import { typeErrorLines } from "../transformer/report/text.js";

@@ -1,9 +1,9 @@
 import type { KeyObject } from "node:crypto";
 import fs from "node:fs";
 import { parseArgs } from "node:util";
-import { publicKeys } from "../transformer/gate/keys.js";
-import { readPolicy } from "../transformer/gate/policy.js";
-import { verify } from "../transformer/gate/verify.js";
+import { publicKeys } from "../transformer/attest/keys.js";
+import { readPolicy } from "../transformer/attest/policy.js";
+import { verify } from "../transformer/attest/verify.js";
 import { ConfigurationError, plural, printable } from "../transformer/report/catalogue.js";
 import { UsageError } from "./command.js";
 

@@ -21,16 +21,16 @@ const runtimeSources = sourcesIn("runtime");
 
 /** The programs that run at build time, each one CommonJS file: ts-patch loads a plugin with `require`. */
 const tools = {
-  bundlers: "transformer/hosts/bundlers/index.ts",
+  bundlers: "transformer/integrations/bundlers/index.ts",
   cli: "cli/main.ts",
-  "editor-plugin": "transformer/hosts/editor/plugin.ts",
-  "editor-worker": "transformer/hosts/editor/worker.ts",
-  "jest-plugin": "transformer/hosts/bundlers/jest.ts",
-  "tspc-plugin": "transformer/hosts/tspc.ts",
-  host: "host/index.ts",
-  "prover-worker": "host/prover/worker.ts",
-  "sandbox-worker": "host/sandbox/worker.ts",
-  "layer-hooks": "host/layer-hooks.ts",
+  "editor-plugin": "transformer/integrations/editor/plugin.ts",
+  "editor-worker": "transformer/integrations/editor/worker.ts",
+  "jest-plugin": "transformer/integrations/bundlers/jest.ts",
+  "tspc-plugin": "transformer/integrations/tspc.ts",
+  host: "agent/index.ts",
+  "prover-worker": "agent/prover/worker.ts",
+  "sandbox-worker": "agent/sandbox/worker.ts",
+  "layer-hooks": "agent/layer-hooks.ts",
   "proving-worker": "transformer/engine/proving/worker.ts",
   "z3-worker": "transformer/smt/worker.ts",
 };
@@ -86,7 +86,7 @@ async function preludeIr() {
 }
 
 async function buildModels() {
-  const { lowerModels, useTypeScript } = await importSource("transformer/models/lower.ts");
+  const { lowerModels, useTypeScript } = await importSource("transformer/lower/models/lower.ts");
   useTypeScript((await import("typescript")).default);
   const sources = sourcesIn("models").map((file) => path.resolve(file));
   const index = {};
@@ -109,9 +109,9 @@ async function buildTools() {
 
 /** The script that runs inside QuickJS, and the approval page. */
 async function buildAssets() {
-  const guest = { entryPoints: ["host/sandbox/guest.ts"], outfile: "dist/sandbox-guest.js", globalName: "guest" };
+  const guest = { entryPoints: ["agent/sandbox/guest.ts"], outfile: "dist/sandbox-guest.js", globalName: "guest" };
   await build({ ...guest, bundle: true, format: "iife", target: "es2022" });
-  fs.cpSync("host/approval/page", "dist/page", { recursive: true });
+  fs.cpSync("agent/approval/page", "dist/page", { recursive: true });
 }
 
 /** The `.d.ts` files only re-export the `.d.cts` ones, so ESM and CommonJS code agree on the opaque types. */
@@ -120,7 +120,7 @@ async function buildDeclarations() {
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
   const output = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
-  const program = ts.createProgram([...runtimeSources, "host/index.ts"], {
+  const program = ts.createProgram([...runtimeSources, "agent/index.ts"], {
     ...options,
     ...output,
     rootDir: ".",
@@ -137,7 +137,7 @@ async function buildDeclarations() {
 
 /** Needs the built runtime, since a summary holds the digest of its JavaScript. */
 async function buildSummaries() {
-  const { summariseLayers } = await importSource("transformer/summary/bundled.ts");
+  const { summariseLayers } = await importSource("transformer/lower/summaries/bundled.ts");
   summariseLayers(...(await compile(sourcesIn("runtime/layers"))), process.cwd(), path.resolve("dist"));
 }
 

@@ -1,6 +1,6 @@
 // A tsconfig as text. TypeScript reads UTF-16 after a byte order mark, and otherwise UTF-8.
 import fs from "node:fs";
-import { shown } from "../../transformer/hosts/project.js";
+import { shown } from "../../transformer/integrations/project.js";
 import { ConfigurationError } from "../../transformer/report/catalogue.js";
 
 interface ConfigText {

@@ -1,12 +1,12 @@
 // Prints the survey of a service, and writes its drafts.
 import fs from "node:fs";
 import path from "node:path";
+import { type Options, TRANSFORM } from "../../transformer/engine/options.js";
 import { createAtomically, relativePath } from "../../transformer/files.js";
-import { shown } from "../../transformer/hosts/project.js";
+import { shown } from "../../transformer/integrations/project.js";
 import type { Span } from "../../transformer/ir/nodes.js";
 import { printable } from "../../transformer/report/catalogue.js";
 import type { Survey } from "../../transformer/suggest/survey.js";
-import { type Options, TRANSFORM } from "../../transformer/engine/options.js";
 
 /** The first folder that is trusted already, or else the usual place for one. */
 export function trustedFolder(root: string, { trusted }: Options): string {

@@ -1,5 +1,5 @@
 // Which compiler a project has, and what it takes to build with it.
-import { hasCompilerApi, installedVersion } from "../../transformer/hosts/load-typescript.js";
+import { hasCompilerApi, installedVersion } from "../../transformer/integrations/load-typescript.js";
 
 export interface Toolchain {
   typescript?: string;

@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { link } from "../../scripts/scratch-project.mjs";
-import { readAttestation } from "../../transformer/gate/attestation.js";
+import { readAttestation } from "../../transformer/attest/attestation.js";
 import { fee, Project, ROOT, tsconfig } from "./project.js";
 import { PATCHER, WAYS } from "./ways.js";
 

@@ -25,7 +25,7 @@ for (const name of [
   "package.json",
   "tsconfig.json",
   "cli",
-  "host",
+  "agent",
   "runtime",
   "scripts",
   "transformer",

@@ -2,7 +2,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { canonicalJson } from "../../runtime/datum.js";
 import { link } from "../../scripts/scratch-project.mjs";
-import { embeddedReceipts } from "../../transformer/gate/embedded.js";
+import { embeddedReceipts } from "../../transformer/attest/embedded.js";
 import { BANK, CLEAN, fee, Project, receiptsIn, tsconfig } from "../build/project.js";
 
 const manifest = (name) => JSON.stringify({ name, type: "module", exports: "./out/index.js" });

@@ -1,6 +1,6 @@
 import { createPublicKey, generateKeyPairSync, verify } from "node:crypto";
 import { expect, test } from "vitest";
-import { envelop, pae, payloadOf, signerOf } from "../../transformer/gate/dsse.js";
+import { envelop, pae, payloadOf, signerOf } from "../../transformer/attest/dsse.js";
 
 test("the published signature of DSSE's test vector holds over our encoding", () => {
   const envelope = {

@@ -1,8 +1,8 @@
 // A rule that could never be broken is an error, and a pin covers all that can loosen its layer.
 import { beforeAll, describe, expect, test } from "vitest";
-import { usesTesting } from "../../transformer/gate/testing.js";
-import { readPolicy } from "../../transformer/gate/policy.js";
-import { verify } from "../../transformer/gate/verify.js";
+import { usesTesting } from "../../transformer/attest/testing.js";
+import { readPolicy } from "../../transformer/attest/policy.js";
+import { verify } from "../../transformer/attest/verify.js";
 import { BANK, Project, receiptsIn, tsconfig } from "../build/project.js";
 
 const LAYER = "src/trusted/bank.ts";

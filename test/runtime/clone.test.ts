@@ -1,7 +1,7 @@
 // What crosses an effect arrives as it was sent, or is refused.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decode, encode } from "../../host/sandbox/wire.js";
+import { decode, encode } from "../../agent/sandbox/wire.js";
 import { conform } from "../../runtime/arguments.js";
 import { effect } from "../../runtime/index.js";
 import { runUnproved } from "../../runtime/testing/index.js";

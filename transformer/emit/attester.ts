@@ -6,9 +6,9 @@ import path from "node:path";
 import type * as TS from "typescript";
 import type { Receipt } from "../../runtime/receipt.js";
 import { attempt } from "../attempt.js";
+import { ATTESTATION_FILE, attestationText, type Statement } from "../attest/attestation.js";
+import { fileDigest } from "../attest/contents.js";
 import { isWithin, realPath, relativePath, sha256, writeAtomically } from "../files.js";
-import { ATTESTATION_FILE, attestationText, type Statement } from "../gate/attestation.js";
-import { fileDigest } from "../gate/contents.js";
 import { emittedSources, outputPaths } from "../internals.js";
 import { summaryPath } from "./places.js";
 

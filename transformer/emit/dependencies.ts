@@ -2,15 +2,16 @@
 import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
+import type { Dependency } from "../attest/attestation.js";
+import { fileDigest, manifestDigest, scriptsIn } from "../attest/contents.js";
+import { manifestOf, namedPackage, routesTo } from "../attest/packages.js";
 import type { Analysis } from "../engine/index.js";
 import { installedPackage, isWithin, realPath, relativePath } from "../files.js";
-import type { Dependency } from "../gate/attestation.js";
-import { fileDigest, manifestDigest, scriptsIn } from "../gate/contents.js";
+import { stampIn } from "../lower/summaries/format.js";
+import { scriptsOf } from "../lower/summaries/load.js";
 import { memoised } from "../memoised.js";
-import { scriptsOf } from "../summary/load.js";
-import { manifestOf, namedPackage, routesTo } from "./packages.js";
 import { referencedProjects } from "./references.js";
-import { builtLogic, stampIn } from "./stamps.js";
+import { builtLogic } from "./stamps.js";
 
 /** `home` is the real folder of a package, and `folder` is where its JavaScript is. */
 type Found = Pick<Dependency, "read" | "pin"> & { home: string; folder: string };

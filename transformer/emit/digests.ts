@@ -2,15 +2,15 @@
 import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
+import { namedPackage } from "../attest/packages.js";
 import type { Analysis, Result } from "../engine/index.js";
 import { realPath, relativePath, sha256 } from "../files.js";
 import { importedFiles } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
+import { stampIn } from "../lower/summaries/format.js";
+import type { Loaded } from "../lower/summaries/load.js";
 import { memoised } from "../memoised.js";
-import type { Loaded } from "../summary/load.js";
 import { ts } from "../typescript.js";
-import { namedPackage } from "./packages.js";
-import { stampIn } from "./stamps.js";
 
 // Quotes inside a string are escaped, so only real properties can match these.
 const SPAN = /\{"file":"(?:[^"\\]|\\.)*","start":\d+,"length":\d+,"line":\d+,"column":\d+\}/g;

@@ -1,8 +1,8 @@
 // What a build's layers declare, reached or not, so that the gate can tell a rule that holds from one that names nothing.
+import type { Layers } from "../attest/attestation.js";
 import type { Analysis } from "../engine/index.js";
 import { isOutOfReach, meaningsIn, Register, tolerantMachine } from "../engine/layers.js";
 import type { Machine } from "../evaluate/machine.js";
-import type { Layers } from "../gate/attestation.js";
 import { layerImports } from "./digests.js";
 
 export function layersOf(analysis: Analysis): Layers {

@@ -2,7 +2,7 @@
 import path from "node:path";
 import type * as TS from "typescript";
 import { outputPaths } from "../internals.js";
-import { summaryFile } from "../summary/format.js";
+import { summaryFile } from "../lower/summaries/format.js";
 
 /** The folder that a build attests. Output that lies among the sources, or has no JavaScript, has none. */
 export function attestedFolder({

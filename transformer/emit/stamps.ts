@@ -3,13 +3,8 @@
 import type * as TS from "typescript";
 import { sha256 } from "../files.js";
 import { emittedSources, importedFiles } from "../internals.js";
+import { stampIn } from "../lower/summaries/format.js";
 import { builtDeclarations, referencedProjects } from "./references.js";
-
-const STAMP = /^\/\/ ts-surety ([0-9a-f]{64})\r?$/m;
-
-export function stampIn(declarations: string): string | undefined {
-  return STAMP.exec(declarations)?.[1];
-}
 
 /** The builder ignores what follows `sourceMapUrlPos`, so the stamp goes just before it. No mapped line moves. */
 export function stamped(

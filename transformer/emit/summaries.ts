@@ -6,8 +6,8 @@ import type { Analysis } from "../engine/index.js";
 import { relativePath, sha256 } from "../files.js";
 import { emittedSources, importedFiles, outputPaths } from "../internals.js";
 import { HOISTED } from "../lower/modules/timeline.js";
+import { encodeSummary, scriptDigest, SUMMARY_VERSION, type Summary } from "../lower/summaries/format.js";
 import { memoised } from "../memoised.js";
-import { encodeSummary, scriptDigest, SUMMARY_VERSION, type Summary } from "../summary/format.js";
 import { digestSource, withoutOffsets, withoutSpans } from "./digests.js";
 import { attestedFolder, summaryPath } from "./places.js";
 

@@ -1,12 +1,6 @@
 // The built-ins that are written in TypeScript, in ./prelude. The package's build lowers them to IR.
 import type { GlobalId, Span } from "../ir/nodes.js";
-import type { Global, Program } from "../ir/program.js";
-
-export interface Prelude {
-  /** By the name of the built-in, such as `Array.prototype.map` or `new Set`. */
-  exports: Record<string, GlobalId>;
-  globals: Record<GlobalId, Global>;
-}
+import type { Global, Prelude, Program } from "../ir/program.js";
 
 /** Put in by scripts/build.mjs, as JSON. */
 declare const PRELUDE_IR: string;

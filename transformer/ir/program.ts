@@ -154,3 +154,10 @@ export interface Entry {
   /** Set when the guarantee cannot be tied to one entry. `message` says why, and gives the fix. */
   malformed?: { message: string; span: Span };
 }
+
+/** The built-ins that are modelled in TypeScript. */
+export interface Prelude {
+  /** By the name of the built-in, such as `Array.prototype.map` or `new Set`. */
+  exports: Record<string, GlobalId>;
+  globals: Record<GlobalId, Global>;
+}

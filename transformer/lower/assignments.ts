@@ -1,7 +1,5 @@
 // Assignments and destructuring. A target's object and key are evaluated once, and before the value.
 import type * as TS from "typescript";
-import type { BinaryOperator, Expr, Span } from "../ir/nodes.js";
-import { ts } from "../typescript.js";
 import {
   UNDEFINED,
   block,
@@ -14,7 +12,9 @@ import {
   sequence,
   unsupported,
   when,
-} from "./build.js";
+} from "../ir/build.js";
+import type { BinaryOperator, Expr, Span } from "../ir/nodes.js";
+import { ts } from "../typescript.js";
 import { accessedKey, lowerKey } from "./keys.js";
 import { contains, isAccess, isVar, unwrap, wrapped } from "./syntax.js";
 import type { Unit } from "./unit.js";

@@ -1,17 +1,17 @@
 // Property access, calls and optional chains.
 import type * as TS from "typescript";
+import { UNDEFINED, builtin, get, isNullish, literal, sequence, throwTypeError, when } from "../ir/build.js";
+import { ANY_MODULE } from "../ir/module-facts.js";
 import type { Argument, Expr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, builtin, get, isNullish, literal, sequence, throwTypeError, when } from "./build.js";
 import { typesOfCall } from "./clients/calls.js";
 import { membersOf } from "./clients/members.js";
-import { inlinedMember } from "./enums.js";
 import { effectSignature } from "./effect-types.js";
+import { inlinedMember } from "./enums.js";
 import { injectedCallee } from "./injection/receivers.js";
 import { isFake } from "./injection/sources.js";
 import { accessedKey } from "./keys.js";
 import { changedReceiver } from "./modules/emit.js";
-import { ANY_MODULE } from "./state/module-facts.js";
 import { isAccess, unwrap } from "./syntax.js";
 import { type Unit, unseen } from "./unit.js";
 

@@ -1,8 +1,9 @@
 // Classes. Fields are initialised in the order that the project's compiler options produce.
 import type * as TS from "typescript";
+import { UNDEFINED, block, get, initialize, keyName, literal, read, sequence } from "../ir/build.js";
+import { staticFieldId } from "../ir/ids.js";
 import type { ClassExpr, Expr, Fn, GlobalId, Local, Member } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, block, get, initialize, keyName, literal, read, sequence } from "./build.js";
 import {
   decoratorAgainstClass,
   foreignDecorators,
@@ -11,7 +12,6 @@ import {
   wrappingDecorators,
 } from "./decorators.js";
 import { lowerBody, lowerFn, makeFn, memberKind } from "./functions.js";
-import { staticFieldId } from "./ids.js";
 import { lowerKey } from "./keys.js";
 import { changedStaticField, targetOf } from "./modules/emit.js";
 import { classOf, type Project } from "./project.js";

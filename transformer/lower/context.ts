@@ -1,7 +1,7 @@
 // `new AsyncLocalStorage()`, as an object whose store can be read and not replaced.
 import type * as TS from "typescript";
+import { literal, unsupported } from "../ir/build.js";
 import type { Expr, Member } from "../ir/nodes.js";
-import { literal, unsupported } from "./build.js";
 import { dataType } from "./types.js";
 import type { Unit } from "./unit.js";
 

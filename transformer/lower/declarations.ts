@@ -1,8 +1,5 @@
 // Lexical scopes: what a list of statements declares, what is hoisted, and what `using` disposes of.
 import type * as TS from "typescript";
-import type { Expr, Local } from "../ir/nodes.js";
-import { ts } from "../typescript.js";
-import { bind } from "./assignments.js";
 import {
   UNDEFINED,
   block,
@@ -14,7 +11,10 @@ import {
   sequence,
   throwTypeError,
   when,
-} from "./build.js";
+} from "../ir/build.js";
+import type { Expr, Local } from "../ir/nodes.js";
+import { ts } from "../typescript.js";
+import { bind } from "./assignments.js";
 import { lowerFn } from "./functions.js";
 import { boundNames, hasBody, hasModifier, isVar } from "./syntax.js";
 import type { Unit } from "./unit.js";

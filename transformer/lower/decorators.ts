@@ -3,9 +3,9 @@
 // Sound because a decorator is known by the package that declares it, and the door checks that the members which the
 // proof read are still those that were written.
 import type * as TS from "typescript";
+import { unsupported } from "../ir/build.js";
 import type { Expr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { unsupported } from "./build.js";
 import type { Project } from "./project.js";
 import { decoratorsOf, hasBody, isVariable, unwrap } from "./syntax.js";
 import type { Unit } from "./unit.js";

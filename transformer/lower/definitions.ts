@@ -1,20 +1,20 @@
 // Lowers a global as it is written. Whether its initialiser still describes it is for the index to say.
 import type * as TS from "typescript";
 import { emitsCommonJs } from "../internals.js";
+import { UNDEFINED, block, get, keyName, literal, read, sequence, unsupported } from "../ir/build.js";
+import type { Definition } from "../ir/definition.js";
+import { declaredFieldId, staticFieldId } from "../ir/ids.js";
 import type { Expr, GlobalId, Member } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { bind } from "./assignments.js";
-import { UNDEFINED, block, get, keyName, literal, read, sequence, unsupported } from "./build.js";
 import { exists, fieldKey, fieldsOf, lowerClass, parameterProperties } from "./classes.js";
 import { effectsIn } from "./effect-types.js";
 import { lowerEnum } from "./enums.js";
 import { lowerFn, makeFn } from "./functions.js";
 import { newUnit } from "./grammar.js";
-import { declaredFieldId, staticFieldId } from "./ids.js";
 import { setAt } from "./modules/timeline.js";
 import { type Target, isJson } from "./names.js";
 import { type Origin, type Project, classOf } from "./project.js";
-import type { Definition } from "./state/definition.js";
 import * as syntax from "./syntax.js";
 import { dataType } from "./types.js";
 import type { Unit } from "./unit.js";

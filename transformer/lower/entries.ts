@@ -1,14 +1,14 @@
 // Ties each use of `guarantee` and `guaranteed` to one entry. A use that cannot be tied is a malformed
 // entry of its own, so none is dropped.
 import type * as TS from "typescript";
+import { UNDEFINED } from "../ir/build.js";
+import { receiverId } from "../ir/ids.js";
 import type { Span } from "../ir/nodes.js";
 import type { Entry } from "../ir/program.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED } from "./build.js";
 import { refuseDecorator, wrappingDecorators } from "./decorators.js";
 import { lowerFn } from "./functions.js";
 import { newUnit } from "./grammar.js";
-import { receiverId } from "./ids.js";
 import { injectedParameters } from "./injection/parameters.js";
 import { visibleAt } from "./injection/sources.js";
 import type { Project } from "./project.js";

@@ -1,8 +1,8 @@
 // Enums, as the objects that the compiler makes of them.
 import type * as TS from "typescript";
+import { block, initialize, literal, number, read } from "../ir/build.js";
 import type { Expr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { block, initialize, literal, number, read } from "./build.js";
 import { lowerKey } from "./keys.js";
 import type { Unit } from "./unit.js";
 

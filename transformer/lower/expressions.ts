@@ -1,10 +1,10 @@
 // Expressions. Sound because each keeps JavaScript's order of evaluation, types play no part, and
 // syntax that is not listed here is unsupported.
 import type * as TS from "typescript";
+import { UNDEFINED, literal, number, read, sequence, when } from "../ir/build.js";
 import type { BinaryOperator, Expr, Member, UnaryOperator } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { assign, compoundAssign, increment, isDiscarded } from "./assignments.js";
-import { UNDEFINED, literal, number, read, sequence, when } from "./build.js";
 import { lowerArguments, lowerChain, lowerDelete, lowerTaggedTemplate } from "./calls.js";
 import { lowerClass } from "./classes.js";
 import { lowerContext } from "./context.js";

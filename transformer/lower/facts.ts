@@ -1,12 +1,12 @@
 // Everything that one file does, lowered for the whole-program index.
 import type * as TS from "typescript";
+import type { ModuleFacts } from "../ir/module-facts.js";
 import type { GlobalId } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { lowerInit, namespaceMembers } from "./definitions.js";
 import { newUnit } from "./grammar.js";
 import { isJson } from "./names.js";
 import { type Project, classOf } from "./project.js";
-import type { ModuleFacts } from "./state/module-facts.js";
 import { boundNames, hasBody, hasModifier, isVar } from "./syntax.js";
 
 export function factsOf(project: Project, file: TS.SourceFile): ModuleFacts {

@@ -3,9 +3,9 @@ import path from "node:path";
 import type * as TS from "typescript";
 import { sha256 } from "../files.js";
 import { resolvedImports } from "../internals.js";
-import type { Libraries } from "../summary/libraries.js";
 import { ts } from "../typescript.js";
 import type { Project } from "./project.js";
+import type { Libraries } from "./summaries/libraries.js";
 
 /** A host that stays alive hands the same file to one program after another. */
 const textDigests = new WeakMap<TS.SourceFile, { text: string; digest: string }>();

@@ -1,9 +1,9 @@
 // Functions: parameters, hoisted `var`s, and what is captured.
 import type * as TS from "typescript";
+import { UNDEFINED, block, initialize, read } from "../ir/build.js";
 import type { Expr, Fn, Local, Member } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { bind, orDefault } from "./assignments.js";
-import { UNDEFINED, block, initialize, read } from "./build.js";
 import { changedFunction } from "./modules/emit.js";
 import { type FunctionWithBody, assignedName, boundNames, hasModifier, isVar, walk } from "./syntax.js";
 import { type Frame, type Home, type Unit, unseen } from "./unit.js";

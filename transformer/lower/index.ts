@@ -1,14 +1,12 @@
 // The front end: TypeScript's syntax tree and checker in, IR out.
 import type * as TS from "typescript";
 import { importedFiles, isReferencedSource } from "../internals.js";
+import type { Definition } from "../ir/definition.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Global, Program, Replacement } from "../ir/program.js";
 import { memoised } from "../memoised.js";
-import type { Summary } from "../summary/format.js";
-import { Libraries } from "../summary/libraries.js";
-import type { Loaded } from "../summary/load.js";
-import { type Output, summarise } from "../summary/summarise.js";
-import { visibleFacts } from "../summary/visible.js";
+import { Analysis, type Module } from "../points-to/analysis.js";
+import { Globals } from "../points-to/globals.js";
 import { checksOf } from "./checks.js";
 import { define, namespaceMembers } from "./definitions.js";
 import { type FoundEntry, findEntries } from "./entries.js";
@@ -20,9 +18,11 @@ import { replacedIn } from "./modules/patches.js";
 import { entryWithoutReplaced, withoutReplaced } from "./modules/replaced.js";
 import type { LowerOptions } from "./options.js";
 import { Project } from "./project.js";
-import { Analysis, type Module } from "./state/analysis.js";
-import type { Definition } from "./state/definition.js";
-import { Globals } from "./state/globals.js";
+import type { Summary } from "./summaries/format.js";
+import { Libraries } from "./summaries/libraries.js";
+import type { Loaded } from "./summaries/load.js";
+import { type Output, summarise } from "./summaries/summarise.js";
+import { visibleFacts } from "./summaries/visible.js";
 import { parametersOf } from "./types.js";
 import { unreadableIn } from "./unreadable.js";
 

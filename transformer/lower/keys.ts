@@ -1,8 +1,8 @@
 // Property keys.
 import type * as TS from "typescript";
+import { literal } from "../ir/build.js";
 import type { Expr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { literal } from "./build.js";
 import type { Unit } from "./unit.js";
 
 export function lowerKey(unit: Unit, name: TS.PropertyName): Expr {

@@ -1,9 +1,9 @@
 // Every loop form, as `loop` or `each` inside labels.
 import type * as TS from "typescript";
+import { UNDEFINED, block, initialize, literal, read, sequence, when } from "../ir/build.js";
 import type { Expr, Local } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { assign } from "./assignments.js";
-import { UNDEFINED, block, initialize, literal, read, sequence, when } from "./build.js";
 import { declareAll, withVariable, withVariables } from "./declarations.js";
 import { boundNames, contains, isConstant, isVar } from "./syntax.js";
 import { type Unit, jumpTo, labelled } from "./unit.js";

@@ -3,15 +3,15 @@
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import type * as TS from "typescript";
-import { stampIn } from "../emit/stamps.js";
 import { installedPackage } from "../files.js";
 import { isCommonJs } from "../internals.js";
 import { splitSpecifier } from "../models/format.js";
-import type { Modelled, Models } from "../models/in-use.js";
 import { ts } from "../typescript.js";
 import type { Files } from "./files.js";
+import type { Modelled, Models } from "./models/in-use.js";
 import type { Resolution } from "./modules/resolution.js";
 import type { LowerOptions } from "./options.js";
+import { stampIn } from "./summaries/format.js";
 import { hasBody, isAccess, isAmbient, isConstant, isTopLevel, isVariable, rootDeclaration, unwrap } from "./syntax.js";
 
 export type Target =

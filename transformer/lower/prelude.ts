@@ -1,10 +1,9 @@
 // For the build script: lowers the evaluator's prelude, the built-ins that are modelled in TypeScript.
 import path from "node:path";
 import type * as TS from "typescript";
-import type { Prelude } from "../evaluate/prelude.js";
 import { isWithin } from "../files.js";
 import type { GlobalId } from "../ir/nodes.js";
-import type { Global } from "../ir/program.js";
+import type { Global, Prelude } from "../ir/program.js";
 import { useTypeScript } from "../typescript.js";
 import { lowerProgram } from "./index.js";
 

@@ -1,10 +1,10 @@
 // What every part of the front end shares: the checker, names, and the ids given out so far.
 import type * as TS from "typescript";
+import { UNDEFINED, builtin, get, literal } from "../ir/build.js";
 import type { Expr, GlobalId, Span } from "../ir/nodes.js";
-import { Models } from "../models/in-use.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, builtin, get, literal } from "./build.js";
 import { Files } from "./files.js";
+import { Models } from "./models/in-use.js";
 import { Resolution } from "./modules/resolution.js";
 import { Names, type Target } from "./names.js";
 import type { LowerOptions } from "./options.js";

@@ -1,9 +1,9 @@
 // Statements. Every jump becomes a `break` of a label.
 import type * as TS from "typescript";
+import { UNDEFINED, block, initialize, read, sequence, when } from "../ir/build.js";
 import type { Expr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { bind } from "./assignments.js";
-import { UNDEFINED, block, initialize, read, sequence, when } from "./build.js";
 import { lowerClass } from "./classes.js";
 import { initializeVariables, lowerStatements, openScope } from "./declarations.js";
 import { lowerEnum } from "./enums.js";

@@ -1,12 +1,12 @@
 // The state of lowering one global or entry: its variables, and the functions and loops that are open.
 import type * as TS from "typescript";
+import { UNDEFINED, block, builtin, initialize, literal, read, throwTypeError, unsupported } from "../ir/build.js";
+import { receiverId } from "../ir/ids.js";
+import { UNSEEN } from "../ir/module-facts.js";
 import type { Expr, Local, LocalId, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
-import { UNDEFINED, block, builtin, initialize, literal, read, throwTypeError, unsupported } from "./build.js";
-import { receiverId } from "./ids.js";
 import type { Target } from "./names.js";
 import type { Project } from "./project.js";
-import { UNSEEN } from "./state/module-facts.js";
 import { isAccess, isConstant, isReference, isStatic, isTypeOnly, walk } from "./syntax.js";
 
 const MAX_NESTING = 400;

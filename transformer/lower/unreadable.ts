@@ -1,6 +1,6 @@
 // For messages only: what, in the making of a variable whose value is not known, could not be read.
+import type { Definition } from "../ir/definition.js";
 import type { Expr, GlobalId, Node } from "../ir/nodes.js";
-import type { Definition } from "./state/definition.js";
 
 /** How many declarations are searched, nearest first. */
 const MAX_DEFINITIONS = 32;

@@ -1,7 +1,7 @@
 // A library model, lowered: the IR of TypeScript that stands for a package.
+import type { Definition } from "../ir/definition.js";
+import type { ModuleFacts } from "../ir/module-facts.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
-import type { Definition } from "../lower/state/definition.js";
-import type { ModuleFacts } from "../lower/state/module-facts.js";
 
 export interface Model {
   /** For each pattern of specifiers, a range of versions. */

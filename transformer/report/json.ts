@@ -1,13 +1,14 @@
 // The report of `surety check --json`. Every other format of the CLI is drawn from it.
 import path from "node:path";
 import type * as TS from "typescript";
-import type { Analysis, Result } from "../engine/index.js";
 import { relativePath } from "../files.js";
 import type { Span } from "../ir/nodes.js";
+import type { Entry } from "../ir/program.js";
 import type {
   Counterexample,
   Obligation,
   Problem,
+  Proof,
   ReachedEffect,
   TracedCall,
   Verdict,
@@ -69,7 +70,20 @@ export interface TypeErrorReport extends Partial<Location> {
   message: string;
 }
 
-export function reportOf(projects: Iterable<Analysis & { typeErrors: TS.Diagnostic[] }>, base: string): Report {
+interface Checked {
+  entry: Entry;
+  proof: Proof;
+  typeErrors: TS.Diagnostic[];
+  findings: Finding[];
+}
+
+interface CheckedProject {
+  scope: { root: string };
+  results: Checked[];
+  typeErrors: TS.Diagnostic[];
+}
+
+export function reportOf(projects: Iterable<CheckedProject>, base: string): Report {
   const report: Report = { version: 1, entries: [], errors: [] };
   for (const { scope, results, typeErrors } of projects) {
     report.entries.push(...results.map((result) => entryReport(result, scope.root, base)));
@@ -84,7 +98,7 @@ export function passes({ entries, errors }: Report): boolean {
   return entries.length > 0 && errors.length === 0 && entries.every(isAccepted);
 }
 
-export function entryReport({ entry, proof, typeErrors, findings }: Result, root: string, base: string): EntryReport {
+export function entryReport({ entry, proof, typeErrors, findings }: Checked, root: string, base: string): EntryReport {
   const at = ({ file, line, column }: Span): Location => ({
     file: relativePath(base, path.resolve(root, file)),
     line,

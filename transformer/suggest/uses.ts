@@ -6,6 +6,7 @@ import type * as TS from "typescript";
 import { installedPackage } from "../files.js";
 import { importSpecifiers } from "../internals.js";
 import type { Project } from "../lower/project.js";
+import { isSummarised } from "../lower/summaries/libraries.js";
 import {
   hasBody,
   isReference,
@@ -18,7 +19,6 @@ import {
 } from "../lower/syntax.js";
 import { memoised } from "../memoised.js";
 import { splitSpecifier } from "../models/format.js";
-import { isSummarised } from "../summary/libraries.js";
 import { ts } from "../typescript.js";
 
 /** A variable or a field that holds a package's object; or the import of a package's own export. */

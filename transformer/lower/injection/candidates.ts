@@ -3,20 +3,20 @@
 // A proof does not rest on this list being whole, since the door refuses whatever is not on it. It rests only on each
 // candidate being described as it is.
 import type * as TS from "typescript";
+import { builtin, get, literal } from "../../ir/build.js";
+import { instanceId } from "../../ir/ids.js";
 import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
 import type { Candidate, Mark } from "../../ir/program.js";
-import { injectedObject } from "../../models/injected.js";
+import type { Analysis } from "../../points-to/analysis.js";
+import { FOREIGN, spanOf, type Thing } from "../../points-to/graph.js";
+import { isModelInstance } from "../../points-to/models.js";
 import { ts } from "../../typescript.js";
-import { builtin, get, literal } from "../build.js";
 import { lineageOf } from "../classes.js";
 import { effectGlobal, effectNameOf } from "../effect-names.js";
 import { lowerFn } from "../functions.js";
 import { newUnit } from "../grammar.js";
-import { instanceId } from "../ids.js";
+import { injectedObject } from "../models/injected.js";
 import type { Project } from "../project.js";
-import type { Analysis } from "../state/analysis.js";
-import { FOREIGN, spanOf, type Thing } from "../state/graph.js";
-import { isModelInstance } from "../state/models.js";
 import { type FunctionWithBody, hasBody, isTopLevel, wrapped } from "../syntax.js";
 import type { Catalogue } from "./catalogue.js";
 import {

@@ -1,15 +1,15 @@
 // The classes, object literals and adopted clients of the program that fit a type. These are the candidates for a
 // place that a container, or code outside the program, fills. One that is missed is refused at the door.
 import type * as TS from "typescript";
+import { get, literal } from "../../ir/build.js";
 import type { Expr } from "../../ir/nodes.js";
 import { memoised } from "../../memoised.js";
+import type { Analysis } from "../../points-to/analysis.js";
+import { spanOf, type Thing } from "../../points-to/graph.js";
 import { ts } from "../../typescript.js";
-import { get, literal } from "../build.js";
 import { lineageOf, parentOf } from "../classes.js";
 import { newUnit } from "../grammar.js";
 import type { Project } from "../project.js";
-import type { Analysis } from "../state/analysis.js";
-import { spanOf, type Thing } from "../state/graph.js";
 import * as syntax from "../syntax.js";
 import { type Adopted, adoptedClients } from "./adopted.js";
 import { classOfType, holdsCode, isObject, isPublic } from "./code-types.js";

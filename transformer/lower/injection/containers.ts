@@ -2,9 +2,9 @@
 //
 // Sound because such a container can do no more than a library's own object, which is what it is then taken for.
 import type * as TS from "typescript";
+import { spanOf, type Thing } from "../../points-to/graph.js";
 import { ts } from "../../typescript.js";
 import type { Project } from "../project.js";
-import { spanOf, type Thing } from "../state/graph.js";
 import type { Catalogue } from "./catalogue.js";
 import { isCallable, isObject, membersOf, unreadSourceOf } from "./code-types.js";
 import { markableAt } from "./sources.js";

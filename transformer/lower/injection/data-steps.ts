@@ -1,10 +1,10 @@
 // How the door gets to a variable that is data only by its declared type.
 import type * as TS from "typescript";
+import type { Definition } from "../../ir/definition.js";
+import { fieldId } from "../../ir/ids.js";
 import type { Step } from "../../ir/program.js";
 import { ts } from "../../typescript.js";
-import { fieldId } from "../ids.js";
 import type { Project } from "../project.js";
-import type { Definition } from "../state/definition.js";
 import { isMarkable } from "./sources.js";
 
 /** Nothing for a `#private` field, or for a variable of another package. */

@@ -3,20 +3,20 @@
 // Sound because a place is believed only if the program does not reassign it, so that it holds for the whole run what
 // the door found there; and a field keeps its initialiser only if, besides, nothing changes what that made.
 import type * as TS from "typescript";
+import { literal } from "../../ir/build.js";
+import type { Definition } from "../../ir/definition.js";
+import { fieldId, instanceId, parseReceiverId } from "../../ir/ids.js";
 import type { Expr, GlobalId, OutsideField, Span } from "../../ir/nodes.js";
 import type { Candidate, Global, Mark, Place, Step } from "../../ir/program.js";
+import { ancestry } from "../../points-to/analysis.js";
+import type { Globals, Injector } from "../../points-to/globals.js";
+import { PRIVATE, spanOf, SYMBOL, type Thing } from "../../points-to/graph.js";
+import { keptBy, keyExpr } from "../../points-to/heap.js";
+import { layoutOf, listed, plain } from "../../points-to/layout.js";
 import { ts } from "../../typescript.js";
-import { literal } from "../build.js";
 import { fieldsOf, lineageOf } from "../classes.js";
 import { foreignDecorators } from "../decorators.js";
-import { fieldId, instanceId, parseReceiverId } from "../ids.js";
 import { classOf, type ParameterPlace, type Project } from "../project.js";
-import { ancestry } from "../state/analysis.js";
-import type { Definition } from "../state/definition.js";
-import type { Globals, Injector } from "../state/globals.js";
-import { PRIVATE, spanOf, SYMBOL, type Thing } from "../state/graph.js";
-import { keptBy, keyExpr } from "../state/heap.js";
-import { layoutOf, listed, plain } from "../state/layout.js";
 import * as syntax from "../syntax.js";
 import { dataType, getterOf } from "../types.js";
 import { Candidates, isGlobalSlot, libraryOf, type Subject } from "./candidates.js";

@@ -1,16 +1,16 @@
 // Which parts of an entry's parameters are injected. Data keeps its type; each part that is code becomes a place.
 import type * as TS from "typescript";
 import type { DataType } from "../../../runtime/data-type.js";
+import { get, literal } from "../../ir/build.js";
 import type { Span } from "../../ir/nodes.js";
 import type { Candidate, Entry, Place } from "../../ir/program.js";
 import { eachProperty } from "../../ir/walk.js";
-import { injectedObject } from "../../models/injected.js";
 import { ts } from "../../typescript.js";
-import { get, literal } from "../build.js";
 import { lineageOf } from "../classes.js";
 import { effectNameOf } from "../effect-names.js";
 import { lowerFn } from "../functions.js";
 import { newUnit } from "../grammar.js";
+import { injectedObject } from "../models/injected.js";
 import type { ParameterPlace, Project } from "../project.js";
 import { hasBody } from "../syntax.js";
 import { getterOf, type Injector, opaque, parametersOf, union } from "../types.js";

@@ -2,10 +2,10 @@
 //
 // A proof does not rest on the container's doing so: these are only candidates, and the door refuses any other.
 import type * as TS from "typescript";
+import type { Analysis } from "../../points-to/analysis.js";
+import { spanOf, type Thing } from "../../points-to/graph.js";
 import { ts } from "../../typescript.js";
 import type { Project } from "../project.js";
-import type { Analysis } from "../state/analysis.js";
-import { spanOf, type Thing } from "../state/graph.js";
 import { decoratorsOf, unwrap } from "../syntax.js";
 import { markableAt } from "./sources.js";
 

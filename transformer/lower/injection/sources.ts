@@ -2,10 +2,10 @@
 import path from "node:path";
 import type * as TS from "typescript";
 import { isReferencedSource } from "../../internals.js";
+import { receiverId } from "../../ir/ids.js";
 import type { GlobalId, Span } from "../../ir/nodes.js";
 import type { Mark, Visible } from "../../ir/program.js";
 import { ts } from "../../typescript.js";
-import { receiverId } from "../ids.js";
 import type { Project } from "../project.js";
 import * as syntax from "../syntax.js";
 

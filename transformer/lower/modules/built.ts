@@ -2,8 +2,8 @@
 import path from "node:path";
 import { realPath, relativePath } from "../../files.js";
 import type { GlobalId, Span } from "../../ir/nodes.js";
-import type { Libraries } from "../../summary/libraries.js";
-import type { Loaded } from "../../summary/load.js";
+import type { Libraries } from "../summaries/libraries.js";
+import type { Loaded } from "../summaries/load.js";
 import { Graph } from "./graph.js";
 import { HOISTED } from "./timeline.js";
 

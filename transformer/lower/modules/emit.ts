@@ -1,8 +1,8 @@
 // The constructs whose meaning the compiler changes under some options. What is not modelled as emitted is refused.
 import type * as TS from "typescript";
+import { builtin, literal } from "../../ir/build.js";
 import type { Expr } from "../../ir/nodes.js";
 import { ts } from "../../typescript.js";
-import { builtin, literal } from "../build.js";
 import type { Project } from "../project.js";
 import { contains, isAccess, isStatic, unwrap } from "../syntax.js";
 import type { Unit } from "../unit.js";

@@ -3,9 +3,9 @@ import path from "node:path";
 import type * as TS from "typescript";
 import type { Span } from "../../ir/nodes.js";
 import type { Replacement } from "../../ir/program.js";
+import type { Analysis } from "../../points-to/analysis.js";
 import { ts } from "../../typescript.js";
 import type { Project } from "../project.js";
-import type { Analysis } from "../state/analysis.js";
 import { decoratorsOf, hasBody, isAccess, isConstant, nodeAt, unwrap, wrapped } from "../syntax.js";
 import { plainName } from "./replaced.js";
 

@@ -2,11 +2,11 @@
 //
 // Sound because the index sees every write to a built-in, through any alias, and a use is any mention that leads to
 // the replaced member or to an object that holds it. What JavaScript or the runtime calls by itself, every entry uses.
+import { sequence, unsupported } from "../../ir/build.js";
 import type { Expr, Span } from "../../ir/nodes.js";
 import type { Entry, Replacement } from "../../ir/program.js";
-import { sequence, unsupported } from "../build.js";
-import { SYMBOL } from "../state/graph.js";
-import { keyOf } from "../state/heap.js";
+import { SYMBOL } from "../../points-to/graph.js";
+import { keyOf } from "../../points-to/heap.js";
 
 /** What the runtime, the compiler's helpers and other built-ins are made of. */
 const CORE =

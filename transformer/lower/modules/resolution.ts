@@ -7,10 +7,10 @@ import path from "node:path";
 import type * as TS from "typescript";
 import { realPath, relativePath } from "../../files.js";
 import { emitsCommonJs, importSpecifiers, referencedSource, scriptOf } from "../../internals.js";
-import type { Libraries } from "../../summary/libraries.js";
-import { scriptsOf } from "../../summary/load.js";
 import { ts } from "../../typescript.js";
 import type { Project } from "../project.js";
+import type { Libraries } from "../summaries/libraries.js";
+import { scriptsOf } from "../summaries/load.js";
 import { type Conditions, Targets } from "./targets.js";
 
 const stem = (file: string): string => file.replace(/(\.d)?\.([cm]?[jt]sx?|json)$/, "");

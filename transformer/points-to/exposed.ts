@@ -1,0 +1,37 @@
+// What another package could change: all that can be reached from an export, or from what its functions return.
+import type { Global } from "../ir/program.js";
+import type { Analysis } from "./analysis.js";
+import type { Thing } from "./graph.js";
+import { isModelInstance } from "./models.js";
+
+const CHANGEABLE = ["record", "array", "set", "map", "parsed", "native", "instance"];
+const LIBRARIES = ["native", "unread", "unknown", "api", "promise", "regexp", "builtin"];
+
+const partsOf = (thing: Thing): Thing[] =>
+  isModelInstance(thing) ? [] : [thing.loose, ...thing.fields.values()].flatMap(({ things }) => things);
+
+function closure(starts: Iterable<Thing>, next: (thing: Thing) => Thing[]): Set<Thing> {
+  const reached = new Set(starts);
+  for (const thing of reached) for (const other of next(thing)) reached.add(other);
+  return reached;
+}
+
+export function exposedThings({ modules }: Analysis): Set<Thing> {
+  return closure(modules.things, (thing) => [
+    ...partsOf(thing),
+    ...(thing.signature?.result.things ?? []),
+    ...(thing.inherits?.things ?? []),
+    ...(thing.parts ? [thing.parts.prototype, thing.parts.instance] : []),
+  ]);
+}
+
+/** How much of a constant that holds `things` the door must watch. */
+export function exposureOf(things: Iterable<Thing>, exposed: Set<Thing>): Global["exposed"] {
+  const [first] = things;
+  if (first?.kind === "class") return exposed.has(first) ? "members" : undefined;
+  const held = [...closure(things, (thing) => (thing.kind === "class" ? [] : partsOf(thing)))];
+  const isOpen = (thing: Thing): boolean =>
+    CHANGEABLE.includes(thing.kind) && exposed.has(thing) && !thing.protection && !isModelInstance(thing);
+  if (!held.some(isOpen)) return undefined;
+  return held.some((thing) => LIBRARIES.includes(thing.kind) || isModelInstance(thing)) ? "data" : "instances";
+}

@@ -1,0 +1,329 @@
+// A flow graph: cells hold the things that a variable, a property or an expression may ever be.
+import type { ClassExpr, Expr, GlobalId, Span } from "../ir/nodes.js";
+
+/** A property's name, or nothing for any property but a private one. */
+export type Key = string | undefined;
+
+/** Prefixes that keep private names and well-known symbols apart from strings. */
+export const PRIVATE = "\0#";
+export const SYMBOL = "\0@";
+
+/** The name of a `native` thing that stands, beside `unknown`, for what a package with no summary makes when asked. */
+export const FOREIGN = "foreign";
+
+// prettier-ignore
+export type Kind =
+  | "primitive"
+  /** Plain data from outside the program: an entry's argument or an effect's result. */
+  | "data"
+  /** Anything at all, including every thing that has escaped. */
+  | "unknown"
+  /** Plain data of no known shape that the program made, as `JSON.parse` does. */
+  | "parsed"
+  | "record" | "array" | "set" | "map" | "iterator" | "promise" | "regexp"
+  | "function" | "class" | "prototype" | "instance"
+  /** A Date, a URL or the like: state, but none of the program's things. */
+  | "native"
+  | "builtin" | "api" | "unread";
+
+/** Most cells hold a thing or two, and there is one for each expression, so only a large one has a set. */
+const SMALL_CELL = 8;
+
+const NONE: readonly never[] = [];
+
+/** The first `push` on an array reserves room for sixteen more, which few cells need. */
+function appended<T>(list: readonly T[], item: T): readonly T[] {
+  if (list.length < 2) return list.length === 0 ? [item] : [list[0]!, item];
+  (list as T[]).push(item);
+  return list;
+}
+
+type Listener = Cell | ((thing: Thing) => void);
+
+export class Cell {
+  things: readonly Thing[] = NONE;
+  /** How many of `things` the listeners have been told of. */
+  told = 0;
+  listeners: readonly Listener[] = NONE;
+  queued = false;
+  /** It may hold any number of things. */
+  isList = false;
+  private members?: Set<Thing>;
+
+  has(thing: Thing): boolean {
+    return this.members ? this.members.has(thing) : this.things.includes(thing);
+  }
+
+  push(thing: Thing): void {
+    this.things = appended(this.things, thing);
+    if (this.things.length > SMALL_CELL) (this.members ??= new Set(this.things)).add(thing);
+  }
+
+  listen(listener: Listener): void {
+    this.listeners = appended(this.listeners, listener);
+  }
+}
+
+export interface Signature {
+  params: Cell[];
+  /** The elements of the rest parameter. */
+  rest?: Cell;
+  self?: Cell;
+  result: Cell;
+  captures: Variable[];
+  /** For a function of a library model, whose own cells are not used: reads it for one of the program's calls. */
+  copy?(context: Context): Signature;
+}
+
+export interface Variable {
+  cell: Cell;
+  assignedAt?: Span;
+  isLocal?: boolean;
+}
+
+export interface ClassParts {
+  prototype: Thing;
+  instance: Thing;
+  /** Its instance and those of its subclasses. */
+  instances: Cell;
+  /** Itself and its subclasses. */
+  classes: Cell;
+  construct?: Thing;
+  kept?: ClassExpr["kept"];
+  /** Set for a top-level class. */
+  id?: GlobalId;
+}
+
+export interface Declared {
+  span: Span;
+  as: "field" | "value" | "getter" | "setter";
+}
+
+/** Stands for every object that one place in the program makes. Few use all of their tables, so each is made late. */
+export class Thing {
+  #fields?: Map<string, Cell>;
+  #filled?: Map<string, Cell>;
+  #watched?: Set<Key>;
+  #writes?: Map<Key, Span>;
+  #builds?: Map<Key, Span>;
+  #declares?: Map<Key, Declared>;
+  /** What was stored under a computed key, or as an element. */
+  readonly loose = new Cell();
+  /** `loose` and every field that is not private. */
+  readonly all = new Cell();
+  /** The cell that holds just this. */
+  alone?: Cell;
+  fieldListeners?: ((key: string, cell: Cell) => void)[];
+  escapedAt?: Span;
+  /** Where it escaped other than as the instance of a class that did; and where `effectFree` code was given it. */
+  handedAt?: Span;
+  unreadAt?: Span;
+  inherits?: Cell;
+  signature?: Signature;
+  /** For a function, the names that are read from it. */
+  reads?: Set<Key>;
+  parts?: ClassParts;
+  /** For an instance or a prototype. */
+  owner?: Thing;
+  /** For what a library model makes: the root context of the call. Changes by that call are part of making it. */
+  madeIn?: Context;
+  name = "";
+  /** `sealed`: code that it escapes to cannot change it. `frozen`: nothing can. */
+  protection?: "sealed" | "frozen";
+  /** The program may hand it to `Object.freeze` or its kin. */
+  isLocked?: boolean;
+  /** It is a proxy, or a built-in may have given it an accessor or a prototype. */
+  isExotic?: boolean;
+
+  constructor(
+    readonly kind: Kind,
+    readonly site?: Expr,
+  ) {}
+
+  get fields(): Map<string, Cell> {
+    return (this.#fields ??= new Map());
+  }
+
+  /** The fields that hold something, and are not private. */
+  get filled(): Map<string, Cell> {
+    return (this.#filled ??= new Map());
+  }
+
+  /** The keys whose functions are known to have it as their `this`. */
+  get watched(): Set<Key> {
+    return (this.#watched ??= new Set());
+  }
+
+  /** Changes that may come after a run has seen it. */
+  get writes(): Map<Key, Span> {
+    return (this.#writes ??= new Map());
+  }
+
+  /** Changes made by a constructor, or by the function that made it before that returns. */
+  get builds(): Map<Key, Span> {
+    return (this.#builds ??= new Map());
+  }
+
+  /** The methods, accessors and fields that its class declares on it. */
+  get declares(): Map<Key, Declared> {
+    return (this.#declares ??= new Map());
+  }
+
+  /** Whether using it, in any ordinary way, leaves it as it was. A regular expression's `name` is its flags. */
+  get isStateless(): boolean {
+    return ["function", "api", "unread"].includes(this.kind) || (this.kind === "regexp" && !/[gy]/.test(this.name));
+  }
+}
+
+/** Past this, a cell gives up on a newcomer: it escapes, and the cell holds `unknown` in its place. */
+const MAX_THINGS_IN_CELL = 128;
+/** A program that takes more steps than this is finished with far smaller cells, which costs only precision. */
+const MAX_PRECISE_STEPS = 3_000_000;
+const MAX_THINGS_IN_HURRY = 8;
+
+export class Graph {
+  readonly primitive = new Thing("primitive");
+  readonly unknown = new Thing("unknown");
+  readonly data = new Thing("data");
+  /** An argument that no call in the program supplies. It is treated as data, but may be more. */
+  readonly unsupplied = new Thing("data");
+  /** A prototype or a constructor that was reached from an unknown object. */
+  readonly somePrototype = new Thing("unknown");
+  onOverflow: (thing: Thing) => void = () => {};
+  private steps = 0;
+  private cells: Cell[] = [];
+  private tasks: (() => void)[] = [];
+
+  /** A cell that holds `thing`, and must never be given anything else. */
+  only(thing: Thing): Cell {
+    if (!thing.alone) this.add((thing.alone = new Cell()), thing);
+    return thing.alone;
+  }
+
+  union(...sources: Cell[]): Cell {
+    const cell = new Cell();
+    for (const source of sources) this.flow(source, cell);
+    return cell;
+  }
+
+  add(cell: Cell, thing: Thing): void {
+    if (cell.has(thing)) return;
+    const limit = this.steps > MAX_PRECISE_STEPS ? MAX_THINGS_IN_HURRY : MAX_THINGS_IN_CELL;
+    if (cell.things.length >= limit && !cell.isList && thing.kind !== "unknown" && thing.kind !== "primitive") {
+      this.onOverflow(thing);
+      return this.add(cell, this.unknown);
+    }
+    cell.push(thing);
+    if (!cell.queued) this.cells.push(cell);
+    cell.queued = true;
+  }
+
+  flow(from: Cell, to: Cell): void {
+    if (from === to) return;
+    this.steps += 1 + from.told;
+    from.listen(to);
+    for (let index = 0; index < from.told; index++) this.add(to, from.things[index]!);
+  }
+
+  /** Calls `listener` once for each thing that `cell` ever holds. */
+  watch(cell: Cell, listener: (thing: Thing) => void): void {
+    cell.listen(listener);
+    if (cell.told > 0) this.catchUp(listener, cell, cell.told);
+  }
+
+  /** Keeps the stack flat, however long a chain of consequences is. */
+  later(task: () => void): void {
+    this.tasks.push(task);
+  }
+
+  make(kind: Kind, site?: Expr): Thing {
+    const thing = new Thing(kind, site);
+    this.flow(thing.loose, thing.all);
+    return thing;
+  }
+
+  field(thing: Thing, key: Key): Cell {
+    if (key === undefined) return thing.loose;
+    let cell = thing.fields.get(key);
+    if (!cell) {
+      thing.fields.set(key, (cell = new Cell()));
+      if (key.startsWith(PRIVATE)) return cell;
+      this.flow(cell, thing.all);
+      const filled = cell;
+      this.watch(filled, () => {
+        if (thing.filled.has(key)) return;
+        thing.filled.set(key, filled);
+        for (const listener of thing.fieldListeners?.slice() ?? NONE) listener(key, filled);
+      });
+    }
+    return cell;
+  }
+
+  /** Calls `listener` once for each field of `thing` that is ever filled. */
+  eachField(thing: Thing, listener: (key: string, cell: Cell) => void): void {
+    (thing.fieldListeners ??= []).push(listener);
+    for (const [key, cell] of [...thing.filled]) listener(key, cell);
+  }
+
+  solve(): void {
+    while (this.cells.length + this.tasks.length > 0) {
+      const { cells, tasks } = this;
+      this.cells = [];
+      this.tasks = [];
+      for (const task of tasks) task();
+      for (const cell of cells) this.tell(cell);
+    }
+  }
+
+  private catchUp(listener: (thing: Thing) => void, cell: Cell, count: number): void {
+    this.later(() => {
+      for (let index = 0; index < count; index++) listener(cell.things[index]!);
+    });
+  }
+
+  private tell(cell: Cell): void {
+    while (cell.told < cell.things.length) {
+      const thing = cell.things[cell.told++]!;
+      this.steps += cell.listeners.length;
+      // A listener that is added meanwhile has been given this thing already.
+      for (let index = 0, count = cell.listeners.length; index < count; index++) {
+        const listener = cell.listeners[index]!;
+        if (listener instanceof Cell) this.add(listener, thing);
+        else listener(thing);
+      }
+    }
+    cell.queued = false;
+  }
+}
+
+/** Past this, receivers share their methods, which costs only precision. */
+const MAX_RECEIVERS = 96;
+
+/** The copies of library models' functions that are read for one call that the program makes. */
+export class Context {
+  /** That of the program's call. */
+  readonly root: Context;
+  private readonly copies = new Map<Signature, Signature>();
+  private readonly byReceiver = new Map<Thing, Context>();
+
+  constructor(root?: Context) {
+    this.root = root ?? this;
+  }
+
+  copyOf(signature: Signature): Signature {
+    if (!this.copies.has(signature)) this.copies.set(signature, signature.copy!(this));
+    return this.copies.get(signature)!;
+  }
+
+  /** For the methods of one object, so that each part of a schema has only its own values. */
+  on(receiver: Thing): Context {
+    const { byReceiver } = this.root;
+    if (!byReceiver.has(receiver) && receiver.madeIn !== this.root && byReceiver.size < MAX_RECEIVERS)
+      byReceiver.set(receiver, new Context(this.root));
+    return byReceiver.get(receiver) ?? this;
+  }
+}
+
+export function spanOf({ site }: Thing): Span | undefined {
+  return site?.kind === "function" ? site.fn.span : site && "span" in site ? site.span : undefined;
+}
