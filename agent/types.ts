@@ -1,6 +1,6 @@
 // The data of `ts-surety/host`. All that a host returns is JSON.
 import type { Datum } from "../runtime/datum.js";
-import type { Counterexample, ReachedEffect, Verdict, Warning } from "../transformer/prove/proof.js";
+import type { Counterexample, ReachedEffect, Verdict, Warning } from "../transformer/kernel/proof.js";
 
 export type { Counterexample, Datum, Verdict };
 

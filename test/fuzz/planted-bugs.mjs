@@ -23,13 +23,13 @@ export const PLANTED_BUGS = [
   },
   {
     name: "guessed invariants are not checked",
-    file: "transformer/prove/ask.ts",
+    file: "transformer/search/search.ts",
     search: "batch.length > 0 ? breakable(batch, 1) : []",
     replace: "[]",
   },
   {
     name: "a total leaves out the latest amount",
-    file: "transformer/prove/totals.ts",
+    file: "transformer/claims/tally.ts",
     search: "this.checkAtMost(item, path, after)",
     replace: "this.checkAtMost(item, path, before)",
   },

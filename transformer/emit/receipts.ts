@@ -3,7 +3,7 @@ import { sign, type KeyObject } from "node:crypto";
 import type * as TS from "typescript";
 import { RECEIPT_VERSION, signedBytes, type Receipt, type ReceiptContract } from "../../runtime/receipt.js";
 import type { Analysis, Result } from "../engine/index.js";
-import type { ContractUse, Obligation } from "../prove/proof.js";
+import type { ContractUse, Obligation } from "../kernel/proof.js";
 import { statedObligations } from "../report/contracts.js";
 import { VERSION } from "../version.js";
 import { digester } from "./digests.js";

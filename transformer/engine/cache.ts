@@ -5,7 +5,7 @@ import { sha256 } from "../files.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
 import { memoised } from "../memoised.js";
-import type { Proof } from "../prove/proof.js";
+import type { Proof } from "../kernel/proof.js";
 import type { Store } from "./store.js";
 
 export interface ProofCache {

@@ -3,7 +3,7 @@ import type * as TS from "typescript";
 import type { VerdictCase } from "../../runtime/testing/verdicts.js";
 import { relativePath } from "../files.js";
 import { isReferencedSource } from "../internals.js";
-import { VERDICTS } from "../prove/proof.js";
+import { VERDICTS } from "../kernel/proof.js";
 import { entryReport, type EntryReport, type ObligationReport } from "../report/json.js";
 import { ts } from "../typescript.js";
 import type { Analysis, Result } from "./index.js";

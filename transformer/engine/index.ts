@@ -4,7 +4,7 @@ import type * as TS from "typescript";
 import { isReferencedSource } from "../internals.js";
 import type { Entry, Program } from "../ir/program.js";
 import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../lower/index.js";
-import type { Proof } from "../prove/proof.js";
+import type { Proof } from "../kernel/proof.js";
 import { ConfigurationError, crashMessage, type Finding } from "../report/catalogue.js";
 import { findingsOf } from "../report/findings.js";
 import { proofCache } from "./cache.js";

@@ -3,7 +3,7 @@
 import type { Read } from "../ir/program.js";
 import type { FoundEntry, Lowered } from "../lower/index.js";
 import { marksOfExposed } from "../lower/modules/exports.js";
-import type { Problem, Proof } from "../prove/proof.js";
+import type { Problem, Proof } from "../kernel/proof.js";
 
 export function withLoading(proof: Proof, { entry, calls }: FoundEntry, lowered: Lowered): Proof {
   if (proof.verdict !== "proved") return proof;

@@ -5,8 +5,8 @@ import { type Claim, type Factory, meaningOf } from "../evaluate/effects/claims.
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
-import { readerOf, selectedBy } from "../prove/probe.js";
-import { writesTo } from "../prove/states.js";
+import { readerOf, selectedBy } from "../meaning/probe.js";
+import { writesTo } from "../claims/kinds/states.js";
 import type { LintFinding } from "./finding.js";
 
 /** Values belong to one machine, so this says only where to find the thing again. */

@@ -1,6 +1,6 @@
 // Every kind of finding, with its code. Codes are stable: add to the list, and never renumber it.
 import type { Span } from "../ir/nodes.js";
-import type { Counterexample } from "../prove/proof.js";
+import type { Counterexample } from "../kernel/proof.js";
 
 export const CATALOGUE = {
   refuted: { code: 990001, title: "A concrete run breaks an obligation" },

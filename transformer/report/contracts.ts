@@ -1,5 +1,5 @@
 import type { Entry } from "../ir/program.js";
-import type { ContractUse, Obligation, Proof } from "../prove/proof.js";
+import type { ContractUse, Obligation, Proof } from "../kernel/proof.js";
 
 /** Pairs each guarantee and policy with the obligation that it gave rise to. `unconstrained` may give none. */
 export function statedObligations(entry: Entry, proof: Proof): Map<ContractUse, Obligation | undefined> {

@@ -1,7 +1,7 @@
 // Puts a proof's failures and warnings into the user's terms.
 import { showDatum } from "../../runtime/datum.js";
 import type { Entry } from "../ir/program.js";
-import type { Counterexample, Obligation, Proof, TracedCall } from "../prove/proof.js";
+import type { Counterexample, Obligation, Proof, TracedCall } from "../kernel/proof.js";
 import type { Finding } from "./catalogue.js";
 
 /** A longer trace is shown by its two ends. The JSON report has all of it. */

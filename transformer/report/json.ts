@@ -13,7 +13,7 @@ import type {
   TracedCall,
   Verdict,
   Warning,
-} from "../prove/proof.js";
+} from "../kernel/proof.js";
 import { ts } from "../typescript.js";
 import { CATALOGUE, type Finding } from "./catalogue.js";
 import { statedObligations } from "./contracts.js";

@@ -1,6 +1,6 @@
 // The report for a person at a terminal.
 import picocolors from "picocolors";
-import { VERDICTS } from "../prove/proof.js";
+import { VERDICTS } from "../kernel/proof.js";
 import { plural, printable } from "./catalogue.js";
 import { showSpan } from "./diagnostics.js";
 import type { DiagnosticReport, EntryReport, Location, ObligationReport, Report, TypeErrorReport } from "./json.js";

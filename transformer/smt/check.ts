@@ -3,7 +3,7 @@
 // Sound because whatever is added to the question on the way is a theorem, or a fact about the real run.
 import { LIMITS } from "../limit.js";
 import { Axioms } from "./axioms.js";
-import { type Guide, lackingFacts } from "./guide.js";
+import { type Guide, lackingFacts } from "../search/facts/guide.js";
 import { isHardArithmetic, Printer } from "./print.js";
 import { type Solver, SolverStuck } from "./solver.js";
 import { stringTerms, StringTheory } from "./string-theory.js";

@@ -3,7 +3,7 @@ import { Lessons } from "../evaluate/control/lessons.js";
 import { reach } from "../evaluate/data/reach.js";
 import { runEntry } from "../evaluate/run.js";
 import type { Entry, Program } from "../ir/program.js";
-import { Reader } from "../prove/occurrences.js";
+import { Reader } from "../claims/occurrences.js";
 import { textOf } from "../smt/strings.js";
 import { resetTerms, subterms } from "../smt/term.js";
 

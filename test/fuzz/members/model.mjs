@@ -11,7 +11,7 @@ import { EXPRESSIONS, SOURCE, TYPED } from "./operands.mjs";
 export const PROBE = fs.readFileSync(path.join(import.meta.dirname, "../fixtures/probe.ts"), "utf8");
 
 const PARTS = `
-  lower/index typescript prove/ask smt/logic smt/term smt/z3 limit evaluate/run evaluate/trace evaluate/control/lessons
+  lower/index typescript search/search smt/logic smt/term smt/z3 limit evaluate/run evaluate/trace evaluate/control/lessons
   evaluate/data/declared evaluate/data/native evaluate/data/unknown evaluate/language/read evaluate/values/lists
   evaluate/values/value`;
 

@@ -4,7 +4,7 @@ import { attempt } from "../../attempt.js";
 import type { GlobalId } from "../../ir/nodes.js";
 import type { Entry, Global, Program } from "../../ir/program.js";
 import { mentionedGlobals } from "../../ir/walk.js";
-import type { Proof } from "../../prove/proof.js";
+import type { Proof } from "../../kernel/proof.js";
 import { z3 } from "../../smt/z3.js";
 import type { ProofCache } from "../cache.js";
 import { outcomeOf } from "./outcome.js";

@@ -1,7 +1,7 @@
 // Proves one entry, in whichever thread, and notes whether the result may be kept.
 import type { Entry, Program } from "../../ir/program.js";
-import { prove } from "../../prove/entry.js";
-import type { Proof } from "../../prove/proof.js";
+import { prove } from "../prove.js";
+import type { Proof } from "../../kernel/proof.js";
 import type { Solver } from "../../smt/solver.js";
 
 export interface Outcome {

@@ -4,7 +4,7 @@ import { coverAlso } from "../evaluate/injection/door.js";
 import type { Run } from "../evaluate/run.js";
 import { stepsOfKind } from "../evaluate/trace.js";
 import type { Entry, Program } from "../ir/program.js";
-import type { Problem } from "./proof.js";
+import type { Problem } from "../kernel/proof.js";
 
 const EVEN_IF_DEAD = "That holds even where the code never runs.";
 

@@ -2,9 +2,9 @@
 import type { Call, Point } from "../evaluate/trace.js";
 import { lt } from "../smt/arithmetic.js";
 import { all, and, any } from "../smt/logic.js";
-import { holdInASample } from "../smt/sample.js";
+import { holdInASample } from "./sample.js";
 import { type Depth, FALSE, subterms, type Term, ZERO } from "../smt/term.js";
-import type { Asker } from "./ask.js";
+import type { Asker } from "./search.js";
 
 const MAX_QUERIES = 10;
 

@@ -9,7 +9,7 @@ import { showDatum, toDatum } from "../../runtime/datum.js";
 import { splitPattern } from "../smt/strings.js";
 import { type Term, TRUE } from "../smt/term.js";
 import type { Occurrence, Reader } from "./occurrences.js";
-import { arbitraryEntryOf, beforeTheRun, readerOf } from "./probe.js";
+import { arbitraryEntryOf, beforeTheRun, readerOf } from "../meaning/probe.js";
 
 const MAX_LENGTH = 300;
 const LAYERS_TEST = "the layer's test passes";

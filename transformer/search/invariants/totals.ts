@@ -1,19 +1,19 @@
 // Guesses about a claim's total at the start of each round of a loop. None needs to be right: ask.ts keeps only
 // what is inductive.
-import type { Path } from "../evaluate/control/path.js";
-import type { Claim } from "../evaluate/effects/claims.js";
-import type { Loop, Pause, Quantity } from "../evaluate/trace.js";
-import * as numbers from "../evaluate/values/numbers.js";
-import { KEY, NAME } from "../evaluate/values/tables.js";
-import type { Num } from "../evaluate/values/types.js";
-import { numeral } from "../evaluate/values/value.js";
-import { add, ceil, le, lt, max, multiply, offset, subtract } from "../smt/arithmetic.js";
-import { and, any, eq, implies, key } from "../smt/logic.js";
-import { substitution } from "../smt/substitute.js";
-import { constant, isConstant, type Term, TRUE, ZERO } from "../smt/term.js";
-import type { Asker } from "./ask.js";
-import { change, growsAtMost, limitsOf, type Moment, type Statement, valid } from "./invariants.js";
-import type { Occurrence } from "./occurrences.js";
+import type { Path } from "../../evaluate/control/path.js";
+import type { Claim } from "../../evaluate/effects/claims.js";
+import type { Loop, Pause, Quantity } from "../../evaluate/trace.js";
+import * as numbers from "../../evaluate/values/numbers.js";
+import { KEY, NAME } from "../../evaluate/values/tables.js";
+import type { Num } from "../../evaluate/values/types.js";
+import { numeral } from "../../evaluate/values/value.js";
+import { add, ceil, le, lt, max, multiply, offset, subtract } from "../../smt/arithmetic.js";
+import { and, any, eq, implies, key } from "../../smt/logic.js";
+import { substitution } from "../../smt/substitute.js";
+import { constant, isConstant, type Term, TRUE, ZERO } from "../../smt/term.js";
+import type { Asker } from "../search.js";
+import { change, growsAtMost, limitsOf, type Moment, type Statement, valid } from "./loops.js";
+import type { Occurrence } from "../../claims/occurrences.js";
 import { relationsUnder } from "./pauses.js";
 
 export type TotalClaim = Claim & { kind: "atMost" | "atLeast" };

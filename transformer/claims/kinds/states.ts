@@ -2,14 +2,14 @@
 //
 // Sound because a write is taken to be in force, whether or not its call succeeded, unless a later write to the same
 // key is known to have started after it settled and to have succeeded before the end.
-import { Path } from "../evaluate/control/path.js";
-import { keyTerm, load, resolve } from "../evaluate/data/memory.js";
-import { type Claim, meaningOf, type State, WRITE } from "../evaluate/effects/claims.js";
-import type { Ending } from "../evaluate/run.js";
-import type { RecordObject, Value } from "../evaluate/values/types.js";
-import { known, string } from "../evaluate/values/value.js";
-import { and, any, eq, not } from "../smt/logic.js";
-import { constant, FALSE, fresh, type Term } from "../smt/term.js";
+import { Path } from "../../evaluate/control/path.js";
+import { keyTerm, load, resolve } from "../../evaluate/data/memory.js";
+import { type Claim, meaningOf, type State, WRITE } from "../../evaluate/effects/claims.js";
+import type { Ending } from "../../evaluate/run.js";
+import type { RecordObject, Value } from "../../evaluate/values/types.js";
+import { known, string } from "../../evaluate/values/value.js";
+import { and, any, eq, not } from "../../smt/logic.js";
+import { constant, FALSE, fresh, type Term } from "../../smt/term.js";
 import {
   another,
   elementsOf,
@@ -23,7 +23,7 @@ import {
   settledBefore,
   settledBy,
   type Violation,
-} from "./occurrences.js";
+} from "../occurrences.js";
 
 /** Its values are the one written and the key, as the claim's test takes them. */
 export interface Write extends Occurrence {

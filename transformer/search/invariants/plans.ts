@@ -3,15 +3,15 @@
 // `upTo(n)` is the sum of what the paying loop's first n rounds would add, leaving out what is negative. Sound
 // because that is a definition, by which it never falls. That the builder's own number bounds it, and that it is the
 // claim's total, are guesses like any other.
-import type { Machine } from "../evaluate/machine.js";
-import type { Loop, Quantity } from "../evaluate/trace.js";
-import * as numbers from "../evaluate/values/numbers.js";
-import type { Num } from "../evaluate/values/types.js";
-import { le, lt, max, negate, offset } from "../smt/arithmetic.js";
-import { and, eq, implies, ite } from "../smt/logic.js";
-import { substitute } from "../smt/substitute.js";
-import { define, FALSE, fresh, subterms, type Term, TRUE, ZERO } from "../smt/term.js";
-import { change, guess, type Moment, type Statement, valid } from "./invariants.js";
+import type { Machine } from "../../evaluate/machine.js";
+import type { Loop, Quantity } from "../../evaluate/trace.js";
+import * as numbers from "../../evaluate/values/numbers.js";
+import type { Num } from "../../evaluate/values/types.js";
+import { le, lt, max, negate, offset } from "../../smt/arithmetic.js";
+import { and, eq, implies, ite } from "../../smt/logic.js";
+import { substitute } from "../../smt/substitute.js";
+import { define, FALSE, fresh, subterms, type Term, TRUE, ZERO } from "../../smt/term.js";
+import { change, guess, type Moment, type Statement, valid } from "./loops.js";
 
 const SUM = { low: 0, role: "double" } as const;
 const double = (real: Term): Num => ({ nan: FALSE, real });

@@ -4,11 +4,11 @@ import type { Run } from "../evaluate/run.js";
 import type { Effect } from "../evaluate/trace.js";
 import type { Span } from "../ir/nodes.js";
 import type { Entry } from "../ir/program.js";
-import type { Asker } from "./ask.js";
+import type { Asker } from "../search/search.js";
 import { Malformed, policiesOf, readGuarantee, readUnwritten, type Stated } from "./contracts.js";
 import { Reader, type Violation } from "./occurrences.js";
-import type { Obligation, Problem } from "./proof.js";
-import { failing, violationsOf } from "./violations.js";
+import type { Obligation, Problem } from "../kernel/proof.js";
+import { failing, violationsOf } from "./kinds/order.js";
 
 export interface Goal {
   /** The same in every run of the entry, so that one run can confirm what another suggests. */

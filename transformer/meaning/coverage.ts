@@ -6,16 +6,16 @@ import { checkedTypes } from "../evaluate/effects/adopted/checks.js";
 import type { Claim } from "../evaluate/effects/claims.js";
 import type { Call, Effect } from "../evaluate/trace.js";
 import type { Span } from "../ir/nodes.js";
-import type { Asker } from "./ask.js";
-import { certainIdentifiers } from "./certain.js";
-import type { Goal, Goals } from "./goals.js";
-import type { Occurrence } from "./occurrences.js";
+import type { Asker } from "../search/search.js";
+import { certainIdentifiers } from "./preflight.js";
+import type { Goal, Goals } from "../claims/goals.js";
+import type { Occurrence } from "../claims/occurrences.js";
 import { type Comparison, Probe, selectedBy } from "./probe.js";
-import { placeOf } from "./problems.js";
-import type { Obligation, Proof, ReachedEffect, Warning } from "./proof.js";
-import { Reachability } from "./reachable.js";
-import { preconditionSentence, sentenceOf } from "./sentences.js";
-import { writesTo } from "./states.js";
+import { placeOf } from "./vacuity.js";
+import type { Obligation, Proof, ReachedEffect, Warning } from "../kernel/proof.js";
+import { Reachability } from "../search/reachability.js";
+import { preconditionSentence, sentenceOf } from "../claims/wording.js";
+import { writesTo } from "../claims/kinds/states.js";
 
 const SAFETY: readonly Claim["kind"][] = ["every", "none", "distinct", "after", "notAfter", "atMost"];
 

@@ -2,8 +2,8 @@
 // quantifier and nothing that is irrelevant.
 //
 // Sound because every formula added is true, whichever instances are chosen. Choosing badly only loses proofs.
-import { factAt, instanceAt, matchOf, type Pattern, patternsOf, regresses } from "./instances.js";
-import { type Fact, subterms, type Term, TRUE, walk } from "./term.js";
+import { factAt, instanceAt, matchOf, type Pattern, patternsOf, regresses } from "../../smt/instances.js";
+import { type Fact, subterms, type Term, TRUE, walk } from "../../smt/term.js";
 
 export interface Instantiation {
   /** Whether a fact may be used. */

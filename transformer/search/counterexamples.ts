@@ -15,10 +15,10 @@ import { abs, le } from "../smt/arithmetic.js";
 import type { Model, Question } from "../smt/check.js";
 import { and, any, eq, not } from "../smt/logic.js";
 import { constant, FALSE, numberOf, subterms, type Term, TRUE, withinTerms } from "../smt/term.js";
-import { type Asker, usesStrings } from "./ask.js";
-import { type Goals, goalsOf } from "./goals.js";
-import type { Violation } from "./occurrences.js";
-import type { Counterexample, TracedCall } from "./proof.js";
+import { type Asker, usesStrings } from "./search.js";
+import { type Goals, goalsOf } from "../claims/goals.js";
+import type { Violation } from "../claims/occurrences.js";
+import type { Counterexample, TracedCall } from "../kernel/proof.js";
 import { conditionsOf, termsToRead, type Witness, witnessOf } from "./witness.js";
 
 /** After this many runs have hit a limit, no more are tried. */

@@ -10,10 +10,10 @@ import { accessOf, argumentAt } from "../ir/spelling.js";
 import { LimitExceeded } from "../limit.js";
 import { and, any } from "../smt/logic.js";
 import { subterms, type Term } from "../smt/term.js";
-import type { Asker } from "./ask.js";
-import type { Goal } from "./goals.js";
+import type { Asker } from "./search.js";
+import type { Goal } from "../claims/goals.js";
 import { type Guard, guardsOn } from "./guards.js";
-import type { Violation } from "./occurrences.js";
+import type { Violation } from "../claims/occurrences.js";
 
 /** Each is a sentence, if there is one to say. */
 export interface Advice {

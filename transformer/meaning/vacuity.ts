@@ -11,11 +11,11 @@ import { LimitExceeded } from "../limit.js";
 import type { Answer } from "../smt/check.js";
 import { and, any, not } from "../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../smt/term.js";
-import type { Asker } from "./ask.js";
-import type { Goal, Goals } from "./goals.js";
-import type { Reader } from "./occurrences.js";
+import type { Asker } from "../search/search.js";
+import type { Goal, Goals } from "../claims/goals.js";
+import type { Reader } from "../claims/occurrences.js";
 import { anything, beforeTheRun } from "./probe.js";
-import type { Problem } from "./proof.js";
+import type { Problem } from "../kernel/proof.js";
 
 export const placeOf = ({ file, start, length }: Span): string => `${file}:${start}+${length}`;
 

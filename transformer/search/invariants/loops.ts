@@ -1,15 +1,15 @@
 // Guesses about the numbers that loops carry. No guess needs to be right: ask.ts keeps only what is inductive.
 //
 // Sound because a round is checked against what held at its start, and never against what a later round will find.
-import type { Machine } from "../evaluate/machine.js";
-import { locate, type Loop, type Quantity } from "../evaluate/trace.js";
-import { isInteger } from "../evaluate/values/numbers.js";
-import type { Num } from "../evaluate/values/types.js";
-import { add, ceil, EXACT, le, lt, multiply, offset, subtract } from "../smt/arithmetic.js";
-import { and, eq, implies, not } from "../smt/logic.js";
-import { substitution } from "../smt/substitute.js";
-import { constant, define, type Depth, numberOf, subterms, type Sym, type Term, TRUE, ZERO } from "../smt/term.js";
-import type { Asker, Guess, Guesser } from "./ask.js";
+import type { Machine } from "../../evaluate/machine.js";
+import { locate, type Loop, type Quantity } from "../../evaluate/trace.js";
+import { isInteger } from "../../evaluate/values/numbers.js";
+import type { Num } from "../../evaluate/values/types.js";
+import { add, ceil, EXACT, le, lt, multiply, offset, subtract } from "../../smt/arithmetic.js";
+import { and, eq, implies, not } from "../../smt/logic.js";
+import { substitution } from "../../smt/substitute.js";
+import { constant, define, type Depth, numberOf, subterms, type Sym, type Term, TRUE, ZERO } from "../../smt/term.js";
+import type { Asker, Guess, Guesser } from "../search.js";
 
 export type Moment = "entry" | "head" | "back";
 /** A statement about quantities at one moment of the loop, after `rounds` rounds. */

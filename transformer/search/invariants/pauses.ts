@@ -2,16 +2,16 @@
 //
 // The claim's total is then as arbitrary after each `await` as the variable is. Sound because a relation between them
 // is only assumed where code resumes if it is shown to hold wherever any code pauses, and nothing runs in between.
-import type { MaybeNum, Pause } from "../evaluate/trace.js";
-import * as numbers from "../evaluate/values/numbers.js";
-import type { Num } from "../evaluate/values/types.js";
-import { numeral } from "../evaluate/values/value.js";
-import { add, le } from "../smt/arithmetic.js";
-import { and, any, implies, not } from "../smt/logic.js";
-import { substitution } from "../smt/substitute.js";
-import { constant, define, FALSE, type Term, variable, ZERO } from "../smt/term.js";
-import type { Guess } from "./ask.js";
-import { valid } from "./invariants.js";
+import type { MaybeNum, Pause } from "../../evaluate/trace.js";
+import * as numbers from "../../evaluate/values/numbers.js";
+import type { Num } from "../../evaluate/values/types.js";
+import { numeral } from "../../evaluate/values/value.js";
+import { add, le } from "../../smt/arithmetic.js";
+import { and, any, implies, not } from "../../smt/logic.js";
+import { substitution } from "../../smt/substitute.js";
+import { constant, define, FALSE, type Term, variable, ZERO } from "../../smt/term.js";
+import type { Guess } from "../search.js";
+import { valid } from "./loops.js";
 
 /** The claim's total on either side of a pause. */
 export interface Crossing {

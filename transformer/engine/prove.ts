@@ -10,16 +10,16 @@ import type { Entry, Program } from "../ir/program.js";
 import { LimitExceeded, LIMITS } from "../limit.js";
 import type { Solver } from "../smt/solver.js";
 import { resetTerms } from "../smt/term.js";
-import { Asker } from "./ask.js";
-import { unseenActs } from "./authority.js";
-import { Search } from "./counterexample.js";
-import { type Goal, type Goals, goalsOf } from "./goals.js";
-import { guesserFor } from "./invariants.js";
-import { judge, type Judgement } from "./judge.js";
-import { everyObstacle } from "./obstacles.js";
-import { outliving, reachableGaps, vacuity } from "./problems.js";
-import { type Problem, type Proof, VERDICTS } from "./proof.js";
-import { Survey } from "./survey.js";
+import { Asker } from "../search/search.js";
+import { unseenActs } from "../claims/unseen.js";
+import { Search } from "../search/counterexamples.js";
+import { type Goal, type Goals, goalsOf } from "../claims/goals.js";
+import { guesserFor } from "../search/invariants/loops.js";
+import { judge, type Judgement } from "../search/obligations.js";
+import { everyObstacle } from "../search/obstacles.js";
+import { outliving, reachableGaps, vacuity } from "../meaning/vacuity.js";
+import { type Problem, type Proof, VERDICTS } from "../kernel/proof.js";
+import { Survey } from "../meaning/coverage.js";
 
 type Findings = Omit<Proof, "verdict" | "globals">;
 

@@ -16,13 +16,13 @@ import { add, ceil, EXACT, lt, max } from "../smt/arithmetic.js";
 import { and, eq, implies, key, not, or } from "../smt/logic.js";
 import { substitute, substitution } from "../smt/substitute.js";
 import { define, FALSE, fresh, subterms, type Term, TRUE, ZERO } from "../smt/term.js";
-import type { Asker } from "./ask.js";
-import { guess, type Moment, valid } from "./invariants.js";
+import type { Asker } from "../search/search.js";
+import { guess, type Moment, valid } from "../search/invariants/loops.js";
 import { itself, mayBeLate, type Reader, settledBy, type Violation } from "./occurrences.js";
-import { type Crossing, guessAcross, isNumber } from "./pauses.js";
-import { matchPlans } from "./plans.js";
-import { matchEarlierSums } from "./prefix-sums.js";
-import { type Group, type Item, type TotalClaim, TotalGuesses } from "./total-guesses.js";
+import { type Crossing, guessAcross, isNumber } from "../search/invariants/pauses.js";
+import { matchPlans } from "../search/invariants/plans.js";
+import { matchEarlierSums } from "../search/invariants/prefix-sums.js";
+import { type Group, type Item, type TotalClaim, TotalGuesses } from "../search/invariants/totals.js";
 
 function itemsOf(reader: Reader, claim: TotalClaim, broken: Violation[]): Item[] {
   const { m, returns } = reader.run;

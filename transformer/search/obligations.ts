@@ -4,11 +4,11 @@ import type { Answer } from "../smt/check.js";
 import { and, any } from "../smt/logic.js";
 import { type Depth, FALSE } from "../smt/term.js";
 import { type Advice, adviceFor } from "./advice.js";
-import type { Asker } from "./ask.js";
-import type { Search } from "./counterexample.js";
-import type { Goal } from "./goals.js";
-import type { Violation } from "./occurrences.js";
-import type { Obligation } from "./proof.js";
+import type { Asker } from "./search.js";
+import type { Search } from "./counterexamples.js";
+import type { Goal } from "../claims/goals.js";
+import type { Violation } from "../claims/occurrences.js";
+import type { Obligation } from "../kernel/proof.js";
 
 export type Judgement = Pick<Obligation, "verdict" | "at" | "reason" | "counterexample">;
 

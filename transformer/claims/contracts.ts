@@ -15,7 +15,7 @@ import type { Value } from "../evaluate/values/types.js";
 import { knownText, sole, UNDEFINED } from "../evaluate/values/value.js";
 import type { Argument, Expr, Span } from "../ir/nodes.js";
 import type { Entry } from "../ir/program.js";
-import type { ContractUse, Problem } from "./proof.js";
+import type { ContractUse, Problem } from "../kernel/proof.js";
 
 export interface Stated {
   readonly use: ContractUse;

@@ -6,7 +6,7 @@ import { le, lt } from "../smt/arithmetic.js";
 import { and, any, eq, not } from "../smt/logic.js";
 import { has, matches, splitPattern, textOf } from "../smt/strings.js";
 import { constant, type Term } from "../smt/term.js";
-import type { Datum } from "./proof.js";
+import type { Datum } from "../kernel/proof.js";
 
 export interface Guard {
   readonly holds: Term;

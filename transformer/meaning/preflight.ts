@@ -4,9 +4,9 @@ import type { Call } from "../evaluate/trace.js";
 import { knownText } from "../evaluate/values/value.js";
 import { and, any, not } from "../smt/logic.js";
 import { TRUE } from "../smt/term.js";
-import type { Asker } from "./ask.js";
-import type { Reader } from "./occurrences.js";
-import type { Proof } from "./proof.js";
+import type { Asker } from "../search/search.js";
+import type { Reader } from "../claims/occurrences.js";
+import type { Proof } from "../kernel/proof.js";
 
 type Named = Proof["preflight"][number];
 

@@ -1,20 +1,20 @@
 // What it takes to break each kind of claim, as formulas. A claim holds if none of them can.
 //
 // Sound because each formula is true of any run on which the monitor would refuse, as runtime/ defines that.
-import { selects } from "../../runtime/adopted/paths.js";
-import { copyOf } from "../evaluate/data/copy.js";
-import { keyTerm } from "../evaluate/data/memory.js";
-import { expand } from "../evaluate/data/unknown.js";
-import type { Claim } from "../evaluate/effects/claims.js";
-import { isPrimitive } from "../evaluate/language/convert.js";
-import { type Effect, returned } from "../evaluate/trace.js";
-import { listOf } from "../evaluate/values/lists.js";
-import type { Value } from "../evaluate/values/types.js";
-import { UNDEFINED, when } from "../evaluate/values/value.js";
-import { lt } from "../smt/arithmetic.js";
-import { and, any, eq, not, or } from "../smt/logic.js";
-import { FALSE, type Term, TRUE } from "../smt/term.js";
-import type { Asker } from "./ask.js";
+import { selects } from "../../../runtime/adopted/paths.js";
+import { copyOf } from "../../evaluate/data/copy.js";
+import { keyTerm } from "../../evaluate/data/memory.js";
+import { expand } from "../../evaluate/data/unknown.js";
+import type { Claim } from "../../evaluate/effects/claims.js";
+import { isPrimitive } from "../../evaluate/language/convert.js";
+import { type Effect, returned } from "../../evaluate/trace.js";
+import { listOf } from "../../evaluate/values/lists.js";
+import type { Value } from "../../evaluate/values/types.js";
+import { UNDEFINED, when } from "../../evaluate/values/value.js";
+import { lt } from "../../smt/arithmetic.js";
+import { and, any, eq, not, or } from "../../smt/logic.js";
+import { FALSE, type Term, TRUE } from "../../smt/term.js";
+import type { Asker } from "../../search/search.js";
 import {
   another,
   evaluatedBefore,
@@ -27,9 +27,9 @@ import {
   settledBefore,
   settledBy,
   type Violation,
-} from "./occurrences.js";
+} from "../occurrences.js";
 import { stateViolations } from "./states.js";
-import { totalViolations } from "./totals.js";
+import { totalViolations } from "../tally.js";
 
 type Keyed = Occurrence & { readonly key: Term; readonly primitive: Term };
 

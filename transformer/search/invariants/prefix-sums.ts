@@ -3,16 +3,16 @@
 //
 // Sound because `partial(n)` is by definition what the earlier loop carried into its round `n`. That it never exceeds
 // the final sum is a guess like any other, and is checked.
-import type { Machine } from "../evaluate/machine.js";
-import type { Loop, Quantity } from "../evaluate/trace.js";
-import { atMost, same } from "../evaluate/values/numbers.js";
-import type { Num } from "../evaluate/values/types.js";
-import { le, lt, offset } from "../smt/arithmetic.js";
-import { and, eq, implies, not } from "../smt/logic.js";
-import { type Substitution, substitution } from "../smt/substitute.js";
-import { define, FALSE, fresh, subterms, type Term, ZERO } from "../smt/term.js";
-import type { Asker, Guess } from "./ask.js";
-import type { Moment, Statement } from "./invariants.js";
+import type { Machine } from "../../evaluate/machine.js";
+import type { Loop, Quantity } from "../../evaluate/trace.js";
+import { atMost, same } from "../../evaluate/values/numbers.js";
+import type { Num } from "../../evaluate/values/types.js";
+import { le, lt, offset } from "../../smt/arithmetic.js";
+import { and, eq, implies, not } from "../../smt/logic.js";
+import { type Substitution, substitution } from "../../smt/substitute.js";
+import { define, FALSE, fresh, subterms, type Term, ZERO } from "../../smt/term.js";
+import type { Asker, Guess } from "../search.js";
+import type { Moment, Statement } from "./loops.js";
 
 const mapNum = ({ nan, real }: Num, f: Substitution): Num => ({ nan: f(nan), real: f(real) });
 

@@ -4,7 +4,7 @@
 // that are true and guesses that have been shown to be inductive. Less depth only means fewer of them.
 import { LimitExceeded, LIMITS } from "../limit.js";
 import { type Answer, check, type Question } from "../smt/check.js";
-import { factsFor } from "../smt/instantiate.js";
+import { factsFor } from "./facts/closure.js";
 import { and, any } from "../smt/logic.js";
 import type { Solver } from "../smt/solver.js";
 import { type Depth, type Fact, FALSE, numberOf, subterms, type Sym, type Term, TRUE } from "../smt/term.js";

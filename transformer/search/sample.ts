@@ -1,5 +1,5 @@
 // Tries a few fixed interpretations before the solver is asked for one. It can only ever say "satisfiable".
-import { type Constant, subterms, type Term } from "./term.js";
+import { type Constant, subterms, type Term } from "../smt/term.js";
 
 /** What every unknown number is in turn, as far as its bounds allow. */
 const NUMBERS = [1, 2 ** 20];

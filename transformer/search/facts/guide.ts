@@ -2,9 +2,9 @@
 // terms that it makes equal. That follows a value through many loops, where taking every fact would drown the solver.
 //
 // Sound because every formula given is true, whichever are chosen.
-import { factAt, instanceAt, instancesOf, matchOf, patternsOf, regresses } from "./instances.js";
-import { type Fact, type Term, TRUE, ZERO } from "./term.js";
-import type { Valuation } from "./valuation.js";
+import { factAt, instanceAt, instancesOf, matchOf, patternsOf, regresses } from "../../smt/instances.js";
+import { type Fact, type Term, TRUE, ZERO } from "../../smt/term.js";
+import type { Valuation } from "../../smt/valuation.js";
 
 export interface Guide {
   /** Those of these formulas that hold in the model are what the facts should be about. */

@@ -7,9 +7,9 @@ import { stepsOfKind } from "../evaluate/trace.js";
 import type { Entry, Program } from "../ir/program.js";
 import { LIMITS } from "../limit.js";
 import { withinTerms } from "../smt/term.js";
-import type { Asker } from "./ask.js";
-import { placeOf, reachableGaps } from "./problems.js";
-import type { Problem } from "./proof.js";
+import type { Asker } from "./search.js";
+import { placeOf, reachableGaps } from "../meaning/vacuity.js";
+import type { Problem } from "../kernel/proof.js";
 
 /** `found`, and what evaluation meets if it takes each obstacle for code that is not read, and goes on. */
 export function everyObstacle(entry: Entry, program: Program, asker: Asker, found: Problem[]): Problem[] {

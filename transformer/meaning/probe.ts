@@ -12,9 +12,9 @@ import { NOTHING } from "../evaluate/values/value.js";
 import { any, not } from "../smt/logic.js";
 import { textOf } from "../smt/strings.js";
 import { fresh, subterms, type Term, TRUE, ZERO } from "../smt/term.js";
-import type { Asker } from "./ask.js";
-import { Reader } from "./occurrences.js";
-import { violationsOf } from "./violations.js";
+import type { Asker } from "../search/search.js";
+import { Reader } from "../claims/occurrences.js";
+import { violationsOf } from "../claims/kinds/order.js";
 
 type StateClaim = Claim & { kind: "onReturn" | "onExit" };
 
