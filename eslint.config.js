@@ -5,6 +5,14 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
+const BUILT_INS_ONLY = "The runtime imports only Node's built-ins.";
+
+/** Each import in `files` must start with a match of `allowed`. */
+const importsOnly = (files, allowed, message) => ({
+  files,
+  rules: { "no-restricted-imports": ["error", { patterns: [{ regex: `^(?!${allowed.source})`, message }] }] },
+});
+
 export default defineConfig(
   // Fixtures break rules on purpose: they are the programs that the prover must see through.
   globalIgnores([
@@ -41,13 +49,6 @@ export default defineConfig(
   },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["agent/approval/page/*.js"], languageOptions: { globals: globals.browser } },
-  {
-    files: ["runtime/*.ts"],
-    rules: {
-      "no-restricted-imports": [
-        "error",
-        { patterns: [{ regex: "^(?!node:|\\./)", message: "The runtime imports only Node's built-ins." }] },
-      ],
-    },
-  },
+  importsOnly(["runtime/*.ts"], /node:|\.\//, BUILT_INS_ONLY),
+  importsOnly(["runtime/{adopted,claims}/*.ts"], /node:|\.\/|\.\.\/\w/, BUILT_INS_ONLY),
 );

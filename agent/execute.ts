@@ -1,7 +1,8 @@
 // Executes an approved program. The run, its monitors and the effects' bodies are on the host. The contracts are
 // rebuilt here from the receipt, so nothing that the program does in the sandbox can weaken them.
 import { once } from "node:events";
-import { onlyEffects, unconstrained } from "../runtime/contract.js";
+import { onlyEffects } from "../runtime/claims/only-effects.js";
+import { unconstrained } from "../runtime/contract.js";
 import { toDatum } from "../runtime/datum.js";
 import { messageOf, SuretyError } from "../runtime/error.js";
 import type { Callback } from "../runtime/model.js";

@@ -1,6 +1,5 @@
 import { canonicalJson, tagOf, toDatum, type Datum } from "./datum.js";
 import type { Args, Callback, ContractRecord, Rule } from "./model.js";
-import * as safety from "./monitors/safety.js";
 import { registry, reserveName, seal, unseal } from "./registry.js";
 import type { AnyCallable, Claim, Contract } from "./types.js";
 import { collect, show } from "./values.js";
@@ -36,13 +35,6 @@ export function unconstrained(...effects: [AnyCallable, ...AnyCallable[]]): Cont
   return contractOf<AnyCallable[]>("unconstrained", effects, () => []);
 }
 
-/** Promises that no run calls any effect but these. It does not constrain the ones listed. */
-export function onlyEffects(...effects: AnyCallable[]): Contract {
-  return contractOf<AnyCallable[]>("onlyEffects", effects, () => [
-    safety.onlyEffects(effects.map((each) => unseal("effect", each))),
-  ]);
-}
-
 /**
  * What a layer demands of, and suggests to, every entry that can reach `target`. Call it in the file that declares
  * `target`. Required contracts are proved and monitored as if the entry had stated them.
@@ -62,7 +54,7 @@ export function contractKey(name: string, args: Datum[]): string {
   return `${name}(${canonicalJson(args).slice(1, -1)})`;
 }
 
-function contractOf<P extends Args>(
+export function contractOf<P extends Args>(
   name: string,
   params: P,
   build: (...params: P) => Rule[],

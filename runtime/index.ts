@@ -1,13 +1,14 @@
 // For application code.
 export { guarantee, guaranteed } from "./entry.js";
-export { onlyEffects, unconstrained } from "./contract.js";
+export { onlyEffects } from "./claims/index.js";
+export { unconstrained } from "./contract.js";
 export { SuretyError, type SuretyErrorCode } from "./error.js";
 
 // For trusted layers.
 export { effect } from "./effect.js";
 export { adopt, methods, scope } from "./adopt.js";
 export { contract, policyFor } from "./contract.js";
-export { allOf, calls, state } from "./claims.js";
+export { allOf, calls, state, type Calls, type State, type Total } from "./claims/index.js";
 export { unknownIdentifier } from "./identifiers.js";
 
 export type * from "./types.js";

@@ -1,4 +1,5 @@
-// The public types. Effects, claims, contracts and writes are opaque: only this package makes or reads them.
+// The public types, but for those in claims/. Effects, claims, contracts and writes are opaque: only this package
+// makes or reads them.
 
 declare const kind: unique symbol;
 
@@ -89,67 +90,3 @@ export type Identifier<A extends unknown[]> = { of: (...args: A) => string } & (
       quiet: string;
     }
 );
-
-/**
- * The calls that one run makes, in the order in which they start. A call counts even if it throws.
- *
- * Safety claims hold at every step of every run, however it ends. Completion claims hold whenever the entry returns
- * normally, and count only the calls that had done so too. A callback that throws breaks the claim.
- */
-export interface Calls<A extends unknown[]> {
-  /** The calls that pass `test`. */
-  where(test: (...args: A) => boolean): Calls<A>;
-  /** One value for each call. */
-  map<V>(select: (...args: A) => V): Calls<[V]>;
-  /** Any number of values for each call. `select` must return an array. */
-  flatMap<V>(select: (...args: A) => readonly V[]): Calls<[V]>;
-  /** The calls of both, still in the order in which they start. */
-  concat(other: Calls<A>): Calls<A>;
-
-  /** Safety: each call passes `test`. */
-  every(test: (...args: A) => boolean): Claim;
-  /** Safety: there is no such call. */
-  none(): Claim;
-  /** Safety: no two calls have the same key. */
-  distinct(key: (...args: A) => Key): Claim;
-  /** Safety: each call starts after a matching call of `earlier` has returned (or resolved) normally. */
-  after<B extends unknown[], R>(
-    earlier: Callable<B, R>,
-    match?: (args: A, earlier: { args: B; result: Awaited<R> }) => boolean,
-  ): Claim;
-  /** Safety: no call starts once a matching call of `earlier` has started. */
-  notAfter<B extends unknown[], R>(earlier: Callable<B, R>, match?: (args: A, earlier: { args: B }) => boolean): Claim;
-
-  /** Completion: some call passes `test`. */
-  some(test: (...args: A) => boolean): Claim;
-  /** Completion: one of these calls has the same key as one of `other`. */
-  sharesValue(other: Calls<A>, key: (...args: A) => Key): Claim;
-
-  /** How many calls there are. */
-  count(): Total;
-  /** JavaScript's `+`, from 0, in call order. */
-  sum(select: (...args: A) => number): Total;
-  /** A separate total for each key. */
-  groupBy(key: (...args: A) => Key): {
-    count(): Pick<Total, "atMost">;
-    sum(select: (...args: A) => number): Pick<Total, "atMost">;
-  };
-}
-
-/** A running total over calls. */
-export interface Total {
-  /** Safety: `total <= limit` after every call. */
-  atMost(limit: number): Claim;
-  /** Completion: `total >= limit`. */
-  atLeast(limit: number): Claim;
-}
-
-/** A keyed piece of the world's state. */
-export interface State<V extends Key> {
-  /** A write whose effect threw or has not settled may or may not have happened; overlapping writes land in any order. */
-  set(key: string, value: V): StateWrite;
-  /** Holds for each key that this run writes, when the entry returns normally. Says nothing of what other runs left. */
-  onReturn(test: (value: V, key: string) => boolean): Claim;
-  /** As `onReturn`, and when the entry throws too, except for keys whose latest write threw. */
-  onExit(test: (value: V, key: string) => boolean): Claim;
-}

@@ -1,9 +1,33 @@
-// Tracks every value that each written key may hold. A value is ruled out only by a write that started after the
-// value's own write had settled, and that returned.
-import type { Call, Rule, Write } from "../model.js";
-import type { Key } from "../types.js";
+// `onReturn` and `onExit`, and the state that they are about.
+import type { Call, Callback, Rule, Write } from "../model.js";
+import { reserveName } from "../registry.js";
+import type { Claim, Key, StateWrite } from "../types.js";
 import { holds, show } from "../values.js";
-import { broken } from "./items.js";
+import { broken, claimOf } from "./common.js";
+
+/** A keyed piece of the world's state. */
+export interface State<V extends Key> {
+  /** A write whose effect threw or has not settled may or may not have happened; overlapping writes land in any order. */
+  set(key: string, value: V): StateWrite;
+  /** Holds for each key that this run writes, when the entry returns normally. Says nothing of what other runs left. */
+  onReturn(test: (value: V, key: string) => boolean): Claim;
+  /** As `onReturn`, and when the entry throws too, except for keys whose latest write threw. */
+  onExit(test: (value: V, key: string) => boolean): Claim;
+}
+
+/**
+ * A keyed piece of the world's state, which effects write through `sets`. Claims are about the keys that a run writes.
+ * Each is assumed to have held `initial` before, and the receipt says so.
+ */
+export function state<V extends Key>(name: string, initial: V): State<V> {
+  reserveName("state", name);
+  const record = { name, initial };
+  return Object.freeze<State<V>>({
+    set: (key, value) => ({ state: record, key, value }) satisfies Write as unknown as StateWrite,
+    onReturn: (test) => claimOf(finalState(record, test as Callback, false)),
+    onExit: (test) => claimOf(finalState(record, test as Callback, true)),
+  });
+}
 
 interface Cell {
   /** For each value that may have landed, when its latest write settled. */
@@ -12,7 +36,11 @@ interface Cell {
   latest: Call;
 }
 
-export function finalState(
+/**
+ * Tracks every value that each written key may hold. A value is ruled out only by a write that started after the
+ * value's own write had settled, and that returned.
+ */
+function finalState(
   state: { name: string; initial: Key },
   test: (value: Key, key: string) => unknown,
   evenIfEntryThrows: boolean,

@@ -1,0 +1,39 @@
+import { selects } from "../adopted/paths.js";
+import type { Args, Call, Callback, EffectRecord, Rule } from "../model.js";
+import { unseal, type Source } from "../registry.js";
+import type { Callable, Claim } from "../types.js";
+import { holds } from "../values.js";
+import { broken, claimOf, eachItem, watching } from "./common.js";
+
+export interface After<A extends unknown[]> {
+  /** Safety: each call starts after a matching call of `earlier` has returned (or resolved) normally. */
+  after<B extends unknown[], R>(
+    earlier: Callable<B, R>,
+    match?: (args: A, earlier: { args: B; result: Awaited<R> }) => boolean,
+  ): Claim;
+}
+
+export const after = (sources: Source[]): After<Args> => ({
+  after: (earlier, match) => claimOf(rule(sources, unseal("effect", earlier), match as Callback)),
+});
+
+function rule(sources: Source[], earlier: EffectRecord, match: Callback | undefined): Rule {
+  return {
+    watches: watching(sources, earlier),
+    keeps: match && earlier,
+    open() {
+      const returned: Pick<Call, "args" | "result">[] = [];
+      // The witness is most often the latest call.
+      const check = (item: Args): unknown =>
+        returned.findLast((call) => !match || holds(match, [item, call])) ??
+        broken(`no matching call of ${earlier.name} has returned`);
+      return {
+        start: (call) => eachItem(sources, call, check),
+        settle({ effect, outcome, args, result }) {
+          if (selects(earlier, effect) && outcome === "returned")
+            returned[match ? returned.length : 0] = { args, result };
+        },
+      };
+    },
+  };
+}
