@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { createServer } from "node:net";
 import os from "node:os";
 import path from "node:path";
@@ -93,6 +94,23 @@ test("by default rows are kept, by one process at a time, even one that is kille
   expect(await rows).toEqual([{ n: 1 }]);
   await db.close();
   expect(fs.readdirSync(dataDir).filter((name) => name.startsWith("."))).toEqual([".gitignore"]);
+});
+
+test("a new database, and then each commit, is flushed to the disk", async () => {
+  const dataDir = path.join(dir, "flushed");
+  const flushed = new Set();
+  const { fsyncSync } = fs;
+  const spy = vi.spyOn(fs, "fsyncSync").mockImplementation((fd) => (flushed.add(fs.fstatSync(fd).ino), fsyncSync(fd)));
+  syncBuiltinESMExports();
+  onTestFinished(() => (spy.mockRestore(), syncBuiltinESMExports(), db.close()));
+  const isFlushed = (file) => flushed.has(fs.statSync(path.join(dataDir, file)).ino);
+
+  db.configure({ dataDir, setup: "create table notes (n int)" });
+  await all();
+  expect([".", "PG_VERSION", "base/1/PG_VERSION"].map(isFlushed)).toEqual([true, true, true]);
+  flushed.clear();
+  await runUnproved(() => add(1));
+  expect(fs.readdirSync(path.join(dataDir, "pg_wal")).some((name) => isFlushed(`pg_wal/${name}`))).toBe(true);
 });
 
 test.each(["short", "long".repeat(50)])("those who want a folder at once take turns (%#)", async (name) => {

@@ -1,6 +1,7 @@
 // One interface over a PostgreSQL server and the embedded PGlite.
 import fs from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { openDurably } from "./durable.js";
 import { lock } from "./lock.js";
 import { peer } from "./peer.js";
 import { applySettings, prepareSession, type SessionSettings, settingsLeftBy } from "./session.js";
@@ -88,7 +89,8 @@ async function embedded(
   const { PGlite } = await peer("@electric-sql/pglite", import("@electric-sql/pglite"));
   const folder = dataDir && (await makeDataFolder(resolve(dataDir)));
   const unlock = folder ? await lock(folder, timeoutMs) : async (): Promise<void> => {};
-  const database = await PGlite.create(folder).catch((error: unknown) => unlock().then(() => Promise.reject(error)));
+  const opening = folder ? openDurably(PGlite, folder) : PGlite.create();
+  const database = await opening.catch((error: unknown) => unlock().then(() => Promise.reject(error)));
   // Its own take a number for a time in milliseconds, and the text of a bytea for an error.
   database.serializers = {};
   const close = (): Promise<void> => database.close().finally(unlock);
