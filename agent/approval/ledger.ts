@@ -49,7 +49,9 @@ export class Ledger {
     private readonly log: string,
     private readonly lifetimeMs: number,
   ) {
-    const text = fs.readFileSync(log, { encoding: "utf8", flag: "a+" });
+    // It holds effects' arguments, and its folder may be one that others can read.
+    fs.appendFileSync(log, "", { mode: 0o600 });
+    const text = fs.readFileSync(log, "utf8");
     for (const line of text.split("\n")) this.replay(line);
     if (/[^\n]$/.test(text)) fs.appendFileSync(log, "\n");
     for (const { id } of this.all().filter(isOpen)) this.record(id, { status: "expired" });

@@ -78,6 +78,10 @@ test.each([
   expect(response.resume().statusCode).toBe(status);
 });
 
+test("only its owner can read the log", () => {
+  expect(fs.statSync(project.path("approvals/approvals.jsonl")).mode & 0o077).toBe(0);
+});
+
 test("the log survives a crash, and an approval does not", async () => {
   const [used, unused] = [await approved(), await approved()];
   await run({ id: used });
