@@ -1,5 +1,6 @@
 // Environment variables. Both effects are synchronous.
 import { calls, contract, effect } from "../index.js";
+import { isAnyOf, startsWithAnyOf } from "./internal/variables.js";
 
 /** By exact spelling: indexing `process.env` ignores case on Windows, and stops at a NUL. */
 function isSet(name: string): boolean {
@@ -24,7 +25,8 @@ export const only = contract("env.only", (names: readonly string[]) => reads.eve
   says: (names) => `Reads no variable but ${names.join(", ")}`,
 });
 
-export const never = contract("env.never", (names: readonly string[]) => reads.every((name) => !names.includes(name)), {
+/** In any letter case. */
+export const never = contract("env.never", (names: readonly string[]) => reads.every((name) => !isAnyOf(name, names)), {
   says: (names) => `Never reads ${names.join(", ")}`,
 });
 
@@ -34,8 +36,9 @@ export const onlyPrefixes = contract(
   { says: (prefixes) => `Reads only variables that start with ${prefixes.join(", ")}` },
 );
 
+/** In any letter case. */
 export const neverPrefixes = contract(
   "env.neverPrefixes",
-  (prefixes: readonly string[]) => reads.every((name) => !prefixes.some((prefix) => name.startsWith(prefix))),
+  (prefixes: readonly string[]) => reads.every((name) => !startsWithAnyOf(name, prefixes)),
   { says: (prefixes) => `Reads no variable that starts with ${prefixes.join(", ")}` },
 );

@@ -3,6 +3,7 @@ import { aborted } from "node:util";
 import { allOf, calls, contract, effect, type Effect } from "../index.js";
 import * as env from "./env.js";
 import { type Client, clientFor, exchange, type Options, type Reply, type Settings } from "./internal/exchange.js";
+import { isAnyOf } from "./internal/variables.js";
 
 export type { Options, Reply as Response, Settings };
 
@@ -79,10 +80,16 @@ async function encode(body: NonNullable<RequestInit["body"]>, headers: Options["
 }
 
 function responseOf(reply: Reply, redirect: string | undefined): Response {
-  const { status, statusText, headers, cookies = [], body, base64, notText } = reply;
+  const { status, headers } = reply;
   if (REDIRECTS.includes(status) && headers.location !== undefined && redirect !== "manual")
     throw new TypeError('fetch does not follow redirects. Pass `redirect: "manual"`, and fetch the location yourself.');
   if (!(status >= 200 && status <= 599)) throw new TypeError(`A Response cannot have the status ${status}.`);
+  const clone = (): Response => readable(reply, clone);
+  return clone();
+}
+
+function readable(reply: Reply, clone: () => Response): Response {
+  const { status, statusText, headers, cookies = [], body, base64, notText } = reply;
   const bytes = base64 === undefined ? Buffer.from(body) : Buffer.from(base64, "base64");
   const response = new Response(BODILESS.includes(status) ? null : bytes, { status, statusText, headers });
   if (cookies.length > 1) {
@@ -95,9 +102,10 @@ function responseOf(reply: Reply, redirect: string | undefined): Response {
     if (notText !== undefined) throw new TypeError(`${notText} Read it with arrayBuffer().`);
     return body;
   };
-  const readers: { text: unknown; json: unknown } = response;
+  const readers: { text: unknown; json: unknown; clone: unknown } = response;
   readers.text = text;
   readers.json = async (): Promise<unknown> => JSON.parse(await text());
+  readers.clone = clone;
   return response;
 }
 
@@ -154,8 +162,8 @@ export const noneAfterSecrets = contract(
   "http.noneAfterSecrets",
   (variables: readonly string[]) =>
     allOf(
-      requests.notAfter(env.read, (_request, { args }) => variables.includes(args[0])),
-      requests.notAfter(env.readOptional, (_request, { args }) => variables.includes(args[0])),
+      requests.notAfter(env.read, (_request, { args }) => isAnyOf(args[0], variables)),
+      requests.notAfter(env.readOptional, (_request, { args }) => isAnyOf(args[0], variables)),
     ),
   { says: (variables) => `Makes no request once it has read ${variables.join(", ")} from the environment` },
 );

@@ -73,7 +73,8 @@ test.each([
 ])("%s: the bytes %s are the text %s", async (type, hex, text) => {
   const url = `${api.origin}/echo?${new URLSearchParams({ type, hex })}`;
   await runUnproved(async () => {
-    for (const read of [async () => (await get(url)).body, async () => (await http.fetch(url)).text()]) {
+    const response = await http.fetch(url);
+    for (const read of [async () => (await get(url)).body, () => response.clone().text(), () => response.text()]) {
       if (text) expect(await read()).toBe(text);
       else await expect(read()).rejects.toThrow(/with status 200, is not (UTF-8|SHIFT_JIS) text/);
     }

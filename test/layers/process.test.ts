@@ -126,6 +126,8 @@ describe("env", () => {
   test.each([
     [env.only(["APP_TOKEN"]), env.only(["APP"])],
     [env.never(["APP"]), env.never(["APP_TOKEN"])],
+    [env.never(["APP.TOKEN"]), env.never(["App_Token"])],
+    [env.neverPrefixes(["."]), env.neverPrefixes(["app_"])],
     [env.onlyPrefixes(["APP_"]), env.onlyPrefixes(["DB_"])],
     [env.neverPrefixes(["DB_"]), env.neverPrefixes(["APP_"])],
   ])("contracts bound both effects (%#)", async (kept, broken) => {

@@ -29,3 +29,17 @@ export const underAPrefix = guaranteed(
 export const aShorterPrefix = guaranteed([env.neverPrefixes(["AWS_"])], async (name: string) => {
   return env.read(`A${name}`);
 });
+
+// expect refuted
+export const inAnotherCase = guaranteed([env.never(["TOKEN"])], () => process.env.Token);
+
+// expect proved
+export const aLongerName = guaranteed([env.never(["TOKEN"])], () => process.env.TokenUrl);
+
+// expect refuted
+export const aPrefixInAnotherCase = guaranteed([env.neverPrefixes(["AWS_"])], () => process.env.aws_key);
+
+// expect proved
+export const guardedInAnyCase = guaranteed([env.never(["TOKEN"])], (name: string) =>
+  /^token$/i.test(name) ? undefined : env.readOptional(name),
+);

@@ -83,6 +83,11 @@ export const secretReadFirst = guaranteed([http.noneAfterSecrets(["TOKEN"])], as
 });
 
 // expect refuted
+export const secretInAnotherCase = guaranteed([http.noneAfterSecrets(["TOKEN"])], async () => {
+  await http.request("GET", API, { query: { q: process.env.token ?? "" } });
+});
+
+// expect refuted
 export const anySourceReadFirst = guaranteed([http.noneAfter(env.read)], async () => {
   env.read("LEVEL");
   await http.request("GET", API);
