@@ -43,12 +43,13 @@ test.each(seeds)("edit sequence %i", async (seed) => {
   const warm = start();
   expect((await warm.tspc("-b")).status).toBe(0);
   const statuses = new Set();
+  let kills = 0;
   for (const [index, name] of order.entries()) {
     const cold = start();
     if (index > 0) EDITS[order[index - 1]](warm);
     // The killed build has an edit that is then undone, so only its own leavings can show.
     const stray = EDITS[order[(index + 1) % order.length]];
-    await killedBuild(stray(warm), moments[index], "-b");
+    if (await killedBuild(stray(warm), moments[index], "-b")) kills++;
     stray(warm);
     for (const project of [warm, cold]) EDITS[name](project);
     const [again, afresh] = await Promise.all([warm.tspc("-b"), cold.tspc("-b")]);
@@ -58,4 +59,5 @@ test.each(seeds)("edit sequence %i", async (seed) => {
     statuses.add(afresh.status === 0);
   }
   expect(statuses).toEqual(new Set([true, false]));
+  expect(kills).toBeGreaterThan(0);
 });
