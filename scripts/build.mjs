@@ -98,6 +98,8 @@ async function buildModels() {
     index[file] = model.modules;
   }
   fs.writeFileSync("dist/models/index.json", JSON.stringify(index));
+  // For a model in a CommonJS project, which cannot import an ES module's declarations.
+  fs.copyFileSync("models/intrinsics.d.ts", "dist/model.d.cts");
 }
 
 async function buildTools() {
