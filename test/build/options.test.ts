@@ -7,7 +7,7 @@ test.each([
   [
     { trust: ["./src"] },
     990020,
-    'no option "trust". Its options are "trusted", "effectFree", "pure", "models" and "strict"',
+    'no option "trust". Its options are "trusted", "effectFree", "pure", "models", "decorators" and "strict"',
   ],
   [{ trusted: ["./src/trusty"] }, 990021, '"./src/trusty" matches nothing: there is no such file or folder'],
   [{ transformProgram: undefined }, 990022, 'Add "transformProgram": true'],
