@@ -59,6 +59,8 @@ export interface Reading {
   keys?: "own" | "any";
   /** It looked at the elements of an array. */
   items?: true;
+  /** It may have called the value, so that must be no function. */
+  called?: true;
   whole?: Whole;
 }
 

@@ -8,13 +8,10 @@ import { Fit, misfit, WHOLE } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
-import { isExportGetter, isPlatform, memberOf } from "./members.js";
+import { above, HOOKS, isAmbient, isExportGetter, isPlatform, memberOf } from "./members.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
 import { isScalar } from "./values.js";
-
-/** The members that JavaScript calls by itself. */
-const HOOKS = ["then", "toJSON", "toString", "valueOf", Symbol.toPrimitive, Symbol.iterator, Symbol.asyncIterator];
 
 /** What a getter, a proxy or a variable that is not yet set gives. It is no occupant. */
 const UNREADABLE = Symbol();
@@ -53,7 +50,8 @@ const effectName = (value: unknown): string | undefined => clientName(value) ?? 
 function isAsWritten(holder: object, key: PropertyKey): boolean {
   const [written, now] = [markOf(holder)!.members!.get(key), Object.getOwnPropertyDescriptor(holder, key)];
   const parts = ["value", "get", "set"] as const;
-  return written !== null && parts.every((part) => withoutEntry(written?.[part]) === withoutEntry(now?.[part]));
+  if (written === null || above(holder) !== markOf(holder)!.parent) return false;
+  return parts.every((part) => withoutEntry(written?.[part]) === withoutEntry(now?.[part]));
 }
 
 function isMethod(value: unknown, holder: unknown, id: string, key: string): boolean {
@@ -71,7 +69,7 @@ function isOccupant(occupant: Occupant, value: unknown, holder: unknown): boolea
     case "primitive":
       return isScalar(value);
     case "data":
-      return value !== UNREADABLE && value !== process.env && value !== process && value !== globalThis;
+      return value !== UNREADABLE && !isAmbient(value);
     case "class":
       return typeof value === "function" && chainOf(value).some((level) => markOf(level)?.id === occupant.id);
     case "constant":
@@ -228,6 +226,8 @@ export class DoorCheck {
     const made = marks.values.get(id) as { prototype: object } | undefined;
     if (!made || marks.fakes.has(made)) return undefined;
     if (!markOf(made)) return `a decorator has replaced ${nameIn(id)}`;
+    if ([made, made.prototype].some((holder) => above(holder) !== markOf(holder)!.parent))
+      return `${nameIn(id)} has been given another parent`;
     const replaced =
       this.lookedUp(made).find((key) => key !== "name" && !isAsWritten(made, key)) ??
       [...this.lookedUp(made.prototype), ...this.door.members].find((key) => !isAsWritten(made.prototype, key));

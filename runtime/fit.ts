@@ -7,7 +7,16 @@ import { types } from "node:util";
 import { itemType } from "./arguments.js";
 import type { DataType, ObjectType, Reading } from "./data-type.js";
 import { tagOf } from "./datum.js";
-import { involvesProxy, isPlatform, memberOf, replacedMember, symbolWithGetter } from "./members.js";
+import {
+  extrasOf,
+  involvesProxy,
+  isAmbient,
+  isPlatform,
+  keysOf,
+  memberOf,
+  replacedMember,
+  symbolWithGetter,
+} from "./members.js";
 import { isNodeStreamClass, isStream } from "./streams.js";
 import { isScalar, show } from "./values.js";
 
@@ -185,7 +194,9 @@ export class Fit {
     const { type } = part;
     const { isClient } = this.rules;
     const reading = this.readingOf(type);
-    if (isClient && typeof object === "function") return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
+    if ((isClient || reading.called) && typeof object === "function")
+      return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
+    if (isAmbient(object)) return { part, why: "is not plain data" };
     if (isClient && type.kind === "instance") return undefined;
     const isTrusted = isClient || (type.kind === "object" && type.library !== undefined);
     if (!isTrusted && involvesProxy(object)) return { part, why: `is a proxy, ${TAKEN_FOR_DATA}` };
@@ -218,6 +229,11 @@ export class Fit {
     const add = (index: number, of: DataType | undefined, item: unknown): void => {
       if (of) this.add(part, index, of.kind === "unknown" && whole && !of.read ? WHOLE[whole] : of, item);
     };
+    const isCollection = Array.isArray(object) || types.isMap(object) || types.isSet(object);
+    for (const key of isCollection && !this.rules.isClient ? extrasOf(object) : []) {
+      const fault = this.property(part, { key }, whole ? WHOLE[whole] : UNKNOWN, true, false);
+      if (fault) return fault;
+    }
     if (Array.isArray(object)) {
       for (let index = 0; index < object.length; index++) {
         const property = this.rules.isClient ? undefined : Object.getOwnPropertyDescriptor(object, index);
@@ -238,6 +254,11 @@ export class Fit {
   private property(part: Part, step: Part["step"], type: DataType, optional: boolean, hasGetters: boolean): Outcome {
     const object = part.value as Fields;
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
+    // An error's stack is made from its name and its message when it is first read.
+    for (const name of key === "stack" && !hasGetters && types.isNativeError(object) ? ["name", "message"] : []) {
+      const fault = this.property(part, name, WHOLE.converted, true, false);
+      if (fault) return fault;
+    }
     const found = hasGetters ? undefined : memberOf(object, key);
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (type.kind === "unknown") return undefined;
@@ -341,19 +362,6 @@ function hasMethod(type: DataType, object: object, key: PropertyKey): boolean {
 function holds(object: object, name: string): boolean {
   const found = memberOf(object, keyNamed(name));
   return found?.property.value !== undefined && !isPlatform(found.level);
-}
-
-/** With `inherited`, also whatever else a computed key could run. */
-function keysOf(object: object, inherited: boolean): string[] {
-  const keys = Object.keys(object);
-  let level = inherited ? object : null;
-  for (; level && !isPlatform(level); level = Object.getPrototypeOf(level) as object | null) {
-    for (const key of Object.getOwnPropertyNames(level)) {
-      const { value, enumerable } = Object.getOwnPropertyDescriptor(level, key) as Fields;
-      if (!(enumerable && level === object) && typeof value !== "function") keys.push(key);
-    }
-  }
-  return keys;
 }
 
 function mismatch(part: Part, isNear = false): Fault {

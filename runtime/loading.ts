@@ -3,6 +3,7 @@
 import { types } from "node:util";
 import { SuretyError } from "./error.js";
 import type { Label } from "./mark-format.js";
+import { HOOKS } from "./members.js";
 import type { Order, Receipt } from "./receipt.js";
 import { registry } from "./registry.js";
 import { isScalar } from "./values.js";
@@ -36,7 +37,7 @@ export function keep(target: unknown, { id, readers, reach }: Label): void {
   kept.set(id, { read, value, contents });
 }
 
-const PLAIN: unknown[] = [null, ...[Object, Array, Map, Set, Date, URL].map(({ prototype }) => prototype)];
+const PLAIN: unknown[] = [null, ...[Object, Array, Map, Set, Date, URL, RegExp].map(({ prototype }) => prototype)];
 
 /** A library's objects change by themselves, as when one fills a cache. */
 function isWatched(object: object, reach: Label["reach"], root: unknown): boolean {
@@ -45,12 +46,17 @@ function isWatched(object: object, reach: Label["reach"], root: unknown): boolea
   return typeof object !== "function" && (reach === "instances" || PLAIN.includes(Object.getPrototypeOf(object)));
 }
 
+/** Whether a class's member of this name may be called though the class does not declare it. */
+const isImplicit = (key: PropertyKey): boolean => key in Function.prototype || HOOKS.includes(key);
+
 /** Its prototype, and then all that it holds. It runs no getter. A class's fields are watched one by one. */
 function contentsOf(object: object): unknown[] {
   const found: unknown[] = [Object.getPrototypeOf(object)];
   for (const key of Reflect.ownKeys(object)) {
     const { value, get, set, enumerable } = Object.getOwnPropertyDescriptor(object, key)!;
-    if (typeof object !== "function" || !(enumerable || typeof key === "symbol")) found.push(key, get ?? set ?? value);
+    const isField = typeof object === "function" && (enumerable || typeof key === "symbol") && !isImplicit(key);
+    const isPosition = key === "lastIndex" && types.isRegExp(object) && typeof value === "number";
+    if (!isField && !isPosition) found.push(key, get ?? set ?? value);
   }
   if (types.isMap(object) || types.isSet(object)) object.forEach((value, key) => found.push(key, value));
   if (types.isDate(object) || object instanceof URL) found.push(object.toJSON());

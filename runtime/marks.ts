@@ -10,6 +10,8 @@ export interface Mark {
   readers?: Readers;
   /** For a class or its prototype: its members as they were written. One that was replaced at once is `null`. */
   members?: Map<PropertyKey, PropertyDescriptor | null>;
+  /** For the same: what it inherited from. */
+  parent?: unknown;
 }
 
 interface Marks {
@@ -48,7 +50,7 @@ function markMembers(holder: object, { id, readers, decorated = [] }: Label): vo
     const isReplaced = decorated.includes(key as string) && !code.every((each) => marks.undecorated.has(each!));
     members.set(key, isReplaced ? null : member);
   }
-  marks.of.set(holder, { id, readers, members });
+  marks.of.set(holder, { id, readers, members, parent: Object.getPrototypeOf(holder) });
 }
 
 function mark(target: Callback & Record<string, Callback>, label: Label): unknown {

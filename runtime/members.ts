@@ -7,6 +7,17 @@ export interface Member {
   property: PropertyDescriptor;
 }
 
+/** The members that JavaScript calls by itself. */
+export const HOOKS: PropertyKey[] = [
+  "then",
+  "toJSON",
+  "toString",
+  "valueOf",
+  Symbol.toPrimitive,
+  Symbol.iterator,
+  Symbol.asyncIterator,
+];
+
 export const above = (level: object): object | null => Object.getPrototypeOf(level) as object | null;
 
 /** Ask this first: nothing else here may be asked of a proxy. */
@@ -66,6 +77,32 @@ export function isPlatform(level: object): boolean {
   return platformLevels.get(level)!;
 }
 
+/** With `inherited`, also whatever else a computed key could run. */
+export function keysOf(object: object, inherited: boolean): string[] {
+  const keys = Object.keys(object);
+  let level = inherited ? object : null;
+  for (; level && !isPlatform(level); level = above(level)) {
+    for (const key of Object.getOwnPropertyNames(level)) {
+      const { value, enumerable } = Object.getOwnPropertyDescriptor(level, key) as { value?: unknown; enumerable: boolean };
+      if (!(enumerable && level === object) && typeof value !== "function") keys.push(key);
+    }
+  }
+  return keys;
+}
+
+/** The names under which an array, a set or a map holds something besides its items and its methods. */
+export function extrasOf(collection: object): string[] {
+  const own = Object.getOwnPropertyNames(collection);
+  const names = Array.isArray(collection) ? own.slice(own.lastIndexOf("length") + 1) : own;
+  for (let level = above(collection); level && !isPlatform(level); level = above(level))
+    names.push(...Object.getOwnPropertyNames(level));
+  return names.filter((name) => typeof memberOf(collection, name)!.property.value !== "function");
+}
+
+/** Reading one of these reads the environment, and a write to one acts. */
+export const isAmbient = (value: unknown): boolean =>
+  value === process.env || value === process || value === globalThis;
+
 /** The member of its built-in class that an array, a collection or a date has replaced, if any. */
 export function replacedMember(object: object): PropertyKey | undefined {
   const levels = [object];
@@ -77,7 +114,8 @@ export function replacedMember(object: object): PropertyKey | undefined {
   const keys = levels.flatMap((level) =>
     Reflect.ownKeys(level === object && (isArray ? object.length > 16 : ArrayBuffer.isView(object)) ? builtin : level),
   );
-  // An array's `map` and `filter` call its constructor.
-  const isSpared = (key: PropertyKey): boolean => key === (isArray ? "length" : "constructor");
+  // Methods such as `map`, `slice` and `split` call the constructor of these.
+  const hasSpecies = isArray || ArrayBuffer.isView(object) || types.isRegExp(object);
+  const isSpared = (key: PropertyKey): boolean => (key === "length" ? isArray : key === "constructor" && !hasSpecies);
   return keys.find((key) => key in builtin && !isSpared(key) && levels.some((level) => Object.hasOwn(level, key)));
 }

@@ -51,7 +51,8 @@ export function standIn(adoption: Adoption, name: string, real: object, holder?:
   // The target is empty, so that a proxy's invariants never force it to give away a part of the client.
   const proxy = new Proxy(effect ? () => {} : {}, {
     get,
-    set: (_, key, value) => !registry.currentRun.getStore() && Reflect.set(real, key, value),
+    // Code that was put into the client would run as its effects do.
+    set: (_, key, value) => !registry.currentRun.getStore() && isScalar(value) && Reflect.set(real, key, value),
     has: (_, key) => key in real || (key === "effectName" && effect !== undefined),
     getPrototypeOf: () => Object.getPrototypeOf(real) as object | null,
     apply(_, __, args: Args): unknown {

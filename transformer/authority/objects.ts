@@ -52,6 +52,8 @@ export abstract class Objects {
   read(site: Site, holders: Cell, key: Key, self = holders, assigned?: Cell): Cell {
     const [found, chain] = [new Cell(), holders.pipe(new Cell())];
     const mayBeConstructor = key === undefined || key === "constructor";
+    // An error's stack is made from these when it is first read.
+    if (key === "stack") for (const it of ["name", "message"]) this.expose(site, this.read(site, self, it), "convert");
     chain.watch((thing) => {
       if (mayBeConstructor && thing.kind !== "object" && thing.kind !== "collection") found.add(COMPILER);
       if (!(thing instanceof Holder)) return assigned || found.add(this.ofBuiltin(site, thing, key));

@@ -197,6 +197,8 @@ export interface ClassExpr {
   statics: Member[];
   /** The static fields of a top-level class, which outlive a run. Those of a local class are `define`d after it. */
   staticFields: OutsideField[];
+  /** The methods and accessors that it replaces, of those that a package's declarations give its parents. */
+  overrides?: string[];
   /** For a class of a library model: that model, the entry of `effectFree` for its package, and the fields that it writes. */
   model?: { label: string; unread?: string; fields?: string[]; builtin?: string };
   /** For the whole-program index only: the private and readonly fields, its own and inherited, that have no decorator. */

@@ -115,10 +115,21 @@ export function lineageOf(project: Project, node: TS.ClassLikeDeclaration): TS.C
   return [...lineage];
 }
 
+function overridesOf({ checker }: Project, node: TS.ClassLikeDeclaration, heritage: TS.Expression): string[] {
+  const parent = checker.getTypeAtLocation(heritage.parent);
+  const isPackagesCode = (declaration: TS.Declaration): boolean =>
+    declaration.getSourceFile().isDeclarationFile && ts.isFunctionLike(declaration);
+  return node.members.flatMap((member) => {
+    const name = member.name && "text" in member.name && !isStatic(member) ? member.name.text : undefined;
+    return name !== undefined && parent.getProperty(name)?.declarations?.some(isPackagesCode) ? name : [];
+  });
+}
+
 function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
   const { unit, node } = shape;
   const heritage = parentOf(node);
   const kept = unit.purpose === "index" && keptFields(unit, node);
+  const overrides = heritage && unit.purpose === "proof" ? overridesOf(unit.project, node, heritage) : [];
   const made: ClassExpr = {
     kind: "class",
     name: assignedName(node),
@@ -128,6 +139,7 @@ function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
     statics: [],
     staticFields: [],
     ...(kept && { kept }),
+    ...(overrides.length > 0 && { overrides }),
     span: unit.span(node),
   };
   for (const member of node.members) {

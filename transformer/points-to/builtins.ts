@@ -34,6 +34,9 @@ export function callBuiltin(call: Call, name: string): void {
   const items = (): Cell => heap.items(call.arg(0), span);
   const settled = (): Cell => heap.awaited(items(), span);
   noteExotic(call, name);
+  // A subclass that inherits one of these gets an instance of its own from it.
+  if (/^(Array|Promise)\.\w+$/.test(name) && call.receiver)
+    heap.watch(call.receiver, ({ kind }) => (kind === "class" || kind === "function") && call.unseen(call.receiver!));
   // The error of a failed assertion holds its operands.
   if (name.startsWith("node:assert")) heap.lend(call.argsFrom(0));
   if (READS_ONLY.test(name)) return call.returns(primitive);

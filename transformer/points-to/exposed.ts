@@ -4,7 +4,7 @@ import type { Analysis } from "./analysis.js";
 import type { Thing } from "./graph.js";
 import { isModelInstance } from "./models.js";
 
-const CHANGEABLE = ["record", "array", "set", "map", "parsed", "native", "instance"];
+const CHANGEABLE = ["record", "array", "set", "map", "parsed", "native", "regexp", "instance"];
 const LIBRARIES = ["native", "unread", "unknown", "api", "promise", "regexp", "builtin"];
 
 const partsOf = (thing: Thing): Thing[] =>
@@ -28,7 +28,8 @@ export function exposedThings({ modules }: Analysis): Set<Thing> {
 /** How much of a constant that holds `things` the door must watch. */
 export function exposureOf(things: Iterable<Thing>, exposed: Set<Thing>): Global["exposed"] {
   const [first] = things;
-  if (first?.kind === "class") return exposed.has(first) ? "members" : undefined;
+  // An instance leads to its class.
+  if (first?.kind === "class") return exposed.has(first.parts!.prototype) ? "members" : undefined;
   const held = [...closure(things, (thing) => (thing.kind === "class" ? [] : partsOf(thing)))];
   const isOpen = (thing: Thing): boolean =>
     CHANGEABLE.includes(thing.kind) && exposed.has(thing) && !thing.protection && !isModelInstance(thing);

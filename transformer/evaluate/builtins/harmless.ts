@@ -10,6 +10,7 @@ import { anyNumberOfTimes } from "../control/loops.js";
 import { keyTerm } from "../data/memory.js";
 import { fromNative, toNative } from "../data/native.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
+import { noteCalls } from "../door/uses.js";
 import { isPlain } from "../language/convert.js";
 import { inspect, refuseIterators, runHooks } from "../language/hooks.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -29,7 +30,7 @@ export interface Harmless {
   readonly callsBack?: boolean;
   /** False if it turns no argument into a number or a string, which is what may throw. */
   readonly converts?: boolean;
-  /** It may loop over its arguments. */
+  /** It may loop over its arguments, or read options from them. */
   readonly iterates?: boolean;
 }
 
@@ -45,13 +46,15 @@ export const MATCH: Shape = listShape("match", orElse(STRING, "undefined"));
 export const each = (names: string, spec: Harmless): Record<string, Harmless> =>
   Object.fromEntries(names.split(" ").map((name) => [name, spec]));
 
+const LOCALISED: Harmless = { returns: STRING, throws: true, varies: true, iterates: true };
+
 const HARMLESS: Record<string, Harmless> = {
   ...under("String.prototype", {
     ...each("toLowerCase toUpperCase toWellFormed substr trimLeft trimRight", { returns: STRING }),
     ...each("normalize", { returns: STRING, throws: true }),
-    ...each("toLocaleLowerCase toLocaleUpperCase", { returns: STRING, throws: true, varies: true }),
+    ...each("toLocaleLowerCase toLocaleUpperCase", LOCALISED),
     ...each("lastIndexOf", { returns: WHOLE }),
-    localeCompare: { returns: WHOLE, throws: true, varies: true },
+    localeCompare: { ...LOCALISED, returns: WHOLE },
     charCodeAt: { returns: NUMBER },
     codePointAt: { returns: orElse(WHOLE, "undefined") },
     isWellFormed: { returns: BOOLEAN },
@@ -64,15 +67,15 @@ const HARMLESS: Record<string, Harmless> = {
   }),
   ...under("Number.prototype", {
     ...each("toExponential toPrecision", { returns: STRING, throws: true }),
-    toLocaleString: { returns: STRING, throws: true, varies: true },
+    toLocaleString: LOCALISED,
   }),
-  ...under("BigInt.prototype", each("toString toLocaleString", { returns: STRING, throws: true, varies: true })),
+  ...under("BigInt.prototype", each("toString toLocaleString", LOCALISED)),
   ...under("Array.prototype", each("toString", { returns: STRING })),
   ...each("Object.prototype.toString Object.prototype.toLocaleString RegExp.prototype.toString", {
     returns: STRING,
     varies: true,
   }),
-  "Array.prototype.toLocaleString": { returns: STRING, throws: true, varies: true },
+  "Array.prototype.toLocaleString": LOCALISED,
   "Object.isFrozen": { returns: BOOLEAN, varies: true },
   ...under("Math", {
     ...each("sqrt cbrt exp expm1 log log2 log10 log1p hypot fround", { returns: NUMBER }),
@@ -98,7 +101,7 @@ const HARMLESS: Record<string, Harmless> = {
   ...Object.fromEntries(
     ["NumberFormat", "DateTimeFormat", "RelativeTimeFormat", "ListFormat", "PluralRules", "Collator", "DisplayNames"]
       .flatMap((name) => [`Intl.${name}`, `new Intl.${name}`])
-      .map((name) => [name, { returns: instance("Intl"), throws: true, varies: true }]),
+      .map((name) => [name, { ...LOCALISED, returns: instance("Intl") }]),
   ),
 };
 
@@ -133,6 +136,7 @@ export function fold(m: Machine, name: string, { self, args }: Invocation): Valu
 
 /** Calls each function among `values` as a pattern's replacer is called. */
 export function callBack(m: Machine, values: readonly Value[], shape: Shape, region: number = REGIONS.frozen): void {
+  noteCalls(m, values);
   for (const { alt, guard } of values.flat()) {
     if (!["closure", "token", "builtin"].includes(alt.kind)) continue;
     const once = (): void => {

@@ -16,6 +16,8 @@ export const LOOKS = {
   computed: Symbol("computed"),
   /** At its prototypes. */
   lineage: Symbol("lineage"),
+  /** By a built-in that calls it, if it is a function. */
+  called: Symbol("called"),
   copied: Symbol("copied"),
   converted: Symbol("converted"),
   searched: Symbol("searched"),

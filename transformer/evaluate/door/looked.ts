@@ -56,15 +56,16 @@ function readingOf(looks: Looks): Reading {
   const reading: Reading = {
     methods: unlessEmpty([...methods, ...symbols.map((name) => `@@${name}`)]),
     keys: looks.has(LOOKS.computed) ? "any" : looks.has(LOOKS.own) ? "own" : undefined,
+    called: looks.has(LOOKS.called) || undefined,
     whole: (["searched", "converted", "copied"] as const).find((how) => looks.has(LOOKS[how])),
   };
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
 }
 
-/** The door compares a collection with its built-in class, which leaves the symbols that the class lacks. */
+/** The door compares a collection with its built-in class, which leaves `then` and the symbols that the class lacks. */
 function ofCollection({ whole, methods = [] }: Reading): Reading {
-  const symbols = unlessEmpty(methods.filter((name) => name.startsWith("@@") && name !== "@@iterator"));
-  return { ...(whole && { whole }), ...(symbols && { methods: symbols }) };
+  const lacked = unlessEmpty(methods.filter((name) => /^(?:then$|@@(?!iterator$))/.test(name)));
+  return { ...(whole && { whole }), ...(lacked && { methods: lacked }) };
 }
 
 /** No look into an object's class is noted, so any name in the code may have been looked up there. */
@@ -77,7 +78,7 @@ function classReading(m: Machine): Reading {
 }
 
 /** `more` are names to take as looked up on every object. */
-export function looked(m: Machine, type: DataType, more: readonly string[] = []): DataType {
+export function looked(m: Machine, type: DataType, more: readonly Key[] = []): DataType {
   if (more.length > 0 && "library" in type) return looked(m, type);
   const noted = m.reads.ofType.get(type);
   const looks: Looks = new Set([...(noted ?? []), ...more]);
@@ -123,7 +124,7 @@ export function looked(m: Machine, type: DataType, more: readonly string[] = [])
 }
 
 /** What was read of the objects of no known type in the regions, with `more` names. */
-export function untypedIn(m: Machine, regions: Address[], more: Iterable<string> = []): Reading | undefined {
+export function untypedIn(m: Machine, regions: Address[], more: Iterable<Key> = []): Reading | undefined {
   const looks: Looks = new Set([...regions.flatMap((region) => [...(m.reads.ofRegion.get(region) ?? [])]), ...more]);
   if (looks.size === 0) return undefined;
   const ofClass = looks.has("constructor") ? classReading(m).names! : [];
@@ -134,9 +135,14 @@ export function untypedIn(m: Machine, regions: Address[], more: Iterable<string>
 }
 
 /** Once an argument has been handed to code that is not read, every one is seen as arbitrary, and no look is noted. */
-const unnoted = (m: Machine): string[] => (m.losses.has(m.parameters) ? [...vocabularyOf(m).keys] : []);
+const unnoted = (m: Machine): Key[] =>
+  m.losses.has(m.parameters) ? [...vocabularyOf(m).keys, ...(m.reads.ofRegion.get(REGIONS.wild) ?? [])] : [];
 
-const untypedArguments = (m: Machine): Reading | undefined => untypedIn(m, [m.parameters, REGIONS.shared], unnoted(m));
+/** By then an argument cannot be told from what such code returns, which may be called. */
+function untypedArguments(m: Machine): Reading | undefined {
+  const more = m.losses.has(m.parameters) ? [...unnoted(m), LOOKS.called] : [];
+  return untypedIn(m, [m.parameters, REGIONS.shared], more);
+}
 
 /** What the runtime is to check of the entry's arguments. Complete only once the claims have been read. */
 export function checkedArguments(m: Machine): Receipt["takes"] {

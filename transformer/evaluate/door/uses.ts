@@ -14,6 +14,8 @@ import { only } from "../values/value.js";
 
 type Unknown = Data | (Alt & { kind: "any" });
 
+const CONVERSIONS = ["toString", "valueOf", Symbol.toPrimitive];
+
 const isOutsideRegion = (m: Machine, region: Address): boolean =>
   region === m.parameters || region === REGIONS.outside || region === REGIONS.shared;
 
@@ -39,11 +41,21 @@ export function noteLook(m: Machine, value: Value, key: Key): void {
   for (const { alt } of value) if (isFromOutside(m, alt)) m.reads.note(alt, key);
 }
 
+/** For a built-in that calls whichever of the values are functions. */
+export function noteCalls(m: Machine, values: readonly Value[]): void {
+  for (const value of values) noteLook(m, value, LOOKS.called);
+  // A client's result is checked, and so is no function, once any name is looked up on what has no type.
+  if (values.flat().some(({ alt }) => alt.kind === "any")) m.reads.untyped.add("call");
+}
+
 /** For a conversion to a primitive, which goes into arrays and no further. */
 export function noteConversion(m: Machine, alt: Alt): void {
+  const isWild = (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.wild;
+  // It may be an argument, if one has been handed to code that is not read.
+  if (isWild) for (const key of CONVERSIONS) m.reads.note({ region: REGIONS.wild }, key);
   const isShallow = isFromOutside(m, alt) && !(alt.kind === "data" && alt.shape.kind === "list" && alt.shape.type);
   if (!isShallow) return noteWhole(m, [only(alt)], "converted");
-  for (const key of ["toString", "valueOf", Symbol.toPrimitive]) m.reads.note(alt, key);
+  for (const key of CONVERSIONS) m.reads.note(alt, key);
 }
 
 /** For a built-in that goes through the values to any depth. */

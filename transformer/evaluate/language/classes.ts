@@ -59,6 +59,13 @@ function prototypeOf(m: Machine, parent: Plain): Plain {
   return isErrorClass(parent) ? { kind: "builtin", name: `${parent.name}.prototype` } : OBJECT_PROTOTYPE;
 }
 
+/** Whether a library's class is among these prototypes, and none of them has the member. */
+function isLeftOutOfModel(m: Machine, prototype: Plain, name: string, isModelled = false): boolean {
+  if (prototype.kind !== "ref") return isModelled && !(name in Object.prototype);
+  const { props, proto, model } = recordAt(m, prototype);
+  return !props.has(name) && isLeftOutOfModel(m, proto, name, isModelled || model !== undefined);
+}
+
 export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
   const named = node.parent ? sole(m.semantics.evaluate(m, node.parent, frame)) : undefined;
   if (named?.kind === "ambient") return m.refuse(named.construct, named.instead);
@@ -71,6 +78,13 @@ export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
     );
   }
   const proto = (parent as Plain | undefined) ?? { kind: "builtin", name: "Function.prototype" };
+  const unseen = node.overrides?.find((name) => isLeftOutOfModel(m, prototypeOf(m, proto), name));
+  if (unseen !== undefined) {
+    return m.refuse(
+      `\`${node.name}.${unseen}\`, which the library may call where its model does not`,
+      "Override only members that the model covers.",
+    );
+  }
   const site = m.site(node, false);
   const blank = { kind: "record", model: node.model } as const;
   const address = m.allocate(`prototype ${site}`, { ...blank, props: new Map(), proto: prototypeOf(m, proto) });

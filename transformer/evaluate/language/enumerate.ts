@@ -11,6 +11,7 @@ import { callUnread } from "../data/escape.js";
 import { cases, load, store } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { lengthOf, view } from "../data/unknown.js";
+import { noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { INDEX, listOf, MAX_LENGTH, mergeLists, push, select, tabulate } from "../values/lists.js";
 import { ANY_RECORD } from "../values/shapes.js";
@@ -88,6 +89,8 @@ function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   if (object?.kind === "record" || alt.kind === "token")
     m.refuse("listing the properties of a class, an effect or `this`", "Name the ones that you need.");
   if (object?.kind === "list" || (alt.kind === "data" && !alt.shape.declared)) callUnread(m, only(alt));
+  // What an array from outside holds is arbitrary from here on, so the door must go through it.
+  if (alt.kind === "data" && alt.shape.kind === "list") noteWhole(m, [only(alt)], "copied");
   const region =
     alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.wild;
   return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region }) as RecordObject;

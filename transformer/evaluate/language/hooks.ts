@@ -111,8 +111,9 @@ export function runHooks(
   return true;
 }
 
-/** For a built-in that may loop over the values, which is not followed into an iterator's code. */
+/** For a built-in that may loop over the values, or read what they inherit. It is not followed into an iterator. */
 export function refuseIterators(m: Machine, values: readonly Value[]): void {
+  noteWhole(m, values, "searched");
   const isIterator = (alt: Alt): boolean =>
     (alt.kind === "ref" && m.peek(alt.address)!.kind === "generator") || !!recordOf(m, alt)?.props.has(Symbol.iterator);
   if ([...reach(m, values, false).alts].some(isIterator)) {

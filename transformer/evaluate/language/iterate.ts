@@ -12,6 +12,7 @@ import { callUnread, wildValue } from "../data/escape.js";
 import { cases, keyTerm, load, store } from "../data/memory.js";
 import { PLACES } from "../data/smudge.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
+import { noteLook } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at, capacity, concat, listOf, mapList, mergeLists, push, tabulate } from "../values/lists.js";
 import { ANY } from "../values/shapes.js";
@@ -129,6 +130,7 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
   if (alt.kind === "inherited" || alt.kind === "builtin") return m.mayFail();
   if (alt.kind !== "ref" && alt.kind !== "data") return void m.fail();
   const { kind } = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;
+  if (awaits) noteLook(m, only(alt), Symbol.asyncIterator);
   if (kind === "list" || kind === "table") return overContainer(m, alt, body);
   if (kind === "generator") return overGenerator(m, alt as Ref, body, awaits);
 

@@ -23,6 +23,7 @@ import { ANY, ANY_RECORD, STRING } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
 import type { Alt, Data, Key, List, Plain, RecordObject, Ref, Shape, Value } from "../values/types.js";
 import { builtin, fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
+import { toText } from "./convert.js";
 import { isMemory } from "./instance-members.js";
 import { asIndex, instanceKey, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
 import { isMemberOf } from "./members.js";
@@ -42,6 +43,11 @@ export function noteMember(m: Machine, record: RecordObject, key: Key | undefine
   if (record.model || !(record.class || record.site.startsWith("prototype"))) return;
   if (key === undefined) m.injected.everyMember = true;
   else if (typeof key === "string") m.injected.members.add(key);
+}
+
+/** An error's stack is made from its name and its message, which may be when it is first read. */
+function head(m: Machine, error: Value): void {
+  for (const key of ["name", "message"]) m.branch(m.coin(), () => void toText(m, getKey(m, error, constant(key))));
 }
 
 /** The own or inherited property as it is stored: an accessor is not run. */
@@ -84,6 +90,8 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
     // A class inherits the statics of the Error that it extends.
     if (record.class && proto.name !== "Function.prototype" && !record.model) return getKey(m, only(proto), name);
     const owner = record.class ? "Function" : proto.name.replace(/\.prototype$/, "");
+    if (owner.endsWith("Error"))
+      m.branch(key === undefined ? m.coin() : constant(key === "stack"), () => head(m, self));
     const member = builtinMember(m, owner, name);
     return merge(
       lacksPrototype(m, holder),
