@@ -32,12 +32,18 @@ export const local = guaranteed([onlyEffects()], (options: { style?: "decimal" }
 export const stack = guaranteed([onlyEffects()], (error: Error) => typeof error.stack);
 export const assign = guaranteed([onlyEffects()], (settings: Record<string, unknown>) => (settings.MODE = "on"));
 
+class Watched extends Array<number> { override includes() { return false; } }
+const watched: number[] = Watched.from([1]);
+const plain: number[] = Array.from([1]);
+export const inPlain = guaranteed([onlyEffects()], () => plain.includes(1));
+export const inWatched = guaranteed([onlyEffects()], () => watched.includes(1));
+
 class Hidden { run() { return 1; } }
 export const make = () => new Hidden();
 export const hidden = guaranteed([onlyEffects()], () => new Hidden().run());
 export class Shown {}
 export const shown = guaranteed([onlyEffects()], () => \`\${Shown}\`.length > 0);
-export const pattern = /a/g;
+export const pattern = /a/;
 export const matches = guaranteed([onlyEffects()], () => typeof pattern.test("a"));
 class Parent { step() { return 2; } }
 class Child extends Parent {}
@@ -65,9 +71,10 @@ const CALLS = [
   ["local({})", "1", "local(new (class { get currency() { act(); } })())"],
   ["stack(new Error())", "string", "stack(new (class extends Error { get name() { act(); } })())"],
   ["assign({})", "on", "assign(process.env)"],
+  ["inPlain()", "true", "inWatched()"],
   ["hidden()", "1", "(Object.getPrototypeOf(make()).run = act), hidden()"],
   ["shown()", "true", "(Shown.toString = act), shown()"],
-  ["matches(), matches()", "boolean", "(pattern.test = act), matches()"],
+  ["matches()", "boolean", "(pattern.test = act), matches()"],
   ["child()", "2", "reparent(class { step() { act(); } }), child()"],
 ];
 

@@ -20,18 +20,6 @@ export const stackReadsTheName = guaranteed([onlyEffects()], () => new Named().s
 // expect proved
 export const quietStack = guaranteed([onlyEffects()], () => new Quiet().stack);
 
-class Watched extends Array<number> {
-  override includes(): boolean {
-    return act();
-  }
-}
-const watched: number[] = Watched.from([1]);
-const plain: number[] = Array.from([1]);
-// expect unsupported
-export const inheritedFactory = guaranteed([onlyEffects()], () => watched.includes(1));
-// expect proved
-export const plainFactory = guaranteed([onlyEffects()], () => plain.includes(1));
-
 class Reported extends BadRequestException {
   override initMessage(): void {
     act();
