@@ -1,22 +1,22 @@
-// Checks every job and every twin of some sets, or of all: npm run jobs -- [SET...]
+// Checks every job and every twin of some subjects, or of all: npm run jobs -- [SUBJECT...]
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { SETS, writeCorpus } from "./sets.mjs";
+import { SUBJECTS, writeCorpus } from "./subjects.mjs";
 
 const { positionals } = parseArgs({ allowPositionals: true });
-const unknown = positionals.find((set) => !SETS.includes(set));
+const unknown = positionals.find((subject) => !SUBJECTS.includes(subject));
 if (unknown) {
-  console.error(`There is no set ${unknown}. The sets are ${SETS.join(", ")}.`);
+  console.error(`There is no subject ${unknown}. The subjects are ${SUBJECTS.join(", ")}.`);
   process.exit(2);
 }
 
-for (const set of positionals.length > 0 ? positionals : SETS) {
+for (const subject of positionals.length > 0 ? positionals : SUBJECTS) {
   const corpus = fs.mkdtempSync(path.join(os.tmpdir(), "jobs-"));
-  const { proved, twins } = writeCorpus(set, corpus);
-  console.log(`${set}: ${proved.length} of ${twins.length} jobs should prove`);
+  const { jobs, proved } = writeCorpus(subject, corpus);
+  console.log(`${subject}: ${proved} of ${jobs} jobs should prove`);
   const { status } = spawnSync(process.execPath, ["test/conformance/run.mjs", "--corpus", corpus], {
     stdio: "inherit",
   });
