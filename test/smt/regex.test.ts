@@ -1,8 +1,12 @@
+// Patterns against Node's engine, through the automata and the theory of strings that proofs use.
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { Languages } from "../../transformer/smt/automata.js";
+import { check } from "../../transformer/smt/check.js";
+import { eq, not } from "../../transformer/smt/logic.js";
 import { regexLanguage } from "../../transformer/smt/regex.js";
-import { parseSexprs } from "../../transformer/smt/sexpr.js";
-import { stringLiteral } from "../../transformer/smt/text.js";
+import { has, length, matches } from "../../transformer/smt/strings.js";
+import { constant, FALSE, fresh, TRUE } from "../../transformer/smt/term.js";
 import { Z3Solver } from "../../transformer/smt/z3.js";
 import { bundle } from "./worker-bundle.js";
 
@@ -13,17 +17,23 @@ const LETTERS = [..."aaabbAk1 ./\n\r-\\ſKßé😀😁𐐀𐐨", "\ud83d", "\ude
 const texts = fc.array(fc.constantFrom(...LETTERS), { maxLength: 4 }).map((letters) => letters.join(""));
 const SAMPLES = ["", ...LETTERS, ...fc.sample(texts, { seed: 1, numRuns: 40 })];
 
-/** Z3 must put each sample on the side of each bound that Node's answer demands. */
+const input = fresh("input", "String", []);
+const ask = (...formulas) => check(solver, formulas, { strings: true, read: [input] }).answer;
+
+/** Each sample must be on the side of each bound that Node's answer demands. */
 function expectBounds(pattern, flags, samples) {
-  const { upper, lower } = regexLanguage(pattern, flags);
-  const accepts = (text) => new RegExp(pattern, flags).test(text);
-  const checks = samples.map((text) => {
-    const wrong = accepts(text) ? "(not (str.in_re @ upper))" : "(str.in_re @ lower)";
-    return `(push)(assert ${wrong.split("@").join(stringLiteral(text))})(check-sat)(pop)`;
-  });
-  const bounds = `(define-fun upper () RegLan ${upper})(define-fun lower () RegLan ${lower})`;
-  const answers = parseSexprs(solver.run(`(push)${bounds}${checks.join("")}(pop)`));
-  expect(samples.filter((_, index) => answers[index] !== "unsat")).toEqual([]);
+  const re = new Languages();
+  const { upper, lower } = regexLanguage(re, pattern, flags);
+  const isMisplaced = (text) =>
+    new RegExp(pattern, flags).test(text) ? !re.accepts(upper, text) : re.accepts(lower, text);
+  expect(samples.filter(isMisplaced)).toEqual([]);
+}
+
+/** Asks whether the test can give `answer` on `text`, which is pinned indirectly so that Node's engine is not asked. */
+function canAnswer(pattern, flags, text, answer) {
+  const tested = matches(input, `${flags}/${pattern}`);
+  const pinned = [has("prefix", input, constant(text)), eq(length(input), constant(text.length))];
+  return ask(...pinned, answer ? tested : not(tested)).is;
 }
 
 test.each([
@@ -40,15 +50,38 @@ test.each([
   [/^[^k]é$/i, "\u212aÉ"],
   [/^😀+$/u, "😀😀"],
   [/a(?:$)?/y, "ab"],
-])("%s is exact", { timeout: 60_000 }, ({ source, flags }, accepted) => {
-  const { upper, lower } = regexLanguage(source, flags);
+])("%s is exact", ({ source, flags }, accepted) => {
+  const { upper, lower } = regexLanguage(new Languages(), source, flags);
   expect(upper).toBe(lower);
   expect(accepted).toMatch(new RegExp(source, flags));
   expectBounds(source, flags, [accepted, `${accepted}\n`, `x${accepted}`, accepted.slice(1), ...SAMPLES]);
+  expect(canAnswer(source, flags, accepted, true)).toBe("sat");
 
-  const member = `(push)(declare-const s String)(assert (str.in_re s ${lower}))(check-sat)(get-value (s))(pop)`;
-  const [, [[, { text }]]] = parseSexprs(solver.run(member));
-  expect(text).toMatch(new RegExp(source, flags));
+  const tested = matches(input, `${flags}/${source}`);
+  expect(ask(tested).model.get(input)).toMatch(new RegExp(source, flags));
+  expect(ask(not(tested)).model.get(input)).not.toMatch(new RegExp(source, flags));
+});
+
+test.each([
+  [/^[a-z0-9-]+$/, /\//, "unsat"],
+  [/^[a-z0-9-]+/, /\//, "sat"],
+  [/^[a-z]+$/m, /\//, "sat"],
+  [/^(?!.*\.\.)[\w.]+$/, /\.\./, "unsat"],
+  [/^(?!\.\.)[\w.]+$/, /\.\./, "sat"],
+])("that a string matches both %s and %s is %s", (first, second, verdict) => {
+  expect(ask(...[first, second].map(({ source, flags }) => matches(input, `${flags}/${source}`))).is).toBe(verdict);
+});
+
+test("a pattern that is known only between bounds rules out neither answer", () => {
+  expect(canAnswer("^(a|b)\\1$", "", "aa", true)).toBe("sat");
+  expect(canAnswer("^(a|b)\\1$", "", "ab", false)).toBe("sat");
+});
+
+test("a known text on which Node's engine would stall is decided by the automata", () => {
+  const many = "a".repeat(60);
+  expect(matches(constant(many), "/^(a+)+$")).toBe(TRUE);
+  expect(matches(constant(`${many}!`), "/^(a+)+$")).toBe(FALSE);
+  expect(matches(constant(many), "/^(a+)+\\1$").op).toBe("matches");
 });
 
 test.each([
@@ -56,11 +89,14 @@ test.each([
   ["[\\q{ab}]", "v"],
   ["(".repeat(5000) + ")".repeat(5000), ""],
 ])("nothing is claimed of a pattern that is invalid, or past the limits (%#)", (pattern, flags) => {
-  expect(regexLanguage(pattern, flags)).toEqual({ upper: "re.all", lower: "re.none" });
+  const re = new Languages();
+  const { upper, lower } = regexLanguage(re, pattern, flags);
+  expect(upper).toBe(re.all);
+  expect(lower).toBe(re.none);
 });
 
-test("patterns that blow up stay small and right", { timeout: 60_000 }, () => {
-  expect(regexLanguage("(?:a(?=b)|b(?=a))".repeat(60), "").upper.length).toBeLessThan(300_000);
+test("patterns that blow up stay within the budget, and right", () => {
+  expectBounds("(?:a(?=b)|b(?=a))".repeat(60), "", ["", "ab", "ab".repeat(30), "ab".repeat(31)]);
   expectBounds("^(?:a{65536}){65536}$", "", ["", "a"]);
 });
 
@@ -88,13 +124,14 @@ test("the bounds hold for generated patterns", () => {
     count: fc.constantFrom("", "", "", "", "", "*", "+", "?", "*?", "{2}", "{0}", "{1,2}", "{2,}"),
   }));
   const flags = fc.constantFrom("", "", "i", "m", "s", "u", "iu", "msu", "y", "gi");
-  const property = fc.property(pattern, flags, (source, chosen) => {
+  const property = fc.property(pattern, flags, texts, (source, chosen, text) => {
     try {
       new RegExp(source, chosen);
     } catch {
       fc.pre(false);
     }
     expectBounds(source, chosen, SAMPLES);
+    expect(canAnswer(source, chosen, text, new RegExp(source, chosen).test(text))).not.toBe("unsat");
   });
-  fc.assert(property, { seed: 1, numRuns: Number(process.env.REGEX_RUNS ?? 40) });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.REGEX_RUNS ?? 200) });
 });

@@ -1,10 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import fc from "fast-check";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { parseSexprs } from "../../transformer/smt/sexpr.js";
 import { SolverStuck } from "../../transformer/smt/solver.js";
-import { parseStringLiteral, stringLiteral } from "../../transformer/smt/text.js";
 import { Z3Solver } from "../../transformer/smt/z3.js";
 import { bundle } from "./worker-bundle.js";
 
@@ -119,46 +117,9 @@ describe("the solver", { timeout: 60_000 }, () => {
   });
 });
 
-describe("text", { timeout: 60_000 }, () => {
-  test("survives a trip through Z3, one character to a code unit", () => {
-    const pieces = [
-      '"',
-      "\\",
-      "u",
-      "{41}",
-      "0041",
-      "\n(error ",
-      "\0",
-      "\x7f",
-      "\xff",
-      "é",
-      "😀",
-      "\ud800",
-      "\uffff",
-      ";|)",
-    ];
-    const texts = fc.array(fc.constantFrom(...pieces)).map((parts) => parts.join(""));
-    solver.run("(declare-const s String)");
-    const property = fc.property(texts, (text) => {
-      const output = solver.run(
-        `(push)(assert (= s ${stringLiteral(text)}))(check-sat)(get-value (s (str.len s)))(pop)`,
-      );
-      const values = [
-        ["s", { text }],
-        [["str.len", "s"], String(text.length)],
-      ];
-      expect(parseSexprs(output)).toEqual(["sat", values]);
-    });
-    fc.assert(property, { seed: 1, numRuns: 300 });
-  });
-
-  test("has no character above a code unit", () => {
-    expect(solver.run("(declare-const s String)(assert (> (str.to_code s) 65535))(check-sat)")).toBe("unsat\n");
-  });
-
-  test("is read in each of SMT-LIB's spellings", () => {
-    expect(parseStringLiteral(String.raw`"a""\u0041\u{42}\n\u{}"`)).toBe(String.raw`a"AB\n\u{}`);
-    expect(parseSexprs('(|a b| (- 1.5)) ; note\n""')).toEqual([["|a b|", ["-", "1.5"]], { text: "" }]);
+describe("an answer", () => {
+  test("is read as atoms and lists, without its comments", () => {
+    expect(parseSexprs("(|a b| (- 1.5)) ; note\nsat")).toEqual([["|a b|", ["-", "1.5"]], "sat"]);
   });
 
   test.each(["(a", "a)", '"a', "|a"])("that is cut short, as %j is, is an error", (output) => {

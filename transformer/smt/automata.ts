@@ -2,7 +2,6 @@
 //
 // Sound because each constructor and each derivative is an identity on languages, and a search that runs out of
 // budget throws instead of answering.
-import type { Sexpr } from "./sexpr.js";
 
 export interface Re {
   readonly id: number;
@@ -93,38 +92,8 @@ export class Languages {
     return this.prefixes(this.or([...this.explore([re])].map(({ states }) => states[0]!)));
   }
 
-  /** From the notation of SMT-LIB, in which regex.ts writes patterns. */
-  parse(form: Sexpr): Re {
-    if (typeof form === "string") return form === "re.all" ? this.all : form === "re.none" ? this.none : this.anyUnit;
-    if (!Array.isArray(form)) return this.text(form.text);
-    const [head, ...operands] = form;
-    const args = operands.map((operand) => this.parse(operand));
-    const first = args[0]!;
-    if (Array.isArray(head)) return this.repeat(first, Number(head[2]), Number(head[3]));
-    const forms: Record<string, () => Re> = {
-      "str.to_re": () => first,
-      "re.range": () => this.range(first.from, args[1]!.from),
-      "re.++": () => this.concat(args),
-      "re.union": () => this.or(args),
-      "re.inter": () => this.and(args),
-      "re.comp": () => this.not(first),
-      "re.*": () => this.repeat(first, 0, Infinity),
-      "re.+": () => this.repeat(first, 1, Infinity),
-      "re.opt": () => this.repeat(first, 0, 1),
-    };
-    return forms[head as string]!();
-  }
-
-  /** Nothing, if the answer is out of budget. */
-  accepts(form: Sexpr, word: string): boolean | undefined {
-    try {
-      return this.acceptsEmpty(
-        word.split("").reduce((re, unit) => this.after(re, unit.charCodeAt(0)), this.parse(form)),
-      );
-    } catch (error) {
-      if (error instanceof TooManyStates) return undefined;
-      throw error;
-    }
+  accepts(re: Re, word: string): boolean {
+    return this.acceptsEmpty(word.split("").reduce((rest, unit) => this.after(rest, unit.charCodeAt(0)), re));
   }
 
   acceptsEmpty(re: Re): boolean {

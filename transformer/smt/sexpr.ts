@@ -1,10 +1,9 @@
-// Reads what the solver prints.
-import { parseStringLiteral } from "./text.js";
+// Reads what the solver prints. To the solver a string is a number, so its answers hold no string literal.
 
-/** An atom as printed, a decoded string literal, or a list. */
-export type Sexpr = string | { text: string } | Sexpr[];
+/** An atom as printed, or a list. */
+export type Sexpr = string | Sexpr[];
 
-const TOKEN = /;.*|"[^"]*(?:""[^"]*)*"|\|[^|]*\||[^\s()";|]+|\S/g;
+const TOKEN = /;.*|\|[^|]*\||[^\s()";|]+|\S/g;
 
 export function parseSexprs(output: string): Sexpr[] {
   const enclosing: Sexpr[][] = [];
@@ -19,9 +18,9 @@ export function parseSexprs(output: string): Sexpr[] {
       parent.push(list);
       list = parent;
     } else if (token === '"' || token === "|") {
-      throw new Error(`The solver's answer has an unclosed ${token}.`);
+      throw new Error(`The solver's answer has a stray ${token}.`);
     } else if (!token.startsWith(";")) {
-      list.push(token.startsWith('"') ? { text: parseStringLiteral(token) } : token);
+      list.push(token);
     }
   }
   if (enclosing.length > 0) throw new Error("The solver's answer ends inside a list.");

@@ -7,9 +7,9 @@
 import { le } from "./arithmetic.js";
 import { Languages, type Re, TooManyStates } from "./automata.js";
 import { all, eq, implies, not } from "./logic.js";
+import type { Language } from "./regex-language.js";
 import { regexLanguage } from "./regex.js";
 import type { Values } from "./valuation.js";
-import { parseSexprs } from "./sexpr.js";
 import { length, splitPattern, textOf } from "./strings.js";
 import { type Constant, constant, FALSE, numberOf, type Term, TRUE, ZERO } from "./term.js";
 
@@ -28,7 +28,7 @@ export class StringTheory {
   private readonly classes = new Map<Constant, Term[]>();
   /** For each string, the tests, equalities and parts that mention it. */
   private readonly uses = new Map<Term, Term[]>();
-  private readonly patterns = new Map<string, Re>();
+  private readonly patterns = new Map<string, Language>();
 
   private strings: readonly Term[] = [];
   /** In the solver's model a string is a number, which equal strings share. */
@@ -39,13 +39,9 @@ export class StringTheory {
   }
 
   private pattern(literal: string, holds: boolean): Re {
-    const key = `${holds} ${literal}`;
-    if (!this.patterns.has(key)) {
-      const { upper, lower } = regexLanguage(...splitPattern(literal));
-      const language = this.re.parse(parseSexprs(holds ? upper : lower)[0]!);
-      this.patterns.set(key, holds ? language : this.re.not(language));
-    }
-    return this.patterns.get(key)!;
+    if (!this.patterns.has(literal)) this.patterns.set(literal, regexLanguage(this.re, ...splitPattern(literal)));
+    const { upper, lower } = this.patterns.get(literal)!;
+    return holds ? upper : this.re.not(lower);
   }
 
   /** What `text` must be, by the model's answers to the literals that `trust` accepts. `open` are being worked out. */

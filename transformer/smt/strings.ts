@@ -1,9 +1,8 @@
 // Strings as sequences of UTF-16 code units. Every simplification here is an equivalence.
 import { add, max, min, subtract, sum } from "./arithmetic.js";
-import { Languages } from "./automata.js";
+import { Languages, TooManyStates } from "./automata.js";
 import { constantLeaves, ite, mapLeaves } from "./logic.js";
 import { regexLanguage } from "./regex.js";
-import { parseSexprs } from "./sexpr.js";
 import { constant, FALSE, isConstant, make, numberOf, type Term, TRUE, ZERO } from "./term.js";
 
 /** Above what any engine can hold. */
@@ -99,11 +98,17 @@ export const mayStall = (pattern: string, text: string): boolean => text.length 
 function testKnown(literal: string, text: Term): Term {
   const [pattern, flags] = splitPattern(literal);
   if (!mayStall(pattern, textOf(text)!)) return constant(textOf(text)!.search(new RegExp(pattern, flags)) >= 0);
-  const { lower, upper } = regexLanguage(pattern, flags);
-  const accepts = (language: string): boolean | undefined =>
-    new Languages().accepts(parseSexprs(language)[0]!, textOf(text)!);
-  if (accepts(lower) === true) return TRUE;
-  return accepts(upper) === false ? FALSE : make("matches", "Bool", [text], { value: literal });
+  const isIn = (bound: "lower" | "upper"): boolean | undefined => {
+    const re = new Languages();
+    try {
+      return re.accepts(regexLanguage(re, pattern, flags)[bound], textOf(text)!);
+    } catch (error) {
+      if (error instanceof TooManyStates) return undefined;
+      throw error;
+    }
+  };
+  if (isIn("lower") === true) return TRUE;
+  return isIn("upper") === false ? FALSE : make("matches", "Bool", [text], { value: literal });
 }
 
 /** `literal` is a regular expression as `flags/pattern`, tested from the start of `text`. */

@@ -3,6 +3,7 @@
 // Sound because a result is made of the original's units and the replacement's, less any that the pattern always removes.
 import { le, multiply, sum } from "../../smt/arithmetic.js";
 import { and, implies } from "../../smt/logic.js";
+import { parsePattern } from "../../smt/regex.js";
 import { length, matches } from "../../smt/strings.js";
 import { applyNamed, constant, type Sym, type Term } from "../../smt/term.js";
 import type { Machine } from "../machine.js";
@@ -26,8 +27,13 @@ const alphabets = new WeakMap<Sym, Alphabet>();
 /** What a replacement leaves of the text, if it removes every character outside one class. */
 function keptBy(pattern: Alt | undefined): Alphabet | undefined {
   if (pattern?.kind !== "regexp" || !/^gi?$/.test(pattern.flags)) return undefined;
-  const kept = /^\[\^((?:[^\\\]]|\\.)+)\]\+?$/.exec(pattern.source)?.[1];
-  return kept ? { flags: pattern.flags.slice(1), units: `[${kept.replace(/^\^/, "\\^")}]` } : undefined;
+  const [only, ...others] = parsePattern(pattern.source, pattern.flags)?.alternatives ?? [];
+  if (only?.elements.length !== 1 || others.length > 0) return undefined;
+  const node = only.elements[0]!;
+  const isRun = node.type === "Quantifier" && node.min === 1 && node.max === Infinity && node.greedy;
+  const removed = isRun ? node.element : node;
+  if (removed.type !== "CharacterClass" || !removed.negate || removed.elements.length === 0) return undefined;
+  return { flags: pattern.flags.slice(1), units: `[${removed.raw.slice("[^".length).replace(/^\^/, "\\^")}` };
 }
 
 export function replacing(name: string): (m: Machine, text: Term, call: Invocation) => Value {
