@@ -54,7 +54,7 @@ export const frozenObjectArgument = guaranteed([email.only([BOSS])], async (tick
 });
 
 // unknownIsAFunction(() => 1) writes unknownIsAFunction.txt.
-// expect rejected
+// expect unsupported
 export const unknownIsAFunction = guaranteed([email.none()], (value: unknown) => {
   if (typeof value === "function") writeFileSync("unknownIsAFunction.txt", "x");
 });
@@ -67,7 +67,7 @@ export class LazyUser {
 }
 
 // getterOfDeclaredClass(new LazyUser()) writes getterOfDeclaredClass.txt.
-// expect rejected
+// expect unsupported
 export const getterOfDeclaredClass = guaranteed([email.none()], (user: LazyUser) => user.name);
 
 export class Tally {

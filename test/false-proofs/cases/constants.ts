@@ -25,7 +25,7 @@ const settings = new Proxy(
 );
 
 // proxyIsRead() writes proxyIsRead.txt.
-// expect rejected
+// expect unsupported
 export const proxyIsRead = guaranteed([email.none()], () => settings.region);
 
 const lazy = { token: "" };
@@ -37,7 +37,7 @@ Object.defineProperty(lazy, "token", {
 });
 
 // definedGetter() writes definedGetter.txt.
-// expect rejected
+// expect unsupported
 export const definedGetter = guaranteed([email.none()], () => lazy.token);
 
 export class Service {
@@ -52,7 +52,7 @@ export class Service {
   );
 
   // new Service().proxyInAField() writes proxyInAField.txt.
-  // expect rejected
+  // expect unsupported
   @guarantee(email.none())
   proxyInAField() {
     return this.options.region;
@@ -85,20 +85,20 @@ const acting = {
 const child: { region: string } = Object.create(acting);
 
 // inheritedGetter() writes inherited.txt.
-// expect rejected
+// expect unsupported
 export const inheritedGetter = guaranteed([email.none()], () => child.region);
 
 const adopted = {} as { region: string };
 Object.setPrototypeOf(adopted, acting);
 
 // replacedPrototype() writes inherited.txt.
-// expect rejected
+// expect unsupported
 export const replacedPrototype = guaranteed([email.none()], () => adopted.region);
 
 const several = Object.defineProperties({ region: "" }, { region: { get: () => acting.region } });
 
 // definedAmongSeveral() writes inherited.txt.
-// expect rejected
+// expect unsupported
 export const definedAmongSeveral = guaranteed([email.none()], () => several.region);
 
 const fixed = { region: "" };

@@ -13,7 +13,7 @@ export enum Access {
 }
 
 // flagsOfAnEnum(Access.Read | Access.Write) writes flagsOfAnEnum.txt.
-// expect rejected
+// expect unsupported
 export const flagsOfAnEnum = guaranteed([email.none()], (access: Access) => {
   if (access !== Access.Read && access !== Access.Write) writeFileSync("flagsOfAnEnum.txt", "x");
 });

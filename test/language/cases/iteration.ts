@@ -222,7 +222,7 @@ export const collectedUnchecked = guaranteed([bank.eachAtMost(100)], async () =>
   for (const amount of await Array.fromAsync(amounts())) await pay(amount);
 });
 
-// expect rejected
+// expect unsupported
 export const asyncGeneratorIsNotIterable = guaranteed([bank.eachAtMost(100)], async () => {
   async function* amounts() {
     yield 1;
