@@ -25,3 +25,12 @@ export const LIMITS = {
 
 /** `message` completes the sentence "The prover stopped because ...". */
 export class LimitExceeded extends Error {}
+
+/** Words an error for the user, if it is a limit, and otherwise throws it on. */
+export function limitReached(error: unknown): string {
+  if (error instanceof LimitExceeded)
+    return `The prover stopped because ${error.message}. Split the entry, or move code that makes no effects to an \`effectFree\` file.`;
+  if (error instanceof RangeError && /call stack/.test(error.message))
+    return limitReached(new LimitExceeded("expressions and calls nest deeper than its stack allows"));
+  throw error;
+}

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { printEntry, printGlobal } from "./print.js";
+import { printEntry, printGlobal } from "../../transformer/ir/print.js";
 import { lower, nodesOf } from "./support.js";
 
 const folder = path.resolve(import.meta.dirname, "../conformance");

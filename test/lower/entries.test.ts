@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { printType } from "./print.js";
+import { printType } from "../../transformer/ir/print.js";
 import { lower } from "./support.js";
 
 const HEAD = `import { effect, guarantee, guaranteed, onlyEffects, type Effect } from "ts-surety"; import * as surety from "ts-surety";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { printExpr } from "./print.js";
+import { printExpr } from "../../transformer/ir/print.js";
 import { lower, nodesOf } from "./support.js";
 
 const FILES = {

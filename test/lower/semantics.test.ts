@@ -1,6 +1,6 @@
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
-import { printExpr } from "./print.js";
+import { printExpr } from "../../transformer/ir/print.js";
 import { interpret } from "./interpret.js";
 import { lower, nodesOf } from "./support.js";
 

@@ -5,7 +5,8 @@
 import { selects } from "../../runtime/adopted/paths.js";
 import { type Datum, showDatum, toDatum } from "../../runtime/datum.js";
 import { toNative } from "../evaluate/data/native.js";
-import { type Claim, type Contract, meaningOf, type Policy } from "../evaluate/effects/claims.js";
+import { Misuse, misuseOf } from "../evaluate/effects/builders.js";
+import { type ClaimCall, type Contract, meaningOf, type Policy } from "../evaluate/effects/claims.js";
 import { newFrame } from "../evaluate/language/functions.js";
 import { beforeAnyRun } from "../evaluate/language/loading.js";
 import type { Machine } from "../evaluate/machine.js";
@@ -16,6 +17,9 @@ import { knownText, sole, UNDEFINED } from "../evaluate/values/value.js";
 import type { Argument, Expr, Span } from "../ir/nodes.js";
 import type { Entry } from "../ir/program.js";
 import type { ContractUse, Problem } from "../kernel/proof.js";
+import type { Claim } from "./claim.js";
+import { claimOf } from "./kinds/index.js";
+import { onlyEffects, unconstrained } from "./kinds/only-effects.js";
 
 export interface Stated {
   readonly use: ContractUse;
@@ -65,7 +69,17 @@ function datumOf(m: Machine, value: Value): Datum | undefined {
   return native && toDatum(native.value);
 }
 
-export function readContract(m: Machine, { factory, args }: Contract, text: string, span: Span): Stated {
+export function claimsIn(calls: readonly ClaimCall[], span: Span): Claim[] {
+  return calls.map((call) => {
+    try {
+      return claimOf(call);
+    } catch (error) {
+      throw error instanceof Misuse ? malformed(misuseOf(call.method, error).join(" "), span) : error;
+    }
+  });
+}
+
+function readContract(m: Machine, { factory, args }: Contract, text: string, span: Span): Stated {
   const data = args.map((arg) => datumOf(m, arg));
   const unknown = data.indexOf(undefined);
   if (unknown >= 0) {
@@ -79,12 +93,8 @@ export function readContract(m: Machine, { factory, args }: Contract, text: stri
     const effects = args.map((arg) => meaningOf(arg, "effect"));
     if (effects.includes(undefined))
       throw malformed(`${text} lists something that is not an effect. List effects of trusted layers only.`, span);
-    return {
-      use,
-      text,
-      span,
-      claims: [{ kind: factory.name as "onlyEffects" | "unconstrained", effects: effects as Effect[] }],
-    };
+    const kind = factory.name === "unconstrained" ? unconstrained : onlyEffects;
+    return { use, text, span, claims: [kind(effects as Effect[])] };
   }
   const run = (fn: Value): ReturnType<typeof constantValue> =>
     constantValue(m, span, () => m.call(fn, UNDEFINED, listOf(args)));
@@ -96,7 +106,7 @@ export function readContract(m: Machine, { factory, args }: Contract, text: stri
       span,
     );
   const words = factory.says && run(factory.says).value;
-  return { use, text, span, claims: claim.claims, says: words && knownText(words) };
+  return { use, text, span, claims: claimsIn(claim.claims, span), says: words && knownText(words) };
 }
 
 /** Why a value that stands as a guarantee is not one. */

@@ -1,14 +1,17 @@
 // The obligations of one run: its guarantees, the preconditions of the effects that it calls, and their policies.
+//
+// Sound because every stated guarantee gets a goal or a problem, and so does every effect that the trace calls.
 import type { Policy } from "../evaluate/effects/claims.js";
 import type { Run } from "../evaluate/run.js";
 import type { Effect } from "../evaluate/trace.js";
+import { UNDEFINED } from "../evaluate/values/value.js";
 import type { Span } from "../ir/nodes.js";
 import type { Entry } from "../ir/program.js";
-import type { Asker } from "../search/search.js";
-import { Malformed, policiesOf, readGuarantee, readUnwritten, type Stated } from "./contracts.js";
-import { Reader, type Violation } from "./occurrences.js";
 import type { Obligation, Problem } from "../kernel/proof.js";
-import { failing, violationsOf } from "./kinds/order.js";
+import type { Claim } from "./claim.js";
+import { claimsIn, Malformed, policiesOf, readGuarantee, readUnwritten, type Stated } from "./contracts.js";
+import { every } from "./kinds/every.js";
+import { Reader } from "./occurrences.js";
 
 export interface Goal {
   /** The same in every run of the entry, so that one run can confirm what another suggests. */
@@ -16,10 +19,10 @@ export interface Goal {
   readonly kind: Obligation["kind"];
   readonly text: string;
   readonly span: Span;
+  readonly claims: readonly Claim[];
   readonly stated?: Stated;
   /** The effect whose precondition or policy it is. */
   readonly effect?: Effect;
-  violations(asker?: Asker): Violation[];
 }
 
 export interface Goals {
@@ -30,9 +33,8 @@ export interface Goals {
   readonly problems: readonly Problem[];
 }
 
-export function goalsOf(run: Run, entry: Entry): Goals {
-  const { m } = run;
-  const reader = new Reader(run);
+export function goalsOf({ m, trace }: Run, entry: Entry): Goals {
+  const reader = new Reader(m, trace);
   const goals: Goal[] = [];
   const problems: Problem[] = [];
   const attempt = (read: () => void): void => {
@@ -43,11 +45,8 @@ export function goalsOf(run: Run, entry: Entry): Goals {
       problems.push(error.problem);
     }
   };
-  const state = (id: string, kind: Goal["kind"], stated: Stated, effect?: Effect): void => {
-    const violations = (asker?: Asker): Violation[] =>
-      stated.claims.flatMap((claim) => violationsOf(reader, claim, asker));
-    goals.push({ id, kind, text: stated.text, span: stated.span, stated, effect, violations });
-  };
+  const state = (id: string, kind: Goal["kind"], stated: Stated, effect?: Effect): void =>
+    void goals.push({ id, kind, text: stated.text, span: stated.span, claims: stated.claims, stated, effect });
 
   entry.guarantees.forEach((guarantee, i) =>
     attempt(() =>
@@ -62,8 +61,8 @@ export function goalsOf(run: Run, entry: Entry): Goals {
     if (effects.has(name) && (effect.unmonitored || !effects.get(name)!.effect.unmonitored)) continue;
     effects.set(name, { effect, policies: [] });
     if (requires) {
-      const violations = (): Violation[] => failing(reader, reader.callsOf(effect), requires);
-      goals.push({ id: `requires ${name}`, kind: "requires", text: `requires of ${name}`, span, effect, violations });
+      const claims = [every({ is: "calls", of: [{ effect, stages: [] }] }, requires, UNDEFINED)];
+      goals.push({ id: `requires ${name}`, kind: "requires", text: `requires of ${name}`, span, claims, effect });
     }
     attempt(() => {
       const policies = policiesOf(m, effect);
@@ -74,5 +73,7 @@ export function goalsOf(run: Run, entry: Entry): Goals {
       required.forEach((stated, i) => state(`policy ${name} ${i}`, "policy", stated, effect));
     });
   }
+  // The evaluator took each of these to give a claim, whether or not a contract then used it.
+  if (problems.length === 0) attempt(() => claimsIn(m.claimCalls, entry.span));
   return { reader, goals, effects, problems };
 }

@@ -6,15 +6,18 @@ import { selects } from "../../runtime/adopted/paths.js";
 import { load, resolve } from "../evaluate/data/memory.js";
 import type { Selection, Stage } from "../evaluate/effects/claims.js";
 import { type Evaluated, evaluateAt } from "../evaluate/effects/predicates.js";
-import type { Ending, Run } from "../evaluate/run.js";
+import type { Machine } from "../evaluate/machine.js";
 import {
   type Call,
   type Effect,
+  type Ending,
   type Gap,
   type Located,
   type Loop,
   type Point,
+  returned,
   stepsOfKind,
+  type Trace,
 } from "../evaluate/trace.js";
 import { at, knownItems, listOf, MAX_LENGTH } from "../evaluate/values/lists.js";
 import type { List, Value } from "../evaluate/values/types.js";
@@ -41,8 +44,8 @@ export interface Violation {
   readonly ending?: "returns" | "throws";
   /** For the report of a run in which everything is known. */
   note?(): string | undefined;
-  /** Steers the search for a long run that shows it. */
-  readonly hints?: readonly Term[];
+  /** What to say if it is neither ruled out nor shown. */
+  readonly advice?: string;
 }
 
 /** An occurrence in rounds of its own. */
@@ -69,7 +72,7 @@ export function another(of: Occurrence): Instance {
 }
 
 /** That `test` holds of no occurrence in the list. `near` are the instances whose rounds are most likely to matter. */
-export function none(list: readonly Occurrence[], near: readonly Instance[], test: (each: Instance) => Term): Term {
+export function noneOf(list: readonly Occurrence[], near: readonly Instance[], test: (each: Instance) => Term): Term {
   return all(
     list.map((of) => {
       const each = another(of);
@@ -108,36 +111,62 @@ export const settledBefore = (a: Instance, b: Instance): Term =>
 export const settledBy = ({ of, rename }: Instance, ending: Ending): Term =>
   of.call.blocks ? TRUE : le(rename(of.call.settled), ending.time);
 
-/** Reads claims against one run. */
+export const reached = ({ point }: Occurrence): Term => point.path.term;
+
+/** Enough for it to have returned by the time that the entry does. */
+export const completed = ({ trace }: Reader, each: Instance): Term =>
+  and(each.rename(returned(each.of.call)), settledBy(each, trace.returns));
+
+/** Where `test` does not hold of a call. */
+export const failing = (reader: Reader, list: readonly Occurrence[], test: Value): Violation[] =>
+  list.map((each) => ({ formula: and(reached(each), not(reader.apply(test, each).holds)), call: each.call }));
+
+export const onReturning = ({ trace }: Reader, unmet: Term, note: () => string): Violation => ({
+  formula: and(trace.returns.reached, unmet),
+  ending: "returns",
+  note,
+});
+
+/** Reads claims against one trace. `m` evaluates their predicates. */
 export class Reader {
   /** What the layers' predicates do that the prover cannot follow. */
   readonly gaps: Gap[] = [];
   readonly calls: readonly Located<Call>[];
+  /** The same, each with its arguments. */
+  readonly occurrences: readonly Occurrence[];
   private readonly selections = new Map<Selection, { occurrences: Occurrence[]; broken: Violation[] }>();
 
-  constructor(readonly run: Run) {
-    this.calls = stepsOfKind(run.steps, "call");
+  constructor(
+    readonly m: Machine,
+    readonly trace: Trace,
+  ) {
+    this.calls = stepsOfKind(trace.steps, "call");
+    this.occurrences = this.calls.map(({ step, loops, order }) => ({
+      call: step,
+      point: step,
+      values: step.args,
+      loops,
+      order,
+    }));
   }
 
-  callsOf(effect: Effect): Occurrence[] {
-    return this.calls
-      .filter(({ step }) => selects(effect, step.effect))
-      .map(({ step, loops, order }) => ({ call: step, point: step, values: step.args, loops, order }));
+  callsOf(...effects: readonly Effect[]): Occurrence[] {
+    return this.occurrences.filter(({ call }) => effects.some((effect) => selects(effect, call.effect)));
   }
 
   evaluate(point: Point, body: () => Value): Evaluated {
-    const evaluated = evaluateAt(this.run.m, point, body);
+    const evaluated = evaluateAt(this.m, point, body);
     this.gaps.push(...evaluated.gaps);
     return evaluated;
   }
 
   apply(fn: Value, { point, values }: Pick<Occurrence, "point" | "values">): Evaluated {
-    return this.evaluate(point, () => this.run.m.call(fn, UNDEFINED, listOf(values)));
+    return this.evaluate(point, () => this.m.call(fn, UNDEFINED, listOf(values)));
   }
 
   /** Reads something off the value that a predicate gave, in the heap that it left. */
   inspect<T>(point: Point, read: () => T): T {
-    return this.run.m.aside(point, "from a layer's predicate", read).result;
+    return this.m.aside(point, "from a layer's predicate", read).result;
   }
 
   /** `broken` has a violation wherever a stage of the selection throws. */
@@ -167,7 +196,7 @@ export class Reader {
     breaks(and(each.point.path.term, not(returns)));
     if (op === "where") return [{ ...each, point: { ...each.point, path: each.point.path.assume(holds) } }];
     if (op === "map") return [{ ...each, point: end, values: [value] }];
-    const { m } = this.run;
+    const { m } = this;
     return this.inspect(end, () => resolve(m, value)).flatMap(({ guard, alt }) => {
       const point = { ...end, path: end.path.assume(guard) };
       const loadable = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list");

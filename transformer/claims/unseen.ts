@@ -8,9 +8,9 @@ import type { Problem } from "../kernel/proof.js";
 
 const EVEN_IF_DEAD = "That holds even where the code never runs.";
 
-export function unseenActs(entry: Entry, program: Program, run: Run): Problem[] {
+export function unseenActs(entry: Entry, program: Program, { m, trace }: Run): Problem[] {
   const { obstacles, environment, globals, names } = new Authority(program, entry);
-  const reads = stepsOfKind(run.steps, "call").filter(({ step }) => step.effect.unmonitored);
+  const reads = stepsOfKind(trace.steps, "call").filter(({ step }) => step.effect.unmonitored);
   const lines = new Set(reads.map(({ step: { span } }) => `${span.file}:${span.line}`));
   const unproved = environment
     .filter(({ inRun, span }) => inRun && !lines.has(`${span.file}:${span.line}`))
@@ -19,7 +19,7 @@ export function unseenActs(entry: Entry, program: Program, run: Run): Problem[] 
       instead: "Remove it, or call the env layer.",
       span,
     }));
-  coverAlso(run.m, new Set(globals.keys()), names);
+  coverAlso(m, new Set(globals.keys()), names);
   return [...obstacles.values(), ...unproved]
     .toSorted((a, b) => a.span.line - b.span.line)
     .map(({ construct, instead, span }) => ({

@@ -1,20 +1,19 @@
-// A plain sentence for a claim, made from what its predicates really test and not from its author's description.
+// The parts of a plain sentence for a claim, made from what its predicates really test and not from its description.
+import { showDatum, toDatum } from "../../runtime/datum.js";
 import { view } from "../evaluate/data/unknown.js";
-import type { Claim, Selection } from "../evaluate/effects/claims.js";
+import type { Selection } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
-import type { Effect } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
 import { sole } from "../evaluate/values/value.js";
-import { showDatum, toDatum } from "../../runtime/datum.js";
 import { splitPattern } from "../smt/strings.js";
 import { type Term, TRUE } from "../smt/term.js";
+import { readerOf } from "./arbitrary.js";
 import type { Occurrence, Reader } from "./occurrences.js";
-import { arbitraryEntryOf, beforeTheRun, readerOf } from "../meaning/probe.js";
 
 const MAX_LENGTH = 300;
 const LAYERS_TEST = "the layer's test passes";
 
-const list = (items: readonly string[], word: string): string =>
+export const listed = (items: readonly string[], word: string): string =>
   items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}`;
 
 class NoWords extends Error {}
@@ -66,7 +65,7 @@ class Wording {
         const parts = term.args
           .filter((arg) => !holds || arg.args[0]?.symbol?.name !== "nan")
           .map((arg) => this.clause(arg, holds));
-        return list(
+        return listed(
           parts.map((part) => (parts.length > 1 && / (?:and|or) /.test(part) ? `(${part})` : part)),
           holds ? "and" : "or",
         );
@@ -105,14 +104,22 @@ function orElse(fallback: string, say: () => string): string {
   }
 }
 
-interface Subject {
+/** That `holds` is true, where `fn` has given it for `values`. */
+export const clauseFor = (values: readonly Value[], fn: Value, holds: Term): string =>
+  orElse(LAYERS_TEST, () => new Wording(values, fn).clause(holds));
+
+interface Words {
+  /** What is selected: `call`, or `item in the calls`. */
+  readonly unit: string;
+  readonly units: string;
   /** Such as `of email.send where to is "bob"`. */
   readonly calls: string;
   test(fn: Value): string;
   value(fn: Value, fallback: string): string;
 }
 
-function subjectOf(m: Machine, selection: Selection, last?: Value): Subject {
+/** `last` is the function that the selected values are handed to. */
+export function wordsFor(m: Machine, selection: Selection, last?: Value): Words {
   const sources = selection.map((source) => {
     const reader = readerOf(m, [source.effect]);
     const each: Occurrence | undefined = reader.select([source]).occurrences[0];
@@ -132,67 +139,15 @@ function subjectOf(m: Machine, selection: Selection, last?: Value): Subject {
   const texts = sources.map(({ text }) => text);
   const termOf = ([first]: Value): Term =>
     first?.alt.kind === "number" ? first.alt.real : first && "term" in first.alt ? first.alt.term : TRUE;
+  const isFlat = selection.some(({ stages }) => stages.some(({ op }) => op === "flatMap"));
   return {
-    calls: `of ${list(texts, "or")}`,
+    unit: isFlat ? "item in the calls" : "call",
+    units: isFlat ? "items in the calls" : "calls",
+    calls: `of ${listed(texts, "or")}`,
     test: (fn) => say(LAYERS_TEST, (reader, each, wording) => wording.clause(reader.apply(fn, each).holds)),
     value: (fn, fallback) =>
       say(fallback, (reader, each, wording) =>
         wording.noun(termOf(reader.apply(fn, each).value)).replace(/^true$/, fallback),
       ),
   };
-}
-
-export function preconditionSentence(m: Machine, effect: Effect): string {
-  const { calls, test } = subjectOf(m, [{ effect, stages: [] }], effect.requires);
-  return `In every call ${calls}, ${test(effect.requires!)}`;
-}
-
-function effectsSentence({ kind, effects }: Claim & { kind: "onlyEffects" | "unconstrained" }): string {
-  const names = effects.map(({ name }) => name);
-  if (kind === "unconstrained") return `Nothing is promised about ${list(names, "and")}`;
-  return names.length > 0 ? `Calls no effect but ${list(names, "and")}` : "Calls no effect";
-}
-
-function stateSentence(m: Machine, { kind, state, test }: Claim & { kind: "onReturn" | "onExit" }): string {
-  const values = arbitraryEntryOf(state);
-  const { holds } = readerOf(m, []).apply(test, { point: beforeTheRun(m), values });
-  const clause = orElse(LAYERS_TEST, () => new Wording(values, test).clause(holds));
-  return `When the entry ${kind === "onReturn" ? "returns" : "returns or throws"}, for each key of ${state.name} that this run writes, ${clause}`;
-}
-
-/** The function that the selected calls are handed to. */
-function consumerOf(claim: Claim): Value | undefined {
-  if ("test" in claim) return claim.test;
-  return ("select" in claim && claim.select) || ("key" in claim ? claim.key : undefined);
-}
-
-export function sentenceOf(m: Machine, claim: Claim): string {
-  if ("effects" in claim) return effectsSentence(claim);
-  if ("state" in claim) return stateSentence(m, claim);
-  const { calls, test, value } = subjectOf(m, claim.of, consumerOf(claim));
-  const unit = claim.of.some(({ stages }) => stages.some(({ op }) => op === "flatMap")) ? "item in the calls" : "call";
-  const units = unit.replace(/^\w+/, "$&s");
-  switch (claim.kind) {
-    case "every":
-      return `In every ${unit} ${calls}, ${test(claim.test)}`;
-    case "none":
-      return `There is no ${unit} ${calls}`;
-    case "distinct":
-      return `No two ${units} ${calls} have the same ${value(claim.key, "key")}`;
-    case "after":
-      return `Every ${unit} ${calls} comes after ${claim.match ? "a matching" : "a"} call of ${claim.earlier.name} has returned`;
-    case "notAfter":
-      return `No ${unit} ${calls} comes after ${claim.match ? "a matching" : "a"} call of ${claim.earlier.name} has started`;
-    case "some":
-      return `If the entry returns, then in some completed ${unit} ${calls}, ${test(claim.test)}`;
-    case "sharesValue":
-      return `If the entry returns, a completed ${unit} ${calls} and one ${subjectOf(m, claim.other).calls} have the same ${value(claim.key, "key")}`;
-    default: {
-      const total = claim.select ? `sum of ${value(claim.select, "the amounts")} over the` : "number of";
-      const each = claim.key ? `For each ${value(claim.key, "key")}, the` : "The";
-      return claim.kind === "atMost"
-        ? `${each} ${total} ${units} ${calls} is at most ${claim.limit}`
-        : `If the entry returns, the ${total} completed ${units} ${calls} is at least ${claim.limit}`;
-    }
-  }
 }

@@ -1,124 +1,104 @@
-// Proves one entry: evaluate it, read its obligations, rule out what would make a proof meaningless, judge each.
+// Proves one entry: evaluate it, state what must be impossible, let search propose, and have the kernel conclude.
+import { type Task, taskOf } from "../claims/demands.js";
+import { type Goals, goalsOf } from "../claims/goals.js";
+import { termsOf } from "../claims/receipt-terms.js";
+import { unseenActs } from "../claims/unseen.js";
 import { Lessons, Restart } from "../evaluate/control/lessons.js";
-import { checkedArguments } from "../evaluate/door/looked.js";
-import { doorOf } from "../evaluate/injection/door.js";
-import { runEntry } from "../evaluate/run.js";
-import { stepsOfKind } from "../evaluate/trace.js";
-import { known } from "../evaluate/values/value.js";
+import { type Run, runEntry } from "../evaluate/run.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
-import { LimitExceeded, LIMITS } from "../limit.js";
+import { Kernel } from "../kernel/kernel.js";
+import { type Problem, type Proof, unproved } from "../kernel/proof.js";
+import { LimitExceeded, limitReached, LIMITS } from "../limit.js";
+import { Coverage } from "../meaning/coverage.js";
+import { vacuity } from "../meaning/vacuity.js";
+import { Counterexamples } from "../search/counterexamples.js";
+import { loopProposer } from "../search/invariants/loops.js";
+import { failureOf } from "../search/obligations.js";
+import { everyObstacle, outliving, reachableGaps } from "../search/obstacles.js";
+import { Search } from "../search/search.js";
+import { Session } from "../smt/session.js";
 import type { Solver } from "../smt/solver.js";
 import { resetTerms } from "../smt/term.js";
-import { Asker } from "../search/search.js";
-import { unseenActs } from "../claims/unseen.js";
-import { Search } from "../search/counterexamples.js";
-import { type Goal, type Goals, goalsOf } from "../claims/goals.js";
-import { guesserFor } from "../search/invariants/loops.js";
-import { judge, type Judgement } from "../search/obligations.js";
-import { everyObstacle } from "../search/obstacles.js";
-import { outliving, reachableGaps, vacuity } from "../meaning/vacuity.js";
-import { type Problem, type Proof, VERDICTS } from "../kernel/proof.js";
-import { Survey } from "../meaning/coverage.js";
 
-type Findings = Omit<Proof, "verdict" | "globals">;
-
-const NOTHING_FOUND: Findings = {
-  problems: [],
-  obligations: [],
-  warnings: [],
-  contracts: [],
-  policies: [],
-  effects: [],
-  preflight: [],
-  assumptions: [],
-};
-const MAX_HINTS = 4;
-
-function assumptionsOf({ reader, goals }: Goals, survey: Survey): string[] {
-  const layers = new Set(survey.calls.flatMap(({ effect }) => (effect.unmonitored ? [] : effect.span.file)));
-  const states = goals
-    .flatMap(({ stated }) => stated?.claims ?? [])
-    .flatMap((claim) => ("state" in claim ? [claim.state] : []));
-  const initials = states.map(
-    ({ name, initial }) =>
-      `a key of ${name} that this run writes held ${JSON.stringify(known(initial)!.value)} before; nothing is claimed of the other keys`,
-  );
-  return [
-    ...[...layers].sort().map((file) => `the trusted layer ${file} does only what its effects declare`),
-    ...[...reader.run.m.assumptions].sort(),
-    ...new Set(initials),
-    "nothing outside the run changes its arguments while it runs",
-    "JavaScript's built-ins are unmodified",
-  ];
+export interface Stages {
+  readonly run: Run;
+  readonly goals: Goals;
+  readonly task: Task;
+  readonly kernel: Kernel;
 }
 
-function limitReached(error: unknown): string {
-  if (error instanceof LimitExceeded)
-    return `The prover stopped because ${error.message}. Split the entry, or move code that makes no effects to an \`effectFree\` file.`;
-  if (error instanceof RangeError && /call stack/.test(error.message))
-    return limitReached(new LimitExceeded("expressions and calls nest deeper than its stack allows"));
-  throw error;
+export interface ProveOptions {
+  /** Without it, no counterexample is looked for, so what would be refuted is `unknown`. */
+  readonly explain?: boolean;
+  /** Is shown what the proof went through, while its terms are still valid. */
+  inspect?(stages: Stages): void;
 }
 
-function examine(entry: Entry, program: Program, asker: Asker, lessons: Lessons, explain: boolean): Findings {
-  const run = runEntry(entry, program, lessons);
-  const found = goalsOf(run, entry);
-  const hints = found.goals.flatMap(({ stated }) => stated?.use.args ?? []).filter((arg) => typeof arg === "number");
-  asker.guesser = guesserFor(run.m, asker, [...new Set(hints)].slice(0, MAX_HINTS));
-
-  const gaps = stepsOfKind(run.steps, "gap").map(({ step }) => step);
-  const first = reachableGaps(gaps, asker);
-  const obstacles = explain && first.length > 0 ? everyObstacle(entry, program, asker, first) : first;
-  const problems: Problem[] = [...found.problems, ...obstacles];
+/** What fails the entry whatever its obligations. Each check is only worth making if those before it found nothing. */
+function problemsOf(entry: Entry, program: Program, stages: Stages, search: Search, explain: boolean): Problem[] {
+  const { run, goals, task } = stages;
+  const first = reachableGaps(task.gaps, search);
+  const obstacles = explain && first.length > 0 ? everyObstacle(entry, program, search, first) : first;
+  const problems = [...goals.problems, ...obstacles];
   if (problems.length === 0) problems.push(...unseenActs(entry, program, run));
-  if (problems.length === 0) problems.push(...outliving(run, asker));
-  if (problems.length === 0) problems.push(...vacuity(found, asker, entry.span));
-  const judged = problems.every(({ verdict }) => verdict === "unknown");
+  if (problems.length === 0) problems.push(...outliving(task.strays, search));
+  if (problems.length === 0) problems.push(...vacuity(goals, search, entry.span));
+  return problems;
+}
 
-  const survey = new Survey(found, asker);
-  const goals = found.goals.filter(({ effect }) => !effect || survey.reaches(effect));
-  const search = explain ? new Search(entry, program, asker) : undefined;
-  const decide = (goal: Goal): Judgement => {
-    try {
-      return judged ? judge(goal, run, asker, search) : { verdict: "unknown" };
-    } catch (error) {
-      if (!(error instanceof LimitExceeded) || run.m.count.nesting > 0) throw error;
-      return { verdict: "unknown", reason: limitReached(error) };
-    }
-  };
-  const obligations = goals.map((goal) => ({ ...survey.describe(goal), ...decide(goal) }));
-  const unread = reachableGaps(found.reader.gaps, asker);
-  const usesOf = (kind: Goal["kind"]): Proof["contracts"] =>
+function examine(entry: Entry, program: Program, stages: Stages, explain: boolean): Proof {
+  const { goals: found, task, kernel } = stages;
+  const search = new Search(kernel);
+  search.candidates.proposer = loopProposer(search, task, found.goals);
+  const problems = problemsOf(entry, program, stages, search, explain);
+  const isJudged = problems.every(({ verdict }) => verdict === "unknown");
+
+  const coverage = new Coverage(found, search);
+  const goals = found.goals.filter(({ effect }) => !effect || coverage.reaches(effect));
+  const counterexamples = explain ? new Counterexamples(entry, program, search) : undefined;
+  const obligations = goals.map((goal) => ({
+    id: goal.id,
+    ...coverage.describe(goal),
+    ...(isJudged ? failureOf(goal, stages, search, counterexamples) : { failure: "unknown" as const }),
+  }));
+  const unread = reachableGaps(found.reader.gaps, search);
+  const usesOf = (kind: string): Proof["contracts"] =>
     goals.filter((goal) => goal.kind === kind).map(({ stated }) => stated!.use);
-  return {
+  return kernel.conclude({
+    entry: entry.span,
     problems: [...problems, ...unread],
-    // What rests on a predicate that could not be read was not proved.
+    // What rests on a predicate that could not be read was neither proved nor refuted.
     obligations:
       unread.length > 0
-        ? obligations.map((each) => ({ ...each, verdict: "unknown", counterexample: undefined }))
+        ? obligations.map((each) => ({ ...each, failure: "unknown", counterexample: undefined }))
         : obligations,
-    warnings: judged ? survey.warnings() : [],
+    warnings: isJudged ? coverage.warnings() : [],
     contracts: found.problems.length > 0 ? [] : usesOf("guarantee"),
     policies: [...new Map(usesOf("policy").map((use) => [JSON.stringify(use), use])).values()],
-    effects: survey.effects(),
-    preflight: survey.preflight(),
-    takes: checkedArguments(run.m),
-    assumptions: assumptionsOf(found, survey),
-    ...doorOf(run.m),
-    reads: run.m.globalReads.all(),
-  };
+    effects: coverage.effects(),
+    preflight: coverage.preflight(),
+    ...termsOf(found, coverage.calls),
+    globals: [],
+  });
 }
 
-/** A layer's predicate can teach a lesson too, and then everything starts again. */
-function examineUntilSettled(entry: Entry, program: Program, solver: Solver, explain: boolean): Findings {
+/** A layer's predicate can refine the model too, and then everything starts again. */
+function examineUntilSettled(entry: Entry, program: Program, solver: Solver, options: ProveOptions): Proof {
   const lessons = new Lessons();
   for (let pass = 0; pass < LIMITS.passes; pass++) {
     resetTerms();
     solver.reset();
     try {
-      const findings = examine(entry, program, new Asker(solver), lessons, explain);
-      if (!lessons.learned) return findings;
+      const run = runEntry(entry, program, lessons);
+      const goals = goalsOf(run, entry);
+      const task = taskOf(goals);
+      if (lessons.learned) continue;
+      const stages = { run, goals, task, kernel: new Kernel(new Session(solver), task.demands) };
+      const proof = examine(entry, program, stages, options.explain ?? true);
+      if (lessons.learned) continue;
+      options.inspect?.(stages);
+      return proof;
     } catch (error) {
       if (!(error instanceof Restart)) throw error;
     }
@@ -126,22 +106,15 @@ function examineUntilSettled(entry: Entry, program: Program, solver: Solver, exp
   throw new LimitExceeded(`what the layers' predicates do had not settled after ${LIMITS.passes} passes`);
 }
 
-/** Without `explain`, no counterexample is looked for, so what would be refuted is `unknown`. */
-export function prove(entry: Entry, program: Program, solver: Solver, { explain = true } = {}): Proof {
+export function prove(entry: Entry, program: Program, solver: Solver, options: ProveOptions = {}): Proof {
+  if (entry.malformed) return unproved({ verdict: "malformed", ...entry.malformed });
   const globals = new Set<GlobalId>();
   const recording: Program = { global: (id) => (globals.add(id), program.global(id)) };
-  let findings: Findings;
+  let proof: Proof;
   try {
-    findings = entry.malformed
-      ? { ...NOTHING_FOUND, problems: [{ verdict: "malformed", ...entry.malformed }] }
-      : examineUntilSettled(entry, recording, solver, explain);
+    proof = examineUntilSettled(entry, recording, solver, options);
   } catch (error) {
-    findings = { ...NOTHING_FOUND, problems: [{ verdict: "unknown", message: limitReached(error), span: entry.span }] };
+    proof = unproved({ verdict: "unknown", message: limitReached(error), span: entry.span });
   }
-  const verdicts = [...findings.problems, ...findings.obligations].map(({ verdict }) => verdict);
-  return {
-    verdict: VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "proved",
-    ...findings,
-    globals: [...globals].sort(),
-  };
+  return { ...proof, globals: [...globals].sort() };
 }

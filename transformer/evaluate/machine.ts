@@ -23,6 +23,7 @@ import { Path } from "./control/path.js";
 import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
 import { Reads } from "./data/reads.js";
+import type { ClaimCall } from "./effects/claims.js";
 import { Injected } from "./injection/holders.js";
 import { GlobalReads } from "./language/global-reads.js";
 import type { Mode } from "./mode.js";
@@ -155,9 +156,12 @@ export class Machine {
   readonly reads = new Reads();
   /** By name, for the effects that generic functions made. */
   readonly effectTypes = new Map<string, EffectTypes>();
+  readonly claimCalls: ClaimCall[] = [];
   readonly assumptions = new Set<string>();
   /** For messages only: by the handle of the value, and by the address of each object that has escaped. */
   readonly losses = new Map<Term | Address, Loss>();
+  /** For messages only: the variable that an object is, or was first put in. */
+  readonly names = new Map<Address, string>();
   /** Where each effect, contract and state that has been met was declared, by kind and name. */
   readonly declared = new Map<string, Span>();
 

@@ -5,10 +5,9 @@
 import type { Entry, Program } from "../ir/program.js";
 import { LimitExceeded, LIMITS } from "../limit.js";
 import { any, ite } from "../smt/logic.js";
-import { type Term, ZERO } from "../smt/term.js";
+import { ZERO } from "../smt/term.js";
 import { builtinProperty, callValue } from "./builtins/dispatch.js";
 import { type Lessons, Restart } from "./control/lessons.js";
-import type { Path } from "./control/path.js";
 import type { State } from "./control/state.js";
 import { stop } from "./control/tasks.js";
 import { escape } from "./data/escape.js";
@@ -22,27 +21,16 @@ import { readGlobal, writeGlobal } from "./language/globals.js";
 import { Machine, REGIONS, type Semantics } from "./machine.js";
 import type { Mode } from "./mode.js";
 import { withPrelude } from "./prelude.js";
-import { locate, type Located } from "./trace.js";
+import { type Ending, locate, type Trace } from "./trace.js";
 import type { Data, List, ListObject, Value } from "./values/types.js";
 import { only, sole, UNDEFINED } from "./values/value.js";
 
 const SEMANTICS: Semantics = { evaluate, call: callValue, builtinProperty, readGlobal, writeGlobal };
 
+/** The machine is only there to evaluate the layers' predicates on what the trace holds. */
 export interface Run {
+  readonly trace: Trace;
   readonly m: Machine;
-  /** The list of arguments, as it was when the entry was called. */
-  readonly inputs: Value;
-  readonly steps: readonly Located[];
-  readonly returns: Ending;
-  readonly throws: Ending;
-}
-
-/** When the entry ends in one way, and the time then. */
-export interface Ending {
-  readonly reached: Term;
-  readonly time: Term;
-  /** The same as `reached`, where there is just one way. */
-  readonly path?: Path;
 }
 
 const endingOf = (states: readonly State[]): Ending => ({
@@ -87,13 +75,8 @@ function pass(m: Machine, entry: Entry): Run {
     release(m, only({ kind: "any", handle: m.state.epoch, region: m.parameters }));
   }
   const [returns, throws] = [endingOf([returned]), endingOf(thrown.map(({ state }) => state))];
-  return {
-    m,
-    inputs,
-    steps: locate(m.trace),
-    returns: { ...returns, time: returned.time, path: returned.path },
-    throws,
-  };
+  const { time, path } = returned;
+  return { m, trace: { inputs, steps: locate(m.trace), returns: { ...returns, time, path }, throws } };
 }
 
 export function runEntry(entry: Entry, program: Program, lessons: Lessons, mode: Mode = {}): Run {

@@ -1,4 +1,4 @@
-// What evaluation hands to the prover: everything that a run may do, each under the condition on which it does.
+// What evaluation hands on, as plain data: everything that a run may do, each under the condition on which it does.
 import type { DataType, TupleType } from "../../runtime/data-type.js";
 import type { CallSite } from "../../runtime/receipt.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
@@ -6,6 +6,22 @@ import { FALSE, type Term } from "../smt/term.js";
 import type { Heap } from "./control/heap.js";
 import type { Path } from "./control/path.js";
 import type { Num, Value } from "./values/types.js";
+
+export interface Trace {
+  /** The list of arguments, as it was when the entry was called. */
+  readonly inputs: Value;
+  readonly steps: readonly Located[];
+  readonly returns: Ending;
+  readonly throws: Ending;
+}
+
+/** When the entry ends in one way, and the time then. */
+export interface Ending {
+  readonly reached: Term;
+  readonly time: Term;
+  /** The same as `reached`, where there is just one way. */
+  readonly path?: Path;
+}
 
 export type Step = Call | Loop | Gap | Choice | Join | Pause;
 
@@ -72,10 +88,16 @@ export interface Call extends Point {
 export const returned = ({ effect, succeeds }: Call): Term => (effect.unmonitored ? FALSE : succeeds);
 
 /** A number that a loop carries: on entry, at the start of a round, and at its end. */
-export interface Quantity {
+export interface Carried {
+  /** For people to read. */
+  readonly name: string;
   readonly entry: Num;
   readonly head: Num;
   readonly back: Num;
+}
+
+/** One of the program's own. */
+export interface Quantity extends Carried {
   /** The unknown that facts about `head` belong to. Absent if `head` is already exact. */
   readonly owner?: Term;
   /** The strings that it may be a tally for: its name and those beside it, wherever its object exists. */

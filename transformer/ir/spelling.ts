@@ -31,3 +31,6 @@ export function argumentAt(code: unknown, at: Span, path: readonly string[], ind
 
 export const accessOf = (key: string): string =>
   /^[A-Za-z_$][\w$]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`;
+
+/** Equal for two spans of the same text. */
+export const placeOf = ({ file, start, length }: Span): string => `${file}:${start}+${length}`;

@@ -11,8 +11,20 @@ export type Verdict = (typeof VERDICTS)[number];
 /** Data as JSON. What JSON cannot hold is `{ $: "NaN" }`, `{ $: "undefined" }`, `{ $: "Set", items }` and so on. */
 export type Datum = null | boolean | number | string | Datum[] | { [key: string]: Datum };
 
-export interface Proof {
-  verdict: Verdict;
+declare const SEAL: unique symbol;
+
+/** Only the kernel can make one, and a receipt takes nothing else. */
+export type Proved = Report & { verdict: "proved"; readonly [SEAL]: true };
+
+export type Proof = Proved | (Report & { verdict: Exclude<Verdict, "proved"> });
+
+/** What the kernel gives its verdicts on. An obligation that is known to have failed says how. */
+export interface Findings extends Omit<Report, "obligations"> {
+  entry: Span;
+  obligations: (Omit<Obligation, "verdict"> & { id: string; failure?: "refuted" | "unknown" })[];
+}
+
+interface Report {
   /** Why it is malformed, unsupported or vacuous; or unknown for a reason that is no one obligation's. */
   problems: Problem[];
   obligations: Obligation[];
@@ -116,4 +128,10 @@ export interface Warning {
   kind: "idle" | "unconstrained" | "recommended" | "trivial";
   message: string;
   span: Span;
+}
+
+/** For an entry of which nothing is known but this. */
+export function unproved(problem: Problem): Proof {
+  const nothing = { obligations: [], warnings: [], contracts: [], policies: [], effects: [], preflight: [] };
+  return { verdict: problem.verdict, problems: [problem], ...nothing, assumptions: [], globals: [] };
 }

@@ -1,15 +1,17 @@
 // `surety lint`: the ways in which a trusted layer makes proofs say less than they seem to.
 import path from "node:path";
-import type { Analysis } from "../engine/index.js";
+import type { Claim } from "../claims/claim.js";
+import { Malformed, readGuarantee } from "../claims/contracts.js";
 import { duplicateNames } from "../engine/duplicates.js";
+import type { Analysis } from "../engine/index.js";
 import { isOutOfReach, tolerantMachine } from "../engine/layers.js";
-import type { Claim } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
 import { relativePath } from "../files.js";
 import type { Expr } from "../ir/nodes.js";
-import { Asker } from "../search/search.js";
-import { Malformed, readGuarantee } from "../claims/contracts.js";
+import { Kernel } from "../kernel/kernel.js";
 import { showSpan } from "../report/diagnostics.js";
+import { Search } from "../search/search.js";
+import { Session } from "../smt/session.js";
 import { z3 } from "../smt/z3.js";
 import type { LintFinding } from "./finding.js";
 import { type Declared, effectIn, factoryIn, inventoryOf, subjectsOf } from "./inventory.js";
@@ -74,10 +76,10 @@ function lintLayers(analysis: Analysis, tally: Tally, rebased: <T extends Declar
   for (const name of inventory.clients) tally.clients.add(name);
   const solver = z3();
   /** Each declaration has a machine and limits of its own. */
-  const examine = ({ name, span }: Declared, rules: (m: Machine, asker: Asker) => LintFinding[]): LintFinding[] => {
+  const examine = ({ name, span }: Declared, rules: (m: Machine, search: Search) => LintFinding[]): LintFinding[] => {
     solver.reset();
     try {
-      return rules(tolerantMachine(analysis.lowered.program), new Asker(solver));
+      return rules(tolerantMachine(analysis.lowered.program), new Search(new Kernel(new Session(solver))));
     } catch (error) {
       if (!isOutOfReach(error)) throw error;
       const why = error.message || "it changes what it is given";
@@ -89,10 +91,10 @@ function lintLayers(analysis: Analysis, tally: Tally, rebased: <T extends Declar
 
   const ofEffects = inventory.effects.flatMap((declared) => {
     tally.effects.set(declared.name, rebased(declared));
-    return examine(declared, (m, asker) => lintEffect(m, effectIn(m, declared), asker));
+    return examine(declared, (m, search) => lintEffect(m, effectIn(m, declared), search));
   });
   const ofContracts = inventory.contracts.flatMap((declared) =>
-    examine(declared, (m, asker) => {
+    examine(declared, (m, search) => {
       tally.contracts.add(declared.name);
       const factory = factoryIn(m, declared);
       const stated = statedClaims(m, analysis, declared.name);
@@ -103,9 +105,9 @@ function lintLayers(analysis: Analysis, tally: Tally, rebased: <T extends Declar
       const faults = claims.flatMap((claim) => {
         const subjects = subjectsOf(m, claim, inventory);
         for (const { name } of subjects) tally.selected.add(name);
-        return lintClaim(m, claim, subjects, declared, asker);
+        return lintClaim(m, claim, subjects, declared, search);
       });
-      return [...unreadable(declared.name, gaps, asker), ...faults];
+      return [...unreadable(declared.name, gaps, search), ...faults];
     }),
   );
   const duplicates = duplicateNames(analysis.lowered).map((each): LintFinding => ({ rule: "duplicate", ...each }));

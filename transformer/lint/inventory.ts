@@ -1,12 +1,12 @@
 // The effects and contracts of the trusted layers, each with a global that leads to it.
+import { readerOf } from "../claims/arbitrary.js";
+import type { Claim } from "../claims/claim.js";
 import type { Analysis } from "../engine/index.js";
 import { isOutOfReach, meaningsIn, tolerantMachine, valueOfGlobal } from "../engine/layers.js";
-import { type Claim, type Factory, meaningOf } from "../evaluate/effects/claims.js";
+import { type Factory, meaningOf } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
-import { readerOf, selectedBy } from "../meaning/probe.js";
-import { writesTo } from "../claims/kinds/states.js";
 import type { LintFinding } from "./finding.js";
 
 /** Values belong to one machine, so this says only where to find the thing again. */
@@ -68,7 +68,7 @@ export function factoryIn(m: Machine, { global, name }: Declared): Factory {
 
 /** The effects whose calls a claim is about: for a claim about a state, those that write it. */
 export function subjectsOf(m: Machine, claim: Claim, { effects }: Inventory): Effect[] {
-  if (!("state" in claim)) return selectedBy(claim);
+  if (!claim.state) return [...claim.effects];
   const writers = effects.filter(({ writes }) => writes).map((each) => effectIn(m, each));
-  return [...new Set(writesTo(readerOf(m, writers), claim.state).map(({ call }) => call.effect))];
+  return [...new Set(claim.range(readerOf(m, writers)).map(({ call }) => call.effect))];
 }

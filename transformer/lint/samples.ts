@@ -2,8 +2,11 @@
 import path from "node:path";
 import type * as TS from "typescript";
 import type { DataType, TupleType } from "../../runtime/data-type.js";
+import { beforeTheRun } from "../claims/arbitrary.js";
+import type { Claim } from "../claims/claim.js";
+import { claimsIn, Malformed } from "../claims/contracts.js";
 import type { Analysis } from "../engine/index.js";
-import { type Claim, type Factory, meaningOf } from "../evaluate/effects/claims.js";
+import { type Factory, meaningOf } from "../evaluate/effects/claims.js";
 import { newFrame } from "../evaluate/language/functions.js";
 import { beforeAnyRun } from "../evaluate/language/loading.js";
 import type { Machine } from "../evaluate/machine.js";
@@ -88,5 +91,11 @@ export function claimsAt(m: Machine, factory: Factory, args: Expr[]): { claims?:
   const { value, gaps } = beforeAnyRun(m, () =>
     m.call(factory.build!, UNDEFINED, listOf(args.map((arg) => m.semantics.evaluate(m, arg, newFrame())))),
   );
-  return { claims: value && meaningOf(value, "claim")?.claims, gaps };
+  const made = value && meaningOf(value, "claim");
+  try {
+    return { claims: made && claimsIn(made.claims, factory.span), gaps };
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    return { gaps: [{ kind: "gap", ...beforeTheRun(m), ...error.problem, verdict: "malformed" }] };
+  }
 }

@@ -1,26 +1,18 @@
 // How much a proof says: what each obligation ranges over, which effects nothing constrains, and the warnings.
-// None of this decides a verdict.
+// None of this can give a proof, and a call is only left out once the kernel has found it impossible.
 import { selects } from "../../runtime/adopted/paths.js";
-import { checkedResult } from "../evaluate/door/looked.js";
-import { checkedTypes } from "../evaluate/effects/adopted/checks.js";
-import type { Claim } from "../evaluate/effects/claims.js";
-import type { Call, Effect } from "../evaluate/trace.js";
-import type { Span } from "../ir/nodes.js";
-import type { Asker } from "../search/search.js";
-import { certainIdentifiers } from "./preflight.js";
+import type { Claim } from "../claims/claim.js";
 import type { Goal, Goals } from "../claims/goals.js";
-import type { Occurrence } from "../claims/occurrences.js";
-import { type Comparison, Probe, selectedBy } from "./probe.js";
-import { placeOf } from "./vacuity.js";
+import { typesChecked } from "../claims/receipt-terms.js";
+import type { Call, Effect, Point } from "../evaluate/trace.js";
+import type { Span } from "../ir/nodes.js";
+import { placeOf } from "../ir/spelling.js";
 import type { Obligation, Proof, ReachedEffect, Warning } from "../kernel/proof.js";
 import { Reachability } from "../search/reachability.js";
-import { preconditionSentence, sentenceOf } from "../claims/wording.js";
-import { writesTo } from "../claims/kinds/states.js";
+import type { Search } from "../search/search.js";
+import { certainIdentifiers } from "./preflight.js";
+import { type Comparison, Probe } from "./probe.js";
 
-const SAFETY: readonly Claim["kind"][] = ["every", "none", "distinct", "after", "notAfter", "atMost"];
-
-const isAbsence = (claim: Claim): boolean =>
-  claim.kind === "none" || "effects" in claim || (claim.kind === "atMost" && claim.limit <= 0);
 const unique = <T>(items: readonly T[], keyOf: (item: T) => unknown = (item) => item): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),
 ];
@@ -47,7 +39,7 @@ interface Reading {
   readonly trivial: boolean;
 }
 
-export class Survey {
+export class Coverage {
   /** The calls that can happen. */
   readonly calls: readonly Call[];
   private readonly reachable: Reachability;
@@ -55,11 +47,16 @@ export class Survey {
 
   constructor(
     private readonly goals: Goals,
-    private readonly asker: Asker,
+    private readonly search: Search,
   ) {
     const calls = goals.reader.calls.map(({ step }) => step);
-    this.reachable = new Reachability(asker, calls);
-    this.calls = this.reachable.filter(calls, (call) => call);
+    this.reachable = new Reachability(search, calls);
+    this.calls = this.possible(calls, (call) => call);
+  }
+
+  private possible<T>(items: readonly T[], pointOf: (item: T) => Point): T[] {
+    this.reachable.tryToRuleOut(items.map(pointOf));
+    return items.filter((item) => !this.search.kernel.isImpossible(pointOf(item).path.term));
   }
 
   reaches(effect: Effect): boolean {
@@ -71,26 +68,23 @@ export class Survey {
   }
 
   private rangeOf(claim: Claim): Pick<Reading, "calls" | "effects"> {
-    const { reader } = this.goals;
-    const effects = unique(selectedBy(claim), nameOf);
-    if ("effects" in claim)
-      return { effects, calls: claim.kind === "onlyEffects" ? this.calls : this.callsOf(...effects) };
-    const selections = "state" in claim ? [] : [claim.of, ...("other" in claim ? [claim.other] : [])];
-    const selected: Occurrence[] =
-      "state" in claim ? writesTo(reader, claim.state) : selections.flatMap((of) => reader.select(of).occurrences);
-    const calls = this.reachable.filter(selected, ({ point }) => point).map(({ call }) => call);
-    return { calls, effects: "state" in claim ? effectsOf(selected.map(({ call }) => call)) : effects };
+    const selected = claim.range(this.goals.reader);
+    const calls = this.possible(selected, ({ point }) => point).map(({ call }) => call);
+    return {
+      calls,
+      effects: claim.state ? effectsOf(selected.map(({ call }) => call)) : unique(claim.effects, nameOf),
+    };
   }
 
   private read(claim: Claim): Reading {
     if (!this.readings.has(claim)) {
       const range = this.rangeOf(claim);
-      const probe = new Probe(this.goals.reader.run.m, claim, range.effects);
+      const probe = new Probe(this.goals.reader.m, claim, range.effects);
       this.readings.set(claim, {
         ...range,
-        comparisons: probe.comparisons(this.asker),
+        comparisons: probe.comparisons(this.search),
         // An entry that makes no call is spared the solver. Its guarantees are idle, or promise an absence.
-        trivial: this.goals.reader.calls.length > 0 && probe.isTrivial(this.asker),
+        trivial: this.goals.reader.calls.length > 0 && probe.isTrivial(this.search),
       });
     }
     return this.readings.get(claim)!;
@@ -102,11 +96,8 @@ export class Survey {
 
   describe(goal: Goal): Omit<Obligation, "verdict"> {
     const { kind, text, span, stated, effect } = goal;
-    const { m } = this.goals.reader.run;
     const readings = this.readingsOf(goal);
-    const derived = stated
-      ? stated.claims.map((claim) => sentenceOf(m, claim)).join(". ")
-      : preconditionSentence(m, effect!);
+    const derived = goal.claims.map((claim) => claim.says(this.goals.reader.m)).join(". ");
     const calls = stated ? readings.flatMap((reading) => reading.calls) : this.callsOf(effect!);
     const effects = unique((stated ? readings.flatMap((reading) => reading.effects) : [effect!]).map(nameOf));
     const quiet = readings
@@ -123,11 +114,10 @@ export class Survey {
   }
 
   private coverage(effect: Effect, counting: (claim: Claim) => boolean): ReachedEffect["coverage"] {
-    const claims = this.guarantees.flatMap(({ stated }) => stated!.claims).filter(counting);
+    const claims = this.guarantees.flatMap(({ claims }) => claims).filter(counting);
     const covers = claims.flatMap((claim) => {
-      if ("state" in claim) return this.read(claim).effects.some(({ name }) => name === effect.name) ? ["full"] : [];
-      const sources =
-        "of" in claim && SAFETY.includes(claim.kind) ? claim.of.filter((source) => selects(source.effect, effect)) : [];
+      if (claim.state) return this.read(claim).effects.some(({ name }) => name === effect.name) ? ["full"] : [];
+      const sources = claim.bounds?.filter((source) => selects(source.effect, effect)) ?? [];
       return sources.map(({ stages }) => (stages.some(({ op }) => op === "where") ? "partial" : "full"));
     });
     return covers.includes("full") ? "full" : covers.length > 0 ? "partial" : "none";
@@ -143,15 +133,14 @@ export class Survey {
       // A claim that holds of any program bounds nothing.
       const coverage = this.coverage(effect, (claim) => !this.read(claim).trivial);
       const calls = this.callsOf(effect);
-      const { m } = this.goals.reader.run;
-      const types = effect.adopted ? checkedTypes(m, calls) : { result: checkedResult(m, effect) };
+      const types = typesChecked(this.goals.reader.m, effect, calls);
       return { name, params, benign, coverage, sites: sitesOf(calls), ...types };
     });
   }
 
   warnings(): Warning[] {
-    const claims = this.guarantees.flatMap(({ stated }) => stated!.claims);
-    const waived = claims.flatMap((claim) => (claim.kind === "unconstrained" ? claim.effects : []));
+    const claims = this.guarantees.flatMap(({ claims }) => claims);
+    const waived = claims.flatMap((claim) => claim.waives ?? []);
     const loose = this.reached.filter(
       (effect) =>
         !effect.benign && !waived.some((each) => selects(each, effect)) && this.coverage(effect, () => true) === "none",
@@ -171,7 +160,8 @@ export class Survey {
 
   private idle(goal: Goal, loose: readonly Effect[]): Warning | undefined {
     const readings = this.readingsOf(goal);
-    if (readings.some(({ calls }) => calls.length > 0) || goal.stated!.claims.every(isAbsence)) return undefined;
+    if (readings.some(({ calls }) => calls.length > 0) || goal.claims.every(({ isAbsence }) => isAbsence))
+      return undefined;
     const own = unique(readings.flatMap(({ effects }) => effects.map(nameOf)));
     const other = loose.find(({ name }) => own.some((each) => areAlike(each, name)));
     const call = own.length > 0 ? `call of ${own.join(" or ")}` : "call";
@@ -211,7 +201,7 @@ export class Survey {
       .flatMap(({ effect, identifier, constants }) =>
         constants.map((id) => ({ effect: effect.name, word: identifier.word, id })),
       );
-    return unique([...compared, ...certainIdentifiers(this.goals.reader, this.calls, this.asker)], (each) =>
+    return unique([...compared, ...certainIdentifiers(this.goals.reader, this.calls, this.search)], (each) =>
       JSON.stringify(each),
     );
   }

@@ -1,12 +1,12 @@
 // The constant identifiers that a run cannot return without passing to an effect. The runtime refuses a run over one
 // that names nothing, so one that a run might avoid is left out: it is still checked at its call.
+import type { Reader } from "../claims/occurrences.js";
 import type { Call } from "../evaluate/trace.js";
 import { knownText } from "../evaluate/values/value.js";
+import type { Proof } from "../kernel/proof.js";
+import type { Search } from "../search/search.js";
 import { and, any, not } from "../smt/logic.js";
 import { TRUE } from "../smt/term.js";
-import type { Asker } from "../search/search.js";
-import type { Reader } from "../claims/occurrences.js";
-import type { Proof } from "../kernel/proof.js";
 
 type Named = Proof["preflight"][number];
 
@@ -17,16 +17,16 @@ function constantsOf(reader: Reader, call: Call): Named[] {
   });
 }
 
-function someIsMade({ run: { returns } }: Reader, calls: readonly Call[], asker: Asker): boolean {
+function someIsMade({ trace: { returns } }: Reader, calls: readonly Call[], search: Search): boolean {
   const made = any(calls.map(({ path }) => path.term));
   if (made === TRUE) return true;
   // Of an entry that never returns, anything would be true of every run that does.
   if (returns.reached.value === false) return false;
   if (calls.some(({ path }) => returns.path?.descendsFrom(path))) return true;
-  return asker.quickly(and(returns.reached, not(made))).is === "unsat";
+  return search.quickly([and(returns.reached, not(made))]).is === "unsat";
 }
 
-export function certainIdentifiers(reader: Reader, calls: readonly Call[], asker: Asker): Named[] {
+export function certainIdentifiers(reader: Reader, calls: readonly Call[], search: Search): Named[] {
   const groups = new Map<string, { named: Named; calls: Call[] }>();
   // A loop of unknown length may have no round.
   for (const call of calls.filter(({ scope }) => scope.length === 0)) {
@@ -36,5 +36,5 @@ export function certainIdentifiers(reader: Reader, calls: readonly Call[], asker
       groups.get(key)!.calls.push(call);
     }
   }
-  return [...groups.values()].filter((group) => someIsMade(reader, group.calls, asker)).map(({ named }) => named);
+  return [...groups.values()].filter((group) => someIsMade(reader, group.calls, search)).map(({ named }) => named);
 }

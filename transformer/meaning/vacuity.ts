@@ -1,77 +1,18 @@
-// What fails an entry whatever its obligations: code that cannot be followed, work that outlives the run, and
-// assumptions that cannot hold.
+// Withholds a proof that would say nothing: one that rests on an `ensures` that cannot hold, or is about runs that
+// return where none can.
+import { anything, beforeTheRun } from "../claims/arbitrary.js";
+import type { Goal, Goals } from "../claims/goals.js";
+import type { Reader } from "../claims/occurrences.js";
 import { shapeOfType } from "../evaluate/data/declared.js";
-import type { Claim } from "../evaluate/effects/claims.js";
-import type { Run } from "../evaluate/run.js";
-import { type Call, type Effect, type Gap, stepsOfKind } from "../evaluate/trace.js";
+import type { Call, Effect, Trace } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
 import { sole } from "../evaluate/values/value.js";
 import type { Span } from "../ir/nodes.js";
-import { LimitExceeded } from "../limit.js";
-import type { Answer } from "../smt/check.js";
-import { and, any, not } from "../smt/logic.js";
-import { FALSE, type Term, TRUE } from "../smt/term.js";
-import type { Asker } from "../search/search.js";
-import type { Goal, Goals } from "../claims/goals.js";
-import type { Reader } from "../claims/occurrences.js";
-import { anything, beforeTheRun } from "./probe.js";
+import { placeOf } from "../ir/spelling.js";
 import type { Problem } from "../kernel/proof.js";
-
-export const placeOf = ({ file, start, length }: Span): string => `${file}:${start}+${length}`;
-
-const impossible = (asker: Asker, formula: Term): boolean =>
-  ([0, 1, 2] as const).some((depth) => asker.thoroughly(formula, depth).is === "unsat");
-
-/** A gap that the solver has no effort left for is still the thing to report. */
-function outOfReach(asker: Asker, reached: Term, hasFailed: boolean): boolean {
-  try {
-    // Once the entry has failed, the rest are only worth a quick look.
-    return hasFailed ? asker.quickly(reached).is === "unsat" : impossible(asker, reached);
-  } catch (error) {
-    if (error instanceof LimitExceeded) return false;
-    throw error;
-  }
-}
-
-/** One problem for each gap that is not shown to be out of reach. */
-export function reachableGaps(gaps: readonly Gap[], asker: Asker, hasFailed = false): Problem[] {
-  const alike = new Map<string, Gap[]>();
-  for (const gap of gaps) {
-    const key = placeOf(gap.span) + gap.message;
-    if (!alike.has(key)) alike.set(key, []);
-    alike.get(key)!.push(gap);
-  }
-  const problems: Problem[] = [];
-  for (const group of alike.values()) {
-    const { verdict, message, span } = group[0]!;
-    const reached = any(group.map(({ path }) => path.term));
-    if (!outOfReach(asker, reached, hasFailed || problems.length > 0))
-      problems.push({ verdict, message: message.trim(), span });
-  }
-  return problems;
-}
-
-/** The calls that a task may make after an `await`, while nothing waits for that task. */
-export function outliving(run: Run, asker: Asker): Problem[] {
-  const joins = stepsOfKind(run.steps, "join").map(({ step }) => step);
-  const awaited = (site: string, through: readonly string[]): Term => {
-    if (through.includes(site)) return FALSE;
-    const waits = joins.filter(({ tasks }) => tasks.includes(site));
-    return any(
-      waits.map(({ path, scope, by }) =>
-        and(scope.length > 0 ? TRUE : path.term, by ? awaited(by, [...through, site]) : TRUE),
-      ),
-    );
-  };
-  for (const { step } of stepsOfKind(run.steps, "call")) {
-    if (step.deferredIn === undefined) continue;
-    const waited = awaited(step.deferredIn, []);
-    if (impossible(asker, and(step.path.term, waited === FALSE ? TRUE : run.returns.reached, not(waited)))) continue;
-    const message = `${step.effect.name} may be called after the run has ended, because nothing awaits the function that calls it. Await it, or collect the promises and await \`Promise.all\`.`;
-    return [{ verdict: "unsupported", message, span: step.span }];
-  }
-  return [];
-}
+import type { Search } from "../search/search.js";
+import type { Answer } from "../smt/check.js";
+import { type Term, TRUE } from "../smt/term.js";
 
 function ignoresArguments(ensures: Value): boolean {
   const alt = sole(ensures);
@@ -80,7 +21,7 @@ function ignoresArguments(ensures: Value): boolean {
 
 /** That some result meets an `ensures` which ignores the arguments, wherever the call is. */
 function someResultMeets(reader: Reader, { result }: Effect, ensures: Value): Term {
-  return reader.apply(ensures, { point: beforeTheRun(reader.run.m), values: [anything(shapeOfType(result))] }).holds;
+  return reader.apply(ensures, { point: beforeTheRun(reader.m), values: [anything(shapeOfType(result))] }).holds;
 }
 
 function ensuresProblem({ effect, span }: Call, answer: Answer): Problem {
@@ -94,8 +35,11 @@ function ensuresProblem({ effect, span }: Call, answer: Answer): Problem {
   return { verdict: "vacuous", message, span, related };
 }
 
+const isNeverMade = ({ path }: Call, search: Search): boolean =>
+  search.rulesOut([path.term]) && search.kernel.isImpossible(path.term);
+
 /** One problem for each call site that can be reached, and where the `ensures` is not shown to be able to hold. */
-function contradictions(reader: Reader, asker: Asker): Problem[] {
+function contradictions(reader: Reader, search: Search): Problem[] {
   const satisfiable = new Set<string>();
   const problems = new Map<string, Problem>();
   for (const { step: call } of reader.calls) {
@@ -105,25 +49,23 @@ function contradictions(reader: Reader, asker: Asker): Problem[] {
     if (problems.get(place)?.verdict === "vacuous") continue;
     const everywhere = ignoresArguments(ensures);
     const answer = everywhere
-      ? asker.quickly(someResultMeets(reader, call.effect, ensures), 2)
-      : asker.about(call.succeeds, call.path.term);
+      ? search.quickly([someResultMeets(reader, call.effect, ensures)], 2)
+      : search.about(call.succeeds, call.path.term);
     if (answer.is === "sat" && everywhere) satisfiable.add(name);
-    if (answer.is !== "sat" && !impossible(asker, call.path.term)) problems.set(place, ensuresProblem(call, answer));
+    if (answer.is !== "sat" && !isNeverMade(call, search)) problems.set(place, ensuresProblem(call, answer));
     // Each undecided query takes the solver's whole effort, and one is enough to fail the entry.
     if (problems.get(place)?.verdict === "unknown") break;
   }
   return [...problems.values()];
 }
 
-const COMPLETION: readonly Claim["kind"][] = ["some", "sharesValue", "atLeast", "onReturn"];
-
 /** A claim about the runs that return says nothing if there are none. */
-function neverReturning(run: Run, goals: readonly Goal[], asker: Asker, entry: Span): Problem[] {
-  const goal = goals.find(({ stated }) => stated?.claims.some(({ kind }) => COMPLETION.includes(kind)));
+function neverReturning({ returns }: Trace, goals: readonly Goal[], search: Search, entry: Span): Problem[] {
+  const goal = goals.find(({ claims }) => claims.some(({ needsReturn }) => needsReturn));
   if (!goal) return [];
   // The details of a whole run may be more than the solver can take in, and then fewer of them have to do.
-  const detailed = asker.quickly(run.returns.reached, 1);
-  const answer = detailed.is === "unknown" ? asker.quickly(run.returns.reached, 0) : detailed;
+  const detailed = search.quickly([returns.reached], 1);
+  const answer = detailed.is === "unknown" ? search.quickly([returns.reached], 0) : detailed;
   if (answer.is === "sat") return [];
   const related = { message: "the guarantee is stated here", span: goal.span };
   if (answer.is === "unknown") {
@@ -134,7 +76,7 @@ function neverReturning(run: Run, goals: readonly Goal[], asker: Asker, entry: S
   return [{ verdict: "vacuous", message, span: entry, related }];
 }
 
-export function vacuity({ reader, goals }: Goals, asker: Asker, entry: Span): Problem[] {
-  const problems = contradictions(reader, asker);
-  return problems.length > 0 ? problems : neverReturning(reader.run, goals, asker, entry);
+export function vacuity({ reader, goals }: Goals, search: Search, entry: Span): Problem[] {
+  const problems = contradictions(reader, search);
+  return problems.length > 0 ? problems : neverReturning(reader.trace, goals, search, entry);
 }

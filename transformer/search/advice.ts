@@ -1,5 +1,7 @@
 // For an obligation that is neither proved nor refuted: which value's facts were lost and where, and a guard that
 // makes up for it. None of this decides a verdict.
+import type { Goal } from "../claims/goals.js";
+import type { Violation } from "../claims/occurrences.js";
 import { inside, view } from "../evaluate/data/unknown.js";
 import type { Loss, Machine } from "../evaluate/machine.js";
 import type { Call } from "../evaluate/trace.js";
@@ -10,10 +12,8 @@ import { accessOf, argumentAt } from "../ir/spelling.js";
 import { LimitExceeded } from "../limit.js";
 import { and, any } from "../smt/logic.js";
 import { subterms, type Term } from "../smt/term.js";
-import type { Asker } from "./search.js";
-import type { Goal } from "../claims/goals.js";
 import { type Guard, guardsOn } from "./guards.js";
-import type { Violation } from "../claims/occurrences.js";
+import type { Search } from "./search.js";
 
 /** Each is a sentence, if there is one to say. */
 export interface Advice {
@@ -72,8 +72,8 @@ function lossOf(m: Machine, { terms }: Operand, call: Call): Loss | undefined {
 }
 
 /** A guard that rules the violation out, and that some run which gets to the call can pass. */
-function provenGuard(asker: Asker, formula: Term, call: Call, guards: Guard[][]): Guard | undefined {
-  const impossible = (goal: Term): boolean => asker.quickly(goal, 1).is === "unsat";
+function provenGuard(search: Search, formula: Term, call: Call, guards: Guard[][]): Guard | undefined {
+  const impossible = (goal: Term): boolean => search.quickly([goal], 1).is === "unsat";
   try {
     return guards
       .flatMap((ofKind) => ofKind.slice(0, MAX_TRIES))
@@ -91,10 +91,10 @@ export function adviceFor(
   goal: Goal,
   call: Call,
   violations: Violation[],
-  asker: Asker,
+  search: Search,
 ): Advice {
   const formula = any(violations.filter((each) => each.call === call).map((each) => each.formula));
-  const terms = subterms([formula, ...asker.known([formula], 0)]);
+  const terms = subterms([formula, ...search.known([formula], 0)]);
   const operands = call.args
     .flatMap((arg, index) => operandsIn(m, arg, index))
     .filter((operand) => operand.terms.some((term) => term.symbol && term.symbol.role !== "handle" && terms.has(term)))
@@ -104,7 +104,7 @@ export function adviceFor(
 
   let guard: Guard | undefined;
   const guarded = operands.find(({ value }) => {
-    guard = provenGuard(asker, formula, call, guardsOn(value, [...terms], goal.stated?.use.args ?? []));
+    guard = provenGuard(search, formula, call, guardsOn(value, [...terms], goal.stated?.use.args ?? []));
     return guard;
   });
   const operand = guarded ?? operands[0];

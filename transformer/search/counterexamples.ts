@@ -3,22 +3,24 @@
 // A model is only a suggestion. An obligation is refuted only if the evaluator, given that run's inputs, finds by
 // JavaScript's own arithmetic that every result meets its `ensures` and that the violation is simply true.
 import { type Datum, toDatum } from "../../runtime/datum.js";
+import { violationsIn } from "../claims/claim.js";
+import { type Goals, goalsOf } from "../claims/goals.js";
+import type { Violation } from "../claims/occurrences.js";
 import { Lessons } from "../evaluate/control/lessons.js";
 import { toNative } from "../evaluate/data/native.js";
 import { type Run, runEntry } from "../evaluate/run.js";
-import { type Call, type Located, stepsOfKind } from "../evaluate/trace.js";
+import { type Call, type Located, stepsOfKind, type Trace } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
 import type { Span } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
+import type { Counterexample, TracedCall } from "../kernel/proof.js";
 import { LimitExceeded } from "../limit.js";
 import { abs, le } from "../smt/arithmetic.js";
 import type { Model, Question } from "../smt/check.js";
 import { and, any, eq, not } from "../smt/logic.js";
 import { constant, FALSE, numberOf, subterms, type Term, TRUE, withinTerms } from "../smt/term.js";
-import { type Asker, usesStrings } from "./search.js";
-import { type Goals, goalsOf } from "../claims/goals.js";
-import type { Violation } from "../claims/occurrences.js";
-import type { Counterexample, TracedCall } from "../kernel/proof.js";
+import { groundTerms } from "../smt/valuation.js";
+import type { Search } from "./search.js";
 import { conditionsOf, termsToRead, type Witness, witnessOf } from "./witness.js";
 
 /** After this many runs have hit a limit, no more are tried. */
@@ -32,6 +34,16 @@ const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
 const CALLBACK: Datum = { $: "opaque", text: "callback" };
 const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
 const USUALLY_UNCHANGING = /^String\.prototype\.(?:toLowerCase|normalize|replace|replaceAll)$/;
+
+const STRING_OPERATORS = ["concat", "substr", "prefix", "suffix", "contains", "indexOf", "matches"];
+
+const usesStrings = (formulas: readonly Term[]): boolean =>
+  [...groundTerms(formulas)].some((term) => STRING_OPERATORS.includes(term.op));
+
+function violationsOf({ goals, reader }: Goals, id: string): Violation[] {
+  const claims = goals.find((goal) => goal.id === id)?.claims ?? [];
+  return claims.flatMap((claim) => violationsIn(claim.breaches(reader)));
+}
 
 export interface Refutation {
   readonly counterexample: Counterexample;
@@ -50,20 +62,20 @@ function faithful(formulas: readonly Term[]): Term[] {
 }
 
 /** What makes it easy to read: calls that succeed, and ordinary numbers and times. */
-function plain(run: Run, formulas: readonly Term[]): Term[] {
+function plain(trace: Trace, formulas: readonly Term[]): Term[] {
   const numbers = [...subterms(formulas, (term) => term.op !== "forall")].flatMap((term) => {
     if (term.symbol?.name === "nan") return [not(term)];
     return term.symbol?.name === "number" ? [le(abs(term), constant(10 ** 12))] : [];
   });
-  const clocks = termsToRead(run, []).filter(({ symbol }) => symbol?.name === "now");
-  const succeeding = stepsOfKind(run.steps, "call").map(({ step }) => step.succeeds);
+  const clocks = termsToRead(trace, []).filter(({ symbol }) => symbol?.name === "now");
+  const succeeding = stepsOfKind(trace.steps, "call").map(({ step }) => step.succeeds);
   return [...succeeding, ...numbers, ...clocks.map((now) => eq(now, constant(SOME_DAY)))];
 }
 
 /** The calls that certainly happen, in the order in which they start, up to the first that may not. */
-function inRealOrder(run: Run): Run {
-  const ended = [run.returns, run.throws].find(({ reached }) => reached === TRUE);
-  const calls = stepsOfKind(run.steps, "call").filter(({ step }) => step.path.term !== FALSE);
+function inRealOrder(trace: Trace): Trace {
+  const ended = [trace.returns, trace.throws].find(({ reached }) => reached === TRUE);
+  const calls = stepsOfKind(trace.steps, "call").filter(({ step }) => step.path.term !== FALSE);
   const timeOf = ({ step }: Located<Call>): number => numberOf(step.time) ?? Infinity;
   const sorted = calls
     .toSorted((a, b) => timeOf(a) - timeOf(b))
@@ -76,11 +88,11 @@ function inRealOrder(run: Run): Run {
     loops: [],
     order,
   }));
-  const never = { reached: FALSE, time: run.returns.time };
-  return doubtful < 0 ? { ...run, steps } : { ...run, steps, returns: never, throws: never };
+  const never = { reached: FALSE, time: trace.returns.time };
+  return doubtful < 0 ? { ...trace, steps } : { ...trace, steps, returns: never, throws: never };
 }
 
-export class Search {
+export class Counterexamples {
   private overruns = 0;
   private readonly lessons = new Lessons();
   private readonly bounded = new Map<number, Goals | undefined>();
@@ -88,7 +100,7 @@ export class Search {
   constructor(
     readonly entry: Entry,
     private readonly program: Program,
-    private readonly asker: Asker,
+    private readonly search: Search,
   ) {}
 
   /** Among the runs in which no loop goes round more often than this. */
@@ -97,25 +109,25 @@ export class Search {
     if (!this.bounded.has(rounds)) this.bounded.set(rounds, this.withinLimits(run));
     const goals = this.bounded.get(rounds);
     if (!goals && rounds === 1) return this.short(goal, 0);
-    const violations = this.withinLimits(() => goals?.goals.find(({ id }) => id === goal)?.violations());
-    return violations && this.from(goal, goals!.reader.run, any(violations.map(({ formula }) => formula)));
+    const violations = this.withinLimits(() => goals && violationsOf(goals, goal));
+    return violations && this.from(goal, goals!.reader, any(violations.map(({ formula }) => formula)));
   }
 
   /** From a model of `formula`, which is about `run`. Rounds that the model does not mention repeat one that it does. */
   from(goal: string, run: Run, formula: Term): Refutation | undefined {
     if (formula === FALSE) return undefined;
-    const formulas = [formula, ...this.asker.known([formula, ...conditionsOf(run)], 1)];
+    const formulas = [formula, ...this.search.known([formula, ...conditionsOf(run.trace)], 1)];
     if (subterms(formulas).size > MAX_QUERY) return undefined;
-    const [exact, readable] = [and(...faithful(formulas)), plain(run, formulas)];
-    const read = termsToRead(run, formulas);
+    const [exact, readable] = [and(...faithful(formulas)), plain(run.trace, formulas)];
+    const read = termsToRead(run.trace, formulas);
     const succeeding = readable.filter((term) => term.symbol?.name === "succeeds");
     const preferences = [...new Set([and(exact, ...readable), and(exact, ...succeeding), exact, TRUE])];
     const strings = usesStrings(formulas);
     // The usual answer is that there is no such run, which one query without the preferences can give.
-    if (this.asker.check(formulas, { strings, effort: 0.3 }).is !== "sat") return undefined;
+    if (this.search.kernel.session.check(formulas, { strings, effort: 0.3 }).is !== "sat") return undefined;
     for (const preference of preferences) {
       const question = { strings, arithmetic: true, precise: preference === TRUE, read, effort: 0.3 };
-      const answer = this.asker.check([...formulas, preference], question);
+      const answer = this.search.kernel.session.check([...formulas, preference], question);
       if (answer.is === "unknown") break;
       if (answer.is === "unsat") continue;
       for (const model of [...this.shortened(answer.model, [...formulas, preference], question), answer.model]) {
@@ -131,21 +143,25 @@ export class Search {
     const lengths = [...model.keys()].filter(({ symbol }) => symbol?.name === "length");
     if (!lengths.some((length) => Number(model.get(length)) > SHORT_LIST)) return [];
     const short = lengths.map((length) => le(length, constant(SHORT_LIST)));
-    const answer = this.asker.check([...formulas, ...short], question);
+    const answer = this.search.kernel.session.check([...formulas, ...short], question);
     return answer.is === "sat" ? [answer.model] : [];
   }
 
   private replay(goal: string, witness: Witness): Refutation | undefined {
-    const run = inRealOrder(runEntry(this.entry, this.program, this.lessons, { rounds: 1, script: witness.script }));
-    const { goals, reader } = goalsOf(run, this.entry);
+    const { m, trace: evaluated } = runEntry(this.entry, this.program, this.lessons, {
+      rounds: 1,
+      script: witness.script,
+    });
+    const goals = goalsOf({ m, trace: inRealOrder(evaluated) }, this.entry);
+    const { reader } = goals;
     const calls = reader.calls.map(({ step }) => step);
     const position = ({ call, ending }: Violation): number => (ending ? calls.length : calls.indexOf(call!));
-    const violations = goals.find(({ id }) => id === goal)?.violations() ?? [];
+    const violations = violationsOf(goals, goal);
     const [first] = violations.filter(({ formula }) => formula === TRUE).sort((a, b) => position(a) - position(b));
     if (!first) return undefined;
 
     const datum = (call: Call, value: Value): Datum =>
-      toDatum(reader.inspect(call, () => toNative(run.m, value, () => UNKNOWN))!.value);
+      toDatum(reader.inspect(call, () => toNative(m, value, () => UNKNOWN))!.value);
     const trace = calls.slice(0, position(first) + 1).map((call, i): TracedCall => {
       const outcome =
         i === position(first)

@@ -1,16 +1,23 @@
-// Decides one obligation, by turns trying harder for a proof and looking further for a counterexample.
-import type { Run } from "../evaluate/run.js";
-import type { Answer } from "../smt/check.js";
-import { and, any } from "../smt/logic.js";
-import { type Depth, FALSE } from "../smt/term.js";
-import { type Advice, adviceFor } from "./advice.js";
-import type { Asker } from "./search.js";
-import type { Search } from "./counterexamples.js";
+// Works on one obligation, by turns trying harder for a proof and looking further for a counterexample.
+import { type Breaches, violationsIn } from "../claims/claim.js";
+import type { Task } from "../claims/demands.js";
 import type { Goal } from "../claims/goals.js";
 import type { Violation } from "../claims/occurrences.js";
+import type { Tally } from "../claims/tally.js";
+import type { Run } from "../evaluate/run.js";
 import type { Obligation } from "../kernel/proof.js";
+import { LimitExceeded, limitReached } from "../limit.js";
+import { memoised } from "../memoised.js";
+import type { Answer } from "../smt/check.js";
+import { and } from "../smt/logic.js";
+import { type Depth, FALSE, type Term } from "../smt/term.js";
+import { type Advice, adviceFor } from "./advice.js";
+import type { Counterexamples } from "./counterexamples.js";
+import { proposeAcrossPauses } from "./invariants/pauses.js";
+import { TotalCandidates } from "./invariants/totals.js";
+import type { Search } from "./search.js";
 
-export type Judgement = Pick<Obligation, "verdict" | "at" | "reason" | "counterexample">;
+export type Failure = Pick<Obligation, "at" | "reason" | "counterexample"> & { failure: "refuted" | "unknown" };
 
 /** More violations than this are asked about together. */
 const BATCHES = 8;
@@ -21,26 +28,25 @@ interface Open {
 }
 
 /** The first violation that is not shown to be impossible. */
-function firstOpen(asker: Asker, violations: readonly Violation[], depth: Depth): Open | undefined {
+function firstOpen(search: Search, violations: readonly Violation[], depth: Depth): Open | undefined {
   const live = violations.filter(({ formula }) => formula !== FALSE);
   const size = Math.ceil(live.length / BATCHES);
   for (let i = 0; i < live.length; i += size) {
     const batch = live.slice(i, i + size);
-    const answer = asker.thoroughly(any(batch.map(({ formula }) => formula)), depth);
+    const answer = search.thoroughly(
+      batch.map(({ formula }) => formula),
+      depth,
+    );
     if (answer.is === "unsat") continue;
-    const open = batch.length === 1 ? { violation: batch[0]!, answer } : firstOpen(asker, batch, depth);
+    const open = batch.length === 1 ? { violation: batch[0]!, answer } : firstOpen(search, batch, depth);
     if (open) return open;
   }
   return undefined;
 }
 
-function reasonFor(run: Run, goal: Goal, { violation, answer }: Open, { loss, guard }: Advice = {}): string {
-  if (violation.call && goal.stated?.claims.some(({ kind }) => kind === "onlyEffects")) {
-    const { name, unmonitored } = violation.call.effect;
-    const what = unmonitored ? `This read of \`process.env\` counts as a call of ${name}, which` : name;
-    return `${what} is not listed, and no run was found that gets here. If one can, add it to \`onlyEffects\`.`;
-  }
-  const loops = run.steps.find(({ step }) => step === violation.call)?.loops ?? [];
+function reasonFor({ m, trace }: Run, { violation, answer }: Open, { loss, guard }: Advice = {}): string {
+  if (violation.advice) return violation.advice;
+  const loops = trace.steps.find(({ step }) => step === violation.call)?.loops ?? [];
   const check = "Check the claim's own condition just before the call, on the very values that are passed.";
   // Only a guard that works shows that the loss is the whole cause.
   const saying = (cause: string, remedy: string): string =>
@@ -60,7 +66,7 @@ function reasonFor(run: Run, goal: Goal, { violation, answer }: Open, { loss, gu
       "Write it as a loop, or pass it a constant depth.",
     );
   }
-  if (run.m.contested.size > 0) {
+  if (m.contested.size > 0) {
     return saying(
       "Tasks that overlap share state here, and it may change at any `await`.",
       "Check and update it before the task's first `await`, or keep it local.",
@@ -81,25 +87,83 @@ function reasonFor(run: Run, goal: Goal, { violation, answer }: Open, { loss, gu
 /** The lengths of loops that are searched after each depth of proof has failed. */
 const ROUNDS = [1, 2, 4] as const;
 
-/** Without `search`, nothing is refuted. */
-export function judge(goal: Goal, run: Run, asker: Asker, search?: Search): Judgement {
-  const hasLoops = run.m.loops.length > 0 || run.m.lessons.recursive.size > 0;
-  let violations = goal.violations();
+/** The candidate invariants about the totals of one obligation. */
+class Totals {
+  private readonly of = memoised(
+    (tally: Tally) => new TotalCandidates(this.search, [...this.task.demands.loops.keys()], tally),
+  );
+
+  constructor(
+    private readonly search: Search,
+    private readonly task: Task,
+  ) {}
+
+  /** Proposes what costs no query. Both give the violations that are left to rule out. */
+  plainly(breaches: Breaches): Violation[] {
+    for (const tally of breaches.tallies ?? []) this.of(tally).propose(false);
+    return violationsIn(breaches);
+  }
+
+  deeply(breaches: Breaches): readonly Violation[] {
+    if (breaches.interleaved && this.holdsAcrossPauses(breaches.interleaved)) return breaches.violations;
+    for (const tally of breaches.tallies ?? []) this.of(tally).propose(true);
+    return violationsIn(breaches);
+  }
+
+  /** Steers the search for a long run that shows the violation. */
+  extremes({ tallies = [] }: Breaches, violation: Violation): Term[] {
+    return tallies.flatMap((tally) => {
+      const addend = tally.violations.find((each) => each === violation)?.addend;
+      return addend ? this.of(tally).extremes(addend) : [];
+    });
+  }
+
+  private holdsAcrossPauses(tally: Tally): boolean {
+    this.of(tally).propose(false);
+    proposeAcrossPauses(this.search, tally);
+    return tally.violations.every(({ formula }) => this.search.thoroughly([formula], 1).is === "unsat");
+  }
+}
+
+type Setting = { readonly run: Run; readonly task: Task };
+
+function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Counterexamples): Failure | undefined {
+  const { m } = run;
+  const breaches = task.breaches.get(goal)!;
+  if (breaches instanceof LimitExceeded) throw breaches;
+  const hasLoops = m.loops.length > 0 || m.lessons.recursive.size > 0;
+  const totals = new Totals(search, task);
+  let violations = breaches.flatMap((each) => totals.plainly(each));
   let open: Open | undefined;
   for (const depth of [0, 1, 2] as const) {
-    // From here on, totals get the better guesses that cost queries to find.
-    if (depth === 1 && (hasLoops || run.m.contested.size > 0) && goal.stated?.claims.some((claim) => "limit" in claim))
-      violations = goal.violations(asker);
-    open = firstOpen(asker, violations, depth);
-    if (!open) return { verdict: "proved" };
-    const short = hasLoops || depth === 1 ? search?.short(goal.id, ROUNDS[depth]) : undefined;
-    if (short) return { verdict: "refuted", ...short };
+    if (depth === 1 && (hasLoops || m.contested.size > 0)) violations = breaches.flatMap((each) => totals.deeply(each));
+    open = firstOpen(search, violations, depth);
+    if (!open) return undefined;
+    const short = hasLoops || depth === 1 ? refuter?.short(goal.id, ROUNDS[depth]) : undefined;
+    if (short) return { failure: "refuted", ...short };
   }
-  const { formula, hints = [], call } = open!.violation;
-  for (const each of hasLoops ? new Set([and(formula, ...hints), formula]) : []) {
-    const long = search?.from(goal.id, run, each);
-    if (long) return { verdict: "refuted", ...long };
+  const { violation } = open!;
+  const { formula, call } = violation;
+  const extreme = and(formula, ...breaches.flatMap((each) => totals.extremes(each, violation)));
+  for (const each of hasLoops ? new Set([extreme, formula]) : []) {
+    const long = refuter?.from(goal.id, run, each);
+    if (long) return { failure: "refuted", ...long };
   }
-  const advice = search && call && adviceFor(run.m, search.entry, goal, call, violations, asker);
-  return { verdict: "unknown", at: call?.span, reason: reasonFor(run, goal, open!, advice) };
+  const advice = refuter && call && adviceFor(m, refuter.entry, goal, call, violations, search);
+  return { failure: "unknown", at: call?.span, reason: reasonFor(run, open!, advice) };
+}
+
+/** Nothing if search believes that the kernel has all that it needs. Without `refuter`, nothing is refuted. */
+export function failureOf(
+  goal: Goal,
+  setting: Setting,
+  search: Search,
+  refuter?: Counterexamples,
+): Failure | undefined {
+  try {
+    return workOn(goal, setting, search, refuter);
+  } catch (error) {
+    if (!(error instanceof LimitExceeded) || setting.run.m.count.nesting > 0) throw error;
+    return { failure: "unknown", reason: limitReached(error) };
+  }
 }

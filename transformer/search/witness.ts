@@ -8,7 +8,7 @@ import { textToNumber } from "../evaluate/language/convert.js";
 import { type Machine, REGIONS } from "../evaluate/machine.js";
 import type { Script } from "../evaluate/mode.js";
 import type { Run } from "../evaluate/run.js";
-import { stepsOfKind } from "../evaluate/trace.js";
+import { stepsOfKind, type Trace } from "../evaluate/trace.js";
 import { at } from "../evaluate/values/lists.js";
 import { SETTING, SETTINGS, settingsHandle } from "../evaluate/values/platform.js";
 import { instanceOf } from "../evaluate/values/shapes.js";
@@ -24,20 +24,20 @@ const MAX_ELEMENTS = 5000;
 const MISSING = Symbol("missing");
 
 /** The terms whose values a witness is read from. */
-export function termsToRead(run: Run, formulas: readonly Term[]): Term[] {
-  const chosen = stepsOfKind(run.steps, "choice").flatMap(({ step }) => step.value);
+export function termsToRead(trace: Trace, formulas: readonly Term[]): Term[] {
+  const chosen = stepsOfKind(trace.steps, "choice").flatMap(({ step }) => step.value);
   const numbers = chosen.flatMap(({ alt }) => (alt.kind === "number" ? [alt.real] : []));
   const terms = [...subterms([...formulas, ...numbers], (term) => term.op !== "forall")];
   const applications = terms.filter(({ op }) => op === "apply" || op === "length");
   const args = applications.flatMap((term) =>
     term.args.flatMap((arg) => (arg.op === "key" ? [arg, ...arg.args] : [arg])),
   );
-  return [...new Set([...applications, ...args, ...conditionsOf(run)])].filter(({ op }) => op !== "const");
+  return [...new Set([...applications, ...args, ...conditionsOf(trace)])].filter(({ op }) => op !== "const");
 }
 
 /** What decides the course of a run. */
-export const conditionsOf = (run: Run): Term[] =>
-  run.steps.flatMap(({ step }) =>
+export const conditionsOf = ({ steps }: Trace): Term[] =>
+  steps.flatMap(({ step }) =>
     step.kind === "call"
       ? [step.path.term, step.started, step.succeeds]
       : step.kind === "choice"
@@ -173,14 +173,14 @@ export interface Witness {
 
 export function witnessOf(run: Run, model: Model): Witness {
   const valuation = new Valuation(model);
-  const args = valuation.value(run.inputs) as unknown[];
+  const args = valuation.value(run.trace.inputs) as unknown[];
   const bySite = new Map<string, Given[]>([["arguments", [{ outcome: "returns", value: args }]]]);
   const settings = valuation.settings();
   bySite.set(SETTINGS.origin, [{ outcome: "returns", value: settings }]);
   const spare = new Map<string, Given>();
   for (const [site, { position }] of run.m.injected.choices)
     spare.set(site, { outcome: "returns", value: valuation.value(position) });
-  for (const { step } of run.steps) {
+  for (const { step } of run.trace.steps) {
     if (step.kind !== "call" && step.kind !== "choice") continue;
     const value = valuation.value(step.kind === "call" ? step.result : step.value);
     spare.set(step.site, { outcome: "returns", value });

@@ -86,6 +86,10 @@ export const offset = (a: Term, by: number): Term => sum([a], [1, by]);
 export function multiply(a: Term, b: Term): Term {
   if (Number.isSafeInteger(numberOf(a))) return sum([b], [a.low, 0]);
   if (Number.isSafeInteger(numberOf(b))) return sum([a], [b.low, 0]);
+  // So that what holds of a product in one round says something of the next.
+  const next = [a, b].find(({ op, args }) => op === "sum" && args.length === 1 && args[0]!.op === "var");
+  const other = next === a ? b : a;
+  if (next) return sum([multiply(other, next.args[0]!), other], [...next.coefficients!, 0]);
   const sort = a.sort === "Int" && b.sort === "Int" ? "Int" : "Real";
   return make("mul", sort, a.id < b.id ? [a, b] : [b, a], product(a, b));
 }

@@ -1,9 +1,9 @@
 // Asks Z3 one question. Only an `unsat` is ever relied on; a model is a hint, which is replayed before it is believed.
 //
-// Sound because whatever is added to the question on the way is a theorem, or a fact about the real run.
+// Sound because whatever is added to the question on the way is a theorem, or comes from the guide, which the
+// kernel holds to its premises.
 import { LIMITS } from "../limit.js";
 import { Axioms } from "./axioms.js";
-import { type Guide, lackingFacts } from "../search/facts/guide.js";
 import { isHardArithmetic, Printer } from "./print.js";
 import { type Solver, SolverStuck } from "./solver.js";
 import { stringTerms, StringTheory } from "./string-theory.js";
@@ -14,9 +14,19 @@ import { readValues } from "./values.js";
 /** A string of which nothing is asked but equality and length is only known by a number. */
 export type Model = Map<Term, Constant | { unnamed: number }>;
 
-export type Answer = { is: "unsat" } | { is: "sat"; model: Model } | Unknown;
+/** `script` gives the query as SMT-LIB that any solver can run. */
+export type Answer = { is: "unsat"; script(): string } | { is: "sat"; model: Model } | Unknown;
 /** `model` is the last one found before the solver was told more. */
 type Unknown = { is: "unknown"; why: string; model?: Values };
+
+export interface Guide {
+  /** Two guides with one key choose alike. */
+  readonly key: unknown;
+  /** Whether the solver may be given hard arithmetic. */
+  readonly interprets: boolean;
+  /** Facts that the model may break. It marks the terms that the model rests on. */
+  lacking(model: Valuation, asserted: ReadonlySet<Term>): readonly Term[];
+}
 
 export interface Question {
   /** Holds the model to the theory of strings. Without it, strings are only equal or not, and have a length. */
@@ -55,6 +65,11 @@ function miscalculates(model: Valuation, term: Term): boolean {
 /** The solver's running count of its own work. */
 const effortSpent = (output: string): number => Number(/:rlimit (\d+)/.exec(output)?.[1] ?? 0);
 
+const unsatisfiable = (lines: readonly string[]): Answer => ({
+  is: "unsat",
+  script: () => ["(set-logic ALL)", ...lines, "(check-sat)"].join("\n"),
+});
+
 class Query {
   private readonly printer: Printer;
   private readonly axioms: Axioms;
@@ -81,7 +96,7 @@ class Query {
       const ask = `(set-option :rlimit ${limit - spent})(check-sat)(set-option :rlimit 0)(get-info :rlimit)`;
       const output = this.solver.run(this.printer.flush() + ask);
       const [verdict] = output.trim().split(/\s/);
-      if (verdict === "unsat") return { is: "unsat" };
+      if (verdict === "unsat") return unsatisfiable(this.printer.lines);
       if (verdict !== "sat") break;
       spent = effortSpent(output);
       if (!this.refine()) return { is: "sat", model: this.modelOf(read) };
@@ -110,7 +125,7 @@ class Query {
     }
     const model = new Valuation(this.printer.terms, this.read);
     this.latest = new Map(this.question.read?.map((term) => [term, model.of(term)]));
-    const facts = lackingFacts(guide, model, this.asserted);
+    const facts = guide.lacking(model, this.asserted);
     const relevant = [...model.relevant].filter((term) => model.has(term));
     const textual = strings ? stringTerms(groundTerms(stringTerms(relevant))) : [];
     const lemmas = this.theory.lemmas(textual, new Map(textual.map((term) => [term, model.of(term)])));
@@ -136,7 +151,7 @@ class Query {
 
 /** `work` is what the answer cost, in the units of the solver's limit. */
 export function check(solver: Solver, formulas: readonly Term[], question: Question): { answer: Answer; work: number } {
-  if (formulas.includes(FALSE)) return { answer: { is: "unsat" }, work: 0 };
+  if (formulas.includes(FALSE)) return { answer: unsatisfiable(["(assert false)"]), work: 0 };
   try {
     const before = effortSpent(solver.run("(get-info :rlimit)(push)"));
     const answer = new Query(solver, question).solve(formulas, before);

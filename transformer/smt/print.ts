@@ -24,7 +24,9 @@ export function isHardArithmetic({ op, args }: Term): boolean {
 export class Printer {
   /** To the solver a string is an integer (see string-theory.ts), and each constant is its index here. */
   readonly texts: string[] = [];
-  private readonly lines: string[] = [];
+  /** Every command so far. */
+  readonly lines: string[] = [];
+  private flushed = 0;
   private readonly names = new Map<Term, string>();
   private readonly interpreted = new Set<Term>();
   private readonly functions = new Map<unknown, string>();
@@ -49,9 +51,11 @@ export class Printer {
     return true;
   }
 
-  /** The commands so far, which it then forgets. */
+  /** The commands since the last call. */
   flush(): string {
-    return this.lines.splice(0).join("\n");
+    const fresh = this.lines.slice(this.flushed);
+    this.flushed = this.lines.length;
+    return fresh.join("\n");
   }
 
   /** Defines a term and its subterms, each once. */

@@ -59,14 +59,12 @@ export interface Fact {
   readonly body: Term;
   /** The least depth at which it is worth its cost. */
   readonly depth?: Depth;
-  /** Speaks of later rounds of the loop with this counter, so it may not be used to prove that loop's invariants. */
+  /** Speaks of later rounds of the loop with this counter, which its invariants seldom need. */
   readonly closes?: Term;
   /** Says how that loop ends, which a question about one of its rounds has no use for. */
   readonly ofExit?: boolean;
   /** Names an earlier round of the loop with this counter. Asked of such a round, it would name yet another. */
   readonly looksBack?: Term;
-  /** Only a guess: the fact may be used if the guess has been shown to hold. */
-  readonly guess?: object;
 }
 
 export type SymbolOptions = Partial<Pick<Sym, "low" | "high" | "role" | "scope" | "domain" | "roundOf">>;

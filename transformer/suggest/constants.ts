@@ -1,19 +1,20 @@
 // The constants that reach an entry's calls of effects, or guard them. They are only guesses: each is proved after.
+import { Reader } from "../claims/occurrences.js";
 import { Lessons } from "../evaluate/control/lessons.js";
 import { reach } from "../evaluate/data/reach.js";
 import { runEntry } from "../evaluate/run.js";
 import type { Entry, Program } from "../ir/program.js";
-import { Reader } from "../claims/occurrences.js";
 import { textOf } from "../smt/strings.js";
 import { resetTerms, subterms } from "../smt/term.js";
 
 /** By the name of the effect. */
 export function stringsSeen(entry: Entry, program: Program): Map<string, string[]> {
   resetTerms();
-  const reader = new Reader(runEntry(entry, program, new Lessons()));
+  const { m, trace } = runEntry(entry, program, new Lessons());
+  const reader = new Reader(m, trace);
   const seen = new Map<string, string[]>();
   for (const { step } of reader.calls) {
-    const { alts } = reader.inspect(step, () => reach(reader.run.m, step.args));
+    const { alts } = reader.inspect(step, () => reach(m, step.args));
     const terms = [...alts].flatMap((alt) => (alt.kind === "string" ? [alt.term] : []));
     const texts = [...subterms([...terms, step.path.term])].flatMap((term) => textOf(term) || []);
     seen.set(step.effect.name, [...(seen.get(step.effect.name) ?? []), ...texts]);

@@ -11,7 +11,7 @@ import { EXPRESSIONS, SOURCE, TYPED } from "./operands.mjs";
 export const PROBE = fs.readFileSync(path.join(import.meta.dirname, "../fixtures/probe.ts"), "utf8");
 
 const PARTS = `
-  lower/index typescript search/search smt/logic smt/term smt/z3 limit evaluate/run evaluate/trace evaluate/control/lessons
+  lower/index typescript search/search kernel/kernel smt/session smt/logic smt/term smt/z3 limit evaluate/run evaluate/trace evaluate/control/lessons
   evaluate/data/declared evaluate/data/native evaluate/data/unknown evaluate/language/read evaluate/values/lists
   evaluate/values/value`;
 
@@ -46,7 +46,8 @@ function loadProver(tree) {
   const prelude = load(tree, ["lower/prelude"]).lowerPrelude(ts, compile(tree, files), folder);
   const prover = load(tree, PARTS.trim().split(/\s+/), { PRELUDE_IR: JSON.stringify(prelude), SOURCE_DIGEST: "" });
   prover.useTypeScript(ts);
-  return prover;
+  const { Search, Kernel, Session, z3 } = prover;
+  return { ...prover, ask: (goal) => new Search(new Kernel(new Session(z3()))).quickly([goal]) };
 }
 
 function lower(prover, tree) {
@@ -130,7 +131,7 @@ export function openModel(tree) {
     impossible(checks) {
       const among = (some) => {
         const goal = and(...some.map(({ condition }) => condition));
-        const { is } = new prover.Asker(prover.z3()).quickly(goal, 0);
+        const { is } = prover.ask(goal);
         if (is === "sat" || some.length === 1) return is === "unsat" ? some : [];
         return [...among(some.slice(0, some.length >> 1)), ...among(some.slice(some.length >> 1))];
       };

@@ -46,8 +46,14 @@ function labelsOf(m: Machine, { heap }: State, address: Address, name: Key): Qua
   return { texts: [constant(name), ...beside], exist: birth.term };
 }
 
+function nameOf(m: Machine, address: Address, { name, role }: Slot): string {
+  const holder = m.names.get(address) ?? "an object";
+  if (role === "size") return `the size of ${holder}`;
+  return typeof name === "string" ? `${holder}.${name}` : holder;
+}
+
 /** For a place that holds one list after another, as in `batch = []`: the length of whichever it holds. */
-function lengthHeld(m: Machine, earlier: Earlier, { first, head, back, handle }: Carried): Quantity[] {
+function lengthHeld(m: Machine, earlier: Earlier, { first, head, back, handle }: Carried, name: string): Quantity[] {
   if (head.over || !head.value.some(({ alt }) => alt.kind === "data" && alt.shape.kind === "list")) return [];
   // A list that has escaped by the next round is no longer seen as one, so its length would not carry over.
   if (head.value.some(({ alt }) => alt.kind === "any")) return [];
@@ -61,14 +67,18 @@ function lengthHeld(m: Machine, earlier: Earlier, { first, head, back, handle }:
     return { nan: FALSE, real: m.aside(point, "in an invariant", () => value.reduce(read, ZERO)).result };
   };
   const [entry, atHead] = [lengthIn(earlier.entry, first), lengthIn(earlier.head, head)];
-  return [{ entry, head: atHead, back: lengthIn(m.state, back), owner: handle, role: "size" }];
+  return [
+    { name: `the size of ${name}`, entry, head: atHead, back: lengthIn(m.state, back), owner: handle, role: "size" },
+  ];
 }
 
 /** For one slot of the object at `address`. The machine is at the end of the round. */
 export function quantitiesOf(m: Machine, earlier: Earlier, address: Address, slot: Carried): Quantity[] {
   const { first, head, back, handle } = slot;
   if (head.list || head.role === "position" || head.name === SLOTS.escaped || head.name === SLOTS.exact) return [];
+  const name = nameOf(m, address, head);
   const measured = MEASURES.filter((measure) => measure.applies(head.value)).map(({ role, of }): Quantity => ({
+    name: role === "flag" ? `the flag for ${name}` : name,
     entry: of(first.value),
     head: of(head.value),
     back: of(back.value),
@@ -76,5 +86,5 @@ export function quantitiesOf(m: Machine, earlier: Earlier, address: Address, slo
     role: head.role === "size" ? "size" : role,
     labels: labelsOf(m, earlier.entry, address, head.name),
   }));
-  return [...measured, ...lengthHeld(m, earlier, slot)];
+  return [...measured, ...lengthHeld(m, earlier, slot, name)];
 }

@@ -1,22 +1,18 @@
 // The functions of `ts-surety`, as the prover reads them. They build descriptions (claims.ts) and run nothing.
 import type { EffectExpr, Expr, Fn } from "../../ir/nodes.js";
 import type { Machine } from "../machine.js";
-import type { Effect } from "../trace.js";
 import { knownItems } from "../values/lists.js";
 import type { Key, List, Value } from "../values/types.js";
 import { known, literal, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
 import { callClient } from "./adopted/call.js";
 import { memberOf, methodsOf } from "./adopted/clients.js";
-import { given, itemsOf, malformed, need, option, orMalformed, register, specOf } from "./builders.js";
+import { anEffect, itemsOf, malformed, need, option, orMalformed, register, specOf } from "./builders.js";
 import { callEffect } from "./call.js";
-import { type Claim, type Meaning, meaningOf, type Selection, type Stage, token, WRITE } from "./claims.js";
+import { type Meaning, meaningOf, type Stage, token, WRITE } from "./claims.js";
 import { withOwnTypes } from "./generic.js";
 
 /** The arguments of the calls whose values nothing uses. */
 export const droppedCalls = new WeakSet<List>();
-
-const anEffect = (value: Value): Effect =>
-  need(meaningOf(value, "effect"), "an effect, or a method of an adopted client,");
 
 export function declareEffect(m: Machine, node: EffectExpr, name: Value, spec: Value): Value {
   return orMalformed(m, "effect", () => {
@@ -28,7 +24,6 @@ export function declareEffect(m: Machine, node: EffectExpr, name: Value, spec: V
 }
 
 const guardedFns = new WeakMap<Fn, Fn>();
-const claimed = (claim: Claim): Value => token({ is: "claim", claims: [claim] });
 const builtinContract = (m: Machine, name: string, args: readonly Value[]): Value =>
   token({ is: "contract", factory: { is: "factory", name, span: m.span }, args });
 
@@ -85,57 +80,10 @@ const FUNCTIONS: Record<string, Builder> = {
   },
 };
 
-function callsMethod(
-  of: Selection,
-  name: string,
-  [first = UNDEFINED, second = UNDEFINED]: readonly Value[],
-): Value | undefined {
-  const other = (): Selection => need(meaningOf(first, "calls"), "a selection of calls").of;
-  switch (name) {
-    case "where":
-    case "map":
-    case "flatMap": {
-      const stage: Stage = { op: name, fn: first };
-      return token({ is: "calls", of: of.map(({ effect, stages }) => ({ effect, stages: [...stages, stage] })) });
-    }
-    case "concat":
-      return token({ is: "calls", of: [...of, ...other()] });
-    case "every":
-    case "some":
-      return claimed({ kind: name, of, test: first });
-    case "none":
-      return claimed({ kind: name, of });
-    case "distinct":
-      return claimed({ kind: name, of, key: first });
-    case "after":
-    case "notAfter":
-      return claimed({ kind: name, of, earlier: anEffect(first), match: given(second) });
-    case "sharesValue":
-      return claimed({ kind: name, of, other: other(), key: second });
-    case "groupBy":
-      return token({ is: "groups", of, key: first });
-    default:
-      return undefined;
-  }
-}
-
-function method(m: Machine, receiver: Meaning, name: string, args: readonly Value[]): Value | undefined {
+/** The methods that lead up to a claim. */
+function step(m: Machine, receiver: Meaning, name: string, args: readonly Value[]): Value | undefined {
   const [first = UNDEFINED, second = UNDEFINED] = args;
-  if ((receiver.is === "calls" || receiver.is === "groups") && (name === "count" || name === "sum")) {
-    const key = receiver.is === "groups" ? receiver.key : undefined;
-    return token({ is: "total", of: receiver.of, key, select: name === "sum" ? first : undefined });
-  }
-  if (receiver.is === "calls") return callsMethod(receiver.of, name, args);
-  if (receiver.is === "total" && (name === "atMost" || (name === "atLeast" && !receiver.key))) {
-    const limit = known(first)?.value;
-    return claimed({
-      ...receiver,
-      kind: name,
-      limit: need(typeof limit === "number" ? limit : undefined, "a constant number"),
-    });
-  }
-  if (receiver.is !== "state") return undefined;
-  if (name === "set")
+  if (receiver.is === "state" && name === "set")
     return m.newRecord(
       [
         [WRITE.state, token(receiver)],
@@ -144,7 +92,26 @@ function method(m: Machine, receiver: Meaning, name: string, args: readonly Valu
       ],
       "write",
     );
-  return name === "onReturn" || name === "onExit" ? claimed({ kind: name, state: receiver, test: first }) : undefined;
+  if ((receiver.is === "calls" || receiver.is === "groups") && (name === "count" || name === "sum")) {
+    const key = receiver.is === "groups" ? receiver.key : undefined;
+    return token({ is: "total", of: receiver.of, key, select: name === "sum" ? first : undefined });
+  }
+  if (receiver.is !== "calls") return undefined;
+  const { of } = receiver;
+  if (name === "groupBy") return token({ is: "groups", of, key: first });
+  if (name === "concat")
+    return token({ is: "calls", of: [...of, ...need(meaningOf(first, "calls"), "a selection of calls").of] });
+  if (name !== "where" && name !== "map" && name !== "flatMap") return undefined;
+  const stage: Stage = { op: name, fn: first };
+  return token({ is: "calls", of: of.map(({ effect, stages }) => ({ effect, stages: [...stages, stage] })) });
+}
+
+/** Any other method is taken to make a claim. The entry is malformed if claims/ does not agree. */
+function claim(m: Machine, subject: Meaning, method: string, args: readonly Value[]): Value | undefined {
+  if (subject.is !== "calls" && subject.is !== "total" && subject.is !== "state") return undefined;
+  const call = { subject, method, args };
+  m.claimCalls.push(call);
+  return token({ is: "claim", claims: [call] });
 }
 
 export const apiFunction = ({ name, trusted }: Expr & { kind: "api" }): Value =>
@@ -172,7 +139,10 @@ export function callToken(m: Machine, meaning: Meaning, list: List, awaited: boo
     const args = need(knownItems(list), "a known number of arguments");
     if (meaning.is === "factory") return token({ is: "contract", factory: meaning, args });
     if (meaning.is === "method")
-      return need(method(m, meaning.of, name, args), "to be a method of what it is called on");
+      return need(
+        step(m, meaning.of, name, args) ?? claim(m, meaning.of, name, args),
+        "to be a method of what it is called on",
+      );
     if (meaning.is !== "api") return m.fail();
     const builder = Object.hasOwn(FUNCTIONS, name) ? FUNCTIONS[name] : undefined;
     return builder

@@ -7,15 +7,24 @@ import type { Effect } from "../trace.js";
 import { knownItems } from "../values/lists.js";
 import type { Value } from "../values/types.js";
 import { known, knownText, sole } from "../values/value.js";
-import type { Spec } from "./claims.js";
+import { meaningOf, type Spec } from "./claims.js";
 
 /** Ends the evaluation of a builder that was given something other than what it takes. */
-class Misuse extends Error {}
+export class Misuse extends Error {}
+
+/** What is wrong with a call of `name`, and the way out. */
+export const misuseOf = (name: string, { message }: Misuse): [string, string] => [
+  `\`${name}\` needs ${message} here.`,
+  "Give it one that can be worked out at build time.",
+];
 
 export function need<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Misuse(what);
   return value;
 }
+
+export const anEffect = (value: Value): Effect =>
+  need(meaningOf(value, "effect"), "an effect, or a method of an adopted client,");
 
 export const given = (value: Value): Value | undefined => (sole(value)?.kind === "undefined" ? undefined : value);
 export const option = (m: Machine, spec: Value, name: string): Value | undefined =>
@@ -54,11 +63,7 @@ export function orMalformed(m: Machine, name: string, build: () => Value): Value
     return build();
   } catch (error) {
     if (!(error instanceof Misuse)) throw error;
-    return malformed(
-      m,
-      `\`${name}\` needs ${error.message} here.`,
-      "Give it one that can be worked out at build time.",
-    );
+    return malformed(m, ...misuseOf(name, error));
   }
 }
 

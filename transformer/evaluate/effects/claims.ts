@@ -25,15 +25,15 @@ export interface State {
   readonly initial: Value;
 }
 
-export type Claim =
-  | { readonly kind: "every" | "some"; readonly of: Selection; readonly test: Value }
-  | { readonly kind: "none"; readonly of: Selection }
-  | { readonly kind: "distinct"; readonly of: Selection; readonly key: Value }
-  | { readonly kind: "after" | "notAfter"; readonly of: Selection; readonly earlier: Effect; readonly match?: Value }
-  | { readonly kind: "sharesValue"; readonly of: Selection; readonly other: Selection; readonly key: Value }
-  | ({ readonly kind: "atMost" | "atLeast"; readonly limit: number } & Total)
-  | { readonly kind: "onReturn" | "onExit"; readonly state: State; readonly test: Value }
-  | { readonly kind: "onlyEffects" | "unconstrained"; readonly effects: readonly Effect[] };
+/** What the method of a claim can be called on. */
+export type Subject = { readonly is: "calls"; readonly of: Selection } | ({ readonly is: "total" } & Total) | State;
+
+/** A call of such a method. What it means is for claims/ to say. */
+export interface ClaimCall {
+  readonly method: string;
+  readonly subject: Subject;
+  readonly args: readonly Value[];
+}
 
 /** What `contract(...)` returns. `unconstrained` and `onlyEffects` have no `build`. */
 export interface Factory {
@@ -93,15 +93,13 @@ export type Meaning =
   | Deferred
   | Effect
   | Client
-  | State
+  | Subject
   | Factory
   | Contract
   | Policy
   | { readonly is: "api"; readonly name: string; readonly trusted: boolean }
-  | { readonly is: "calls"; readonly of: Selection }
   | { readonly is: "groups"; readonly of: Selection; readonly key: Value }
-  | ({ readonly is: "total" } & Total)
-  | { readonly is: "claim"; readonly claims: readonly Claim[] }
+  | { readonly is: "claim"; readonly claims: readonly ClaimCall[] }
   | { readonly is: "method"; readonly of: Meaning; readonly name: string };
 
 let tokens = 0;

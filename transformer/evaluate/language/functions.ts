@@ -35,7 +35,11 @@ export function newFrame(closure?: Closure, onYield?: Frame["onYield"]): Frame {
 export function declare(m: Machine, frame: Frame, local: Local, value = UNSET): void {
   const direct = !local.mutable && value !== UNSET;
   const site = (): string => `variable ${m.site(local, frame.inPrelude)}`;
-  frame.env.set(local.id, direct ? value : m.allocate(site(), { kind: "cell", value, mutable: local.mutable }));
+  const binding = direct ? value : m.allocate(site(), { kind: "cell", value, mutable: local.mutable });
+  frame.env.set(local.id, binding);
+  const held = value[0]?.alt;
+  for (const address of [binding, held?.kind === "ref" && held.address])
+    if (typeof address === "number" && !m.names.has(address)) m.names.set(address, local.name);
 }
 
 /** Whether awaiting it does more than wait a turn. */

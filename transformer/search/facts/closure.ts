@@ -1,13 +1,16 @@
 // Gathers the facts that a goal depends on, and replaces each `forall` by instances, so that a query has no
 // quantifier and nothing that is irrelevant.
-//
-// Sound because every formula added is true, whichever instances are chosen. Choosing badly only loses proofs.
-import { factAt, instanceAt, matchOf, type Pattern, patternsOf, regresses } from "../../smt/instances.js";
+import type { Premises } from "../../kernel/premises.js";
 import { type Fact, subterms, type Term, TRUE, walk } from "../../smt/term.js";
+import { matchOf, type Pattern, patternsOf, regresses } from "./triggers.js";
 
-export interface Instantiation {
-  /** Whether a fact may be used. */
+/** Where facts come from, and which of them are wanted. */
+export interface Source {
+  readonly premises: Pick<Premises, "factsOf" | "factAt" | "instanceAt">;
   admits(fact: Fact): boolean;
+}
+
+interface Instantiation extends Source {
   readonly depth: 0 | 1;
 }
 
@@ -105,6 +108,7 @@ class Closure {
 
   private factsOf(application: Term): Term[] {
     const { symbol, args } = application;
+    const { premises } = this.options;
     const count = append(this.applications, symbol, application);
     symbol!.scope.forEach((counter, i) => append(this.rounds, counter.id, args[i]!));
     const wanted = (fact: Fact): boolean =>
@@ -112,8 +116,8 @@ class Closure {
       !(fact.ofExit && this.open.includes(fact.closes!)) &&
       !regresses(application, fact) &&
       this.options.admits(fact);
-    const facts = count > MAX_APPLICATIONS || this.full ? [] : symbol!.facts.filter(wanted);
-    return facts.map((fact) => factAt(fact, application)).filter((fact) => fact !== TRUE);
+    const facts = count > MAX_APPLICATIONS || this.full ? [] : premises.factsOf(symbol!).filter(wanted);
+    return facts.map((fact) => premises.factAt(fact, application)).filter((fact) => fact !== TRUE);
   }
 
   /** Takes in new instances of the quantifiers seen so far. Says whether there were any. */
@@ -123,7 +127,7 @@ class Closure {
       for (const value of this.valuesFor(quantifier)) {
         if (this.full || quantifier.tried.has(value)) continue;
         quantifier.tried.add(value);
-        const instance = instanceAt(quantifier.term, value);
+        const instance = this.options.premises.instanceAt(quantifier.term, value);
         if (instance === TRUE) continue;
         this.facts.add(instance);
         this.absorb([instance]);
@@ -154,7 +158,7 @@ class Closure {
   }
 }
 
-/** True formulas about what `goals` mention. */
+/** Premises about what `goals` mention. */
 export function factsFor(goals: readonly Term[], options: Instantiation): Term[] {
   const { rounds, terms } = EFFORT[options.depth];
   const closure = new Closure(

@@ -1,19 +1,19 @@
 // Chooses facts by looking at the solver's model: only about the terms that the model rests on, and only once for
 // terms that it makes equal. That follows a value through many loops, where taking every fact would drown the solver.
-//
-// Sound because every formula given is true, whichever are chosen.
-import { factAt, instanceAt, instancesOf, matchOf, patternsOf, regresses } from "../../smt/instances.js";
+import type { Guide } from "../../smt/check.js";
+import { instancesOf } from "../../smt/instances.js";
 import { type Fact, type Term, TRUE, ZERO } from "../../smt/term.js";
 import type { Valuation } from "../../smt/valuation.js";
+import type { Source } from "./closure.js";
+import { matchOf, patternsOf, regresses } from "./triggers.js";
 
-export interface Guide {
+interface Plan extends Source {
   /** Those of these formulas that hold in the model are what the facts should be about. */
   readonly roots: readonly Term[];
   /** How many steps from them a fact may be. */
   readonly reach: number;
   /** Whether the solver may be given hard arithmetic. */
   readonly interprets: boolean;
-  admits(fact: Fact): boolean;
 }
 
 /** For one model: the most formulas that are given, and how much further than the nearest they may be. */
@@ -43,12 +43,12 @@ class Walk {
   private readonly signatures = new Set<string>();
 
   constructor(
-    private readonly guide: Guide,
+    private readonly plan: Plan,
     private readonly model: Valuation,
     private readonly asserted: ReadonlySet<Term>,
   ) {
-    let { reach } = guide;
-    for (const root of guide.roots) if (model.holds(root)) this.visit(root, 0);
+    let { reach } = plan;
+    for (const root of plan.roots) if (model.holds(root)) this.visit(root, 0);
     for (let distance = 1; distance <= reach && this.lacking.size < BATCH; distance++) {
       for (const [quantifier, taken] of this.quantifiers) this.planInstances(quantifier, taken, distance);
       for (const make of this.ahead.get(distance) ?? []) {
@@ -74,7 +74,8 @@ class Walk {
       this.signatures.add(signature);
       append(this.applications, term.symbol, term);
       term.symbol!.scope.forEach((counter, i) => append(this.rounds, counter.id, term.args[i]!));
-      for (const fact of term.symbol!.facts) if (this.guide.admits(fact)) this.planFact(fact, term, distance);
+      for (const fact of this.plan.premises.factsOf(term.symbol!))
+        if (this.plan.admits(fact)) this.planFact(fact, term, distance);
     }
   }
 
@@ -82,7 +83,7 @@ class Walk {
     const given = this.model.equalTo(application).find((other) => this.isKnown(instancesOf(fact).get(other)));
     const steps = regresses(application, fact) ? REGRESS : fact.depth === 2 ? 2 : 1;
     append(this.ahead, distance + steps, () => {
-      const formula = factAt(fact, given ?? application);
+      const formula = this.plan.premises.factAt(fact, given ?? application);
       if (fact.closes) this.closing.add(formula);
       return formula;
     });
@@ -100,7 +101,11 @@ class Walk {
       taken.add(name);
       const [, given] =
         [...instancesOf(quantifier)].find(([at, made]) => this.isKnown(made) && model.of(at) === model.of(value)) ?? [];
-      append(this.ahead, distance + (isPrompted ? 0 : UNPROMPTED), () => given ?? instanceAt(quantifier, value));
+      append(
+        this.ahead,
+        distance + (isPrompted ? 0 : UNPROMPTED),
+        () => given ?? this.plan.premises.instanceAt(quantifier, value),
+      );
     }
   }
 
@@ -117,7 +122,8 @@ class Walk {
   }
 }
 
-/** True formulas that the model may break. Afterwards the model knows which terms it rests on. */
-export const lackingFacts = (guide: Guide, model: Valuation, asserted: ReadonlySet<Term>): Term[] => [
-  ...new Walk(guide, model, asserted).lacking,
-];
+export const guideFor = (plan: Plan): Guide => ({
+  key: [plan.roots.map(({ id }) => id), plan.reach],
+  interprets: plan.interprets,
+  lacking: (model, asserted) => [...new Walk(plan, model, asserted).lacking],
+});

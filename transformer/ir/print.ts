@@ -1,16 +1,7 @@
-// Prints IR for the tests to compare: close to JavaScript, with each variable's id after its name.
+// Prints IR: close to JavaScript, with each variable's id after its name.
 import type { DataType } from "../../runtime/data-type.js";
-import type {
-  Argument,
-  ClassExpr,
-  Expr,
-  Fn,
-  Local,
-  LocalId,
-  Member,
-  OutsideField,
-} from "../../transformer/ir/nodes.js";
-import type { Entry, Global } from "../../transformer/ir/program.js";
+import type { Argument, ClassExpr, Expr, Fn, Local, LocalId, Member, OutsideField } from "./nodes.js";
+import type { Entry, Global } from "./program.js";
 
 export function printExpr(expr: Expr): string {
   return new Printer().expr(expr);

@@ -2,14 +2,15 @@
 //
 // Sound because a write is taken to be in force, whether or not its call succeeded, unless a later write to the same
 // key is known to have started after it settled and to have succeeded before the end.
-import { Path } from "../../evaluate/control/path.js";
 import { keyTerm, load, resolve } from "../../evaluate/data/memory.js";
-import { type Claim, meaningOf, type State, WRITE } from "../../evaluate/effects/claims.js";
-import type { Ending } from "../../evaluate/run.js";
+import { meaningOf, type State, WRITE } from "../../evaluate/effects/claims.js";
+import type { Ending } from "../../evaluate/trace.js";
 import type { RecordObject, Value } from "../../evaluate/values/types.js";
 import { known, string } from "../../evaluate/values/value.js";
 import { and, any, eq, not } from "../../smt/logic.js";
 import { constant, FALSE, fresh, type Term } from "../../smt/term.js";
+import { arbitraryEntryOf, beforeTheRun, readerOf } from "../arbitrary.js";
+import type { Claim, Kind } from "../claim.js";
 import {
   another,
   elementsOf,
@@ -17,16 +18,17 @@ import {
   type Instance,
   itself,
   mayBeLate,
-  none,
+  noneOf,
   type Occurrence,
   type Reader,
   settledBefore,
   settledBy,
   type Violation,
 } from "../occurrences.js";
+import { clauseFor } from "../wording.js";
 
 /** Its values are the one written and the key, as the claim's test takes them. */
-export interface Write extends Occurrence {
+interface Write extends Occurrence {
   readonly key: Term;
 }
 
@@ -36,8 +38,8 @@ function wholeCall(each: Instance): Instance {
 }
 
 /** `broken` has a violation wherever it is not known what a call writes. */
-export function writesTo(reader: Reader, state: State, broken: Violation[] = []): Write[] {
-  const { m } = reader.run;
+function writesTo(reader: Reader, state: State, broken: Violation[] = []): Write[] {
+  const { m } = reader;
   const within = (each: Occurrence, value: Value, nested: boolean): Write[] =>
     reader
       .inspect(each.point, () => resolve(m, value))
@@ -66,10 +68,13 @@ export function writesTo(reader: Reader, state: State, broken: Violation[] = [])
   );
 }
 
-export function stateViolations(reader: Reader, claim: Claim & { kind: "onReturn" | "onExit" }): Violation[] {
-  const { m, returns, throws } = reader.run;
+type Endings = readonly ("returns" | "throws")[];
+
+function violationsOf(reader: Reader, state: State, test: Value, endings: Endings): Violation[] {
+  const { m, trace } = reader;
+  const { returns, throws } = trace;
   const violations: Violation[] = [];
-  const writes = writesTo(reader, claim.state, violations);
+  const writes = writesTo(reader, state, violations);
   const toKey = (each: Instance, key: Term): Term => eq(each.rename((each.of as Write).key), key);
   const landed = (each: Instance, key: Term, ending: Ending): Term =>
     and(toKey(each, key), each.rename(each.of.call.succeeds), settledBy(each, ending));
@@ -81,35 +86,33 @@ export function stateViolations(reader: Reader, claim: Claim & { kind: "onReturn
         const threw = and(not(latest.rename(latest.of.call.succeeds)), settledBy(latest, throws));
         const later = (each: Instance): Term =>
           mayBeLate(latest.of) ? FALSE : and(toKey(each, key), evaluatedBefore(latest, each, false));
-        return and(latest.reached, toKey(latest, key), not(threw), none(writes, [latest], later));
+        return and(latest.reached, toKey(latest, key), not(threw), noneOf(writes, [latest], later));
       }),
     );
 
   const anyKey = m.mode.script ? constant("any other key") : fresh("key", "String", []);
-  const start = { path: new Path(), scope: [], heap: m.initialHeap, span: m.span };
   const initiallyFails = not(
-    reader.apply(claim.test, { point: start, values: [claim.state.initial, string(anyKey)] }).holds,
+    reader.apply(test, { point: beforeTheRun(m), values: [state.initial, string(anyKey)] }).holds,
   );
-  const endings = claim.kind === "onExit" ? (["returns", "throws"] as const) : (["returns"] as const);
   for (const ending of endings) {
     const end = ending === "returns" ? returns : throws;
     const noteOf = (values: readonly Value[]) => (): string => {
       const [value, key] = values.map((each) => JSON.stringify(known(each)?.value));
-      return `${claim.state.name} of ${key} may be ${value}`;
+      return `${state.name} of ${key} may be ${value}`;
     };
     if (initiallyFails !== FALSE) {
-      const untouched = none(writes, [], (each) => landed(each, keyTerm(m, string(anyKey)), end));
+      const untouched = noneOf(writes, [], (each) => landed(each, keyTerm(m, string(anyKey)), end));
       violations.push({
         formula: and(end.reached, initiallyFails, untouched),
         ending,
-        note: noteOf([claim.state.initial, string(anyKey)]),
+        note: noteOf([state.initial, string(anyKey)]),
       });
     }
     for (const write of writes) {
-      const fails = not(reader.apply(claim.test, write).holds);
+      const fails = not(reader.apply(test, write).holds);
       if (fails === FALSE) continue;
       const own = itself(write);
-      const stands = none(writes, [own], (each) =>
+      const stands = noneOf(writes, [own], (each) =>
         each.of.call === write.call && write.call.scope.length === 0
           ? FALSE
           : and(landed(each, write.key, end), settledBefore(wholeCall(own), wholeCall(each))),
@@ -125,3 +128,27 @@ export function stateViolations(reader: Reader, claim: Claim & { kind: "onReturn
   }
   return violations;
 }
+
+function stateClaim(state: State, test: Value, endings: Endings): Claim {
+  const anyEntry = (reader: Reader): { values: Value[]; holds: Term } => {
+    const values = arbitraryEntryOf(state);
+    return { values, holds: reader.apply(test, { point: beforeTheRun(reader.m), values }).holds };
+  };
+  return {
+    effects: [],
+    state,
+    predicates: [test],
+    needsReturn: !endings.includes("throws"),
+    range: (reader) => writesTo(reader, state),
+    matters: ({ reader }) => not(anyEntry(reader).holds),
+    breaches: (reader) => ({ violations: violationsOf(reader, state, test, endings) }),
+    says(m) {
+      const { values, holds } = anyEntry(readerOf(m, []));
+      const clause = clauseFor(values, test, holds);
+      return `When the entry ${endings.join(" or ")}, for each key of ${state.name} that this run writes, ${clause}`;
+    },
+  };
+}
+
+export const onReturn: Kind<"state"> = (state, test) => stateClaim(state, test, ["returns"]);
+export const onExit: Kind<"state"> = (state, test) => stateClaim(state, test, ["returns", "throws"]);

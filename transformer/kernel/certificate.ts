@@ -1,0 +1,50 @@
+// What search may propose. A lemma is data, and the kernel believes none until its rule has been checked (rules.ts).
+import type { Carried, Loop } from "../evaluate/trace.js";
+import type { Term } from "../smt/term.js";
+import type { Crossing } from "./demands.js";
+
+/** If `formula` holds on entry to the loop, it holds at the start of every round. */
+export interface Invariant {
+  readonly rule: "rounds";
+  readonly loop: Loop;
+  /** The loop's counter stands for the rounds so far, and each of its `operands` for a number that it carries. */
+  readonly formula: Term;
+  /** The unknowns whose mention makes the lemma relevant. */
+  readonly owners: readonly Term[];
+}
+
+/** `formula` relates a total to the shared number `name` wherever a task resumes. */
+export interface Relation {
+  readonly rule: "pauses";
+  readonly crossings: readonly Crossing[];
+  readonly name: string;
+  /** Arithmetic on `TOTAL` and `SHARED` alone. */
+  readonly formula: Term;
+}
+
+/** No round makes `number` smaller, so its `prefixSums` never exceed what it ends as. */
+export interface Rising {
+  readonly rule: "rising";
+  readonly loop: Loop;
+  readonly number: Carried;
+}
+
+/** The `runningSum` of `amount` over `from` rounds is at most that over `to`, if those are no fewer. */
+export interface SumBound {
+  readonly rule: "sum";
+  readonly loop: Loop;
+  readonly amount: Term;
+  readonly from: Term;
+  readonly to: Term;
+  readonly owner: Term;
+}
+
+export type Lemma = Invariant | Relation | Rising | SumBound;
+
+/** One thing that the kernel has accepted, and the unsatisfiable queries that showed it, as SMT-LIB. */
+export type Step = ({ readonly lemmas: readonly Lemma[] } | { readonly impossible: readonly Term[] }) & {
+  readonly queries: readonly (() => string)[];
+};
+
+/** In the order of acceptance. A step rests only on those before it. */
+export type Certificate = readonly Step[];

@@ -1,0 +1,132 @@
+// The rules: for each kind of lemma, what must be impossible, and what then follows.
+//
+// Each rule gives its own argument. A lemma that does not fit its rule can never be shown.
+import type { Carried, Loop, MaybeNum } from "../evaluate/trace.js";
+import { atMost } from "../evaluate/values/numbers.js";
+import type { Num } from "../evaluate/values/types.js";
+import { memoised } from "../memoised.js";
+import { le, lt } from "../smt/arithmetic.js";
+import { and, any, implies, not } from "../smt/logic.js";
+import { substitute, substitution } from "../smt/substitute.js";
+import { type Fact, FALSE, subterms, type Sym, type Term, TRUE, variable, ZERO } from "../smt/term.js";
+import type { Invariant, Lemma, Relation, Rising, SumBound } from "./certificate.js";
+import type { Demands } from "./demands.js";
+import { Operands } from "./operands.js";
+import { prefixSum, runningSum, whileRising } from "./recurrences.js";
+
+/** The operands of a `Relation`. */
+export const [TOTAL, SHARED] = ["total", "shared"].map((name) => ({
+  nan: variable(`${name} is NaN`, "Bool"),
+  real: variable(name, "Real"),
+})) as [Num, Num];
+
+export interface Conclusion {
+  readonly symbol: Sym;
+  readonly fact: Fact;
+  /** For an invariant: the loop, and the round of it and of each loop around it that the fact is about. */
+  readonly of?: { readonly loop: Loop; readonly rounds: readonly Term[] };
+}
+
+export interface Inference {
+  /** The lemma holds if this is impossible. */
+  readonly breaks: Term;
+  readonly conclusions: readonly Conclusion[];
+  /** Whether the conclusions may be assumed while it is checked, as far as `Premises` allows. */
+  readonly isInductive: boolean;
+  /** For an invariant: the loop whose round is checked, and that the invariant held at the start of that round. */
+  readonly step?: { readonly loop: Loop; readonly hypothesis: Term };
+}
+
+const UNFIT: Inference = { breaks: TRUE, conclusions: [], isInductive: false };
+
+/** `body` must hold for every value of its variables. `owner` only says when it is of use. */
+function about(owner: Term, body: Term, more?: Partial<Fact>): Conclusion[] {
+  const { symbol, args: params } = owner;
+  const isUnknown = symbol !== undefined && params.every((param, i) => param === symbol.scope[i]);
+  return isUnknown && body !== TRUE ? [{ symbol, fact: { params, body, ...more } }] : [];
+}
+
+export class Rules {
+  readonly operands: Operands;
+  readonly inference = memoised((lemma: Lemma) => this.infer(lemma));
+  /** The functions that lemmas are about (recurrences.ts), in the loop's present round. */
+  readonly prefixSum = memoised((number: Carried) => prefixSum(this.operands.loopOf(number)!));
+  readonly runningSum = memoised((loop: Loop) =>
+    memoised((amount: Term) => runningSum(loop, this.demands.amounts.has(amount) ? amount : ZERO)),
+  );
+
+  constructor(private readonly demands: Demands) {
+    this.operands = new Operands(demands.loops);
+  }
+
+  private infer(lemma: Lemma): Inference {
+    if (lemma.rule === "pauses") return this.overPauses(lemma);
+    if (!this.demands.loops.has(lemma.loop) || lemma.loop.recursive) return UNFIT;
+    if (lemma.rule === "rounds") return this.overRounds(lemma);
+    return lemma.rule === "rising" ? this.rising(lemma) : this.sumBound(lemma);
+  }
+
+  /** Induction over rounds: a round starts as the one before it ended, and only if that one went on. */
+  private overRounds({ loop, formula, owners }: Invariant): Inference {
+    const [first, now, next] = (["entry", "head", "back"] as const).map((at) => this.operands.at(at, loop, formula));
+    if (!first || !now || !next) return UNFIT;
+    const { scope, counter, last } = loop;
+    const hypothesis = implies(and(loop.head.term, first), now);
+    const hasNext = subterms([formula]).has(last) ? lt(counter, last) : TRUE;
+    const conclusions = owners.flatMap((owner) => {
+      // An unknown that is no function of the round can only be told of the last one.
+      const round = owner.args.includes(counter) ? counter : last;
+      const facts = about(owner, substitute(hypothesis, counter, round), round === last ? { closes: counter } : {});
+      return facts.map((each) => ({ ...each, of: { loop, rounds: [...scope, round] } }));
+    });
+    const breaks = and(loop.back.term, hasNext, first, not(next));
+    return { breaks, conclusions, isInductive: true, step: { loop, hypothesis } };
+  }
+
+  /**
+   * Induction over pauses: a task resumes with the values that some task stopped with, since nothing runs in between.
+   * The relation is assumed after a pause only if it held before it. Leaving both numbers as they were then meets the
+   * assumption, so no pause can vouch for a stop by ruling out the rest of the run.
+   */
+  private overPauses({ crossings, name, formula }: Relation): Inference {
+    const operands = [TOTAL.nan, TOTAL.real, SHARED.nan, SHARED.real];
+    const isPure = [...subterms([formula])].every(
+      (term) => !term.symbol && (term.op !== "var" || operands.includes(term)),
+    );
+    const shared = crossings.map(({ pause }) => pause.shared.find((each) => each.name === name));
+    if (!isPure || !this.demands.sharedTotals.includes(crossings) || shared.includes(undefined)) return UNFIT;
+    const holds = (total: Num, { is, number }: MaybeNum): Term =>
+      implies(is, substitution(operands, [total.nan, total.real, number.nan, number.real])(formula));
+    const stops = crossings.map(({ pause, before }, i) =>
+      and(pause.stopped.term, not(holds(before, shared[i]!.before))),
+    );
+    const conclusions = crossings.flatMap(({ pause, after }, i) =>
+      about(after.real, implies(and(pause.path.term, not(stops[i]!)), holds(after, shared[i]!.after))),
+    );
+    // The stops have counters of their own, so that beside them a query can still speak of how those loops end.
+    const counters = [...new Set(crossings.flatMap(({ pause }) => pause.scope))];
+    const others = counters.map(({ low, high }) => variable("other", "Int", low, high));
+    return { breaks: any(stops.map(substitution(counters, others))), conclusions, isInductive: true };
+  }
+
+  private rising({ loop, number }: Rising): Inference {
+    if (this.operands.loopOf(number) !== loop) return UNFIT;
+    const prefix = this.prefixSum(number);
+    const facts = whileRising(loop, number, prefix);
+    if (!isFunctionOf(prefix, facts)) return UNFIT;
+    const breaks = and(loop.back.term, not(number.head.nan), not(atMost(number.head, number.back)));
+    return { breaks, conclusions: about(prefix, facts), isInductive: false };
+  }
+
+  private sumBound({ loop, amount, from, to, owner }: SumBound): Inference {
+    if (from.sort !== "Int" || to.sort !== "Int") return UNFIT;
+    const sum = this.runningSum(loop)(amount);
+    const [shorter, longer] = [from, to].map((rounds) => substitute(sum, loop.counter, rounds)) as [Term, Term];
+    const inOrder = and(le(ZERO, from), le(from, to));
+    const conclusions = about(owner, implies(inOrder, le(shorter, longer)), { depth: 1 });
+    return { breaks: FALSE, conclusions, isInductive: false };
+  }
+}
+
+/** One symbol cannot name a different number for each key of a table. */
+const isFunctionOf = ({ args }: Term, { free }: Term): boolean => free.every((each) => args.includes(each));

@@ -1,0 +1,29 @@
+// The solver for one entry: it answers each question once, and within a budget for them all.
+//
+// Sound because an answer is only reused for the same formulas, and for a guide with the same key.
+import { LimitExceeded, LIMITS } from "../limit.js";
+import { type Answer, check, type Question } from "./check.js";
+import type { Solver } from "./solver.js";
+import type { Term } from "./term.js";
+
+export class Session {
+  /** In the units of the solver's limit. */
+  work = 0;
+  private readonly answers = new Map<string, Answer>();
+
+  constructor(private readonly solver: Solver) {}
+
+  check(formulas: readonly Term[], question: Question): Answer {
+    const { read = [], guide, ...options } = question;
+    const ids = [formulas, read].map((terms) => terms.map(({ id }) => id));
+    const key = JSON.stringify([ids, options, guide && [guide.key, guide.interprets]]);
+    if (!this.answers.has(key)) {
+      if (this.work > LIMITS.solverWork)
+        throw new LimitExceeded(`its queries take more than ${LIMITS.solverWork} units of the solver's effort`);
+      const { answer, work } = check(this.solver, formulas, question);
+      this.work += work;
+      this.answers.set(key, answer);
+    }
+    return this.answers.get(key)!;
+  }
+}
