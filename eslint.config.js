@@ -13,6 +13,37 @@ const importsOnly = (files, allowed, message) => ({
   rules: { "no-restricted-imports": ["error", { patterns: [{ regex: `^(?!${allowed.source})`, message }] }] },
 });
 
+/** A folder of transformer/ imports only those before it. So all that a proof trusts comes before search. */
+const FOLDERS = `ir models points-to authority smt evaluate kernel claims report lower
+  search meaning engine attest emit lint suggest explain integrations`
+  .split(/\s+/)
+  .map((name) => `transformer/${name}`);
+
+const zones = [
+  ...[...FOLDERS, "agent"].map((target, i) => ({
+    target,
+    from: [...FOLDERS, "agent", "cli"].slice(i + 1),
+    message: "It comes later in the order of folders.",
+  })),
+  {
+    target: "transformer/kernel",
+    from: "transformer/evaluate",
+    except: ["trace.ts", "values"],
+    message: "The kernel reads only the trace, which is data.",
+  },
+  {
+    target: ["agent", "cli", "transformer/integrations"],
+    from: ["evaluate", "claims", "search", "smt", "engine/prove.ts"].map((name) => `transformer/${name}`),
+    message: "Prove through the engine.",
+  },
+];
+
+/** These make unknowns, bounds and facts, which the solver believes. */
+const AXIOMATIC = [
+  { regex: "smt/term\\.js$", importNames: ["make", "declare", "apply", "applyNamed", "fresh", "define"] },
+  { regex: "smt/arithmetic\\.js$", importNames: ["round"] },
+].map((pattern) => ({ ...pattern, message: "Propose a lemma to the kernel." }));
+
 export default defineConfig(
   // Fixtures break rules on purpose: they are the programs that the prover must see through.
   globalIgnores([
@@ -43,8 +74,20 @@ export default defineConfig(
     },
     rules: {
       "import-x/no-cycle": ["error", { ignoreExternal: true }],
+      "import-x/no-restricted-paths": ["error", { zones }],
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "max-lines": ["error", 400],
+    },
+  },
+  { files: ["transformer/{search,meaning}/**"], rules: { "no-restricted-imports": ["error", { patterns: AXIOMATIC }] } },
+  {
+    files: ["{transformer,cli,agent}/**/*.ts"],
+    ignores: ["transformer/kernel/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        { selector: "TSAsExpression > TSTypeReference[typeName.name=Proved]", message: "Only the kernel makes one." },
+      ],
     },
   },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },

@@ -39,6 +39,6 @@ test("the pass is small, and rests on neither the evaluator nor the solver", () 
     .readdirSync(folder)
     .map((name) => fs.readFileSync(path.join(folder, name), "utf8"))
     .join("");
-  expect(text).not.toMatch(/from "\.\.\/(evaluate|smt|prove)\//);
+  expect(text).not.toMatch(/from "\.\.\/(evaluate|smt|kernel|search)\//);
   expect(text.split("\n").length).toBeLessThan(800);
 });

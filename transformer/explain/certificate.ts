@@ -7,6 +7,7 @@ import type { Invariant, Lemma, Step } from "../kernel/certificate.js";
 import type { Kernel } from "../kernel/kernel.js";
 import { SHARED, TOTAL } from "../kernel/rules.js";
 import { LimitExceeded } from "../limit.js";
+import { all } from "../smt/logic.js";
 import { substitution } from "../smt/substitute.js";
 import { FALSE, isConstant, type Term, TRUE } from "../smt/term.js";
 import { showTerm } from "./terms.js";
@@ -20,13 +21,17 @@ export interface Explained {
 const at = ({ file, line }: Span): string => `${file}:${line}`;
 const theLoop = ({ span }: Loop): string => `the loop at ${at(span)}`;
 
-/** Nearly every lemma also says that its numbers are not NaN, which would bury the rest. */
+const isInfinite = ({ value }: Term): boolean => Math.abs(value as number) === Infinity;
+const isFiniteness = ({ op, args }: Term): boolean => op === "not" && args[0]!.args.some(isInfinite);
+
+/** Nearly every lemma also says that its numbers are not NaN, or finite, which would bury the rest. */
 function apartFromNaN(formula: Term, flags: readonly Term[], nameOf: (term: Term) => string | undefined): string {
   const rest = substitution(
     flags,
     flags.map(() => FALSE),
   )(formula);
-  return showTerm(rest === TRUE ? formula : rest, nameOf);
+  const gist = rest.op === "and" ? all(rest.args.filter((part) => !isFiniteness(part))) : rest;
+  return showTerm(gist === TRUE ? formula : gist, nameOf);
 }
 
 function invariantText({ rules: { operands } }: Kernel, { loop, formula }: Invariant): string {

@@ -1,4 +1,4 @@
-// The prover's side: its own front end, evaluator and solver, loaded from a source tree into this process.
+// The prover's side: its own front end, evaluator and solver, loaded from source into this process.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import os from "node:os";
@@ -10,13 +10,14 @@ import { EXPRESSIONS, SOURCE, TYPED } from "./operands.mjs";
 
 export const PROBE = fs.readFileSync(path.join(import.meta.dirname, "../fixtures/probe.ts"), "utf8");
 
+const root = path.join(import.meta.dirname, "../../..");
 const PARTS = `
   lower/index typescript search/search kernel/kernel smt/session smt/logic smt/term smt/z3 limit evaluate/run evaluate/trace evaluate/control/lessons
   evaluate/data/declared evaluate/data/native evaluate/data/unknown evaluate/language/read evaluate/values/lists
   evaluate/values/value`;
 
-function load(tree, parts, define = {}) {
-  const file = path.join(tree, "dist/cli.cjs");
+function load(parts, define = {}) {
+  const file = path.join(root, "dist/cli.cjs");
   const contents = parts.map((part) => `export * from "./transformer/${part}.ts";`).join("\n");
   const here = {
     "import.meta.dirname": path.dirname(file),
@@ -25,7 +26,7 @@ function load(tree, parts, define = {}) {
     ...define,
   };
   const { outputFiles } = buildSync({
-    stdin: { contents, resolveDir: tree },
+    stdin: { contents, resolveDir: root },
     ...{ bundle: true, platform: "node", format: "cjs", packages: "external", write: false, logLevel: "error" },
     define: Object.fromEntries(Object.entries(here).map(([name, value]) => [name, JSON.stringify(value)])),
   });
@@ -34,39 +35,39 @@ function load(tree, parts, define = {}) {
   return module.exports;
 }
 
-function compile(tree, files) {
-  const { config } = ts.readConfigFile(path.join(tree, "tsconfig.json"), ts.sys.readFile);
-  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, tree);
-  return ts.createProgram(files, { ...options, typeRoots: [path.join(tree, "node_modules/@types")] });
+function compile(files) {
+  const { config } = ts.readConfigFile(path.join(root, "tsconfig.json"), ts.sys.readFile);
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
+  return ts.createProgram(files, { ...options, typeRoots: [path.join(root, "node_modules/@types")] });
 }
 
-function loadProver(tree) {
-  const folder = path.join(tree, "transformer/evaluate/prelude");
+function loadProver() {
+  const folder = path.join(root, "transformer/evaluate/prelude");
   const files = fs.readdirSync(folder).map((name) => path.join(folder, name));
-  const prelude = load(tree, ["lower/prelude"]).lowerPrelude(ts, compile(tree, files), folder);
-  const prover = load(tree, PARTS.trim().split(/\s+/), { PRELUDE_IR: JSON.stringify(prelude), SOURCE_DIGEST: "" });
+  const prelude = load(["lower/prelude"]).lowerPrelude(ts, compile(files), folder);
+  const prover = load(PARTS.trim().split(/\s+/), { PRELUDE_IR: JSON.stringify(prelude), SOURCE_DIGEST: "" });
   prover.useTypeScript(ts);
   const { Search, Kernel, Session, z3 } = prover;
   return { ...prover, ask: (goal) => new Search(new Kernel(new Session(z3()))).quickly([goal]) };
 }
 
-function lower(prover, tree) {
-  const root = fs.mkdtempSync(path.join(os.tmpdir(), "surety-members-"));
+function lower(prover) {
+  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "surety-members-"));
   try {
-    const file = path.join(root, "probe.mts");
+    const file = path.join(scratch, "probe.mts");
     fs.writeFileSync(file, `${SOURCE}\n${PROBE}`);
-    const source = compile(tree, [file]);
-    const lowered = prover.lowerProgram(source, { root, trusted: () => false, effectFree: () => undefined });
+    const source = compile([file]);
+    const lowered = prover.lowerProgram(source, { root: scratch, trusted: () => false, effectFree: () => undefined });
     return { program: lowered.program, ids: lowered.globalsOf(source.getSourceFile(file)) };
   } finally {
-    fs.rmSync(root, { recursive: true });
+    fs.rmSync(scratch, { recursive: true });
   }
 }
 
-export function openModel(tree) {
-  const prover = loadProver(tree);
+export function openModel() {
+  const prover = loadProver();
   const { and, any, FALSE, Lessons, listOf, literal, locate, stepsOfKind } = prover;
-  const { program, ids } = lower(prover, tree);
+  const { program, ids } = lower(prover);
   const call = (m, name, ...args) =>
     m.call(m.semantics.readGlobal(m, ids.get(name)), literal(undefined), listOf(args), name === "act");
   const typed = (m, type) => prover.unknown(prover.shapeOfType(type), m.handle(), m.parameters);

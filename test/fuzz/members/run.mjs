@@ -1,7 +1,7 @@
 // Holds the built-ins' models to Node, member by member: whatever Node does, some run of the model must do too.
-//   npm run fuzz:members -- [--each N] [--share PERCENT] [--only PATTERN] [--seed S] [--tree FOLDER] [--json]
-// `--each` is how many lists of arguments a member gets, and `--share` how many of the members are tried. `--tree` is
-// another checkout of the prover, built. Exits 1 if there is a finding.
+//   npm run fuzz:members -- [--each N] [--share PERCENT] [--only PATTERN] [--seed S] [--json]
+// `--each` is how many lists of arguments a member gets, and `--share` how many of the members are tried.
+// Exits 1 if there is a finding.
 import { Console } from "node:console";
 import fs from "node:fs";
 import path from "node:path";
@@ -22,7 +22,6 @@ const { values: flags } = parseArgs({
     share: text("100"),
     only: text(""),
     seed: text("1"),
-    tree: text(path.join(import.meta.dirname, "../../..")),
     json: { type: "boolean" },
   },
 });
@@ -61,7 +60,7 @@ function* chosenProbes(model) {
 }
 
 async function fuzz() {
-  const model = openModel(path.resolve(flags.tree));
+  const model = openModel();
   const checks = [];
   const settle = () => {
     for (const { probe, outcome } of model.impossible(checks.splice(0)))
