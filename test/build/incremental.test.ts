@@ -6,7 +6,7 @@ const hasReceipt = (project) => receiptsIn(project.read("out/job.js")).length ==
 
 test("editing only a helper's body gives the entry its receipt, and takes it away", async () => {
   const project = Project.bank({ "tsconfig.json": tsconfig({ incremental: true, declaration: true }) });
-  for (const amount of [501, 502, 400, 503, 300]) {
+  for (const amount of [501, 502, 400, 503, 200, 300]) {
     const build = await project.write({ "src/fee.ts": fee(amount) }).tspc();
     expect(codes(build)).toEqual(amount > 500 ? ["error 990001"] : []);
     expect(hasReceipt(project)).toBe(amount <= 500);

@@ -113,7 +113,7 @@ describe.each([
         key,
       ],
     ],
-    (each) => isHandedOver(lodashModel)(each) || each === "uniqueId",
+    (each) => isHandedOver(lodashModel)(each) || each === "uniqueId" || each === "mixin",
   ),
 );
 

@@ -195,6 +195,13 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
 export const callValue = (m: Machine, callee: Value, self: Value, args: List, awaited = false): Value =>
   cases(m, callee, (alt) => callAlt(m, alt, self, args, awaited));
 
+/** A value that cannot be followed may also be a primitive, and then the method is not what is at fault. */
+function refuseMethod(m: Machine, name: string, receivers: Value): void {
+  const lost = receivers.map(({ alt }) => alt).find((alt) => alt.kind === "ambient");
+  if (lost) m.refuse(lost.construct, lost.instead);
+  else m.refuse(`the method \`${name}\`, which it has no model of`, "Write it with other built-ins.");
+}
+
 /** `object[key](...args())`, where the method of each kind of receiver is called on that kind alone. */
 export function invoke(m: Machine, object: Value, key: Value, args: () => List, awaited: boolean): Value {
   const receivers = m.alive ? resolve(m, object) : [];
@@ -215,8 +222,7 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
         name !== undefined &&
         !isBuiltinMethod(name) &&
         (isPrimitive(receiver) ? !isUntyped : isBuiltinObject(m, receiver));
-      if (unlisted && method.every(({ alt }) => alt.kind === "undefined"))
-        m.refuse(`the method \`${String(name)}\`, which it has no model of`, "Write it with other built-ins.");
+      if (unlisted && method.every(({ alt }) => alt.kind === "undefined")) refuseMethod(m, String(name), receivers);
       methods.push({ receiver: only(receiver), method: callable });
       return literal(methods.length - 1);
     }),
