@@ -33,6 +33,10 @@ const MISTAKES = [2300, 2304, 2305, 2307, 2440, 2451, 2552, 2588, 2724];
 /** Harmless to a proof, but QuickJS has none of them. */
 const ABSENT = /^(URL|URLSearchParams|Intl|TextEncoder|TextDecoder|Buffer|atob|btoa|performance|crypto)$/;
 
+export function amended(found: FoundEntry, changes: Partial<Entry>): FoundEntry {
+  return { ...found, entry: { ...found.entry, ...changes } };
+}
+
 export class Compiled {
   readonly program: TS.Program;
   readonly scope: LowerOptions;
@@ -87,8 +91,8 @@ export class Compiled {
   }
 
   /** For each file, an entry that does what loading the file does, and guarantees to make no effect. */
-  loadingEntries(): Entry[] {
-    return [...this.loading.keys()].map((file) => ({ ...this.wrapperOf(file).entry, name: "Module-level code" }));
+  loadingEntries(): FoundEntry[] {
+    return [...this.loading.keys()].map((file) => amended(this.wrapperOf(file), { name: "Module-level code" }));
   }
 
   /** The entry that a generated module consists of, which must span all the text that was put into it. */

@@ -3,19 +3,15 @@ import type * as TS from "typescript";
 import { canonicalJson } from "../../runtime/datum.js";
 import type { Receipt } from "../../runtime/receipt.js";
 import { issueReceipts } from "../../transformer/emit/receipts.js";
-import { withLoading } from "../../transformer/engine/loading.js";
+import { analyse, worstVerdict, type LoweredRequest, type Result } from "../../transformer/engine/index.js";
 import { sha256 } from "../../transformer/files.js";
-import type { Entry } from "../../transformer/ir/program.js";
 import type { FoundEntry } from "../../transformer/lower/index.js";
-import { prove } from "../../transformer/engine/prove.js";
-import { VERDICTS, type Proof } from "../../transformer/kernel/proof.js";
+import type { Proof } from "../../transformer/kernel/proof.js";
 import { crashMessage } from "../../transformer/report/catalogue.js";
-import { findingsOf } from "../../transformer/report/findings.js";
-import { z3 } from "../../transformer/smt/z3.js";
 import { ts } from "../../transformer/typescript.js";
 import type { Examination, Executable } from "../protocol.js";
 import type { Problem, Program, Review, Rule } from "../types.js";
-import { Compiled, type Demand } from "./compiled.js";
+import { amended, Compiled, type Demand } from "./compiled.js";
 import { link } from "./link.js";
 import { gatherSources, problemAt, Refusal } from "./sources.js";
 import type { Workspace } from "./workspace.js";
@@ -50,24 +46,21 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
   const found = exportedEntry(workspace, compiled, exported);
   const demanded = [hosts, callers].flatMap((demand) => compiled.guaranteesOf(demand));
   const entry = compiled.isBare
-    ? { ...found.entry, name: "main", guarantees: demanded }
-    : { ...found.entry, guarantees: [...found.entry.guarantees, ...demanded] };
+    ? amended(found, { name: "main", guarantees: demanded })
+    : amended(found, { guarantees: [...found.entry.guarantees, ...demanded] });
   const others = [...compiled.own.keys()].flatMap((file) => compiled.entriesIn(file)).filter((one) => one !== found);
 
-  const proof = withLoading(proveFor(compiled, entry, hosts), found, compiled.lowered);
-  const judged = [...compiled.loadingEntries(), ...others.map((other) => other.entry)].map((other) =>
-    judge(compiled, other, proveFor(compiled, other), false),
-  );
-  judged.push(judge(compiled, entry, proof, workspace.strict));
-  const problems = judged.flatMap((one) => one.problems);
-  const verdict = VERDICTS.find((worst) => judged.some((one) => one.verdict === worst))!;
+  const main = resultOf(compiled, entry, { demand: hosts, strict: workspace.strict, checksLoadOrder: true });
+  const results = [...[...compiled.loadingEntries(), ...others].map((other) => resultOf(compiled, other)), main];
+  const problems = results.flatMap((result) => problemsOf(compiled, result));
+  const verdict = worstVerdict(results);
   // Under `strict`, a warning leaves a proof that does not count.
   if (verdict !== "proved" || problems.length > 0)
     return { verdict: verdict === "proved" ? "unknown" : verdict, problems };
 
-  const receipt = receiptOf(compiled, { ...found, entry }, proof);
+  const receipt = receiptOf(compiled, main);
   const executable = { receipt, ...link(workspace, compiled, exported, "file" in program) };
-  const review = reviewOf(workspace, compiled, compiled.restore(proof), executable);
+  const review = reviewOf(workspace, compiled, compiled.restore(main.proof), executable);
   return { verdict, problems, review, executable, ruling: rulingOf(compiled, found, rules, ruleDemands) };
 }
 
@@ -90,30 +83,29 @@ function exportedEntry(workspace: Workspace, compiled: Compiled, name: string): 
   throw new Refusal("malformed", [problemAt(workspace, compiled.sources[0]!, found?.entry.span.start ?? 0, message)]);
 }
 
-/** A malformed contract of `demand` is its author's fault, and not the program's. */
-function proveFor(compiled: Compiled, entry: Entry, demand?: Demand): Proof {
-  const proof = prove(entry, compiled.lowered.program, z3());
-  const fault = proof.problems.find(
+interface Terms extends Partial<Pick<LoweredRequest, "strict" | "checksLoadOrder">> {
+  /** A malformed contract of this is its author's fault, and not the program's. */
+  demand?: Demand;
+}
+
+function resultOf(compiled: Compiled, found: FoundEntry, terms: Terms = {}): Result {
+  const { program, scope, lowered } = compiled;
+  const { demand, strict = false, checksLoadOrder = false } = terms;
+  const result = analyse({ program, scope, lowered, entries: [found], strict, checksLoadOrder }).results[0]!;
+  const fault = result.proof.problems.find(
     ({ verdict, span }) => verdict === "malformed" && demand && compiled.isStatedBy(demand, span),
   );
-  return fault ? compiled.reject(demand!, fault.message) : proof;
+  return fault ? compiled.reject(demand!, fault.message) : result;
 }
 
-function judge(
-  compiled: Compiled,
-  entry: Entry,
-  proof: Proof,
-  strict: boolean,
-): Pick<Examination, "verdict" | "problems"> {
-  const errors = compiled.restore(findingsOf(entry, proof, strict)).filter(({ severity }) => severity === "error");
-  const problems = errors.map(({ message, details, span: { file, line, column }, counterexample }): Problem => {
+function problemsOf(compiled: Compiled, { findings }: Result): Problem[] {
+  const errors = compiled.restore(findings).filter(({ severity }) => severity === "error");
+  return errors.map(({ message, details, span: { file, line, column }, counterexample }) => {
     return { message: message.replace("$onlyEffects", "onlyEffects"), details, file, line, column, counterexample };
   });
-  return { verdict: proof.verdict, problems };
 }
 
-function receiptOf({ program, scope, lowered }: Compiled, found: FoundEntry, proof: Proof): Receipt {
-  const result = { ...found, proof, typeErrors: [], findings: [], accepted: true };
+function receiptOf({ program, scope, lowered }: Compiled, result: Result): Receipt {
   return issueReceipts({ program, scope, lowered, results: [result] })[0]!.receipt;
 }
 
@@ -123,12 +115,13 @@ function rulingOf(compiled: Compiled, found: FoundEntry, rules: Rule[], demands:
   for (const decision of ["reject", "approve"]) {
     for (const [index, rule] of rules.entries()) {
       if (rule.decision !== decision) continue;
-      const entry = { ...found.entry, guarantees: compiled.guaranteesOf(demands[index]!) };
-      const proof = proveFor(compiled, entry, demands[index]);
+      const demand = demands[index]!;
+      const result = resultOf(compiled, amended(found, { guarantees: compiled.guaranteesOf(demand) }), { demand });
+      const { proof } = result;
       if (decision === "reject" && proof.verdict !== "refuted") mayBeRejected = true;
       const isBounded = proof.effects.every(({ name, coverage }) => coverage === "full" || rule.allow?.includes(name));
       if (proof.verdict === "proved" && (decision === "reject" || isBounded))
-        return { rule, receipt: receiptOf(compiled, { ...found, entry }, proof) };
+        return { rule, receipt: receiptOf(compiled, result) };
     }
     // A reject rule that was left undecided is for a person to weigh.
     if (mayBeRejected) return undefined;

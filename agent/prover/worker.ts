@@ -1,7 +1,7 @@
 // The prover's thread.
 import { parentPort, workerData } from "node:worker_threads";
+import { warm } from "../../transformer/engine/index.js";
 import { ConfigurationError } from "../../transformer/report/catalogue.js";
-import { warm } from "../../transformer/smt/z3.js";
 import type { Answer, Question, Settings } from "../protocol.js";
 import { describeLayers } from "./describe.js";
 import { examine } from "./examine.js";

@@ -4,7 +4,7 @@ import type * as TS from "typescript";
 import { isReferencedSource } from "../internals.js";
 import type { Entry, Program } from "../ir/program.js";
 import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../lower/index.js";
-import type { Proof } from "../kernel/proof.js";
+import { VERDICTS, type Proof, type Verdict } from "../kernel/proof.js";
 import { ConfigurationError, crashMessage, type Finding } from "../report/catalogue.js";
 import { findingsOf } from "../report/findings.js";
 import { proofCache } from "./cache.js";
@@ -18,6 +18,8 @@ import { resolveScope } from "./scope.js";
 import { cacheFolder, openStore } from "./store.js";
 import { checkAll, typeErrorsIn } from "./type-errors.js";
 
+export { warm } from "../smt/z3.js";
+
 export interface Request {
   program: TS.Program;
   /** The tsconfig's folder. */
@@ -29,6 +31,17 @@ export interface Request {
   checksAll?: boolean;
   /** For a caller that reports them itself. */
   allowDuplicates?: boolean;
+}
+
+/**
+ * For a caller that lowers a program itself, to prove entries of its own making. Nothing is cached, a crash is thrown,
+ * and the caller answers for type errors and duplicate names.
+ */
+export interface LoweredRequest extends Omit<Analysis, "results"> {
+  entries: FoundEntry[];
+  strict: boolean;
+  /** Whether to check too that what each entry reads is set by the time it can be called. */
+  checksLoadOrder: boolean;
 }
 
 export interface Analysis {
@@ -48,7 +61,24 @@ export interface Result extends FoundEntry {
 }
 
 /** Throws a `ConfigurationError` if the options do not fit the program. */
-export function analyse(request: Request): Analysis {
+export function analyse(request: Request | LoweredRequest): Analysis {
+  return "lowered" in request ? analyseLowered(request) : analyseProject(request);
+}
+
+export function worstVerdict(results: Result[]): Verdict {
+  return VERDICTS.find((verdict) => results.some(({ proof }) => proof.verdict === verdict)) ?? "proved";
+}
+
+function analyseLowered({ program, scope, lowered, entries, strict, checksLoadOrder }: LoweredRequest): Analysis {
+  const proofs = new Proofs([], lowered.program, undefined, false);
+  const results = entries.map((found) => {
+    const proof = proofs.of(found.entry, () => {});
+    return resultOf(found, checksLoadOrder ? withLoading(proof, found, lowered) : proof, [], strict);
+  });
+  return { program, scope, lowered, results };
+}
+
+function analyseProject(request: Request): Analysis {
   const { program, root, options, cacheSecret = new Uint8Array() } = request;
   // Under `--noCheck` the program would remember that it found no error.
   const checksAll = request.checksAll === true && !program.getCompilerOptions().noCheck;
@@ -70,7 +100,8 @@ export function analyse(request: Request): Analysis {
       const show = (): void => progress.show(done, found.length, each.entry.name);
       try {
         show();
-        return resultOf(each, withLoading(proofs.of(each.entry, show), each, lowered), request, lowered.program);
+        const proof = withLoading(proofs.of(each.entry, show), each, lowered);
+        return resultOf(each, proof, typeErrorsOf(each, proof, request, lowered.program), options.strict);
       } catch (error) {
         return crashed(each, error);
       }
@@ -84,11 +115,9 @@ export function analyse(request: Request): Analysis {
   }
 }
 
-const ILL_TYPED = "It, or code that it uses, has type errors. Fix those first.";
-
-function resultOf(found: FoundEntry, proof: Proof, { program, root, options }: Request, globals: Program): Result {
-  const { entry, sourceFile, calls } = found;
-  const typeErrors = typeErrorsIn(program, [
+function typeErrorsOf(found: FoundEntry, proof: Proof, { program, root }: Request, globals: Program): TS.Diagnostic[] {
+  const { sourceFile, calls } = found;
+  return typeErrorsIn(program, [
     ...calls.map((call) => ({ file: sourceFile, position: call.end - 1 })),
     ...proof.globals.flatMap((id) => {
       const { span } = globals.global(id);
@@ -96,8 +125,14 @@ function resultOf(found: FoundEntry, proof: Proof, { program, root, options }: R
       return file ? [{ file, position: span.start }] : [];
     }),
   ]);
+}
+
+const ILL_TYPED = "It, or code that it uses, has type errors. Fix those first.";
+
+function resultOf(found: FoundEntry, proof: Proof, typeErrors: TS.Diagnostic[], strict: boolean): Result {
+  const { entry } = found;
   const judged = typeErrors.length > 0 && proof.verdict === "proved" ? undecided(entry, ILL_TYPED, proof) : proof;
-  const findings = findingsOf(entry, judged, options.strict);
+  const findings = findingsOf(entry, judged, strict);
   const accepted = judged.verdict === "proved" && findings.every(({ severity }) => severity !== "error");
   return { ...found, proof: judged, typeErrors, findings, accepted };
 }
