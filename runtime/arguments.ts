@@ -35,7 +35,7 @@ export function conform(params: TupleType, args: Args): Args {
 /** Whether a copy has the methods that the type declares. */
 export const isCopiedWhole = ({ library }: ObjectType): boolean => library === "URL" || library === "URLSearchParams";
 
-export function propertyType(type: ObjectType, key: string): DataType | undefined {
+function propertyType(type: ObjectType, key: string): DataType | undefined {
   return type.properties.find(({ name }) => name === key)?.type ?? type.index;
 }
 

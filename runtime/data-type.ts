@@ -69,3 +69,8 @@ export interface Reading {
  * function, which may besides read what an object inherits, and loop over it.
  */
 export type Whole = "copied" | "converted" | "searched";
+
+export const UNKNOWN: DataType = { kind: "unknown" };
+export const ANY_ARGUMENTS: TupleType = { kind: "tuple", elements: [], required: 0, rest: UNKNOWN };
+
+export const isCode = ({ kind }: DataType): boolean => kind === "opaque" || kind === "effect";

@@ -4,6 +4,7 @@
 // methods that it looked up, and no getter or proxy is asked: either could answer differently later.
 import { types } from "node:util";
 import { clientName } from "./adopted/client.js";
+import { UNKNOWN } from "./data-type.js";
 import { Fit, misfit, WHOLE } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
@@ -18,7 +19,6 @@ const UNREADABLE = Symbol();
 
 /** Data with more parts than this is gone through once, and not as each run opens. */
 const LARGE = 256;
-const ANY_DATA = { kind: "unknown" } as const;
 
 function chainOf(object: unknown): object[] {
   return isScalar(object) ? [] : [object as object, ...chainOf(Object.getPrototypeOf(object))];
@@ -202,7 +202,7 @@ export class DoorCheck {
   private faultInData(value: object, path: string): string | undefined {
     if (isScalar(value) || this.large.has(value)) return undefined;
     const fit = new Fit({ untyped: this.door.data });
-    const fault = fit.check(ANY_DATA, value, path);
+    const fault = fit.check(UNKNOWN, value, path);
     if (!fault && fit.work > LARGE) this.large.add(value);
     return fault;
   }

@@ -5,7 +5,7 @@
 // or answer differently later. Each object is visited once for each type that it must have, so the cost is linear.
 import { types } from "node:util";
 import { itemType } from "./arguments.js";
-import type { DataType, ObjectType, Reading } from "./data-type.js";
+import { type DataType, isCode, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
 import { tagOf } from "./datum.js";
 import {
   extrasOf,
@@ -47,7 +47,6 @@ interface Fault {
 type Outcome = Fault | undefined;
 type Fields = Record<PropertyKey, unknown>;
 
-const UNKNOWN: DataType = { kind: "unknown" };
 export const WHOLE = {
   copied: { kind: "unknown", read: { whole: "copied" } },
   converted: { kind: "unknown", read: { whole: "converted" } },
@@ -323,7 +322,6 @@ const at = (parent: Part, step: Part["step"], why: string): Fault => ({ part: { 
 const accessor = (parent: Part, step: Part["step"]): Fault => at(parent, step, `is an accessor, ${TAKEN_FOR_DATA}`);
 const isConverted = ({ whole, methods }: Reading): boolean =>
   (!!whole && whole !== "copied") || !!methods?.includes("toString");
-const isCode = ({ kind }: DataType): boolean => kind === "opaque" || kind === "effect";
 
 const isBuiltinData = (object: object): boolean =>
   Array.isArray(object) ||

@@ -10,6 +10,7 @@ import type { GlobalId } from "../ir/nodes.js";
 import { stampIn } from "../lower/summaries/format.js";
 import type { Loaded } from "../lower/summaries/load.js";
 import { memoised } from "../memoised.js";
+import { reachable } from "../reachable.js";
 import { ts } from "../typescript.js";
 
 // Quotes inside a string are escaped, so only real properties can match these.
@@ -116,9 +117,8 @@ function newLayerGraph({ program, scope, lowered }: Analysis): LayerGraph {
   });
   const readBy = ({ proof }: Result): Set<Layer> => {
     const globals = proof.globals.map((id) => lowered.program.global(id));
-    const layers = new Set(globals.flatMap(({ trusted, span }) => (trusted && layerAt(span.file)) || []));
-    for (const layer of layers) for (const next of importsOf(layer)) layers.add(next);
-    return layers;
+    const layers = globals.flatMap(({ trusted, span }) => (trusted && layerAt(span.file)) || []);
+    return reachable(layers, importsOf);
   };
   return { readBy, importsOf, describe };
 }

@@ -1,13 +1,13 @@
 import type * as TS from "typescript";
 import { projectOutputs } from "../internals.js";
+import { reachable } from "../reachable.js";
 import { ts } from "../typescript.js";
 
 export const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 
 /** The projects that a program references, directly or not. */
 export function referencedProjects(program: TS.Program): TS.ResolvedProjectReference[] {
-  const found = new Set(program.getResolvedProjectReferences());
-  for (const project of found) project?.references?.forEach((next) => found.add(next));
+  const found = reachable(program.getResolvedProjectReferences() ?? [], (project) => project?.references ?? []);
   return [...found].filter((project) => project !== undefined);
 }
 

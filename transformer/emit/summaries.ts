@@ -8,6 +8,7 @@ import { emittedSources, importedFiles, outputPaths } from "../internals.js";
 import { HOISTED } from "../lower/modules/timeline.js";
 import { encodeSummary, scriptDigest, SUMMARY_VERSION, type Summary } from "../lower/summaries/format.js";
 import { memoised } from "../memoised.js";
+import { reachable } from "../reachable.js";
 import { digestSource, withoutOffsets, withoutSpans } from "./digests.js";
 import { attestedFolder, summaryPath } from "./places.js";
 
@@ -49,9 +50,9 @@ export function summariser({ program, scope, lowered }: Analysis): Summariser {
   // A receipt, and a policy's pin, stand for the whole of a layer and of what its effects' bodies import.
   const findLayers = (): Set<TS.SourceFile> => {
     const isLayer = (source: TS.SourceFile): boolean => scope.trusted(source.fileName) || DECLARES.test(textOf(source));
-    const found = new Set([...emitted].filter(isLayer));
-    for (const layer of found) for (const next of importedFiles(program, layer)) if (emitted.has(next)) found.add(next);
-    return found;
+    return reachable([...emitted].filter(isLayer), (layer) =>
+      importedFiles(program, layer).filter((next) => emitted.has(next)),
+    );
   };
   const isAttested = attestedFolder(program.getCompilerOptions()) !== undefined;
   let layers: Set<TS.SourceFile> | undefined;

@@ -8,7 +8,7 @@ import type { Global } from "../ir/program.js";
 import { ts } from "../typescript.js";
 import { newUnit } from "./grammar.js";
 import type { Project } from "./project.js";
-import { boundNames, contains, isReference, isTypeOnly, isVar, rootDeclaration, walk } from "./syntax.js";
+import { boundNames, contains, isFixed, isReference, isTypeOnly, isVar, rootDeclaration, walk } from "./syntax.js";
 
 /** A check that is further from the declaration than this many statements is not looked for. */
 const MAX_DISTANCE = 100;
@@ -43,8 +43,6 @@ export function checksOf(project: Project, id: GlobalId): Global["checks"] {
   return before.length + after.length > 0 ? { before, after } : undefined;
 }
 
-const isFixed = (value: TS.Expression | undefined): boolean =>
-  !value || ts.isLiteralExpression(value) || ts.isFunctionLike(value);
 const namesEnv = (node: TS.Node): boolean => ts.isIdentifier(node) && node.text === "env";
 
 /** Only a guess at which statements are worth following. */

@@ -1,17 +1,15 @@
 // The types of an effect. Its result is a copy, which has no functions and nothing that a class's getters give.
 import type * as TS from "typescript";
-import type { DataType } from "../../runtime/data-type.js";
+import { ANY_ARGUMENTS, type DataType, isCode, UNKNOWN } from "../../runtime/data-type.js";
 import type { EffectTypes } from "../ir/nodes.js";
 import type { Global } from "../ir/program.js";
 import { eachProperty } from "../ir/walk.js";
 import { ts } from "../typescript.js";
 import type { Project } from "./project.js";
-import { ANY_ARGUMENTS, getterOf, type Injector, isPromise, parametersOf, Reducer } from "./types.js";
+import { getterOf, type Injector, isPromise, parametersOf, Reducer } from "./types.js";
 
 /** How deep in what a factory returns its effects are looked for. */
 const MAX_DEPTH = 3;
-
-const UNKNOWN: DataType = { kind: "unknown" };
 
 function resultType(project: Project, type: TS.Type): DataType {
   // The properties of a URL or of a Response are getters, though they are not declared so.
@@ -21,7 +19,6 @@ function resultType(project: Project, type: TS.Type): DataType {
   const withoutGetters: Injector = (symbol, holder, reduce) =>
     getterOf(symbol) || isOfPlatform(holder!) ? { kind: "opaque", text: `get ${symbol.name}()` } : reduce();
   const result = new Reducer(project, withoutGetters).reduce(type);
-  const isCode = ({ kind }: DataType): boolean => kind === "opaque" || kind === "effect";
   const mayBeCode = (of: DataType): boolean => (of.kind === "union" ? of.of.some(isCode) : isCode(of));
   const orLeftOut = (of: DataType): DataType =>
     mayBeCode(of) ? { kind: "union", of: [of, { kind: "undefined" }] } : of;

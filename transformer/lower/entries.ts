@@ -1,6 +1,7 @@
 // Ties each use of `guarantee` and `guaranteed` to one entry. A use that cannot be tied is a malformed
 // entry of its own, so none is dropped.
 import type * as TS from "typescript";
+import { ANY_ARGUMENTS } from "../../runtime/data-type.js";
 import { UNDEFINED } from "../ir/build.js";
 import { receiverId } from "../ir/ids.js";
 import type { Span } from "../ir/nodes.js";
@@ -13,7 +14,6 @@ import { injectedParameters } from "./injection/parameters.js";
 import { visibleAt } from "./injection/sources.js";
 import type { Project } from "./project.js";
 import * as syntax from "./syntax.js";
-import { ANY_ARGUMENTS } from "./types.js";
 import { type Use, findUses } from "./uses.js";
 
 export interface FoundEntry {

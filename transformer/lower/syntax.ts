@@ -137,3 +137,7 @@ export function nodeAt(
   };
   return search(file);
 }
+
+/** An initialiser that is missing, a literal or a function, and so runs no code. */
+export const isFixed = (value: TS.Expression | undefined): boolean =>
+  !value || ts.isLiteralExpression(value) || ts.isFunctionLike(value);

@@ -1,23 +1,21 @@
 // Boundary types. Sound because every case admits at least the values of the TypeScript type, and
 // whatever is not understood, or is too large, is `unknown`.
 import type * as TS from "typescript";
-import type { DataType, ObjectType, TupleType } from "../../runtime/data-type.js";
+import { ANY_ARGUMENTS, type DataType, type ObjectType, type TupleType, UNKNOWN } from "../../runtime/data-type.js";
 import type { EffectExpr } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { effectGlobal, effectNameOf } from "./effect-names.js";
+import { membersOf } from "./injection/code-types.js";
 import type { Project } from "./project.js";
 
 const MAX_TYPE_NODES = 2000;
 const MAX_TYPE_DEPTH = 16;
 
-const UNKNOWN: DataType = { kind: "unknown" };
 const NUMBER: DataType = { kind: "number" };
 const STRING: DataType = { kind: "string" };
 const CLONED =
   /^(Date|RegExp|(Eval|Range|Reference|Syntax|Type|URI)?Error|ArrayBuffer|DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
 const NOT_DATA = /^(Promise|PromiseLike|Function|WeakMap|WeakSet|WeakRef)$/;
-
-export const ANY_ARGUMENTS: TupleType = { kind: "tuple", elements: [], required: 0, rest: UNKNOWN };
 
 export function dataType(project: Project, type: TS.Type): DataType {
   return new Reducer(project).reduce(type);
@@ -61,7 +59,7 @@ export function parametersOf(
 
 export function isPromise(project: Project, returned: TS.Type): EffectExpr["async"] {
   const answers = new Set(
-    (returned.isUnion() ? returned.types : [returned]).map((type): EffectExpr["async"] => {
+    membersOf(returned).map((type): EffectExpr["async"] => {
       if (type.getProperty("then")) return "yes";
       const { Any, Unknown, NonPrimitive, Instantiable, Object } = ts.TypeFlags;
       const isVague = type.flags & Object ? dataType(project, type).kind === "unknown" : false;

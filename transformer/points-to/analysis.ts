@@ -3,6 +3,7 @@
 import type { DataType } from "../../runtime/data-type.js";
 import type { ModuleFacts } from "../ir/module-facts.js";
 import type { Expr, GlobalId, Span } from "../ir/nodes.js";
+import { reachable } from "../reachable.js";
 import { Cell, type Key, PRIVATE, type Signature, spanOf, type Thing, type Variable } from "./graph.js";
 import { Heap } from "./heap.js";
 import { changeInModelled, isModelInstance } from "./models.js";
@@ -193,9 +194,7 @@ export class Analysis implements World {
 
 /** A class and its ancestors, nearest first. */
 export function ancestry(start: Thing): Thing[] {
-  const chain = new Set([start]);
-  for (const thing of chain) thing.inherits?.things.forEach((parent) => chain.add(parent));
-  return [...chain];
+  return [...reachable([start], (thing) => thing.inherits?.things ?? [])];
 }
 
 function hasMembers(start: Thing): boolean {

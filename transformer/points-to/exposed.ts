@@ -1,5 +1,6 @@
 // What another package could change: all that can be reached from an export, or from what its functions return.
 import type { Global } from "../ir/program.js";
+import { reachable } from "../reachable.js";
 import type { Analysis } from "./analysis.js";
 import type { Thing } from "./graph.js";
 import { isModelInstance } from "./models.js";
@@ -10,14 +11,8 @@ const LIBRARIES = ["native", "unread", "unknown", "api", "promise", "regexp", "b
 const partsOf = (thing: Thing): Thing[] =>
   isModelInstance(thing) ? [] : [thing.loose, ...thing.fields.values()].flatMap(({ things }) => things);
 
-function closure(starts: Iterable<Thing>, next: (thing: Thing) => Thing[]): Set<Thing> {
-  const reached = new Set(starts);
-  for (const thing of reached) for (const other of next(thing)) reached.add(other);
-  return reached;
-}
-
 export function exposedThings({ modules }: Analysis): Set<Thing> {
-  return closure(modules.things, (thing) => [
+  return reachable(modules.things, (thing) => [
     ...partsOf(thing),
     ...(thing.signature?.result.things ?? []),
     ...(thing.inherits?.things ?? []),
@@ -30,7 +25,7 @@ export function exposureOf(things: Iterable<Thing>, exposed: Set<Thing>): Global
   const [first] = things;
   // An instance leads to its class.
   if (first?.kind === "class") return exposed.has(first.parts!.prototype) ? "members" : undefined;
-  const held = [...closure(things, (thing) => (thing.kind === "class" ? [] : partsOf(thing)))];
+  const held = [...reachable(things, (thing) => (thing.kind === "class" ? [] : partsOf(thing)))];
   const isOpen = (thing: Thing): boolean =>
     CHANGEABLE.includes(thing.kind) && exposed.has(thing) && !thing.protection && !isModelInstance(thing);
   if (!held.some(isOpen)) return undefined;

@@ -1,6 +1,6 @@
 // Decides what a run may assume of state from outside it. A global keeps its initialiser only if the
 // index finds nothing that assigns it, or that changes anything reachable from it.
-import type { DataType } from "../../runtime/data-type.js";
+import { UNKNOWN } from "../../runtime/data-type.js";
 import { unsupported } from "../ir/build.js";
 import type { Definition } from "../ir/definition.js";
 import { declaredFieldId, fieldId, parseReceiverId, staticFieldId } from "../ir/ids.js";
@@ -12,8 +12,6 @@ import { exposedThings, exposureOf } from "./exposed.js";
 import { PRIVATE, type Thing } from "./graph.js";
 import { keptBy, keyExpr, keyOf } from "./heap.js";
 import { layoutOf, listed, plain } from "./layout.js";
-
-const UNKNOWN: DataType = { kind: "unknown" };
 
 function reconfigured({ span }: Definition, { file, line }: Span): Expr {
   const construct = `${modelAt(span)}, since ${file}:${line} puts code of the program's own into the library`;

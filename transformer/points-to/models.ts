@@ -5,6 +5,7 @@
 // is assumed neither to reconfigure a library nor to change its objects.
 import type { ClassExpr } from "../ir/nodes.js";
 import { modelAt } from "../models/format.js";
+import { reachable } from "../reachable.js";
 import type { Change } from "./analysis.js";
 import type { Call } from "./call.js";
 import { spanOf, type Thing } from "./graph.js";
@@ -21,8 +22,7 @@ function isPlain({ members, fields }: ClassExpr): boolean {
 /** The instance that `new made()` gives. Each call has its own, where the class allows that. */
 export function instanceFor(made: Thing, call: Call): Thing {
   const { instance } = made.parts!;
-  const chain = new Set([made]);
-  for (const each of chain) each.inherits?.things.forEach((parent) => parent.parts && chain.add(parent));
+  const chain = reachable([made], (each) => each.inherits?.things.filter((parent) => parent.parts) ?? []);
   if (![...chain].every(({ site }) => site?.kind === "class" && site.model && isPlain(site))) return instance;
   const own = call.make("instance", `of ${(made.site as ClassExpr).name}`);
   if (own.owner && own.owner !== made) return instance;

@@ -19,6 +19,7 @@ import {
 } from "../lower/syntax.js";
 import { memoised } from "../memoised.js";
 import { splitSpecifier } from "../models/format.js";
+import { reachable } from "../reachable.js";
 import { ts } from "../typescript.js";
 
 /** A variable or a field that holds a package's object; or the import of a package's own export. */
@@ -58,8 +59,7 @@ export class Uses {
   }
 
   of(start: TS.Node): Use[] {
-    const reached = new Set([start]);
-    for (const declaration of reached) for (const next of this.direct(declaration).leadsTo) reached.add(next);
+    const reached = reachable([start], (declaration) => this.direct(declaration).leadsTo);
     return [...reached].flatMap((declaration) => this.direct(declaration).uses);
   }
 

@@ -150,7 +150,7 @@ export function smudgeRegion(
 }
 
 /** The address at which the exact contents of a region's object are kept. */
-export function copyAddress(m: Machine, data: Data): Address {
+function copyAddress(m: Machine, data: Data): Address {
   if (!m.copies.has(data.region)) m.copies.set(data.region, new Map());
   const copies = m.copies.get(data.region)!;
   if (!copies.has(idOf(data))) copies.set(idOf(data), m.nextAddress++);

@@ -1,7 +1,7 @@
 // Cuts a type down to what an evaluation looked at, which is what the runtime checks (runtime/fit.ts).
 //
 // Sound because a part that is left out was never looked at, so no term of the proof stands for it.
-import type { DataType, ObjectType, Reading } from "../../../runtime/data-type.js";
+import { type DataType, isCode, type ObjectType, type Reading, UNKNOWN } from "../../../runtime/data-type.js";
 import type { Receipt, Result } from "../../../runtime/receipt.js";
 import { eachProperty } from "../../ir/walk.js";
 import { LOOKS, type Looks } from "../data/reads.js";
@@ -11,7 +11,6 @@ import type { Effect } from "../trace.js";
 import type { Address, Key } from "../values/types.js";
 import { vocabularyOf } from "./vocabulary.js";
 
-const UNKNOWN: DataType = { kind: "unknown" };
 const UNREAD: DataType = { kind: "unknown", read: {} };
 
 /** Rebuilds the types directly inside a type. */
@@ -37,7 +36,7 @@ export function mapType(type: DataType, f: (inner: DataType) => DataType): DataT
   }
 }
 
-export function hasPart(type: DataType, test: (part: DataType) => boolean): boolean {
+function hasPart(type: DataType, test: (part: DataType) => boolean): boolean {
   let found = false;
   eachProperty(type, (node, key) => void (found ||= key === "kind" && test(node as DataType)));
   return found;
@@ -159,7 +158,7 @@ export function checkedArguments(m: Machine): Receipt["takes"] {
 
 /** The same for an effect's result. That is a copy, so only its types are in question. */
 export function checkedResult(m: Machine, { name, result, ensures }: Effect): Result | undefined {
-  const holdsCode = hasPart(result, (part) => part.kind === "opaque" || part.kind === "effect" || "library" in part);
+  const holdsCode = hasPart(result, (part) => isCode(part) || "library" in part);
   if (result.kind === "unknown") return undefined;
   const isIgnored = !ensures && !m.reads.usedResults.has(name);
   return { type: looked(m, result), ...(isIgnored && { isIgnored }), ...(holdsCode && { holdsCode }) };

@@ -4,6 +4,7 @@
 // stand beside it, as long as nothing in between could have started a run.
 import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
 import { someSpan } from "../../ir/walk.js";
+import { reachable } from "../../reachable.js";
 import { all, and } from "../../smt/logic.js";
 import { type Term, TRUE } from "../../smt/term.js";
 import { Path } from "../control/path.js";
@@ -86,8 +87,7 @@ function checked(m: Machine, id: GlobalId, own: Load): Term {
 
 /** The constants that `id` was worked out from, itself included, and that depend on the environment. */
 function settingsBehind(m: Machine, id: GlobalId): GlobalId[] {
-  const behind = new Set([id]);
-  for (const each of behind) for (const next of m.loads.get(each)?.mentions ?? []) behind.add(next);
+  const behind = reachable([id], (each) => m.loads.get(each)?.mentions ?? []);
   return [...behind].filter((each) => m.loads.get(each)?.isSetting);
 }
 

@@ -4,7 +4,7 @@ import type { Global } from "../../ir/program.js";
 import type { Gap } from "../trace.js";
 import type { Ambient } from "../values/types.js";
 
-export const lineOf = ({ file, line }: Span): string => `${file}:${line}`;
+const lineOf = ({ file, line }: Span): string => `${file}:${line}`;
 
 /** `gap` is what stopped its initialiser, if that was evaluated. */
 export function unknownGlobal(global: Global, gap: Gap | undefined): Ambient {

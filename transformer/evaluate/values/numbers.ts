@@ -135,7 +135,7 @@ export const remainder = operation(
 );
 
 /** The same unknown double for the same operands, unless one is a zero, whose sign could matter. */
-export function opaque(name: string, coin: Coin, operands: readonly Num[]): Num {
+function opaque(name: string, coin: Coin, operands: readonly Num[]): Num {
   const args = operands.flatMap((a) => [a.nan, a.real, zero(a) === FALSE ? FALSE : and(zero(a), coin())]);
   const options = { ofNumbers: true, role: "double" } as const;
   return { nan: applyNamed(`${name} is NaN`, "Bool", args, options), real: applyNamed(name, "Real", args, options) };

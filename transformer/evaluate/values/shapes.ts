@@ -75,12 +75,12 @@ function joinSets<T>(
   return both.length === a.length ? a : both.length > most ? undefined : both;
 }
 
-export function joinMaps<K, V>(a: ReadonlyMap<K, V>, b: ReadonlyMap<K, V>, f: (key: K) => V): ReadonlyMap<K, V> {
+function joinMaps<K, V>(a: ReadonlyMap<K, V>, b: ReadonlyMap<K, V>, f: (key: K) => V): ReadonlyMap<K, V> {
   const entries = [...new Set([...a.keys(), ...b.keys()])].map((key) => [key, f(key)] as const);
   return entries.every(([key, value]) => a.get(key) === value) ? a : new Map(entries);
 }
 
-export function joinObjects(a: ObjectShape, b: ObjectShape): ObjectShape {
+function joinObjects(a: ObjectShape, b: ObjectShape): ObjectShape {
   if (a === b || a.declared) return a;
   if (a.kind === "record" && b.kind === "record") {
     const at = (of: typeof a, key: Key): Shape =>
@@ -99,8 +99,7 @@ export function joinObjects(a: ObjectShape, b: ObjectShape): ObjectShape {
   return updated(a, { items: undefined, required: undefined, element: join(anyElement(a), anyElement(b)) });
 }
 
-export const anyElement = (list: ObjectShape & { kind: "list" }): Shape =>
-  (list.items ?? []).reduce(join, list.element);
+const anyElement = (list: ObjectShape & { kind: "list" }): Shape => (list.items ?? []).reduce(join, list.element);
 
 function joinParts(a: Part, b: Part): Part {
   if (a.kind === "boolean" && b.kind === "boolean") return updated(a, { values: joinSets(a.values, b.values, 1) });
@@ -147,13 +146,4 @@ export function innerShapes(part: Part): Shape[] {
   if (shape.kind === "record") return [...shape.props.values(), shape.more ?? []];
   if (shape.kind === "list") return [shape.element, ...(shape.items ?? [])];
   return shape.kind === "table" ? [shape.key, shape.value] : [];
-}
-
-/** An object's shape with `f` applied to each shape directly inside it. */
-export function mapInner(shape: ObjectShape, f: (inner: Shape) => Shape): ObjectShape {
-  if (shape.kind === "list") return { ...shape, element: f(shape.element), items: shape.items?.map((item) => f(item)) };
-  if (shape.kind === "table") return { ...shape, key: f(shape.key), value: f(shape.value) };
-  if (shape.kind === "instance") return shape;
-  const props = new Map([...shape.props].map(([key, inner]) => [key, f(inner)]));
-  return { ...shape, props, more: shape.more && f(shape.more) };
 }

@@ -2,9 +2,10 @@
 //
 // Sound because the runtime checks all that a proof takes from these. A call without them gives arbitrary data.
 import type * as TS from "typescript";
-import type { DataType, TupleType } from "../../../runtime/data-type.js";
+import { type TupleType, UNKNOWN } from "../../../runtime/data-type.js";
 import { importedFiles } from "../../internals.js";
 import type { CallTypes, Expr, GivenClient } from "../../ir/nodes.js";
+import { reachable } from "../../reachable.js";
 import { ts } from "../../typescript.js";
 import { isDiscarded } from "../assignments.js";
 import type { Project } from "../project.js";
@@ -16,8 +17,6 @@ import { isCallable, membersOf, publicProperties } from "./members.js";
 import { argumentType, clientType, couldAct } from "./types.js";
 
 type Call = TS.CallExpression | TS.TaggedTemplateExpression;
-
-const UNKNOWN: DataType = { kind: "unknown" };
 
 const clientSources = new WeakMap<Project, Set<unknown>>();
 
@@ -37,10 +36,9 @@ function sourcesOfClients(project: Project): Set<unknown> {
       options.trusted(file.fileName) &&
       files.packageOf(file.fileName)?.name !== "ts-surety" &&
       (file.isDeclarationFile || /\b(?:adopt|scope)\b/.test(file.text));
-    const found = new Set(program.getSourceFiles().filter(mayDeclare));
-    for (const file of found) {
-      for (const next of importedFiles(program, file)) if (files.role(next) === "other") found.add(next);
-    }
+    const found = reachable(program.getSourceFiles().filter(mayDeclare), (file) =>
+      importedFiles(program, file).filter((next) => files.role(next) === "other"),
+    );
     clientSources.set(project, new Set([...found].map((file) => sourceOf(project, file))));
   }
   return clientSources.get(project)!;

@@ -3,14 +3,14 @@
 // Sound because what is cut off is `unknown`, and a member that may run code is opaque, so using it is unsupported.
 // The exception is a class of values, whose methods a proof lists among its assumptions.
 import type * as TS from "typescript";
-import type { DataType, ObjectType } from "../../../runtime/data-type.js";
+import { type DataType, type ObjectType, UNKNOWN } from "../../../runtime/data-type.js";
 import { ts } from "../../typescript.js";
+import { membersOf } from "../injection/code-types.js";
 import type { Project } from "../project.js";
 import { isPromise, Reducer } from "../types.js";
 import { isBuiltinClass, isCallable, publicProperties } from "./members.js";
 
 const MAX_DEPTH = 6;
-const UNKNOWN: DataType = { kind: "unknown" };
 const CONVERSIONS = ["toString", "toJSON", "valueOf"];
 
 const reduced = new WeakMap<TS.Type, DataType>();
@@ -53,9 +53,8 @@ function isValueClass(project: Project, type: TS.Type, seen = new Set<TS.Type>()
   if (!signatures.every(({ declaration }) => declaration?.getSourceFile().isDeclarationFile)) return false;
 
   seen.add(type);
-  const parts = (of: TS.Type): TS.Type[] => (of.isUnion() ? of.types : [of]);
   const takes = (signature: TS.Signature, test: (type: TS.Type) => boolean): boolean =>
-    signature.parameters.some((parameter) => parts(checker.getTypeOfSymbol(parameter)).some(test));
+    signature.parameters.some((parameter) => membersOf(checker.getTypeOfSymbol(parameter)).some(test));
   const isAnswer = (result: TS.Type): boolean => {
     if (result.flags & ts.TypeFlags.Void || isPromise(project, result) !== "no") return false;
     if (seen.has(result) || isBuiltinClass(project, result)) return true;
@@ -66,7 +65,7 @@ function isValueClass(project: Project, type: TS.Type, seen = new Set<TS.Type>()
     );
   };
   return (
-    signatures.every((each) => !takes(each, isCallable) && parts(each.getReturnType()).every(isAnswer)) &&
+    signatures.every((each) => !takes(each, isCallable) && membersOf(each.getReturnType()).every(isAnswer)) &&
     (methods.some(({ name }) => CONVERSIONS.includes(name)) ||
       signatures.some((each) => takes(each, (part) => part === type)))
   );

@@ -2,6 +2,7 @@
 import type * as TS from "typescript";
 import { importSpecifiers } from "../../internals.js";
 import { memoised } from "../../memoised.js";
+import { reachable } from "../../reachable.js";
 import { ts } from "../../typescript.js";
 import { walk } from "../syntax.js";
 
@@ -11,11 +12,7 @@ export class Graph<T> {
 
   constructor(edges: (from: T) => Iterable<T>) {
     const next = memoised((from: T) => [...edges(from)]);
-    this.beyond = memoised((start: T) => {
-      const reached = new Set(next(start));
-      for (const each of reached) for (const other of next(each)) reached.add(other);
-      return reached;
-    });
+    this.beyond = memoised((start: T) => reachable(next(start), next));
   }
 
   leads(from: T, to: T): boolean {

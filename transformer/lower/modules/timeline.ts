@@ -2,7 +2,7 @@
 import type * as TS from "typescript";
 import { ts } from "../../typescript.js";
 import { type Origin, type Project, classOf } from "../project.js";
-import { isStatic, isTopLevel, isTypeOnly, rootDeclaration, unwrap, walk } from "../syntax.js";
+import { isFixed, isStatic, isTopLevel, isTypeOnly, rootDeclaration, unwrap, walk } from "../syntax.js";
 
 /** The position of a function declaration, which can be called before its module has begun. */
 export const HOISTED = -1;
@@ -42,10 +42,8 @@ function hasValues(checker: TS.TypeChecker, name: TS.Node): boolean {
 }
 
 function hasStaticCalls(declaration: TS.Node): boolean {
-  const isPlain = (value?: TS.Expression): boolean =>
-    !value || ts.isLiteralExpression(value) || ts.isFunctionLike(value);
   return classOf(declaration)!.members.some(
-    (each) => isStatic(each) && ts.isPropertyDeclaration(each) && !isPlain(each.initializer),
+    (each) => isStatic(each) && ts.isPropertyDeclaration(each) && !isFixed(each.initializer),
   );
 }
 

@@ -6,6 +6,7 @@ import { keyName } from "../../ir/build.js";
 import type { ModuleFacts } from "../../ir/module-facts.js";
 import type { Expr, GlobalId } from "../../ir/nodes.js";
 import { eachProperty } from "../../ir/walk.js";
+import { reachable } from "../../reachable.js";
 import { ts } from "../../typescript.js";
 import { factsOf } from "../facts.js";
 import type { Project } from "../project.js";
@@ -34,11 +35,18 @@ export function visibleFacts(project: Project, file: TS.SourceFile): ModuleFacts
   facts.statements.forEach((statement, index) => read(statement, statements[index]!, globals));
 
   const exports = Object.assign(globals.get(facts.module)!, { runs: true, acts: true, isOpen: true });
-  const live = closure([...globals.values(), ...statements].filter(({ runs }) => runs));
-  const active = closure([...live].filter((item) => item.acts));
+  const mentioned = (item: Item): Item[] => item.mentions;
+  const live = reachable(
+    [...globals.values(), ...statements].filter(({ runs }) => runs),
+    mentioned,
+  );
+  const active = reachable(
+    [...live].filter((item) => item.acts),
+    mentioned,
+  );
   const open = [...active].filter(({ isOpen }) => isOpen);
-  const connected = closure(open, (item) => [...item.mentions, ...item.mentionedBy.filter((by) => active.has(by))]);
-  const kept = closure([exports, ...[...connected].filter((item) => item.acts)]);
+  const connected = reachable(open, (item) => [...item.mentions, ...item.mentionedBy.filter((by) => active.has(by))]);
+  const kept = reachable([exports, ...[...connected].filter((item) => item.acts)], mentioned);
   const isKept = ({ id }: { id: GlobalId }): boolean => kept.has(globals.get(id)!);
   return {
     module: facts.module,
@@ -94,10 +102,4 @@ function read(code: Expr | undefined, item: Item, globals: Map<GlobalId, Item>):
         ? !(CLOSED_BUILTIN.test(node.name) && called.has(node))
         : ["api", "unread", "unsupported"].includes(node.kind);
   });
-}
-
-function closure(starts: Item[], next = (item: Item): Item[] => item.mentions): Set<Item> {
-  const reached = new Set(starts);
-  for (const item of reached) for (const other of next(item)) reached.add(other);
-  return reached;
 }

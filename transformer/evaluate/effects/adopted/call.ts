@@ -3,9 +3,10 @@
 // Sound because the runtime holds the client to what is modelled here and in ../../prelude/adopted.ts
 // (runtime/adopted/call.ts).
 import { below, overlap } from "../../../../runtime/adopted/paths.js";
-import type { DataType } from "../../../../runtime/data-type.js";
+import { type DataType, UNKNOWN } from "../../../../runtime/data-type.js";
 import type { CallTypes, GivenClient } from "../../../ir/nodes.js";
 import { constant } from "../../../smt/term.js";
+import { isList } from "../../builtins/arrays.js";
 import { choose } from "../../builtins/native.js";
 import { shapeOfType } from "../../data/declared.js";
 import { unknown } from "../../data/unknown.js";
@@ -14,15 +15,13 @@ import { PRELUDE } from "../../prelude.js";
 import type { Effect } from "../../trace.js";
 import { knownItems, listOf } from "../../values/lists.js";
 import { ANY } from "../../values/shapes.js";
-import type { Alt, List, Value } from "../../values/types.js";
+import type { List, Value } from "../../values/types.js";
 import { literal, NOTHING, only, UNDEFINED } from "../../values/value.js";
 import { register } from "../builders.js";
 import { callEffect } from "../call.js";
 import { type Client, type Deferred, meaningOf, token } from "../claims.js";
 import { believed } from "./checks.js";
 import { clientAt, lists } from "./clients.js";
-
-const ANY_DATA: DataType = { kind: "unknown" };
 
 const typesOfArguments = new WeakMap<List, CallTypes>();
 
@@ -48,16 +47,12 @@ function adoptedInTurn({ adoption, holder, name }: Client, { like, members }: Gi
 }
 
 function handedBy(m: Machine, method: Client, types: CallTypes | undefined): (Client | DataType)[] {
-  if (!types?.hands) return [method.holder ?? ANY_DATA, ANY_DATA, ANY_DATA];
+  if (!types?.hands) return [method.holder ?? UNKNOWN, UNKNOWN, UNKNOWN];
   return types.hands.map((each) => (each.kind === "client" ? adoptedInTurn(method, each) : believed(m, each)));
 }
 
 const isFunction = ({ alt }: Value[number]): boolean =>
   alt.kind === "closure" || meaningOf(only(alt), "effect") !== undefined;
-
-function isList(m: Machine, alt: Alt): boolean {
-  return alt.kind === "ref" ? m.peek(alt.address)!.kind === "list" : alt.kind === "data" && alt.shape.kind === "list";
-}
 
 export function callClient(m: Machine, method: Client, list: List, awaited: boolean): Value {
   const { adoption, name } = method;

@@ -1,15 +1,12 @@
 // How much of a client's types a proof believes, and what the runtime is told of each call.
 //
 // Sound because a property that is left out of a believed type holds arbitrary data.
-import type { DataType, TupleType } from "../../../../runtime/data-type.js";
+import { ANY_ARGUMENTS, type DataType, type TupleType } from "../../../../runtime/data-type.js";
 import type { CallSite } from "../../../../runtime/receipt.js";
 import { looked, mapType } from "../../door/looked.js";
 import { vocabularyOf } from "../../door/vocabulary.js";
 import type { Machine } from "../../machine.js";
 import type { Call } from "../../trace.js";
-
-const UNKNOWN: DataType = { kind: "unknown" };
-const ANY_ARGUMENTS: TupleType = { kind: "tuple", elements: [], required: 0, rest: UNKNOWN };
 
 const believedTypes = new WeakMap<Set<string>, Map<DataType, DataType>>();
 

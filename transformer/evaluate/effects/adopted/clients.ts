@@ -3,6 +3,7 @@
 // Sound because the runtime names a call by the same path (runtime/adopted/client.ts), and anything but a known
 // method, or an object on the way to one, is refused.
 import { below, clashAmong, nameOfMethods, overlap } from "../../../../runtime/adopted/paths.js";
+import { UNKNOWN } from "../../../../runtime/data-type.js";
 import { leadsToMethod } from "../../../ir/members.js";
 import type { AdoptExpr, Members } from "../../../ir/nodes.js";
 import type { Machine } from "../../machine.js";
@@ -12,7 +13,6 @@ import { known, knownText, literal, only, sole, UNDEFINED, when } from "../../va
 import { entriesOf, itemsOf, malformed, need, option, orMalformed, register, specOf } from "../builders.js";
 import { type Adoption, type Client, meaningOf, token } from "../claims.js";
 
-const UNKNOWN = { kind: "unknown" } as const;
 /** What claims are worded and probed against. A call has types of its own. */
 const ANY_CALL: Pick<Effect, "params" | "result" | "async"> = {
   params: { kind: "tuple", elements: [UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN], required: 0, rest: UNKNOWN },
@@ -34,7 +34,7 @@ export function clientAt(adoption: Adoption, name: string, members: Members, ind
   return { is: "client", name, adoption, members, index, holder, effect };
 }
 
-export function partOf(client: Client, key: string): Client | undefined {
+function partOf(client: Client, key: string): Client | undefined {
   const { adoption, name, members, index } = client;
   const found = members[index]!.parts.find(([part]) => part === key);
   return found && clientAt(adoption, below(name, key), members, found[1], client);
