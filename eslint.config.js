@@ -79,7 +79,10 @@ export default defineConfig(
       "max-lines": ["error", 400],
     },
   },
-  { files: ["transformer/{search,meaning}/**"], rules: { "no-restricted-imports": ["error", { patterns: AXIOMATIC }] } },
+  {
+    files: ["transformer/{search,meaning}/**"],
+    rules: { "no-restricted-imports": ["error", { patterns: AXIOMATIC }] },
+  },
   {
     files: ["{transformer,cli,agent}/**/*.ts"],
     ignores: ["transformer/kernel/**"],
@@ -92,23 +95,6 @@ export default defineConfig(
   },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["agent/approval/page/*.js"], languageOptions: { globals: globals.browser } },
-  {
-    files: ["{agent,cli}/**/*.ts"],
-    rules: {
-      "@typescript-eslint/no-restricted-imports": [
-        "error",
-        {
-          patterns: [
-            {
-              regex: "/transformer/(claims|evaluate|kernel|meaning|prove|search|smt)/",
-              allowTypeImports: true,
-              message: "Prove through transformer/engine.",
-            },
-          ],
-        },
-      ],
-    },
-  },
   importsOnly(["runtime/*.ts"], /node:|\.\//, BUILT_INS_ONLY),
   importsOnly(["runtime/{adopted,claims}/*.ts"], /node:|\.\/|\.\.\/\w/, BUILT_INS_ONLY),
 );

@@ -45,7 +45,7 @@ export function additionsFor(analysis: Analysis, issued: Issued[], copy?: TS.Sou
 /** Each once, with the readers of every proof, and in an order that does not depend on the entries'. */
 function marksOf({ results }: Analysis): Marked[] {
   const merged = new Map<string, Marked>();
-  for (const marked of results.flatMap(({ accepted, proof }) => (accepted ? (proof.marks ?? []) : []))) {
+  for (const marked of results.flatMap(({ accepted }) => accepted?.marks ?? [])) {
     const key = `${marked.id} ${marked.kind}`;
     merged.set(key, { ...marked, readers: [...new Set([...marked.readers, ...(merged.get(key)?.readers ?? [])])] });
   }

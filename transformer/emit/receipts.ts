@@ -2,8 +2,9 @@
 import { sign, type KeyObject } from "node:crypto";
 import type * as TS from "typescript";
 import { RECEIPT_VERSION, signedBytes, type Receipt, type ReceiptContract } from "../../runtime/receipt.js";
-import type { Analysis, Result } from "../engine/index.js";
-import type { ContractUse, Obligation } from "../kernel/proof.js";
+import type { Analysis } from "../engine/index.js";
+import type { Entry } from "../ir/program.js";
+import type { ContractUse, Obligation, Proved } from "../kernel/proof.js";
 import { statedObligations } from "../report/contracts.js";
 import { VERSION } from "../version.js";
 import { digester } from "./digests.js";
@@ -17,17 +18,15 @@ export interface Issued {
 
 export function issueReceipts(analysis: Analysis, key?: KeyObject): Issued[] {
   const digestsOf = digester(analysis);
-  return analysis.results
-    .filter((result) => result.accepted)
-    .map((result) => {
-      const receipt = receiptOf(result, digestsOf(result));
-      if (key) receipt.signature = sign(null, signedBytes(receipt), key).toString("base64");
-      return { receipt, sourceFile: result.sourceFile, call: result.calls[0]! };
-    });
+  return analysis.results.flatMap((result) => {
+    if (!result.accepted) return [];
+    const receipt = receiptOf(result.entry, result.accepted, digestsOf(result));
+    if (key) receipt.signature = sign(null, signedBytes(receipt), key).toString("base64");
+    return [{ receipt, sourceFile: result.sourceFile, call: result.calls[0]! }];
+  });
 }
 
-function receiptOf(result: Result, digests: Receipt["digests"]): Receipt {
-  const { entry, proof } = result;
+function receiptOf(entry: Entry, proof: Proved, digests: Receipt["digests"]): Receipt {
   const obligations = statedObligations(entry, proof);
   const record = (use: ContractUse): ReceiptContract => described(use, obligations.get(use));
   return {

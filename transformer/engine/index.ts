@@ -3,8 +3,8 @@ import path from "node:path";
 import type * as TS from "typescript";
 import { isReferencedSource } from "../internals.js";
 import type { Entry, Program } from "../ir/program.js";
+import { type Problem, type Proof, type Proved, unproved, type Verdict, VERDICTS } from "../kernel/proof.js";
 import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../lower/index.js";
-import { VERDICTS, type Proof, type Verdict } from "../kernel/proof.js";
 import { ConfigurationError, crashMessage, type Finding } from "../report/catalogue.js";
 import { findingsOf } from "../report/findings.js";
 import { proofCache } from "./cache.js";
@@ -56,8 +56,8 @@ export interface Result extends FoundEntry {
   /** The compiler's errors in what the proof read. With any, the verdict is not `proved`. */
   typeErrors: TS.Diagnostic[];
   findings: Finding[];
-  /** Proved, and under `strict` free of warnings. Only such an entry gets a receipt. */
-  accepted: boolean;
+  /** The proof, if the kernel gave one and under `strict` it is free of warnings. Only that gets a receipt. */
+  accepted?: Proved;
 }
 
 /** Throws a `ConfigurationError` if the options do not fit the program. */
@@ -133,7 +133,8 @@ function resultOf(found: FoundEntry, proof: Proof, typeErrors: TS.Diagnostic[], 
   const { entry } = found;
   const judged = typeErrors.length > 0 && proof.verdict === "proved" ? undecided(entry, ILL_TYPED, proof) : proof;
   const findings = findingsOf(entry, judged, strict);
-  const accepted = judged.verdict === "proved" && findings.every(({ severity }) => severity !== "error");
+  const isClean = findings.every(({ severity }) => severity !== "error");
+  const accepted = judged.verdict === "proved" && isClean ? judged : undefined;
   return { ...found, proof: judged, typeErrors, findings, accepted };
 }
 
@@ -142,11 +143,11 @@ function crashed(found: FoundEntry, error: unknown): Result {
   const message = crashMessage(name, error);
   const details = process.env.SURETY_DEBUG && error instanceof Error ? error.stack!.split("\n") : [];
   const finding: Finding = { kind: "crash", severity: "error", message, details, span, related: [] };
-  return { ...found, proof: undecided(found.entry, message), typeErrors: [], findings: [finding], accepted: false };
+  return { ...found, proof: undecided(found.entry, message), typeErrors: [], findings: [finding] };
 }
 
 function undecided({ span }: Entry, message: string, proof?: Proof): Proof {
-  const none = { warnings: [], contracts: [], policies: [], effects: [], preflight: [], assumptions: [], globals: [] };
+  const problem: Problem = { verdict: "unknown", message, span };
   const obligations = proof?.obligations.map((obligation) => ({ ...obligation, verdict: "unknown" as const })) ?? [];
-  return { ...none, ...proof, obligations, verdict: "unknown", problems: [{ verdict: "unknown", message, span }] };
+  return { ...(proof ?? unproved(problem)), obligations, verdict: "unknown", problems: [problem] };
 }

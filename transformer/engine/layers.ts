@@ -1,5 +1,5 @@
 // What the trusted layers declare, whether or not an entry reads it. Nothing here decides a verdict.
-import { Lessons, Restart } from "../evaluate/control/lessons.js";
+import { Refinements, Restart } from "../evaluate/control/refinements.js";
 import { reach } from "../evaluate/data/reach.js";
 import type { Meaning } from "../evaluate/effects/claims.js";
 import { readGlobal } from "../evaluate/language/globals.js";
@@ -40,5 +40,5 @@ export class Register extends Map<string, Span> {
 /** A machine that reads on past a name that is taken. */
 export function tolerantMachine(program: Program, declared = new Register()): Machine {
   resetTerms();
-  return Object.assign(newMachine(program, new Lessons(), {}), { declared });
+  return Object.assign(newMachine(program, new Refinements(), {}), { declared });
 }

@@ -3,7 +3,7 @@ import { type Task, taskOf } from "../claims/demands.js";
 import { type Goals, goalsOf } from "../claims/goals.js";
 import { termsOf } from "../claims/receipt-terms.js";
 import { unseenActs } from "../claims/unseen.js";
-import { Lessons, Restart } from "../evaluate/control/lessons.js";
+import { Refinements, Restart } from "../evaluate/control/refinements.js";
 import { type Run, runEntry } from "../evaluate/run.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
@@ -85,18 +85,18 @@ function examine(entry: Entry, program: Program, stages: Stages, explain: boolea
 
 /** A layer's predicate can refine the model too, and then everything starts again. */
 function examineUntilSettled(entry: Entry, program: Program, solver: Solver, options: ProveOptions): Proof {
-  const lessons = new Lessons();
+  const refinements = new Refinements();
   for (let pass = 0; pass < LIMITS.passes; pass++) {
     resetTerms();
     solver.reset();
     try {
-      const run = runEntry(entry, program, lessons);
+      const run = runEntry(entry, program, refinements);
       const goals = goalsOf(run, entry);
       const task = taskOf(goals);
-      if (lessons.learned) continue;
+      if (refinements.changed) continue;
       const stages = { run, goals, task, kernel: new Kernel(new Session(solver), task.demands) };
       const proof = examine(entry, program, stages, options.explain ?? true);
-      if (lessons.learned) continue;
+      if (refinements.changed) continue;
       options.inspect?.(stages);
       return proof;
     } catch (error) {

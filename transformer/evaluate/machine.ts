@@ -18,8 +18,8 @@ import {
   ZERO,
 } from "../smt/term.js";
 import { Heap } from "./control/heap.js";
-import type { Lessons } from "./control/lessons.js";
 import { Path } from "./control/path.js";
+import type { Refinements } from "./control/refinements.js";
 import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
 import { Reads } from "./data/reads.js";
@@ -37,9 +37,9 @@ import { literal, NOTHING, only } from "./values/value.js";
 export const REGIONS = {
   /** Copies that nothing changes. */
   frozen: -1,
-  /** What unread code made or was handed. It may hold functions, and changes with the epoch. */
-  wild: -2,
-  /** Data that was there before the run. It changes with the epoch. */
+  /** What unread code made or was handed. It may hold functions, and changes at each havoc. */
+  escaped: -2,
+  /** Data that was there before the run. It changes at each havoc. */
   outside: -3,
   /** A second view of objects that one task handed to another. Every read of it is arbitrary. */
   shared: -4,
@@ -55,8 +55,8 @@ export interface Load {
   readsEnvironment: boolean;
   /** It read the environment, or a constant that is a setting. */
   isSetting?: boolean;
-  /** The epoch in which it began, and whether it ended in the same one. */
-  epoch?: Term;
+  /** The latest havoc when it began, and whether there was none until it ended. */
+  havoc?: Term;
   undisturbed: boolean;
   waits: boolean;
   /** That it ended normally; and that the checks around it passed as well. */
@@ -68,7 +68,7 @@ export interface Load {
 export interface Loss {
   readonly span: Span;
   readonly why: string;
-  readonly isEpoch?: boolean;
+  readonly isHavoc?: boolean;
 }
 
 const OPEN_IDENTITY = "open identity";
@@ -105,7 +105,7 @@ const nodeIds = new WeakMap<object, number>();
 let nodeCount = 0;
 
 export class Machine {
-  state: State = { path: new Path(), heap: new Heap(), time: ZERO, epoch: ZERO, suspended: false, unjoined: [] };
+  state: State = { path: new Path(), heap: new Heap(), time: ZERO, havoc: ZERO, suspended: false, unjoined: [] };
   jumps: Jump[] = [];
   trace: Step[] = [];
   /** The counters of the loops being summarised. */
@@ -141,8 +141,8 @@ export class Machine {
   readonly copies = new Map<Address, Map<string, Address>>();
   /** What suspended tasks may yet read, and the sites of the objects that they read it through. */
   readonly watched = new Map<Address, { keys: Set<Key>; through: Set<string> }>();
-  /** The objects that a lesson says other tasks write to, each as it was before its first write. */
-  readonly contested = new Map<Address, HeapObject | undefined>();
+  /** The objects that other tasks are known to write to, each as it was before its first write. */
+  readonly raced = new Map<Address, HeapObject | undefined>();
   /** The path on which each object was made. */
   readonly births = new Map<Address, Path>();
   /** The objects that can be seen in the shared region. */
@@ -175,7 +175,7 @@ export class Machine {
   constructor(
     program: Program,
     readonly semantics: Semantics,
-    readonly lessons: Lessons,
+    readonly refinements: Refinements,
     readonly mode: Mode,
   ) {
     this.program = { global: (id) => this.injected.resolve(program, id) };
@@ -240,12 +240,12 @@ export class Machine {
     const address = this.nextAddress;
     this.put(address, { ...contents, site, identity: this.identity(), escaped: FALSE });
     this.births.set(address, this.state.path);
-    if (this.lessons.interference.has(site)) this.contested.set(address, undefined);
+    if (this.refinements.interference.has(site)) this.raced.set(address, undefined);
     return address;
   }
 
   allocateRegion(site: string, twins = false): Address {
-    return this.allocate(site, { kind: "region", smudges: new Map(), added: listOf([]), twins, stamp: ZERO });
+    return this.allocate(site, { kind: "region", weakUpdates: new Map(), added: listOf([]), twins, stamp: ZERO });
   }
 
   holdsTwins(region: Address): boolean {
@@ -323,7 +323,7 @@ export class Machine {
 
   /** What a built-in or an effect throws. A search for one run takes it to be a plain Error. */
   someError(): Value {
-    if (this.mode.rounds === undefined) return only({ kind: "any", handle: this.handle(), region: REGIONS.wild });
+    if (this.mode.rounds === undefined) return only({ kind: "any", handle: this.handle(), region: REGIONS.escaped });
     return this.newRecord([["message", literal("failed")]], "error", { kind: "builtin", name: "Error.prototype" });
   }
 
@@ -353,14 +353,14 @@ export class Machine {
       verdict === "malformed" ? `${construct} ${instead}` : `The prover cannot follow ${construct}. ${instead}`;
     if (this.alive) this.trace.push({ kind: "gap", verdict, message, ...this.here() });
     if (this.mode.pastObstacles && this.effectsForbidden !== WHILE_LOADING) {
-      const value = only({ kind: "any", handle: this.handle(), region: REGIONS.wild });
+      const value = only({ kind: "any", handle: this.handle(), region: REGIONS.escaped });
       return this.jump({ kind: "leave", target: this.mode, value });
     }
     this.narrow(FALSE);
     return NOTHING;
   }
 
-  /** Returns a function that undoes everything but lessons and allocations since now. */
+  /** Returns a function that undoes everything but refinements and allocations since now. */
   checkpoint(): () => void {
     const { state, scope, trace, span } = this;
     const [jumps, steps, narrowings] = [this.jumps.length, trace.length, this.count.narrowings];
@@ -379,7 +379,7 @@ export class Machine {
     const start: State = { ...state, path: point.path, heap: point.heap, suspended: false, unjoined: [] };
     Object.assign(this, { state: start, jumps: [], trace: [], scope: point.scope, tasks: [], activations: [] });
     Object.assign(this, { span: point.span, effectsForbidden: why });
-    this.update({ epoch: this.handle() });
+    this.update({ havoc: this.handle() });
     const outcome = { result: body(), end: this.state, trace: this.trace, jumps: this.jumps };
     Object.assign(this, { state, jumps, trace, scope, tasks, activations, span, effectsForbidden });
     Object.assign(this.count, { narrowings, awaits, forks });

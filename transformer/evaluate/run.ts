@@ -1,13 +1,13 @@
 // Evaluates one entry: makes its arguments, calls it, and collects the ways in which it can end.
 //
 // Sound because the arguments are arbitrary data of their declared types, and a pass is only used once it has
-// nothing left to learn (control/lessons.ts).
+// nothing left to refine (control/refinements.ts).
 import type { Entry, Program } from "../ir/program.js";
 import { LimitExceeded, LIMITS } from "../limit.js";
 import { any, ite } from "../smt/logic.js";
 import { ZERO } from "../smt/term.js";
 import { builtinProperty, callValue } from "./builtins/dispatch.js";
-import { type Lessons, Restart } from "./control/lessons.js";
+import { type Refinements, Restart } from "./control/refinements.js";
 import type { State } from "./control/state.js";
 import { stop } from "./control/tasks.js";
 import { escape } from "./data/escape.js";
@@ -38,8 +38,8 @@ const endingOf = (states: readonly State[]): Ending => ({
   time: states.reduce((rest, { path, time }) => ite(path.term, time, rest), ZERO),
 });
 
-export const newMachine = (program: Program, lessons: Lessons, mode: Mode): Machine =>
-  new Machine(withPrelude(program), SEMANTICS, lessons, mode);
+export const newMachine = (program: Program, refinements: Refinements, mode: Mode): Machine =>
+  new Machine(withPrelude(program), SEMANTICS, refinements, mode);
 
 function argumentsOf(m: Machine, entry: Entry): { inputs: Value; args: List } {
   const shape = inject(m, entry);
@@ -72,19 +72,19 @@ function pass(m: Machine, entry: Entry): Run {
     if (m.alive) overlap(m);
     stop(m);
     release(m, end.value);
-    release(m, only({ kind: "any", handle: m.state.epoch, region: m.parameters }));
+    release(m, only({ kind: "any", handle: m.state.havoc, region: m.parameters }));
   }
   const [returns, throws] = [endingOf([returned]), endingOf(thrown.map(({ state }) => state))];
   const { time, path } = returned;
   return { m, trace: { inputs, steps: locate(m.trace), returns: { ...returns, time, path }, throws } };
 }
 
-export function runEntry(entry: Entry, program: Program, lessons: Lessons, mode: Mode = {}): Run {
+export function runEntry(entry: Entry, program: Program, refinements: Refinements, mode: Mode = {}): Run {
   for (let i = 0; i < LIMITS.passes; i++) {
-    lessons.learned = false;
+    refinements.changed = false;
     try {
-      const run = pass(newMachine(program, lessons, mode), entry);
-      if (!lessons.learned) return run;
+      const run = pass(newMachine(program, refinements, mode), entry);
+      if (!refinements.changed) return run;
     } catch (error) {
       if (!(error instanceof Restart)) throw error;
     }

@@ -141,10 +141,14 @@ class Printer {
         return `super<${print(node.home)}>[${print(node.key)}] on ${print(node.self)}`;
       case "outsideInstance": {
         const overridden = node.overridden.map(({ key }) => `overridden ${print(key)}`);
-        return `outside ${node.isStatic ? "static " : ""}${print(node.of)} ${braces([...this.fields(node.fields), ...overridden])}`;
+        return `outside ${node.isStatic ? "static " : ""}${node.of ? print(node.of) : "object"} ${braces([...this.fields(node.fields), ...overridden])}`;
       }
       case "effect":
         return `effect(${this.list([node.name, node.spec])}): ${printType(node.params)} => ${printType(node.result)}, async ${node.async}`;
+      case "adopt":
+        return `${node.as}(${this.list([node.name, node.spec])})`;
+      case "store":
+        return "store";
       case "if": {
         const hasElse = node.otherwise.kind !== "literal" || node.otherwise.value !== undefined;
         return `if ${print(node.test)} then ${print(node.then)}${hasElse ? ` else ${print(node.otherwise)}` : ""}`;

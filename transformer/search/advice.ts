@@ -45,11 +45,11 @@ function operandsIn(m: Machine, value: Value, index: number, path: readonly stri
   return known(value) ? [] : [{ index, path, value, terms: [...subterms(roots)].reverse() }];
 }
 
-/** Where an epoch began. After a branch it is one of several. */
-function epochLoss(m: Machine, epoch: Term): Loss | undefined {
-  return [...subterms([epoch], (term) => term.sort === "Int" && (term.op === "ite" || m.losses.has(term)))]
+/** Where a havoc happened. After a branch it is one of several. */
+function havocLoss(m: Machine, havoc: Term): Loss | undefined {
+  return [...subterms([havoc], (term) => term.sort === "Int" && (term.op === "ite" || m.losses.has(term)))]
     .map((term) => m.losses.get(term))
-    .findLast((each) => each?.isEpoch);
+    .findLast((each) => each?.isHavoc);
 }
 
 /** The nearest place where the prover gave up what it knew of the operand. */
@@ -58,15 +58,15 @@ function lossOf(m: Machine, { terms }: Operand, call: Call): Loss | undefined {
   for (const term of terms) {
     const escaped = term.symbol?.name === "during" && m.losses.get(inside("escaped", term.args[0]!));
     if (escaped) return escaped;
-    // An epoch is only to blame if the same thing was tested in another.
-    const epoch = term.args.find((arg) => epochLoss(m, arg));
+    // A havoc is only to blame if the same thing was tested before it.
+    const havoc = term.args.find((arg) => havocLoss(m, arg));
     const isEarlier = (other: Term): boolean =>
       other !== term &&
       other.symbol === term.symbol &&
-      term.args.every((arg, i) => arg === epoch || arg === other.args[i]);
-    if (epoch && tested.some(isEarlier)) return epochLoss(m, epoch);
+      term.args.every((arg, i) => arg === havoc || arg === other.args[i]);
+    if (havoc && tested.some(isEarlier)) return havocLoss(m, havoc);
     const own = m.losses.get(term);
-    if (own && !own.isEpoch) return own;
+    if (own && !own.isHavoc) return own;
   }
   return undefined;
 }

@@ -6,7 +6,7 @@ import { type Datum, toDatum } from "../../runtime/datum.js";
 import { violationsIn } from "../claims/claim.js";
 import { type Goals, goalsOf } from "../claims/goals.js";
 import type { Violation } from "../claims/occurrences.js";
-import { Lessons } from "../evaluate/control/lessons.js";
+import { Refinements } from "../evaluate/control/refinements.js";
 import { toNative } from "../evaluate/data/native.js";
 import { type Run, runEntry } from "../evaluate/run.js";
 import { type Call, type Located, stepsOfKind, type Trace } from "../evaluate/trace.js";
@@ -94,7 +94,7 @@ function inRealOrder(trace: Trace): Trace {
 
 export class Counterexamples {
   private overruns = 0;
-  private readonly lessons = new Lessons();
+  private readonly refinements = new Refinements();
   private readonly bounded = new Map<number, Goals | undefined>();
 
   constructor(
@@ -105,7 +105,7 @@ export class Counterexamples {
 
   /** Among the runs in which no loop goes round more often than this. */
   short(goal: string, rounds: number): Refutation | undefined {
-    const run = (): Goals => goalsOf(runEntry(this.entry, this.program, this.lessons, { rounds }), this.entry);
+    const run = (): Goals => goalsOf(runEntry(this.entry, this.program, this.refinements, { rounds }), this.entry);
     if (!this.bounded.has(rounds)) this.bounded.set(rounds, this.withinLimits(run));
     const goals = this.bounded.get(rounds);
     if (!goals && rounds === 1) return this.short(goal, 0);
@@ -148,7 +148,7 @@ export class Counterexamples {
   }
 
   private replay(goal: string, witness: Witness): Refutation | undefined {
-    const { m, trace: evaluated } = runEntry(this.entry, this.program, this.lessons, {
+    const { m, trace: evaluated } = runEntry(this.entry, this.program, this.refinements, {
       rounds: 1,
       script: witness.script,
     });

@@ -66,7 +66,7 @@ function reasonFor({ m, trace }: Run, { violation, answer }: Open, { loss, guard
       "Write it as a loop, or pass it a constant depth.",
     );
   }
-  if (m.contested.size > 0) {
+  if (m.raced.size > 0) {
     return saying(
       "Tasks that overlap share state here, and it may change at any `await`.",
       "Check and update it before the task's first `await`, or keep it local.",
@@ -131,12 +131,12 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
   const { m } = run;
   const breaches = task.breaches.get(goal)!;
   if (breaches instanceof LimitExceeded) throw breaches;
-  const hasLoops = m.loops.length > 0 || m.lessons.recursive.size > 0;
+  const hasLoops = m.loops.length > 0 || m.refinements.recursive.size > 0;
   const totals = new Totals(search, task);
   let violations = breaches.flatMap((each) => totals.plainly(each));
   let open: Open | undefined;
   for (const depth of [0, 1, 2] as const) {
-    if (depth === 1 && (hasLoops || m.contested.size > 0)) violations = breaches.flatMap((each) => totals.deeply(each));
+    if (depth === 1 && (hasLoops || m.raced.size > 0)) violations = breaches.flatMap((each) => totals.deeply(each));
     open = firstOpen(search, violations, depth);
     if (!open) return undefined;
     const short = hasLoops || depth === 1 ? refuter?.short(goal.id, ROUNDS[depth]) : undefined;

@@ -1,7 +1,7 @@
 // Tries to show that no obstacle can be reached and that no call outlives the run, and reports those that remain.
 import { attempt } from "../attempt.js";
 import type { Stray } from "../claims/demands.js";
-import { Lessons } from "../evaluate/control/lessons.js";
+import { Refinements } from "../evaluate/control/refinements.js";
 import { HANDED_OVER } from "../evaluate/data/escape.js";
 import { runEntry } from "../evaluate/run.js";
 import { type Gap, stepsOfKind } from "../evaluate/trace.js";
@@ -51,7 +51,7 @@ export function outliving(strays: readonly Stray[], search: Search): Problem[] {
 /** `found`, and what evaluation meets if it takes each obstacle for code that is not read, and goes on. */
 export function everyObstacle(entry: Entry, program: Program, search: Search, found: Problem[]): Problem[] {
   const run = attempt(() =>
-    withinTerms(LIMITS.terms / 4, () => runEntry(entry, program, new Lessons(), { pastObstacles: true })),
+    withinTerms(LIMITS.terms / 4, () => runEntry(entry, program, new Refinements(), { pastObstacles: true })),
   );
   const places = new Set(found.map(({ span }) => placeOf(span)));
   const further = stepsOfKind(run?.trace.steps ?? [], "gap")

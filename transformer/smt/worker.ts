@@ -32,8 +32,6 @@ interface Z3 {
 }
 
 const SETTINGS = {
-  // Characters are UTF-16 code units.
-  encoding: "bmp",
   // In megabytes: Z3 gives up by itself before its fixed 2 GiB are gone.
   memory_max_size: "1536",
   // Otherwise `get-value` turns it on for each term, and so forgets the subterms that it has evaluated.

@@ -1,6 +1,6 @@
 // The constants that reach an entry's calls of effects, or guard them. They are only guesses: each is proved after.
 import { Reader } from "../claims/occurrences.js";
-import { Lessons } from "../evaluate/control/lessons.js";
+import { Refinements } from "../evaluate/control/refinements.js";
 import { reach } from "../evaluate/data/reach.js";
 import { runEntry } from "../evaluate/run.js";
 import type { Entry, Program } from "../ir/program.js";
@@ -10,7 +10,7 @@ import { resetTerms, subterms } from "../smt/term.js";
 /** By the name of the effect. */
 export function stringsSeen(entry: Entry, program: Program): Map<string, string[]> {
   resetTerms();
-  const { m, trace } = runEntry(entry, program, new Lessons());
+  const { m, trace } = runEntry(entry, program, new Refinements());
   const reader = new Reader(m, trace);
   const seen = new Map<string, string[]>();
   for (const { step } of reader.calls) {

@@ -12,7 +12,7 @@ export const PROBE = fs.readFileSync(path.join(import.meta.dirname, "../fixtures
 
 const root = path.join(import.meta.dirname, "../../..");
 const PARTS = `
-  lower/index typescript search/search kernel/kernel smt/session smt/logic smt/term smt/z3 limit evaluate/run evaluate/trace evaluate/control/lessons
+  lower/index typescript search/search kernel/kernel smt/session smt/logic smt/term smt/z3 limit evaluate/run evaluate/trace evaluate/control/refinements
   evaluate/data/declared evaluate/data/native evaluate/data/unknown evaluate/language/read evaluate/values/lists
   evaluate/values/value`;
 
@@ -66,7 +66,7 @@ function lower(prover) {
 
 export function openModel() {
   const prover = loadProver();
-  const { and, any, FALSE, Lessons, listOf, literal, locate, stepsOfKind } = prover;
+  const { and, any, FALSE, Refinements, listOf, literal, locate, stepsOfKind } = prover;
   const { program, ids } = lower(prover);
   const call = (m, name, ...args) =>
     m.call(m.semantics.readGlobal(m, ids.get(name)), literal(undefined), listOf(args), name === "act");
@@ -92,10 +92,10 @@ export function openModel() {
 
   /** Evaluates `body` until a pass learns nothing, as a proof does. */
   function settled(body) {
-    for (const lessons = new Lessons(); ; lessons.learned = false) {
+    for (const refinements = new Refinements(); ; refinements.changed = false) {
       try {
-        const result = body(prover.newMachine(program, lessons, {}));
-        if (!lessons.learned) return result;
+        const result = body(prover.newMachine(program, refinements, {}));
+        if (!refinements.changed) return result;
       } catch (error) {
         if (!(error instanceof prover.Restart)) throw error;
       }

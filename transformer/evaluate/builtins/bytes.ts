@@ -32,7 +32,7 @@ const bytesFrom =
   (name: string): Native =>
   (m, call) => {
     const copies = when(resolve(m, call.arg(0)), (alt) => isCopied(m, alt));
-    if (m.lessons.flags.has("takesMemory")) m.branch(not(copies), () => refuseView(m));
+    if (m.refinements.flags.has("takesMemory")) m.branch(not(copies), () => refuseView(m));
     const copy = callHarmless(m, name, { returns: BYTES, throws: true, varies: true, iterates: true }, call);
     return merge(copies, copy, unknown(BYTES, m.handle(), REGIONS.frozen));
   };

@@ -2,7 +2,7 @@
 import { not } from "../../smt/logic.js";
 import { cases, keyTerm, load, store } from "../data/memory.js";
 import { newTable } from "../data/native.js";
-import { PLACES } from "../data/smudge.js";
+import { PLACES } from "../data/weak-updates.js";
 import type { Machine } from "../machine.js";
 import { mapList } from "../values/lists.js";
 import { emptyTable, hasKey, valueAt, withEntry, withoutEntry } from "../values/tables.js";

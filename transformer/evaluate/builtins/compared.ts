@@ -120,7 +120,7 @@ export function asCompared(m: Machine, name: string, self: Value, args: List, mo
   ]);
   const exactly = (): Value => {
     const isPattern = ({ alt }: Value[number]): boolean => alt.kind === "regexp";
-    if (m.lessons.flags.has("oddPatterns") && [self, ...args.items].flat().some(isPattern)) m.mayFail();
+    if (m.refinements.flags.has("oddPatterns") && [self, ...args.items].flat().some(isPattern)) m.mayFail();
     if (!kinds.includes("converted")) return model(args);
     const items = args.items.map((item, i) => (kindAt(i) === "converted" ? converted(m, item) : item));
     return model({ ...args, items });

@@ -178,7 +178,7 @@ function callAlt(m: Machine, callee: Alt, self: Value, args: List, awaited: bool
         "Call the function that you mean by its name.",
       );
     case "data":
-      if (callee.region === REGIONS.wild) return callUnread(m, self, m.newList(args));
+      if (callee.region === REGIONS.escaped) return callUnread(m, self, m.newList(args));
       if (!callee.shape.declared) return m.fail();
       return m.refuse(
         "a call of a value that came from outside the run",
@@ -210,7 +210,8 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
     cases(m, receivers, (receiver) => {
       const name = knownKey(toName(each));
       const method = getKey(m, only(receiver), each);
-      const isData = (alt: Alt): boolean => (alt.kind === "data" || alt.kind === "any") && alt.region !== REGIONS.wild;
+      const isData = (alt: Alt): boolean =>
+        (alt.kind === "data" || alt.kind === "any") && alt.region !== REGIONS.escaped;
       // Data has no methods of its own, so such a call on the wrong kind of data just throws. A built-in object may.
       const inPlaceOfData = (): Value => instanceMethod(receiver, name!) ?? UNDEFINED;
       const callable =

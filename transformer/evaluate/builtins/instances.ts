@@ -7,11 +7,11 @@ import { le } from "../../smt/arithmetic.js";
 import { and, key } from "../../smt/logic.js";
 import { length, matches } from "../../smt/strings.js";
 import { applyNamed, constant, type Term } from "../../smt/term.js";
-import { callUnread, escape, wildValue } from "../data/escape.js";
+import { callUnread, escape, escapedValue } from "../data/escape.js";
 import { cases, disturb, keyTerm, resolve } from "../data/memory.js";
 import { noteRead } from "../data/races.js";
-import { PLACES } from "../data/smudge.js";
 import { expand, inside, unknown } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import { isPlain, isPrimitive } from "../language/convert.js";
 import { inspect, refuseIterators } from "../language/hooks.js";
 import {
@@ -52,7 +52,7 @@ function changesUnseen(data: Data, name: Key | undefined): boolean {
 function stateOf(m: Machine, { handle, region }: Data): Term {
   noteRead(m, region < 0 ? REGIONS.outside : region, INSTANCE_STATE);
   const stamp = (m.peek(region) as RegionObject | undefined)?.stamp;
-  return inside("during", handle, stamp ?? (region === REGIONS.shared ? m.handle() : m.state.epoch));
+  return inside("during", handle, stamp ?? (region === REGIONS.shared ? m.handle() : m.state.havoc));
 }
 
 function propertyShape(owner: string, name: Key | undefined): Shape {
@@ -79,7 +79,7 @@ function unlisted(m: Machine, owner: string, name: Key | undefined): Value {
 
 /** A property may also be whatever the run has stored on an object of the region. */
 function orWritten(m: Machine, { region }: Data, own: Value): Value {
-  const written = (m.peek(region) as RegionObject | undefined)?.smudges.get(INSTANCE_STATE) ?? [];
+  const written = (m.peek(region) as RegionObject | undefined)?.weakUpdates.get(INSTANCE_STATE) ?? [];
   return written.length > 0 ? merge(m.coin(), unknown(written, m.handle(), region), own) : own;
 }
 
@@ -89,7 +89,7 @@ export function instanceProperty(m: Machine, data: Data, key: Key | undefined): 
   const member = name !== undefined && libraryResult(data, name) ? "method" : instanceMember(owner, key);
   if (member === "method") return instanceMethod(data, name!)!;
   if (member === "unlisted") return unlisted(m, owner, key);
-  if (isMemory(name)) m.lessons.learn(m.lessons.flags, "takesMemory");
+  if (isMemory(name)) m.refinements.add(m.refinements.flags, "takesMemory");
   const isStable = name !== undefined && !changesUnseen(data, name);
   const handle = isStable ? inside(`.${String(name)}`, stateOf(m, data)) : m.handle();
   const own = unknown(propertyShape(owner, name), handle, data.region);
@@ -196,7 +196,7 @@ export function callInstanceMethod(m: Machine, method: string, { self, args }: I
       return unknown(ANY, m.handle(), REGIONS.frozen);
     }
     const isInstance = data.kind === "data" && data.shape.kind === "instance";
-    if (isInstance && className(data) !== owner && data.region !== REGIONS.wild)
+    if (isInstance && className(data) !== owner && data.region !== REGIONS.escaped)
       return m.refuse(`\`${name}\` on something that it does not belong to`, "Call it on its own kind of object.");
     if (!isInstance || className(data) !== owner || passesObjectsOn(m, name, values))
       return callUnread(m, only(data), ...values);
@@ -217,6 +217,6 @@ function digest(m: Machine, hash: Data, encoding: Value): Value {
 function keepIn(m: Machine, data: Data, values: Value[]): void {
   const holdsObjects = values.some((value) => value.some(({ alt }) => !isPrimitive(alt)));
   if (holdsObjects) escape(m, ...values);
-  const kept = values.map((value) => (value.every(({ alt }) => isPrimitive(alt)) ? value : wildValue(m)));
+  const kept = values.map((value) => (value.every(({ alt }) => isPrimitive(alt)) ? value : escapedValue(m)));
   disturb(m, data, [[INSTANCE_STATE], [PLACES.keys, ...kept], [PLACES.values, ...kept]]);
 }

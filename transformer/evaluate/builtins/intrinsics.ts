@@ -27,7 +27,7 @@ function isIterable(m: Machine, alt: Alt): Term {
   if (alt.kind !== "ref" && alt.kind !== "data") return constant(alt.kind === "string");
   const object = alt.kind === "ref" ? m.peek(alt.address)! : alt.shape;
   if (object.kind === "generator") return constant(!object.closure.fn.async);
-  if (object.kind === "instance" || (alt.kind === "data" && alt.region === REGIONS.wild)) return m.coin();
+  if (object.kind === "instance" || (alt.kind === "data" && alt.region === REGIONS.escaped)) return m.coin();
   return object.kind !== "record" ? TRUE : not(isNullish(getKey(m, only(alt), Symbol.iterator)));
 }
 

@@ -4,7 +4,7 @@
 // model.
 import type { ClassExpr } from "../../ir/nodes.js";
 import { not } from "../../smt/logic.js";
-import { callUnread, wildValue } from "../data/escape.js";
+import { callUnread, escapedValue } from "../data/escape.js";
 import { unknown } from "../data/unknown.js";
 import { strictEquals } from "../language/convert.js";
 import { refuseIterators, runHooks } from "../language/hooks.js";
@@ -36,7 +36,7 @@ export function unlistedMember(m: Machine, { label, unread }: ModelOf, key: Key 
   if (KNOWN_ABSENT.includes(key)) return UNDEFINED;
   if (unread !== undefined) m.assumptions.add(`${unread} makes no effects (effectFree)`);
   // Anything may be known of an error, as of whatever is caught.
-  if (unread !== undefined || isError) return wildValue(m);
+  if (unread !== undefined || isError) return escapedValue(m);
   const member = key === undefined ? "a computed member" : `\`${typeof key === "string" ? key : key.description}\``;
   return primitiveOr(m, { kind: "ambient", construct: `${member}, which ${label} does not cover`, instead: WAY_OUT });
 }
@@ -78,6 +78,6 @@ export const MODEL_NATIVES: Natives = {
     refuseIterators(m, values);
     runHooks(m, values, "searched");
     m.mayFail();
-    return wildValue(m);
+    return escapedValue(m);
   },
 };

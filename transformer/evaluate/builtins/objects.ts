@@ -2,7 +2,7 @@
 import { and, eq, not, or } from "../../smt/logic.js";
 import { constant, type Term, ZERO } from "../../smt/term.js";
 import { copyOf } from "../data/copy.js";
-import { callUnread, wildValue } from "../data/escape.js";
+import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { expand } from "../data/unknown.js";
@@ -29,7 +29,7 @@ function recordAt(m: Machine, alt: Alt): RecordObject | undefined {
   const isRecord =
     alt.kind === "ref"
       ? m.peek(alt.address)!.kind === "record"
-      : alt.kind === "data" && alt.shape.kind === "record" && alt.region !== REGIONS.wild;
+      : alt.kind === "data" && alt.shape.kind === "record" && alt.region !== REGIONS.escaped;
   return isRecord ? (load(m, alt as Ref | Data) as RecordObject) : undefined;
 }
 
@@ -52,7 +52,7 @@ const is: Native = (m, { arg }) => {
 /** Onto an object without setters, assigning is copying, but for a key named `__proto__`. */
 const assignOne: Native = (m, { arg }) =>
   cases(m, arg(0), (target) => {
-    if (target.kind === "data" && target.region === REGIONS.wild) return callUnread(m, arg(1));
+    if (target.kind === "data" && target.region === REGIONS.escaped) return callUnread(m, arg(1));
     const intercepts = (record: RecordObject): boolean =>
       hasAccessors(record) || (record.proto.kind === "ref" && intercepts(m.peek(record.proto.address) as RecordObject));
     const record = recordAt(m, target);
@@ -113,19 +113,19 @@ const lock: Native = (m, { arg }) => {
     when(value, (alt) => alt.kind === "builtin" && !isFunctionName(alt.name)),
     () => m.refuse("freezing a built-in", "Leave it as it is."),
   );
-  if (value.some(({ alt }) => alt.kind === "regexp")) m.lessons.learn(m.lessons.flags, "oddPatterns");
+  if (value.some(({ alt }) => alt.kind === "regexp")) m.refinements.add(m.refinements.flags, "oddPatterns");
   noteLook(m, value, LOOKS.own);
   // Bytes cannot be frozen.
   m.branch(
     when(value, (alt) => alt.kind === "data" && alt.shape.kind === "instance"),
     () => m.mayFail(),
   );
-  if (m.effectsForbidden === undefined) m.lessons.learn(m.lessons.flags, "freezes");
+  if (m.effectsForbidden === undefined) m.refinements.add(m.refinements.flags, "freezes");
   return arg(0);
 };
 
 /** Code that holds an error can call its constructor on anything, and can itself do as much to what it passes. */
-const mayBeUnread = (alt: Alt): boolean => isPrimitive(alt) || (alt.kind === "data" && alt.region === REGIONS.wild);
+const mayBeUnread = (alt: Alt): boolean => isPrimitive(alt) || (alt.kind === "data" && alt.region === REGIONS.escaped);
 
 /** Only where it changes nothing, as in the constructor of an Error. */
 const setPrototypeOf: Native = (m, { arg }) =>
@@ -147,7 +147,7 @@ const captureStackTrace: Native = (m, { arg }) =>
 /** The class that `new` was given, from the object that it is making. */
 const newTarget: Native = (m, { arg }) =>
   cases(m, arg(0), (alt) => {
-    if (mayBeUnread(alt)) return wildValue(m);
+    if (mayBeUnread(alt)) return escapedValue(m);
     const prototype = recordAt(m, alt)?.proto;
     const made = prototype && sole(recordAt(m, prototype)?.props.get("constructor") ?? []);
     const record = made && recordAt(m, made);

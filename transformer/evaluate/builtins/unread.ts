@@ -2,22 +2,22 @@
 // reason to refuse it.
 //
 // Sound because no method of a primitive or an array can do more than code that is not read is taken to.
-import { callUnread, wildValue } from "../data/escape.js";
+import { callUnread, escapedValue } from "../data/escape.js";
 import { isPrimitive } from "../language/convert.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { locate, stepsOfKind } from "../trace.js";
 import type { Alt, List, Value } from "../values/types.js";
 import { flatMap, only } from "../values/value.js";
 
-const isWild = (alt: Alt): boolean => (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.wild;
+const isEscaped = (alt: Alt): boolean => (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.escaped;
 
 /** Whether it comes from code that is not read, or else is a primitive. */
 export const isUnread = (value: Value): boolean =>
-  value.some(({ alt }) => isWild(alt)) && value.every(({ alt }) => isWild(alt) || isPrimitive(alt));
+  value.some(({ alt }) => isEscaped(alt)) && value.every(({ alt }) => isEscaped(alt) || isPrimitive(alt));
 
 /** A property of such a value. */
 export const asUnread = (m: Machine, property: Value): Value =>
-  flatMap(property, (alt) => (alt.kind === "builtin" || alt.kind === "inherited" ? wildValue(m) : only(alt)));
+  flatMap(property, (alt) => (alt.kind === "builtin" || alt.kind === "inherited" ? escapedValue(m) : only(alt)));
 
 /** A call of a method of such a value: `modelled`, unless the model refuses it. */
 export function callOrUnread(m: Machine, receiver: Value, args: List, modelled: () => Value): Value {

@@ -1,4 +1,4 @@
-// What is known of the values that a loop carries, beyond their shapes. None of it is a guess.
+// What is known of the values that a loop carries, beyond their shapes, with no invariant.
 //
 // Sound because a value at the start of a round was either there before the loop, or was left by the last earlier
 // round that changed it. Every unknown in the body is a function of the round, so that round can be named.
@@ -51,7 +51,7 @@ export class History {
     this.goesOn = m.state.path.since(widening.entry.path);
   }
 
-  /** Attaches the facts, and returns the numbers that invariants may be guessed about. */
+  /** Attaches the facts, and returns the numbers that invariants may be about. */
   record(): Quantity[] {
     const { m, widening, head } = this;
     this.recordTime();
@@ -93,7 +93,7 @@ export class History {
     const { m, counter } = this;
     const { handle, shape, first, head, back } = slot;
     if (!handle || head.role || (!head.over && sole(head.value)?.kind === "number")) return;
-    const holds = (of: Term, value: Value): Term => tie(m, shape, of, value, this.widening.horizon);
+    const holds = (of: Term, value: Value): Term => tie(m, shape, of, value, this.widening.abstraction);
     const present = (of: Slot): Term => (of.list ? within(INDEX, of.list.length) : TRUE);
 
     if (first.list && slot.shrinks) {
@@ -116,7 +116,7 @@ export class History {
     this.know(handle, implies(present(head), origin), { looksBack: counter, depth: !head.list && onlyCounts ? 2 : 1 });
     if (!head.list) {
       const rebuilt = { handle, first: first.value, head: head.value, back: back.value, counter, goesOn: this.goesOn };
-      this.know(handle, originsOfElements(m, rebuilt, this.widening.horizon), { depth: 1, looksBack: counter });
+      this.know(handle, originsOfElements(m, rebuilt, this.widening.abstraction), { depth: 1, looksBack: counter });
     }
     if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);
   }
@@ -131,7 +131,7 @@ export class History {
     const { m, counter, widening } = this;
     const [round, source, here] = [this.earlierRound(handle!), fresh("source", "Int", handle!.args), variable("slot")];
     const holdsAt = ({ list, value }: Slot): Term =>
-      and(within(INDEX, list!.length), tie(m, shape, here, value, widening.horizon));
+      and(within(INDEX, list!.length), tie(m, shape, here, value, widening.abstraction));
     const isOld = (index: Term): Term =>
       and(within(index, head.list!.length), unchanged(at(head.list!, index), back.value));
     const brought = and(this.goesOn, holdsAt(back), not(any(indicesRead(slot).map(isOld))));
@@ -147,7 +147,7 @@ export class History {
     const [from, to] = [head.list!.length, back.list!.length];
     const stillThere = this.inEveryEarlierRound((n) => {
       const slot = substitution([counter, INDEX], [n, from])(handle!);
-      const kept = tie(this.m, shape, slot, at(back.list!, from), this.widening.horizon);
+      const kept = tie(this.m, shape, slot, at(back.list!, from), this.widening.abstraction);
       return and(le(to, substitute(from, counter, n)), implies(lt(from, to), kept));
     });
     if (lengthHandle) return this.know(lengthHandle, stillThere, { depth: 2, looksBack: counter });

@@ -72,13 +72,13 @@ function inLastRound(jump: Jump, entry: State, counter: Term, last: Term): Jump 
       rewritten && { ...rewritten, copy: rewritten.copy && { ...rewritten.copy, when: f(rewritten.copy.when) } },
     );
   }
-  const { path, time, epoch, unjoined } = jump.state;
+  const { path, time, havoc, unjoined } = jump.state;
   const state = {
     ...jump.state,
     heap,
     path: entry.path.assume(f(path.since(entry.path))),
     time: f(time),
-    epoch: f(epoch),
+    havoc: f(havoc),
     unjoined: unjoined.map((call) => ({ ...call, promise: f(call.promise), when: f(call.when) })),
   };
   return { ...jump, state, value: rewrite(jump.value, f) };
@@ -123,7 +123,7 @@ function summarise(m: Machine, loop: Repetition, target: object, leave: () => vo
       },
     );
     // The tasks of one round are there from the start of the next.
-    const metTask = !hadTask && m.latestTask > home && m.contested.size > 0;
+    const metTask = !hadTask && m.latestTask > home && m.raced.size > 0;
     if (widening.absorb(head) || metTask) {
       undo();
       continue;

@@ -6,7 +6,7 @@ import { lt, within } from "../../smt/arithmetic.js";
 import { all, and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
 import { substitution } from "../../smt/substitute.js";
 import { FALSE, fresh, type Term, variable } from "../../smt/term.js";
-import { type Horizon, tie } from "../data/describe.js";
+import { type Abstraction, tie } from "../data/describe.js";
 import { inside, view } from "../data/unknown.js";
 import type { Machine } from "../machine.js";
 import { at } from "../values/lists.js";
@@ -41,7 +41,7 @@ function isCopied(alt: Alt, lists: readonly Term[]): Term {
 }
 
 /** The machine is at the end of the round. */
-export function originsOfElements(m: Machine, rebuilt: Rebuilt, horizon: Horizon): Term {
+export function originsOfElements(m: Machine, rebuilt: Rebuilt, abstraction: Abstraction): Term {
   const { handle, first, head, back, counter, goesOn } = rebuilt;
   const listOf = (alt: Alt): List | undefined => {
     const object =
@@ -76,7 +76,7 @@ export function originsOfElements(m: Machine, rebuilt: Rebuilt, horizon: Horizon
                     each.guard,
                     within(there, list.length),
                     counts(element),
-                    tie(m, shape.element, here, element, horizon),
+                    tie(m, shape.element, here, element, abstraction),
                   )
                 : FALSE;
             }),

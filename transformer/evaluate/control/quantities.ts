@@ -1,4 +1,4 @@
-// The numbers that a loop carries, for the prover to guess invariants about.
+// The numbers that a loop carries, which invariants may be about.
 //
 // Sound because each is one function of the state, so its value at the end of a round is that at the start of the next.
 import { ite } from "../../smt/logic.js";

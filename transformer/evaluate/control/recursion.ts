@@ -4,7 +4,7 @@
 // every result, and the calls are treated as tasks that may all interfere with one another.
 import { LimitExceeded, LIMITS } from "../../limit.js";
 import { FALSE, variable } from "../../smt/term.js";
-import { describe, type Horizon } from "../data/describe.js";
+import { describe, type Abstraction } from "../data/describe.js";
 import { overlap } from "../data/races.js";
 import { unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -34,13 +34,13 @@ export function summariseRecursion(
   const inputsOf = (self: Value, args: List): Value[] => [self, ...closure.fn.params.map((_, i) => argument(args, i))];
   const inputs = inputsOf(first.self, first.args);
   const start = m.nextAddress;
-  const horizon: Horizon = { forgets: (address) => address >= start && !m.statics.has(address) };
+  const abstraction: Abstraction = { forgets: (address) => address >= start && !m.statics.has(address) };
   /** By input, for those that are not just passed on; then for what is returned and thrown. */
   const shapes = new Map<number | "return" | "throw", Shape>();
   let grew = false;
   const cover = (at: number | "return" | "throw", value: Value): void => {
-    const before = shapes.get(at) ?? (typeof at === "number" ? describe(m, inputs[at]!, horizon) : []);
-    const joined = join(before, describe(m, value, horizon));
+    const before = shapes.get(at) ?? (typeof at === "number" ? describe(m, inputs[at]!, abstraction) : []);
+    const joined = join(before, describe(m, value, abstraction));
     grew ||= joined !== shapes.get(at);
     shapes.set(at, joined);
   };

@@ -1,10 +1,10 @@
 // What the code that started a task sees of the task's writes.
 //
 // The task has been evaluated to its end, but its caller goes on from its first `await`. Sound because each place that
-// it wrote after an `await` gets back an earlier value, and is contested: `interleave` adds all that was written since.
+// it wrote after an `await` gets back an earlier value, and is raced: `interleave` adds all that was written since.
 import { FALSE } from "../../smt/term.js";
 import { ESCAPE } from "../data/races.js";
-import { PLACES } from "../data/smudge.js";
+import { PLACES } from "../data/weak-updates.js";
 import type { Machine } from "../machine.js";
 import { nameOf, ownProperty } from "../values/tables.js";
 import type { Address, Key, RecordObject } from "../values/types.js";
@@ -31,8 +31,8 @@ export function rewind(m: Machine, address: Address, places: Iterable<Key>, befo
   const object = address < 0 ? undefined : m.state.heap.get(address);
   if (!object || keys.length === 0) return;
   if (object.kind === "region") return rewindRegion(m, address);
-  const earlier = before.get(address) ?? m.contested.get(address);
-  // Until it is known to be contested, the pass only learns. An unset variable gets every value by a write.
+  const earlier = before.get(address) ?? m.raced.get(address);
+  // Until it is known to be raced, the pass only refines. An unset variable gets every value by a write.
   if (!earlier || (earlier.kind === "cell" && earlier.value === UNSET && !before.get(address))) return;
   if (object.kind === "record") m.put(address, rewindRecord(object, earlier as RecordObject, keys));
   else m.put(address, { ...earlier, identity: object.identity, escaped: object.escaped });

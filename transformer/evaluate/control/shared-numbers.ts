@@ -3,7 +3,7 @@
 // Sound because only a place that every pause makes arbitrary is offered. Any other may be out of date in a task that
 // never reads it, so two pauses could disagree on its value.
 import { FALSE } from "../../smt/term.js";
-import { PLACES } from "../data/smudge.js";
+import { PLACES } from "../data/weak-updates.js";
 import type { Machine } from "../machine.js";
 import type { MaybeNum, Pause } from "../trace.js";
 import type { HeapObject, Key, Value } from "../values/types.js";
@@ -16,7 +16,7 @@ function numberIn(value: Value): MaybeNum {
   return found ?? { is: FALSE, number: numeral(0) };
 }
 
-/** The places whose being contested makes a slot of the object arbitrary. */
+/** The places whose being raced makes a slot of the object arbitrary. */
 function placesOf({ kind }: HeapObject, slot: Key): Key[] {
   if (kind === "record") return typeof slot === "string" ? [slot, PLACES.anyName] : [slot];
   if (kind === "cell") return [PLACES.variable];
@@ -25,13 +25,13 @@ function placesOf({ kind }: HeapObject, slot: Key): Key[] {
 
 /** Only of objects made outside any loop, since each of those is one object for the whole run. */
 export function numbersChangedSince(m: Machine, earlier: Heap): Pause["shared"] {
-  return [...m.contested.keys()].flatMap((address) => {
+  return [...m.raced.keys()].flatMap((address) => {
     const [was, is] = [earlier.get(address), m.state.heap.get(address)];
     if (!was || !is || is.identity.args.length > 0 || is.escaped.value !== false) return [];
     const slots = slotsOf(was);
-    const { smudges } = m.lessons.interference.get(is.site)!;
+    const { weakUpdates } = m.refinements.interference.get(is.site)!;
     return [...slotsOf(is).values()].flatMap(({ name, value, over }) => {
-      if (!placesOf(is, name).some((place) => smudges.has(place))) return [];
+      if (!placesOf(is, name).some((place) => weakUpdates.has(place))) return [];
       const earlierValue = slots.get(name)?.value;
       // A value of unknown kind may be a number too.
       if (over || !earlierValue || earlierValue.some(({ alt }) => alt.kind === "any")) return [];

@@ -24,8 +24,8 @@ export interface State {
   readonly heap: Heap;
   /** When the current stretch of code began. */
   readonly time: Term;
-  /** Changes whenever code outside the run, or code that is not read, may have run. */
-  readonly epoch: Term;
+  /** Names the latest point at which code outside the run, or code that is not read, may have run. */
+  readonly havoc: Term;
   /** The innermost task may have been through an `await`. */
   readonly suspended: boolean;
   readonly unjoined: readonly Unjoined[];
@@ -60,8 +60,8 @@ function joinTwo(first: Outcome, second: Outcome): Outcome {
       .map((each) => ({ ...each, when: and(side, each.when) }));
   const shared = a.unjoined.filter((each) => b.unjoined.includes(each));
   const unjoined = [...shared, ...onlyIn(a, b, test), ...onlyIn(b, a, not(test))];
-  const [time, epoch] = [ite(test, a.time, b.time), ite(test, a.epoch, b.epoch)];
-  const state = { path, heap, time, epoch, suspended: a.suspended || b.suspended, unjoined };
+  const [time, havoc] = [ite(test, a.time, b.time), ite(test, a.havoc, b.havoc)];
+  const state = { path, heap, time, havoc, suspended: a.suspended || b.suspended, unjoined };
   return { state, value: merge(test, first.value, second.value) };
 }
 

@@ -6,13 +6,12 @@
 import { le } from "../../smt/arithmetic.js";
 import { and, not, or } from "../../smt/logic.js";
 import { constant, define, FALSE, numberOf, type Term, TRUE } from "../../smt/term.js";
-import { markEscaped, nextEpoch } from "../data/escape.js";
-import { smudgeRegion } from "../data/memory.js";
+import { markEscaped, nextHavoc } from "../data/escape.js";
+import { weakUpdateRegion } from "../data/memory.js";
 import { endTask, isUnshared, overlap } from "../data/races.js";
 import { reach } from "../data/reach.js";
-import { smudged } from "../data/smudge.js";
+import { weaklyUpdated } from "../data/weak-updates.js";
 import { type Machine, REGIONS } from "../machine.js";
-import type { Task } from "./stack.js";
 import { contentsOf } from "../values/objects.js";
 import type { Address, Pending, Value } from "../values/types.js";
 import { NOTHING, only } from "../values/value.js";
@@ -20,31 +19,32 @@ import type { Heap } from "./heap.js";
 import { stallIf } from "./loops.js";
 import { rewind } from "./rewind.js";
 import { numbersChangedSince } from "./shared-numbers.js";
+import type { Task } from "./stack.js";
 import { joinAll, type Outcome, type State } from "./state.js";
 
 /** Other tasks may have run. `stopped` is the state that they would have found. */
 export function interleave(m: Machine, stopped = m.state): void {
-  nextEpoch(m);
-  for (const address of m.contested.keys()) {
+  nextHavoc(m);
+  for (const address of m.raced.keys()) {
     const object = m.state.heap.get(address);
     if (!object || isUnshared(m, address)) continue;
-    const { smudges, escapes } = m.lessons.interference.get(object.site)!;
+    const { weakUpdates, escapes } = m.refinements.interference.get(object.site)!;
     m.writeLog.push(address);
-    if (object.kind === "region") smudgeRegion(m, address, smudges);
-    else m.put(address, smudged(object, smudges, m.handle(), REGIONS.frozen));
+    if (object.kind === "region") weakUpdateRegion(m, address, weakUpdates);
+    else m.put(address, weaklyUpdated(object, weakUpdates, m.handle(), REGIONS.frozen));
     if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
   recordPause(m, stopped);
 }
 
 function recordPause(m: Machine, stopped: State): void {
-  if (m.lessons.interference.size > 0 && m.alive)
+  if (m.refinements.interference.size > 0 && m.alive)
     m.trace.push({ kind: "pause", stopped: stopped.path, shared: numbersChangedSince(m, stopped.heap), ...m.here() });
 }
 
 /** The code stops here for good, but other tasks may go on from what it leaves. */
 export function stop(m: Machine): void {
-  if ([...m.contested.keys()].some((address) => m.state.heap.get(address))) recordPause(m, m.state);
+  if ([...m.raced.keys()].some((address) => m.state.heap.get(address))) recordPause(m, m.state);
 }
 
 /** A time no earlier than any of these. A replay takes the first that it can. */
@@ -123,7 +123,8 @@ function inSequence(m: Machine, site: string, body: () => Value): Value {
   m.resume(ends);
   if (m.count.awaits === before.awaits) return only(promise);
   // If it may never end, the code after it can still be reached, by not waiting for it.
-  if (m.count.narrowings > before.narrowings || m.jumps.length > jumps) m.lessons.learn(m.lessons.concurrent, site);
+  if (m.count.narrowings > before.narrowings || m.jumps.length > jumps)
+    m.refinements.add(m.refinements.concurrent, site);
   const writes = new Set(m.writeLog.slice(logged));
   m.update({
     unjoined: [...m.state.unjoined, { site, promise: promise.identity, when: TRUE, writes, end: m.nextAddress }],
@@ -150,7 +151,7 @@ export function beginTask(m: Machine, site: string, recursion: boolean): Task {
 function visibleOutside(m: Machine, task: Task): (address: Address) => boolean {
   const roots = [...task.touched].flatMap((address) => {
     const object = address < task.start ? m.peek(address) : undefined;
-    if (object?.kind === "region") return [only({ kind: "any", handle: m.state.epoch, region: address })];
+    if (object?.kind === "region") return [only({ kind: "any", handle: m.state.havoc, region: address })];
     return object ? contentsOf(object) : [];
   });
   const leaked = reach(m, roots).addresses;
@@ -178,7 +179,7 @@ export function finishTask(m: Machine, task: Task, before: Heap): void {
 
 /** Notes what each list that tasks share holds now. */
 function rememberLists(m: Machine): void {
-  for (const address of m.contested.keys()) {
+  for (const address of m.raced.keys()) {
     const object = m.state.heap.get(address);
     if (object?.kind === "list" && !object.list.pool.whole && m.scope.length === 0)
       m.put(address, { ...object, list: { ...object.list, pool: { whole: object.list } } });
@@ -206,5 +207,5 @@ function concurrently(m: Machine, site: string, body: () => Value): Value {
 
 /** Starts an asynchronous call that is not awaited on the spot, and returns its promise. */
 export function start(m: Machine, site: string, body: () => Value): Value {
-  return m.lessons.concurrent.has(site) ? concurrently(m, site, body) : inSequence(m, site, body);
+  return m.refinements.concurrent.has(site) ? concurrently(m, site, body) : inSequence(m, site, body);
 }

@@ -5,11 +5,11 @@
 // both its first value and what a round leaves in it. The body is evaluated again until all of that holds.
 import { add, multiply, offset, subtract } from "../../smt/arithmetic.js";
 import { constant, FALSE, fresh, numberOf, type Term, ZERO } from "../../smt/term.js";
-import { describe, type Horizon, redescribe } from "../data/describe.js";
+import { describe, type Abstraction, redescribe } from "../data/describe.js";
 import { load } from "../data/memory.js";
 import { watch } from "../data/races.js";
-import { PLACES } from "../data/smudge.js";
 import { lengthOf, unknown } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import type { Machine } from "../machine.js";
 import { concat } from "../values/lists.js";
 import { join } from "../values/shapes.js";
@@ -51,9 +51,9 @@ function integerIn(value: Value): Term | undefined {
 
 export class Widening {
   readonly changing = new Map<Address, Map<Key, Changing>>();
-  readonly horizon: Horizon;
-  private readonly smudges = new Map<Address, Map<Key, Shape>>();
-  private readonly varies = { time: false, epoch: false };
+  readonly abstraction: Abstraction;
+  private readonly weakUpdates = new Map<Address, Map<Key, Shape>>();
+  private readonly varies = { time: false, havoc: false };
   private readonly moving = new Set<Address>();
   /** The regions whose added elements the home has taken over. Each pass makes new ones. */
   private readonly moved = new Set<Address>();
@@ -68,7 +68,7 @@ export class Widening {
   ) {
     const start = m.nextAddress;
     const forgets = (address: Address): boolean => address >= start && !m.statics.has(address);
-    this.horizon = { forgets, home, onMove: (address) => this.moveHome(address) };
+    this.abstraction = { forgets, home, onMove: (address) => this.moveHome(address) };
   }
 
   /** `m.scope` includes the counter. */
@@ -79,15 +79,15 @@ export class Widening {
       const object = mapSlots(entry.heap.get(address)!, (slot) => this.atHead(slot, slots.get(slot.name)));
       heap = heap.set(address, withTokens(object, slots));
     }
-    for (const [address, smudges] of this.smudges) {
+    for (const [address, weakUpdates] of this.weakUpdates) {
       heap = heap.set(address, {
         ...(heap.get(address) as RegionObject),
-        smudges: new Map(smudges),
+        weakUpdates: new Map(weakUpdates),
         stamp: m.handle(),
       });
     }
     const time = this.varies.time ? m.fresh("time", "Real") : entry.time;
-    return { ...entry, heap, time, epoch: this.varies.epoch ? m.handle() : entry.epoch };
+    return { ...entry, heap, time, havoc: this.varies.havoc ? m.handle() : entry.havoc };
   }
 
   private atHead(slot: Slot, changing: Changing | undefined): Value | undefined {
@@ -112,7 +112,7 @@ export class Widening {
       seen = m.state.heap;
       for (const address of head.heap.differences(seen)) this.absorbObject(address, head);
     }
-    for (const field of ["time", "epoch"] as const) {
+    for (const field of ["time", "havoc"] as const) {
       if (m.state[field] !== head[field] && !this.varies[field]) this.varies[field] = this.grew = true;
     }
     if (m.state.suspended && !this.entry.suspended) this.restate({ suspended: true });
@@ -135,7 +135,7 @@ export class Widening {
     const widened = aligned(first!, after);
     if (widened !== first) this.restate({ heap: this.entry.heap.set(address, widened) });
     if (after.kind === "region" && after.stamp !== (before as RegionObject).stamp)
-      this.absorbSmudges(address, after, address);
+      this.absorbWeakUpdates(address, after, address);
 
     const [firstSlots, headSlots] = [slotsOf(widened), slotsOf(aligned(before, after))];
     for (const [name, slot] of slotsOf(aligned(after, before))) {
@@ -148,7 +148,7 @@ export class Widening {
 
   /** An object of an older region that rounds write to is copied before the loop, so that it can be followed. */
   private adopt(address: Address, { copy }: HeapObject): void {
-    if (!copy || copy.of.handle.free.includes(this.counter) || this.horizon.forgets(copy.of.region)) return;
+    if (!copy || copy.of.handle.free.includes(this.counter) || this.abstraction.forgets(copy.of.region)) return;
     const { m } = this;
     const { state } = m;
     m.state = this.entry;
@@ -164,14 +164,14 @@ export class Widening {
     let changing = slots.get(first.name);
     if (!changing) {
       const step = from && to && !first.over ? numberOf(subtract(to, from)) : undefined;
-      changing = { shape: describe(this.m, first.value, this.horizon), step, appends: true, shrinks: true };
+      changing = { shape: describe(this.m, first.value, this.abstraction), step, appends: true, shrinks: true };
       slots.set(first.name, changing);
       this.grew = true;
     }
     const stepped =
       changing.step !== undefined && Number.isSafeInteger(changing.step) && from && to === offset(from, changing.step);
     const next = {
-      shape: join(changing.shape, describe(this.m, back.value, this.horizon)),
+      shape: join(changing.shape, describe(this.m, back.value, this.abstraction)),
       step: stepped ? changing.step : undefined,
       appends: changing.appends && back.list?.prefix === head.list?.prefix,
       shrinks: changing.shrinks && back.list?.pool === head.list?.pool,
@@ -180,17 +180,17 @@ export class Widening {
     Object.assign(changing, next);
   }
 
-  private absorbSmudges(address: Address, from: RegionObject, fromAddress: Address): void {
+  private absorbWeakUpdates(address: Address, from: RegionObject, fromAddress: Address): void {
     if (from.stamp === ZERO) return;
-    if (!this.smudges.has(address)) {
-      this.smudges.set(address, new Map((this.entry.heap.get(address) as RegionObject).smudges));
+    if (!this.weakUpdates.has(address)) {
+      this.weakUpdates.set(address, new Map((this.entry.heap.get(address) as RegionObject).weakUpdates));
       this.grew = true;
     }
-    const smudges = this.smudges.get(address)!;
-    for (const [key, shape] of from.smudges) {
-      const joined = join(smudges.get(key) ?? [], redescribe(this.m, shape, fromAddress, this.horizon));
-      this.grew ||= joined !== smudges.get(key);
-      smudges.set(key, joined);
+    const weakUpdates = this.weakUpdates.get(address)!;
+    for (const [key, shape] of from.weakUpdates) {
+      const joined = join(weakUpdates.get(key) ?? [], redescribe(this.m, shape, fromAddress, this.abstraction));
+      this.grew ||= joined !== weakUpdates.get(key);
+      weakUpdates.set(key, joined);
     }
   }
 
@@ -203,8 +203,8 @@ export class Widening {
     if (watched) for (const site of [object.site, ...watched.through]) watch(m, home).through.add(site);
     if (object.kind !== "region" || this.moving.has(address)) return;
     this.moving.add(address);
-    this.absorbSmudges(home, object, address);
-    if (!this.moved.has(address) && object.smudges.get(PLACES.elements)?.length) {
+    this.absorbWeakUpdates(home, object, address);
+    if (!this.moved.has(address) && object.weakUpdates.get(PLACES.elements)?.length) {
       const target = m.peek(home) as RegionObject;
       m.put(home, { ...target, added: target.added && object.added && concat(target.added, object.added) });
     }

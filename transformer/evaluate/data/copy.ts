@@ -14,8 +14,8 @@ import { flatMap, idOf, only, rewrite } from "../values/value.js";
 import { load, resolve } from "./memory.js";
 import { noteRegionRead } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
-import { PLACES } from "./smudge.js";
 import { inside } from "./unknown.js";
+import { PLACES } from "./weak-updates.js";
 
 const MAX_DEPTH = 12;
 
@@ -38,7 +38,7 @@ const varying = ({ handle }: Unknown): Term[] => handle.free.filter((free) => [I
 
 /** Whether two reads of it may differ with nothing between them. */
 const isVolatile = (m: Machine, { region }: Data): boolean =>
-  region === REGIONS.shared || (region === REGIONS.wild && m.lessons.flags.has("wildGetters"));
+  region === REGIONS.shared || (region === REGIONS.escaped && m.refinements.flags.has("escapedGetters"));
 
 const isError = (m: Machine, proto: Plain): boolean =>
   proto.kind === "ref"
@@ -89,7 +89,7 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
     if (alt.kind === "any")
       return holder || alt.region < REGIONS.frozen ? copy(resolve(m, only(alt)), depth) : arbitrary(alt);
     if (!holder && alt.region !== REGIONS.frozen) {
-      const during = isVolatile(m, alt) ? m.handle() : m.state.epoch;
+      const during = isVolatile(m, alt) ? m.handle() : m.state.havoc;
       return only({ ...alt, handle: inside("during", alt.handle, during), region });
     }
     if (alt.shape.kind === "instance") return only({ ...alt, handle: inside("copy", alt.handle, m.handle()), region });

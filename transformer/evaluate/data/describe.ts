@@ -19,7 +19,7 @@ import { casesOf, view } from "./unknown.js";
 const MAX_DEPTH = 6;
 const MAX_TWIN_DEPTH = 3;
 const MAX_TUPLE = 4;
-const WILD: Shape = [{ kind: "any", region: REGIONS.wild }];
+const ESCAPED: Shape = [{ kind: "any", region: REGIONS.escaped }];
 const SHARED: Shape = [ANY_RECORD, ANY_LIST, instanceOf("")].map((shape) => ({
   kind: "object",
   shape,
@@ -27,26 +27,26 @@ const SHARED: Shape = [ANY_RECORD, ANY_LIST, instanceOf("")].map((shape) => ({
 }));
 
 /** What becomes of the objects and regions whose addresses will mean nothing where the shape is used. */
-export interface Horizon {
+export interface Abstraction {
   forgets(address: Address): boolean;
   /** The region that they move to. Without one they can still be reached by address, so they are only shared. */
   readonly home?: Address;
   onMove?(address: Address): void;
 }
 
-export const KEEP_ADDRESSES: Horizon = { forgets: () => false };
+export const KEEP_ADDRESSES: Abstraction = { forgets: () => false };
 /** For a shape that outlives the pass. */
-export const FORGET_ADDRESSES: Horizon = { forgets: (address) => address >= 0 };
+export const FORGET_ADDRESSES: Abstraction = { forgets: (address) => address >= 0 };
 
 function giveUp(m: Machine, alt: Alt): Shape {
   escape(m, only(alt));
-  return WILD;
+  return ESCAPED;
 }
 
 /** Makes an object visible in the shared region, where it can be read but not changed or called. */
 export function share(m: Machine, value: Value): Shape {
   const reached = reach(m, [value]);
-  if (m.lessons.flags.has("sharedWrites") || holdsCode(reached))
+  if (m.refinements.flags.has("sharedWrites") || holdsCode(reached))
     return value.flatMap(({ alt }) => giveUp(m, alt)).slice(0, 1);
   for (const address of reached.addresses) m.shared.add(address);
   return SHARED;
@@ -55,7 +55,7 @@ export function share(m: Machine, value: Value): Shape {
 class Description {
   constructor(
     private readonly m: Machine,
-    private readonly horizon: Horizon,
+    private readonly abstraction: Abstraction,
   ) {}
 
   value(value: Value, depth = 0): Shape {
@@ -70,7 +70,7 @@ class Description {
         return [{ kind: "string", values: constantLeaves(alt.term)?.map((leaf) => leaf.value as string) }];
       case "number": {
         // A shape that has to settle over several passes forgets constants, which a counter would keep adding.
-        const exact = this.horizon === KEEP_ADDRESSES && alt.nan === FALSE ? knownNumber(alt) : undefined;
+        const exact = this.abstraction === KEEP_ADDRESSES && alt.nan === FALSE ? knownNumber(alt) : undefined;
         const values = exact === undefined ? undefined : [exact];
         return [{ kind: "number", values, nan: alt.nan !== FALSE, integer: alt.real.sort === "Int" }];
       }
@@ -84,17 +84,17 @@ class Description {
       case "accessor":
         throw new Error("An accessor is not a value.");
       case "ref":
-        return this.horizon.forgets(alt.address) ? this.object(alt, alt.address, depth) : [exactly(alt)];
+        return this.abstraction.forgets(alt.address) ? this.object(alt, alt.address, depth) : [exactly(alt)];
       case "any":
       case "data":
-        if (this.horizon.forgets(alt.region)) return this.object(alt, alt.region, depth);
+        if (this.abstraction.forgets(alt.region)) return this.object(alt, alt.region, depth);
         return [
           alt.kind === "any"
             ? { kind: "any", region: alt.region }
             : { kind: "object", shape: alt.shape, region: alt.region },
         ];
       case "token":
-        return this.horizon === FORGET_ADDRESSES ? giveUp(this.m, alt) : [exactly(alt)];
+        return this.abstraction === FORGET_ADDRESSES ? giveUp(this.m, alt) : [exactly(alt)];
       default:
         return [exactly(alt)];
     }
@@ -103,7 +103,7 @@ class Description {
   private closure(closure: Closure, depth: number): Shape {
     const env = new Map<number, Address | Shape>();
     for (const [id, bound] of closure.env) {
-      const cell = typeof bound === "number" && this.horizon.forgets(bound) ? this.m.peek(bound) : undefined;
+      const cell = typeof bound === "number" && this.abstraction.forgets(bound) ? this.m.peek(bound) : undefined;
       const settled = cell?.kind === "cell" && !cell.mutable && cell.value.every(({ alt }) => alt.kind !== "unset");
       if (depth > MAX_DEPTH || (cell && !settled)) return giveUp(this.m, closure);
       const captured = cell?.kind === "cell" ? cell.value : bound;
@@ -114,18 +114,18 @@ class Description {
   }
 
   private object(alt: Alt & { kind: "ref" | "any" | "data" }, address: Address, depth: number): Shape {
-    const { m, horizon } = this;
-    const { home } = horizon;
+    const { m, abstraction } = this;
+    const { home } = abstraction;
     const object = m.peek(address)!;
-    if (object.escaped === TRUE) return WILD;
+    if (object.escaped === TRUE) return ESCAPED;
     if (home === undefined) {
       const shape = share(m, only(alt));
       return alt.kind === "any" && shape === SHARED ? [{ kind: "any", region: REGIONS.shared }] : shape;
     }
     const contents = alt.kind === "ref" ? object : alt.kind === "data" && !isDeclared(alt) ? view(alt) : undefined;
     const movable = !contents || (depth <= MAX_DEPTH && this.isData(contents));
-    if (!movable || object.escaped !== FALSE || m.contested.has(address)) return giveUp(m, alt);
-    horizon.onMove?.(address);
+    if (!movable || object.escaped !== FALSE || m.raced.has(address)) return giveUp(m, alt);
+    abstraction.onMove?.(address);
     if (alt.kind === "any") return [{ kind: "any", region: home }];
     const shape = contents ? this.contents(contents as Container, depth + 1) : (alt as Data).shape;
     return [{ kind: "object", shape, region: home }];
@@ -134,7 +134,7 @@ class Description {
   private isData(object: NonNullable<ReturnType<Machine["peek"]>>): boolean {
     if (object.kind !== "record") return object.kind === "list" || object.kind === "table";
     const accessors = [...object.props.values()].some((value) => value.some(({ alt }) => alt.kind === "accessor"));
-    const forgottenProto = object.proto.kind === "ref" && this.horizon.forgets(object.proto.address);
+    const forgottenProto = object.proto.kind === "ref" && this.abstraction.forgets(object.proto.address);
     return !accessors && !forgottenProto && !object.class && !object.overridden;
   }
 
@@ -185,7 +185,7 @@ class Description {
     if ("term" in made && "term" in alt) return eq(made.term, alt.term);
     if (made.kind === "number" && alt.kind === "number") return sameNumber(made, alt);
     // In their new home, only their handles tell twins apart, so just the contents carry over.
-    if ("region" in alt && this.horizon.forgets(alt.region) && this.m.holdsTwins(alt.region)) {
+    if ("region" in alt && this.abstraction.forgets(alt.region) && this.m.holdsTwins(alt.region)) {
       const viewable = made.kind === "data" && alt.kind === "data" && alt.shape.kind !== "instance";
       return viewable && depth < MAX_TWIN_DEPTH ? this.tieContents(view(made), view(alt), depth + 1) : TRUE;
     }
@@ -204,7 +204,7 @@ class Description {
       return and(eq(made.identity, alt.identity), ...captured);
     }
     if (made.kind !== "data" || (alt.kind !== "data" && alt.kind !== "ref")) return TRUE;
-    if (alt.kind === "data" && (isDeclared(alt) || !this.horizon.forgets(alt.region)))
+    if (alt.kind === "data" && (isDeclared(alt) || !this.abstraction.forgets(alt.region)))
       return eq(made.handle, alt.handle);
     return this.tieContents(
       view(made),
@@ -231,13 +231,14 @@ class Description {
 
 const isDeclared = (data: Data): boolean => data.shape.declared === true;
 
-export const describe = (m: Machine, value: Value, horizon: Horizon): Shape => new Description(m, horizon).value(value);
+export const describe = (m: Machine, value: Value, abstraction: Abstraction): Shape =>
+  new Description(m, abstraction).value(value);
 
 /** The shape again, once the addresses in it are forgotten. */
-export const redescribe = (m: Machine, shape: Shape, home: Address, horizon: Horizon): Shape =>
-  describe(m, casesOf(shape, ZERO, home), horizon);
+export const redescribe = (m: Machine, shape: Shape, home: Address, abstraction: Abstraction): Shape =>
+  describe(m, casesOf(shape, ZERO, home), abstraction);
 
 /** That the unknown of `shape` at `handle` is `value`, which the shape was made to cover. */
-export function tie(m: Machine, shape: Shape, handle: Term, value: Value, horizon: Horizon): Term {
-  return new Description(m, horizon).tie(casesOf(shape, handle, horizon.home ?? REGIONS.frozen), shape, value);
+export function tie(m: Machine, shape: Shape, handle: Term, value: Value, abstraction: Abstraction): Term {
+  return new Description(m, abstraction).tie(casesOf(shape, handle, abstraction.home ?? REGIONS.frozen), shape, value);
 }

@@ -16,18 +16,18 @@ export const HANDED_OVER =
   "from a function that is returned, stored outside the run or handed to code that is not read";
 const KEEP_IT_HERE = "Call the effect from the entry's own code, and hand over only data.";
 
-export const wildValue = (m: Machine): Value => only({ kind: "any", handle: m.handle(), region: REGIONS.wild });
+export const escapedValue = (m: Machine): Value => only({ kind: "any", handle: m.handle(), region: REGIONS.escaped });
 
 /** Code that the prover does not follow may have run. */
-export function nextEpoch(m: Machine): void {
-  m.update({ epoch: m.lose(m.handle(), "where other code may run and change it", { isEpoch: true }) });
+export function nextHavoc(m: Machine): void {
+  m.update({ havoc: m.lose(m.handle(), "where other code may run and change it", { isHavoc: true }) });
   m.writeLog.push(REGIONS.outside);
   const assigned = m.peek(m.assigned) as RecordObject;
   if (assigned.props.size > 0) m.put(m.assigned, { ...assigned, props: new Map() });
 }
 
 export function markEscaped(m: Machine, address: Address): void {
-  if (address === REGIONS.shared) m.lessons.learn(m.lessons.flags, "sharedWrites");
+  if (address === REGIONS.shared) m.refinements.add(m.refinements.flags, "sharedWrites");
   // What was there before the run may have been passed to it as well.
   if (address === REGIONS.outside) markEscaped(m, m.parameters);
   const object = address < 0 ? undefined : m.state.heap.get(address);
@@ -43,13 +43,13 @@ function tryOut(m: Machine, closure: Closure): void {
   if (m.onTrial.has(closure.identity)) return;
   m.onTrial.add(closure.identity);
   const handle = m.handle();
-  const wild = (index: Term): Value =>
-    only({ kind: "any", handle: inside("element", handle, index), region: REGIONS.wild });
+  const element = (index: Term): Value =>
+    only({ kind: "any", handle: inside("element", handle, index), region: REGIONS.escaped });
   const { trace } = m.aside(m.here(), HANDED_OVER, () => {
-    nextEpoch(m);
+    nextHavoc(m);
     const { normal, jumps } = m.intercept(
       (jump) => jump.kind === "throw",
-      () => m.call(only(closure), wildValue(m), tabulate(lengthOf(handle), wild), true),
+      () => m.call(only(closure), escapedValue(m), tabulate(lengthOf(handle), element), true),
     );
     const result = m.resume([...jumps, normal]);
     if (m.alive) escape(m, result);
@@ -74,14 +74,15 @@ function refuseIfItActs(m: Machine, alt: Alt): void {
 function handOverInjected(m: Machine, address: Address): void {
   m.injected.everyMember = true;
   if (!extendsUnread(m, m.peek(address) as RecordObject))
-    m.lessons.learn(m.lessons.handed, m.injected.objects.get(address)!);
+    m.refinements.add(m.refinements.handed, m.injected.objects.get(address)!);
 }
 
 export function escape(m: Machine, ...values: Value[]): Value {
   const { addresses, alts } = reach(m, values);
   for (const address of addresses) markEscaped(m, address);
   for (const address of addresses) if (m.injected.objects.has(address)) handOverInjected(m, address);
-  if ([...alts].some((alt) => alt.kind === "accessor" && alt.get)) m.lessons.learn(m.lessons.flags, "wildGetters");
+  if ([...alts].some((alt) => alt.kind === "accessor" && alt.get))
+    m.refinements.add(m.refinements.flags, "escapedGetters");
   for (const alt of alts) refuseIfItActs(m, alt);
   for (const alt of alts) if (alt.kind === "closure" && m.alive) tryOut(m, alt);
   return UNDEFINED;
@@ -90,8 +91,8 @@ export function escape(m: Machine, ...values: Value[]): Value {
 /** A call of a function from `effectFree` code, or of one that such code may have put there. */
 export function callUnread(m: Machine, ...handed: Value[]): Value {
   escape(m, ...handed);
-  nextEpoch(m);
+  nextHavoc(m);
   m.mayFail();
   const handle = m.lose(m.handle(), "where it comes from code that is not read");
-  return only({ kind: "any", handle, region: REGIONS.wild });
+  return only({ kind: "any", handle, region: REGIONS.escaped });
 }

@@ -26,11 +26,11 @@ import type {
 } from "../values/types.js";
 import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
 import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
-import { callUnread, escape, nextEpoch } from "./escape.js";
+import { callUnread, escape, nextHavoc } from "./escape.js";
 import { isUnshared, noteRead, noteRegionRead, noteWrite } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
-import { PLACES, smudged } from "./smudge.js";
 import { expand, inside, keyOf, view } from "./unknown.js";
+import { PLACES, weaklyUpdated } from "./weak-updates.js";
 
 /** Where a write goes, and what it puts there. */
 export type Change = readonly [place: Key, ...values: Value[]];
@@ -42,13 +42,13 @@ export function narrowed(m: Machine, value: Value): Value {
   return cases.every(({ guard }, i) => guard === value[i]!.guard) ? value : union(cases);
 }
 
-function asWild(m: Machine, object: HeapObject, alt: Ref | Data): Value {
+function asEscaped(m: Machine, object: HeapObject, alt: Ref | Data): Value {
   const kind = alt.kind === "data" ? alt.shape.kind : object.kind;
   const shape = kind === "list" ? ANY_LIST : kind === "record" ? ANY_RECORD : instanceOf("");
   const handle = alt.kind === "data" ? alt.handle : inside("escaped", object.identity);
   const loss = m.losses.get(alt.kind === "data" ? alt.region : alt.address);
   if (loss) m.losses.set(inside("escaped", handle), loss);
-  return only({ kind: "data", shape, handle, region: REGIONS.wild });
+  return only({ kind: "data", shape, handle, region: REGIONS.escaped });
 }
 
 /** Whether code, or an object of another region, can be reached from it. */
@@ -66,7 +66,7 @@ function settings(m: Machine): Value {
   );
 }
 
-/** The alternatives that an operation has to tell apart: no `any`, and an escaped object as a wild one. */
+/** The alternatives that an operation has to tell apart: no `any`, and an escaped object as one of the escaped region. */
 export function resolve(m: Machine, value: Value): Value {
   const resolved = flatMap(expand(narrowed(m, value)), (alt) => {
     if (alt.kind === "ambient" && m.seesAsData(alt)) return settings(m);
@@ -75,7 +75,7 @@ export function resolve(m: Machine, value: Value): Value {
     if (!object || object.escaped === FALSE) return only(alt);
     // A region escapes with any one of its objects. Another may not have been handed over, and then still leads out.
     const handedOver = alt.kind === "data" && leadsOut(m, alt) ? m.coin() : TRUE;
-    return merge(and(m.simplify(object.escaped), handedOver), asWild(m, object, alt as Ref | Data), only(alt));
+    return merge(and(m.simplify(object.escaped), handedOver), asEscaped(m, object, alt as Ref | Data), only(alt));
   });
   return narrowed(m, resolved);
 }
@@ -109,10 +109,11 @@ export function load(m: Machine, object: Ref | Data, place: Key = PLACES.anyName
   if (region === REGIONS.shared) return view(object, m.handle());
   noteRegionRead(m, region, place);
   // The read may run a getter, which can do whatever unread code can.
-  if (region === REGIONS.wild && m.lessons.flags.has("wildGetters")) callUnread(m);
-  if (region < 0) return view(object, inside("during", handle, m.state.epoch));
-  const { smudges, added, stamp } = m.peek(region) as RegionObject;
-  const loose = (): Container => smudged(view(object), smudges, inside("during", handle, stamp), region, added);
+  if (region === REGIONS.escaped && m.refinements.flags.has("escapedGetters")) callUnread(m);
+  if (region < 0) return view(object, inside("during", handle, m.state.havoc));
+  const { weakUpdates, added, stamp } = m.peek(region) as RegionObject;
+  const loose = (): Container =>
+    weaklyUpdated(view(object), weakUpdates, inside("during", handle, stamp), region, added);
   const address = m.copies.get(region)?.get(idOf(object));
   const copy = address === undefined ? undefined : (m.peek(address) as Container | undefined);
   const exact = copy ? m.simplify(copy.copy!.when) : FALSE;
@@ -124,20 +125,21 @@ function noteChanges(m: Machine, address: Address, changes: readonly Change[]): 
   for (const [place, ...values] of changes) {
     noteWrite(m, address, place);
     if (m.shared.has(address)) for (const value of values) share(m, value);
-    const contested = m.lessons.interference.get(site);
-    if (contested?.escapes) escape(m, ...values);
-    if (!contested || isUnshared(m, address)) continue;
-    if (typeof place === "symbol" || contested.smudges.has(place) || contested.smudges.has(PLACES.anyName)) {
-      for (const value of [NOTHING, ...values]) m.lessons.learnWrite(site, place, describe(m, value, FORGET_ADDRESSES));
+    const raced = m.refinements.interference.get(site);
+    if (raced?.escapes) escape(m, ...values);
+    if (!raced || isUnshared(m, address)) continue;
+    if (typeof place === "symbol" || raced.weakUpdates.has(place) || raced.weakUpdates.has(PLACES.anyName)) {
+      for (const value of [NOTHING, ...values])
+        m.refinements.addWrite(site, place, describe(m, value, FORGET_ADDRESSES));
     }
   }
 }
 
 /** Lets every object of a region but the one at `except` hold what was written. */
-export function smudgeRegion(
+export function weakUpdateRegion(
   m: Machine,
   region: Address,
-  smudges: ReadonlyMap<Key, Shape>,
+  weakUpdates: ReadonlyMap<Key, Shape>,
   except?: Address,
   added?: List,
 ): void {
@@ -145,7 +147,7 @@ export function smudgeRegion(
   for (const address of [region, ...(m.copies.get(region)?.values() ?? [])]) {
     const object = m.state.heap.get(address);
     const handle = object?.copy ? inside("during", object.copy.of.handle, stamp) : stamp;
-    if (object && address !== except) m.put(address, smudged(object, smudges, handle, region, added));
+    if (object && address !== except) m.put(address, weaklyUpdated(object, weakUpdates, handle, region, added));
   }
 }
 
@@ -169,31 +171,31 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
     return void m.refuse("a write to bytes that may be a view of another object's memory", instead);
   }
   if (data.region === REGIONS.frozen) return refuseConstant(m);
-  if (data.region === REGIONS.shared) m.lessons.learn(m.lessons.flags, "sharedWrites");
+  if (data.region === REGIONS.shared) m.refinements.add(m.refinements.flags, "sharedWrites");
   if (data.region < 0) escape(m, ...written);
   // An object from before the run may also be one of its arguments, and the other way round.
   const region = data.region === REGIONS.outside ? m.parameters : data.region;
   if (region < 0 || region === m.parameters) {
     noteWrite(m, REGIONS.outside, PLACES.anyName);
-    nextEpoch(m);
+    nextHavoc(m);
   }
   if (region < 0 || !m.state.heap.get(region)) return;
   noteChanges(m, region, changes);
   const shapes = changes.map(([place, ...values]) => [place, describe(m, values.flat(), KEEP_ADDRESSES)] as const);
   const added = changes.flatMap(([place, ...values]) => (place === PLACES.elements ? values : []));
-  smudgeRegion(m, region, new Map(shapes), except, added.some(variesByIndex) ? undefined : listOf(added));
+  weakUpdateRegion(m, region, new Map(shapes), except, added.some(variesByIndex) ? undefined : listOf(added));
 }
 
 /** Gives a resolved object new contents. */
 export function store(m: Machine, target: Ref | Data, contents: HeapObject, ...changes: Change[]): void {
   if (!m.alive) return;
-  if (m.lessons.flags.has("freezes") && contents.kind !== "cell") m.mayFail();
+  if (m.refinements.flags.has("freezes") && contents.kind !== "cell") m.mayFail();
   // What was there before the run may have been frozen.
   else if (isFromOutside(m, target) && contents.kind !== "table") m.mayFail();
   const address = target.kind === "ref" ? target.address : target.region;
   if (m.statics.has(address)) return refuseConstant(m);
   if (target.kind === "ref") {
-    if (m.contested.has(address) && !m.contested.get(address)) m.contested.set(address, m.peek(address));
+    if (m.raced.has(address) && !m.raced.get(address)) m.raced.set(address, m.peek(address));
     m.put(address, contents);
     return noteChanges(m, address, changes);
   }
@@ -206,8 +208,8 @@ export function readCell(m: Machine, address: Address): Value {
   const { value, escaped } = load(m, { kind: "ref", address }, PLACES.variable) as Cell;
   if (escaped === FALSE) return narrowed(m, value);
   noteRead(m, REGIONS.outside, PLACES.variable);
-  const handle = inside("during", inside("escaped", m.peek(address)!.identity), m.state.epoch);
-  return narrowed(m, merge(escaped, only({ kind: "any", handle, region: REGIONS.wild }), value));
+  const handle = inside("during", inside("escaped", m.peek(address)!.identity), m.state.havoc);
+  return narrowed(m, merge(escaped, only({ kind: "any", handle, region: REGIONS.escaped }), value));
 }
 
 export function writeCell(m: Machine, address: Address, value: Value): void {
@@ -215,7 +217,7 @@ export function writeCell(m: Machine, address: Address, value: Value): void {
   store(m, { kind: "ref", address }, { ...cell, value }, [PLACES.variable, value]);
   m.branch(cell.escaped, () => {
     escape(m, value);
-    nextEpoch(m);
+    nextHavoc(m);
   });
 }
 

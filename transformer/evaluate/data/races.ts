@@ -2,13 +2,13 @@
 //
 // A task is evaluated to its end at the moment that it starts. That is right for every place that it only touches
 // before its first `await`, or that nothing else writes while it may be suspended. Every other place is found here
-// and becomes a lesson, and in the next pass each `await` lets it hold anything that is ever written to it.
+// and becomes a refinement, and in the next pass each `await` lets it hold anything that is ever written to it.
 import { FALSE } from "../../smt/term.js";
+import type { Task } from "../control/stack.js";
 import type { Unjoined } from "../control/state.js";
 import { type Machine, REGIONS } from "../machine.js";
-import type { Task } from "../control/stack.js";
 import type { Address, Key } from "../values/types.js";
-import { PLACES } from "./smudge.js";
+import { PLACES } from "./weak-updates.js";
 
 /** As the key of a write: the object is handed to unread code. */
 export const ESCAPE = Symbol("escape");
@@ -32,7 +32,7 @@ function record(accesses: Map<Address, Set<Key>>, address: Address, key: Key): v
 /** The calls that were taken to be awaited at once, and that `conflicts`, were not. */
 export function overlap(m: Machine, conflicts: (call: Unjoined) => boolean = () => true): void {
   for (const call of m.state.unjoined) {
-    if (conflicts(call) && m.simplify(call.when) !== FALSE) m.lessons.learn(m.lessons.concurrent, call.site);
+    if (conflicts(call) && m.simplify(call.when) !== FALSE) m.refinements.add(m.refinements.concurrent, call.site);
   }
 }
 
@@ -48,8 +48,8 @@ export function noteRegionRead(m: Machine, region: Address, key: Key): void {
 
 function contest(m: Machine, site: string | undefined, key: Key): void {
   if (site === undefined) return;
-  if (key === ESCAPE) m.lessons.learnEscape(site);
-  else m.lessons.learnWrite(site, key, []);
+  if (key === ESCAPE) m.refinements.addEscape(site);
+  else m.refinements.addWrite(site, key, []);
 }
 
 export function noteWrite(m: Machine, address: Address, key: Key): void {
@@ -61,7 +61,7 @@ export function noteWrite(m: Machine, address: Address, key: Key): void {
   if (!watch) return;
   const broad = typeof key === "symbol" || watch.keys.has(PLACES.anyName);
   if (watch.keys.has(key) || (broad && watch.keys.size > 0)) contest(m, m.peek(address)?.site, key);
-  for (const site of watch.through) m.lessons.learnEscape(site);
+  for (const site of watch.through) m.refinements.addEscape(site);
 }
 
 export function watch(m: Machine, address: Address): { keys: Set<Key>; through: Set<string> } {

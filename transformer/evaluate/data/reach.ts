@@ -22,14 +22,14 @@ export function reach(m: Machine, roots: readonly Value[], throughCode = true): 
     if (!shapes.has(home)) shapes.set(home, new Set());
     if (shapes.get(home)!.has(shape)) return;
     shapes.get(home)!.add(shape);
-    for (const part of shape) pending.push(unknown([part], m.state.epoch, home));
+    for (const part of shape) pending.push(unknown([part], m.state.havoc, home));
   };
   const visitAddress = (address: Address): void => {
     const object = address < 0 ? undefined : m.peek(address);
     // The methods of a library's class can only call what its instance holds, or is given.
     if (found.addresses.has(address) || (object?.kind === "record" && object.model)) return;
     found.addresses.add(address);
-    if (object?.kind === "region") for (const shape of object.smudges.values()) visitShape(shape, address);
+    if (object?.kind === "region") for (const shape of object.weakUpdates.values()) visitShape(shape, address);
     else if (object) for (const value of contentsOf(object)) pending.push(value);
   };
 

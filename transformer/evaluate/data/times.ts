@@ -8,7 +8,7 @@ import { instanceOf } from "../values/shapes.js";
 import type { Alt, Data, Num, RegionObject, Value } from "../values/types.js";
 import { chooseNumber, flatMap, number, only } from "../values/value.js";
 import { noteRead } from "./races.js";
-import { PLACES } from "./smudge.js";
+import { PLACES } from "./weak-updates.js";
 
 function timeIn({ op, value, args }: Term): Num | undefined {
   if (op === "key" && value === "time") return { nan: args[0]!, real: args[1]! };

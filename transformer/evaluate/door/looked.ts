@@ -135,7 +135,7 @@ export function untypedIn(m: Machine, regions: Address[], more: Iterable<Key> = 
 
 /** Once an argument has been handed to code that is not read, every one is seen as arbitrary, and no look is noted. */
 const unnoted = (m: Machine): Key[] =>
-  m.losses.has(m.parameters) ? [...vocabularyOf(m).keys, ...(m.reads.ofRegion.get(REGIONS.wild) ?? [])] : [];
+  m.losses.has(m.parameters) ? [...vocabularyOf(m).keys, ...(m.reads.ofRegion.get(REGIONS.escaped) ?? [])] : [];
 
 /** By then an argument cannot be told from what such code returns, which may be called. */
 function untypedArguments(m: Machine): Reading | undefined {

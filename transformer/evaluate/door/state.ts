@@ -34,7 +34,7 @@ export function assignField(m: Machine, { id, name, perHolder, holder = ENTRY }:
   if (!id.includes("::") || name.startsWith("#")) return;
   const owner = perHolder === "field" ? m.injected.holders.get(holder) : undefined;
   const key = name.split(".").at(-1)!;
-  if (m.lessons.flags.has("freezes")) m.mayFail();
+  if (m.refinements.flags.has("freezes")) m.mayFail();
   else if (owner && !owner.occupant.writes?.includes(key)) (owner.occupant.writes ??= []).push(key);
 }
 

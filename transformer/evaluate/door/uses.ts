@@ -50,9 +50,9 @@ export function noteCalls(m: Machine, values: readonly Value[]): void {
 
 /** For a conversion to a primitive, which goes into arrays and no further. */
 export function noteConversion(m: Machine, alt: Alt): void {
-  const isWild = (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.wild;
+  const isEscaped = (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.escaped;
   // It may be an argument, if one has been handed to code that is not read.
-  if (isWild) for (const key of CONVERSIONS) m.reads.note({ region: REGIONS.wild }, key);
+  if (isEscaped) for (const key of CONVERSIONS) m.reads.note({ region: REGIONS.escaped }, key);
   const isShallow = isFromOutside(m, alt) && !(alt.kind === "data" && alt.shape.kind === "list" && alt.shape.type);
   if (!isShallow) return noteWhole(m, [only(alt)], "converted");
   for (const key of CONVERSIONS) m.reads.note(alt, key);
@@ -66,7 +66,7 @@ export function noteWhole(m: Machine, values: readonly Value[], how: Whole): voi
   const follow = (shapes: Iterable<Shape>, region: Address, isDeclared: boolean): void => {
     // What a type leaves unknown is covered by the note on the type itself.
     for (const shape of [...shapes].filter(isNew))
-      pending.push(unknown(isDeclared ? shape.filter(({ kind }) => kind === "object") : shape, m.state.epoch, region));
+      pending.push(unknown(isDeclared ? shape.filter(({ kind }) => kind === "object") : shape, m.state.havoc, region));
   };
   for (const value of pending) {
     noteLook(m, value, LOOKS[how]);
@@ -78,7 +78,7 @@ export function noteWhole(m: Machine, values: readonly Value[], how: Whole): voi
       const holder = m.injected.holders.get(m.injected.objects.get(address!)!);
       if (holder && object?.kind === "record")
         holder.occupant.keys = [...object.props.keys()].filter((key) => typeof key === "string").sort();
-      if (object?.kind === "region") follow(object.smudges.values(), address!, false);
+      if (object?.kind === "region") follow(object.weakUpdates.values(), address!, false);
       else if (object) pending.push(...contentsOf(object));
     }
   }

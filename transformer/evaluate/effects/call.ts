@@ -9,7 +9,7 @@ import { constant, define, type Term, TRUE } from "../../smt/term.js";
 import { laterThan } from "../control/tasks.js";
 import { copyOf } from "../data/copy.js";
 import { shapeOfType } from "../data/declared.js";
-import { nextEpoch } from "../data/escape.js";
+import { nextHavoc } from "../data/escape.js";
 import { overlap, suspendedTasks } from "../data/races.js";
 import { unknown } from "../data/unknown.js";
 import { inspect } from "../language/hooks.js";
@@ -139,7 +139,7 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
   });
 
   // Its body begins at once, and may change what is outside the run.
-  nextEpoch(m);
+  nextHavoc(m);
 
   const later = (): Value => {
     m.failIf(not(started));

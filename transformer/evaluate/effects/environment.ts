@@ -6,8 +6,8 @@ import { ite } from "../../smt/logic.js";
 import { concat, EMPTY, has, textOf } from "../../smt/strings.js";
 import { constant, type Term, TRUE } from "../../smt/term.js";
 import { noteRead, overlap, suspendedTasks } from "../data/races.js";
-import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import { isMemberOf } from "../language/members.js";
 import { builtinMember } from "../language/prototypes.js";
 import { type Machine, REGIONS, WHILE_LOADING } from "../machine.js";
@@ -63,7 +63,7 @@ function readVariable(m: Machine, key: Name): Value {
   const name = ite(has("contains", key, NUL), beforeNul(m, key), key);
   const result =
     m.mode.script?.call(m, m.site(), OPTIONAL_TEXT).result ??
-    unknown(OPTIONAL_TEXT, inside("variable", m.state.epoch, name), REGIONS.frozen);
+    unknown(OPTIONAL_TEXT, inside("variable", m.state.havoc, name), REGIONS.frozen);
   if (!m.alive) return NOTHING;
   const { time } = m.state;
   m.trace.push({

@@ -66,7 +66,7 @@ export function repeatsIn(id: GlobalId): number {
   return way.filter((each) => each === template).length;
 }
 
-/** The same in every pass, since lessons name code by its nodes. */
+/** The same in every pass, since refinements name code by its nodes. */
 const copies = new WeakMap<object, Map<string, unknown>>();
 
 function remembered<T extends object>(original: T, holder: string, copy: () => T): T {

@@ -27,7 +27,7 @@ const unreadable = (construct: string, instead: string): Plain => ({ kind: "ambi
 
 /** What the library's object, or else the effect-free code that was handed the holder, has there now. */
 const anyUnread = (m: Machine, { id }: Global): Value =>
-  unknown(ANY, inside(`global ${id}`, m.state.epoch), REGIONS.wild);
+  unknown(ANY, inside(`global ${id}`, m.state.havoc), REGIONS.escaped);
 
 /** Nothing if the door could not get to the place. */
 export function injectedValue(m: Machine, global: Global, load: Load): Value | undefined {
@@ -50,7 +50,7 @@ export function injectedValue(m: Machine, global: Global, load: Load): Value | u
   // One place stands for the method of each of many objects, and only some may lack it.
   if (place.candidates[0]?.kind === "method")
     return merge(m.coin(), value, unknown(NULLISH, m.handle(), REGIONS.frozen));
-  return m.lessons.handed.has(holder) ? merge(m.coin(), value, anyUnread(m, global)) : value;
+  return m.refinements.handed.has(holder) ? merge(m.coin(), value, anyUnread(m, global)) : value;
 }
 
 /** Has the door check a field that was taken to have its first value, as far as it can. */

@@ -69,7 +69,7 @@ function isLeftOutOfModel(m: Machine, prototype: Plain, name: string, isModelled
 export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
   const named = node.parent ? sole(m.semantics.evaluate(m, node.parent, frame)) : undefined;
   if (named?.kind === "ambient") return m.refuse(named.construct, named.instead);
-  const isUnread = named?.kind === "any" && named.region === REGIONS.wild;
+  const isUnread = named?.kind === "any" && named.region === REGIONS.escaped;
   const parent = isUnread ? UNREAD_PARENT : named;
   if (node.parent && !isUnread && !isClass(m, parent) && !isErrorClass(parent)) {
     return m.refuse(

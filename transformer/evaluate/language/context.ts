@@ -4,8 +4,8 @@
 import type { DataType } from "../../../runtime/data-type.js";
 import { keyTerm } from "../data/memory.js";
 import { noteRead } from "../data/races.js";
-import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { ABSENT, ANY, exactly, OBJECT_PROTOTYPE, PRIMITIVE } from "../values/shapes.js";
 import type { ObjectShape, Shape, Value } from "../values/types.js";
@@ -45,5 +45,5 @@ function shapeOf(type: DataType): Shape {
 export function readStore(m: Machine, storage: Value, type: DataType): Value {
   if (sole(storage)?.kind !== "ref") m.mayFail();
   noteRead(m, REGIONS.outside, PLACES.variable);
-  return unknown(shapeOf(type), inside("store", keyTerm(m, storage), m.state.epoch), REGIONS.outside);
+  return unknown(shapeOf(type), inside("store", keyTerm(m, storage), m.state.havoc), REGIONS.outside);
 }

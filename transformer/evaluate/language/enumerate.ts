@@ -9,8 +9,8 @@ import { applyNamed, constant, define, FALSE, fresh, type Term, TRUE, variable, 
 import { modelOf } from "../builtins/models.js";
 import { callUnread } from "../data/escape.js";
 import { cases, load, store } from "../data/memory.js";
-import { PLACES } from "../data/smudge.js";
 import { lengthOf, view } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import { noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { INDEX, listOf, MAX_LENGTH, mergeLists, push, select, tabulate } from "../values/lists.js";
@@ -78,11 +78,11 @@ function keysOfRecord(m: Machine, record: RecordObject): List {
 function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
   if (alt.kind === "builtin") m.refuse("listing the properties of a built-in", "Name the ones that you need.");
-  if (alt.kind === "data" && alt.region === REGIONS.wild) callUnread(m);
+  if (alt.kind === "data" && alt.region === REGIONS.escaped) callUnread(m);
   const object = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
   if (object?.kind === "record" && modelOf(m, object)) {
     callUnread(m, only(alt));
-    return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region: REGIONS.wild }) as RecordObject;
+    return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region: REGIONS.escaped }) as RecordObject;
   }
   if (object?.kind === "record" && !object.overridden && !object.class) return object;
   if (object?.kind === "table" || !["ref", "data", "string", "token"].includes(alt.kind)) return undefined;
@@ -92,7 +92,7 @@ function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   // What an array from outside holds is arbitrary from here on, so the door must go through it.
   if (alt.kind === "data" && alt.shape.kind === "list") noteWhole(m, [only(alt)], "copied");
   const region =
-    alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.wild;
+    alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.escaped;
   return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region }) as RecordObject;
 }
 

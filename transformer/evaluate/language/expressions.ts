@@ -7,7 +7,7 @@ import { LimitExceeded, LIMITS } from "../../limit.js";
 import { concat } from "../../smt/strings.js";
 import { builtinNamed, callValue, construct, invoke } from "../builtins/dispatch.js";
 import { repeat } from "../control/loops.js";
-import { wildValue } from "../data/escape.js";
+import { escapedValue } from "../data/escape.js";
 import { cases } from "../data/memory.js";
 import { withTypes } from "../effects/adopted/call.js";
 import { declareClient, writtenOut } from "../effects/adopted/clients.js";
@@ -96,7 +96,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return apiFunction(expr);
     case "unread":
       m.assumptions.add(`${expr.source} makes no effects (effectFree)`);
-      if (!expr.pure) return wildValue(m);
+      if (!expr.pure) return escapedValue(m);
       m.assumptions.add(`${expr.source} keeps, changes and calls nothing (pure)`);
       return only({ kind: "builtin", name: "<pure>" });
     case "unsupported":

@@ -5,8 +5,8 @@
 import type { Expr, Fn, Local, Node } from "../../ir/nodes.js";
 import { LIMITS } from "../../limit.js";
 import { constant, FALSE } from "../../smt/term.js";
-import { Restart } from "../control/lessons.js";
 import { summariseRecursion } from "../control/recursion.js";
+import { Restart } from "../control/refinements.js";
 import type { Jump } from "../control/state.js";
 import { awaitPromise, start, suspend } from "../control/tasks.js";
 import { callUnread } from "../data/escape.js";
@@ -47,9 +47,9 @@ function mayBeThenable(m: Machine, alt: Alt): boolean {
   if (alt.kind !== "ref" && alt.kind !== "any" && alt.kind !== "data")
     return alt.kind === "promise" || alt.kind === "ambient";
   const holder = m.peek(alt.kind === "ref" ? alt.address : alt.region);
-  if (alt.kind !== "ref" && alt.region === REGIONS.wild) return true;
+  if (alt.kind !== "ref" && alt.region === REGIONS.escaped) return true;
   if (holder && (holder.escaped !== FALSE || holder.kind === "record")) return true;
-  const written = holder?.kind === "region" && holder.smudges.size > 0;
+  const written = holder?.kind === "region" && holder.weakUpdates.size > 0;
   return alt.kind === "data" ? alt.shape.kind === "record" && (written || !alt.shape.declared) : written;
 }
 
@@ -78,7 +78,7 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
   return cases(m, value, (alt) => {
     if (alt.kind === "promise") return awaitPromise(m, alt);
     if (!mayBeThenable(m, alt)) return plain(alt);
-    if (alt.kind === "data" && alt.region === REGIONS.wild) {
+    if (alt.kind === "data" && alt.region === REGIONS.escaped) {
       suspend(m);
       return m.branch(
         m.coin(),
@@ -93,7 +93,7 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
     const named = alt.kind === "ref" && (m.peek(alt.address) as RecordObject).props?.has("then");
     const callable = when(then, (method) =>
       method.kind === "data"
-        ? named && method.region === REGIONS.wild
+        ? named && method.region === REGIONS.escaped
         : ["closure", "builtin", "token", "ambient"].includes(method.kind),
     );
     m.branch(outside ? constant(declaresThen(m, alt)) : callable, () =>
@@ -147,7 +147,7 @@ function activate(m: Machine, closure: Closure, self: Value, args: List, awaited
     m.mayFail();
     return summary.recur!(self, args);
   }
-  if (m.mode.rounds === undefined && m.lessons.recursive.has(closure.fn)) {
+  if (m.mode.rounds === undefined && m.refinements.recursive.has(closure.fn)) {
     return summariseRecursion(m, closure, { self, args }, (receiver, values) =>
       runBody(m, closure, receiver, values, newFrame(closure)),
     );
@@ -157,7 +157,7 @@ function activate(m: Machine, closure: Closure, self: Value, args: List, awaited
       m.narrow(FALSE);
       return NOTHING;
     }
-    m.lessons.learn(m.lessons.recursive, closure.fn);
+    m.refinements.add(m.refinements.recursive, closure.fn);
     throw new Restart();
   }
   m.activations.push({ closure, decisions: m.count.decisions, from: m.span });

@@ -6,11 +6,11 @@ import type { Expr, GlobalId } from "../../ir/nodes.js";
 import type { Global } from "../../ir/program.js";
 import { modelAt } from "../../models/format.js";
 import { constant } from "../../smt/term.js";
-import { escape, nextEpoch } from "../data/escape.js";
+import { escape, nextHavoc } from "../data/escape.js";
 import { noteRead, noteWrite } from "../data/races.js";
 import { reach } from "../data/reach.js";
-import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import { assignField, relyOnClass, relyOnData } from "../door/state.js";
 import { noteEffectTypes } from "../effects/generic.js";
 import { injectedValue, relyOnField } from "../injection/places.js";
@@ -63,11 +63,11 @@ function meet(m: Machine, global: Global): void {
     m.injected.marks.set(`class ${held.id}`, held);
     m.assumptions.add("code that is given a class leaves its methods, and its private and readonly fields, alone");
   }
-  if (global.isLocked) m.lessons.learn(m.lessons.flags, "freezes");
+  if (global.isLocked) m.refinements.add(m.refinements.flags, "freezes");
   relyOnClass(m, global);
   // While it is being initialised, it is arbitrary.
   m.globals.set(id, undefined);
-  const isHanded = checked && m.lessons.handed.has(holder!) && !global.name.startsWith("#");
+  const isHanded = checked && m.refinements.handed.has(holder!) && !global.name.startsWith("#");
   const value = init && !isHanded ? initialise(m, global, init, holder !== undefined) : undefined;
   m.globals.set(id, value);
   if (value && !("kind" in value)) noteEffectTypes(m, global, value);
@@ -89,7 +89,7 @@ export function readGlobal(m: Machine, named: GlobalId): Value {
   noteRead(m, REGIONS.outside, PLACES.variable);
   relyOnData(m, global);
   const shape = global.inert ? ANY : [...PRIMITIVE, exactly(unknownGlobal(global, initial))];
-  const handle = inside(`global ${id}`, m.state.epoch);
+  const handle = inside(`global ${id}`, m.state.havoc);
   const why = global.changedAt
     ? `which may change \`${global.name}\``
     : `where \`${global.name}\` gets a value that is not followed`;
@@ -112,6 +112,6 @@ export function writeGlobal(m: Machine, named: GlobalId, value: Value): void {
   escape(m, value);
   noteWrite(m, REGIONS.outside, PLACES.variable);
   // Two fields may be one, so only the latest write is remembered.
-  nextEpoch(m);
+  nextHavoc(m);
   m.put(m.assigned, withProperty(m.peek(m.assigned) as RecordObject, constant(id), value));
 }

@@ -42,7 +42,7 @@ export function hasOwn(m: Machine, alt: Alt, key: PropertyKey): Term {
 export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
   const own = hasOwn(m, alt, key);
   const plain =
-    alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind !== "instance" && alt.region !== REGIONS.wild);
+    alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind !== "instance" && alt.region !== REGIONS.escaped);
   const object = plain && own !== TRUE ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "list" && asIndex(key) && !isPolluted(m)) return own;
   if (object?.kind !== "record" || object.props.has(REPLACED_PROTOTYPE)) return or(own, m.coin());

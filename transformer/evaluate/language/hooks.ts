@@ -3,7 +3,7 @@
 // Sound because each one that can be reached is called any number of times, and so is each that its result reaches.
 import type { Whole } from "../../../runtime/data-type.js";
 import { anyNumberOfTimes } from "../control/loops.js";
-import { nextEpoch } from "../data/escape.js";
+import { nextHavoc } from "../data/escape.js";
 import { load } from "../data/memory.js";
 import { reach, type Reach } from "../data/reach.js";
 import { unknown } from "../data/unknown.js";
@@ -96,11 +96,11 @@ export function runHooks(
   }
   if ([...addresses].some((address) => m.injected.objects.has(address))) m.injected.everyMember = true;
   const calls = hookCalls(m, values, reached).filter((call) => !repeating.some((other) => sameCall(call, other)));
-  const wild =
-    addresses.has(REGIONS.wild) ||
+  const hasEscaped =
+    addresses.has(REGIONS.escaped) ||
     [...addresses].some((address) => m.peek(address)?.escaped.value !== false && address >= 0);
-  if (wild || addresses.has(REGIONS.outside)) nextEpoch(m);
-  if (calls.length === 0) return wild;
+  if (hasEscaped || addresses.has(REGIONS.outside)) nextHavoc(m);
+  if (calls.length === 0) return hasEscaped;
   if (depth === MAX_DEPTH) m.refuse("conversion methods that keep making objects to convert", "Convert them by hand.");
   const run = ({ hook, self }: HookCall): void => {
     const result = m.call(only(hook), only(self), listOf([unknown(ANY, m.handle(), REGIONS.frozen)]));

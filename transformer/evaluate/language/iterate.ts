@@ -8,10 +8,10 @@ import { length, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, FALSE, type Term, TRUE, ZERO } from "../../smt/term.js";
 import { isUnread } from "../builtins/unread.js";
 import { anyNumberOfTimes, repeat } from "../control/loops.js";
-import { callUnread, wildValue } from "../data/escape.js";
+import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, keyTerm, load, store } from "../data/memory.js";
-import { PLACES } from "../data/smudge.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import { noteLook } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at, capacity, concat, listOf, mapList, mergeLists, push, tabulate } from "../values/lists.js";
@@ -48,8 +48,8 @@ function overContainer(m: Machine, target: Ref | Data, body: Body): void {
     const escaped = m.simplify(m.peek(address)?.escaped ?? FALSE);
     if (escaped.value === false) return own;
     const handle = m.handle();
-    const wild = (index: Term): Value => unknown(ANY, inside("element", handle, index), REGIONS.wild);
-    return mergeLists(escaped, tabulate(lengthOf(handle), wild), own);
+    const element = (index: Term): Value => unknown(ANY, inside("element", handle, index), REGIONS.escaped);
+    return mergeLists(escaped, tabulate(lengthOf(handle), element), own);
   };
   overList(m, listed, (element) => {
     const object = contents();
@@ -57,7 +57,11 @@ function overContainer(m: Machine, target: Ref | Data, body: Body): void {
     m.branch(not(isHole(element)), () => {
       const key = notHole(element);
       if (object.of === "Set") return body(key);
-      const value = merge(m.peek(address)?.escaped ?? FALSE, wildValue(m), notHole(valueAt(object, keyTerm(m, key))));
+      const value = merge(
+        m.peek(address)?.escaped ?? FALSE,
+        escapedValue(m),
+        notHole(valueAt(object, keyTerm(m, key))),
+      );
       body(m.newList(listOf([key, value]), "entry"));
     });
   });
@@ -114,7 +118,7 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
     const list = characters(alt.term);
     return overList(m, () => list, body);
   }
-  if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind !== "list") {
+  if (alt.kind === "data" && alt.region === REGIONS.escaped && alt.shape.kind !== "list") {
     m.mayFail();
     return anyNumberOfTimes(m, () => body(callUnread(m)));
   }
@@ -146,12 +150,12 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
 
 /** Whatever unread code gives may be a string. Its characters are then as unknown as any other element would be. */
 function iterableCases(m: Machine, iterable: Value, handle: (alt: Alt) => void): Value {
-  const isWild = isUnread(iterable);
+  const isEscaped = isUnread(iterable);
   return cases(m, iterable, (alt) => {
-    if (!isWild || alt.kind !== "string") return handle(alt);
+    if (!isEscaped || alt.kind !== "string") return handle(alt);
     const own = m.handle();
-    const wild = (index: Term): Value => unknown(ANY, inside("element", own, index), REGIONS.wild);
-    cases(m, m.newList(tabulate(lengthOf(own), wild)), handle);
+    const element = (index: Term): Value => unknown(ANY, inside("element", own, index), REGIONS.escaped);
+    cases(m, m.newList(tabulate(lengthOf(own), element)), handle);
   });
 }
 

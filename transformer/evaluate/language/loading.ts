@@ -37,7 +37,7 @@ function evaluateAside(m: Machine, body: () => Value): Loaded {
   const load: Load = { mentions: new Set(), readsEnvironment: false, ends: TRUE, undisturbed: false, waits: false };
   m.loading = load;
   const { result, end, trace } = m.aside(point, WHILE_LOADING, () => {
-    load.epoch = m.state.epoch;
+    load.havoc = m.state.havoc;
     const { awaits } = m.count;
     const value = body();
     load.waits = m.count.awaits > awaits;
@@ -51,13 +51,13 @@ function evaluateAside(m: Machine, body: () => Value): Loaded {
   for (const address of point.heap.differences(end.heap)) {
     if (!point.heap.get(address)) m.statics.set(address, end.heap.get(address)!);
   }
-  return { value: result, gaps, load: { ...load, ends: end.path.term, undisturbed: end.epoch === load.epoch } };
+  return { value: result, gaps, load: { ...load, ends: end.path.term, undisturbed: end.havoc === load.havoc } };
 }
 
-/** How a neighbour of a declaration ran, if it could be followed. With `epoch`, it finds the world as it was then. */
-function neighbour(m: Machine, statement: Expr, epoch?: Term): Load | undefined {
+/** How a neighbour of a declaration ran, if it could be followed. With `havoc`, it finds the world as it was then. */
+function neighbour(m: Machine, statement: Expr, havoc?: Term): Load | undefined {
   const run = (): Value => {
-    if (epoch) m.update({ epoch: (m.loading!.epoch = epoch) });
+    if (havoc) m.update({ havoc: (m.loading!.havoc = havoc) });
     return m.semantics.evaluate(m, statement, newFrame());
   };
   const { value, load } = beforeAnyRun(m, run, statement.kind === "global" ? undefined : someSpan(statement));
@@ -65,7 +65,7 @@ function neighbour(m: Machine, statement: Expr, epoch?: Term): Load | undefined 
     const declared = m.loads.get(statement.id);
     return declared && { ...declared, ends: TRUE };
   }
-  return value && { ...load, epoch };
+  return value && { ...load, havoc };
 }
 
 /** That the checks around a constant were passed. Each list stops at a statement that could come between. */
@@ -73,7 +73,7 @@ function checked(m: Machine, id: GlobalId, own: Load): Term {
   const { before = [], after = [] } = m.program.global(id).checks ?? {};
   const passed: Term[] = [];
   for (const statement of own.readsEnvironment ? before : []) {
-    const load = neighbour(m, statement, own.epoch);
+    const load = neighbour(m, statement, own.havoc);
     if (!load?.undisturbed || load.waits) break;
     passed.push(load.ends);
   }

@@ -39,7 +39,7 @@ function typeOf(m: Machine, alt: Alt): Value {
   if (alt.kind === "inherited" || alt.kind === "token") return either();
   if (alt.kind === "builtin")
     return alt.name.includes(".") && !/\.(?:prototype|posix)$/.test(alt.name) ? literal("function") : either();
-  if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind === "record") {
+  if (alt.kind === "data" && alt.region === REGIONS.escaped && alt.shape.kind === "record") {
     return string(ite(applyNamed("callable", "Bool", [alt.handle]), constant("function"), constant("object")));
   }
   if (alt.kind === "data" && mayBeAnything(m, alt)) {
@@ -139,7 +139,7 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
   const object =
     alt.kind === "ref"
       ? m.peek(alt.address)
-      : alt.kind === "data" && alt.region !== REGIONS.wild
+      : alt.kind === "data" && alt.region !== REGIONS.escaped
         ? alt.shape
         : undefined;
   if (object?.kind === "list" || object?.kind === "table")
@@ -149,7 +149,7 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
   if (object?.kind === "record" && extendsUnread(m, object)) return undefined;
   if (object?.kind !== "record" || "overridden" in object || object.props.has(REPLACED_PROTOTYPE)) return undefined;
   const region = alt.kind === "data" ? m.peek(alt.region) : undefined;
-  return region?.kind === "region" && region.smudges.has(REPLACED_PROTOTYPE) ? undefined : chain(object.proto);
+  return region?.kind === "region" && region.weakUpdates.has(REPLACED_PROTOTYPE) ? undefined : chain(object.proto);
 }
 
 const isBuiltinClass = (alt: Alt): boolean =>
@@ -158,7 +158,7 @@ const isBuiltinClass = (alt: Alt): boolean =>
 function instanceOf(m: Machine, value: Value, constructor: Value): Value {
   return cases(m, constructor, (target) => {
     if (isPrimitive(target)) return m.fail();
-    if (target.kind === "data" && target.region === REGIONS.wild)
+    if (target.kind === "data" && target.region === REGIONS.escaped)
       return boolean(convert.isTruthy(m, callUnread(m, value)));
     const custom = getKey(m, only(target), Symbol.hasInstance);
     const isClass = target.kind === "ref" && (m.peek(target.address) as RecordObject).class;
@@ -170,7 +170,7 @@ function instanceOf(m: Machine, value: Value, constructor: Value): Value {
     const test = (alt: Alt): Term | boolean => {
       if (isPrimitive(alt)) return false;
       const answer =
-        alt.kind === "data" ? applyNamed(`instance of ${sought}`, "Bool", [alt.handle, m.state.epoch]) : undefined;
+        alt.kind === "data" ? applyNamed(`instance of ${sought}`, "Bool", [alt.handle, m.state.havoc]) : undefined;
       noteLook(m, only(alt), LOOKS.lineage);
       const isInstance = mayBeOfClass(alt, target) ? undefined : prototypesOf(m, alt)?.includes(sought);
       // Two injected functions may share a local class of which each has its own copy here.

@@ -2,18 +2,18 @@
 //
 // Sound because lookup follows the specification for the objects that the program made, including what a computed
 // key can find on `Object.prototype`, and gives an arbitrary value wherever the holder is not known.
+import { modelAt } from "../../models/format.js";
 import { within } from "../../smt/arithmetic.js";
 import { and, eq, not } from "../../smt/logic.js";
 import { length, substring } from "../../smt/strings.js";
 import { constant, FALSE, ONE, type Term, TRUE } from "../../smt/term.js";
-import { modelAt } from "../../models/format.js";
 import { MEMBERS, unlistedMember } from "../builtins/models.js";
 import { asUnread, isUnread } from "../builtins/unread.js";
-import { callUnread, wildValue } from "../data/escape.js";
+import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, load } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
-import { PLACES } from "../data/smudge.js";
 import { inside, unknown } from "../data/unknown.js";
+import { PLACES } from "../data/weak-updates.js";
 import { lacksPrototype, noteLook } from "../door/uses.js";
 import { ambientProperty } from "../effects/environment.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -71,7 +71,11 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
   const fromPrototype = (proto: Plain): Value => {
     if (isUnreadParent(proto)) return isPrivate(name) ? m.fail() : callUnread(m, self);
     if (proto.kind === "ref") {
-      if (holder.kind === "ref" && !isPrivate(name) && m.lessons.handed.has(m.injected.objects.get(holder.address)!)) {
+      if (
+        holder.kind === "ref" &&
+        !isPrivate(name) &&
+        m.refinements.handed.has(m.injected.objects.get(holder.address)!)
+      ) {
         return m.refuse(
           "a member of an injected object that is also handed to code that is not read",
           "Hand over only data.",
@@ -201,14 +205,14 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
 }
 
 function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototype: boolean): Value {
-  if (alt.kind === "data" && alt.region === REGIONS.wild && alt.shape.kind !== "list") {
+  if (alt.kind === "data" && alt.region === REGIONS.escaped && alt.shape.kind !== "list") {
     const name = toName(key);
-    if (isMemory(knownKey(name))) m.lessons.learn(m.lessons.flags, "takesMemory");
-    const during = inside("during", alt.handle, m.state.epoch);
+    if (isMemory(knownKey(name))) m.refinements.add(m.refinements.flags, "takesMemory");
+    const during = inside("during", alt.handle, m.state.havoc);
     const own = ownProperty(load(m, { ...alt, shape: ANY_RECORD }) as RecordObject, name);
     return typeof name === "symbol"
-      ? wildValue(m)
-      : fillHole(own, unknown(ANY, inside("inherited", during, name), REGIONS.wild));
+      ? escapedValue(m)
+      : fillHole(own, unknown(ANY, inside("inherited", during, name), REGIONS.escaped));
   }
   if (alt.kind === "data" && alt.shape.kind === "instance")
     return m.semantics.builtinProperty(m, alt, instanceKey(key))!;

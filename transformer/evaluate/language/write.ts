@@ -9,7 +9,7 @@ import { callUnread, escape } from "../data/escape.js";
 import { cases, disturb, load, resolve, store } from "../data/memory.js";
 import { holdsCode, reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
-import { PLACES } from "../data/smudge.js";
+import { PLACES } from "../data/weak-updates.js";
 import { noteLook } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at, capacity, listOf, MAX_LENGTH, push, replace, select, tabulate } from "../values/lists.js";
@@ -28,7 +28,7 @@ const PROTO = constant("__proto__");
 
 /** Creates or replaces an own property, whatever its name. A hole deletes it. */
 export function defineOwn(m: Machine, target: Ref | Data, name: Name, value: Value): void {
-  if (target.kind === "data" && target.region === REGIONS.wild) return void callUnread(m, value);
+  if (target.kind === "data" && target.region === REGIONS.escaped) return void callUnread(m, value);
   const record = load(m, target, REPLACED_PROTOTYPE) as RecordObject;
   store(m, target, withProperty(record, name, value), [knownKey(name) ?? PLACES.anyName, value]);
 }
@@ -169,10 +169,10 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
   if (alt.kind === "inherited" && alt.from !== "deep") return pollute(m, toName(key), value);
   // A pattern with `g` or `y` is taken to start anywhere.
   if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex" && !holdsCode(reach(m, [value]))) {
-    if (!value.every((to) => isPlain(to.alt))) m.lessons.learn(m.lessons.flags, "oddPatterns");
-    return m.lessons.flags.has("oddPatterns") ? m.mayFail() : undefined;
+    if (!value.every((to) => isPlain(to.alt))) m.refinements.add(m.refinements.flags, "oddPatterns");
+    return m.refinements.flags.has("oddPatterns") ? m.mayFail() : undefined;
   }
-  if (alt.kind === "data" && alt.region === REGIONS.wild) return void callUnread(m, value);
+  if (alt.kind === "data" && alt.region === REGIONS.escaped) return void callUnread(m, value);
   if (alt.kind === "data" && alt.shape.kind === "instance") {
     if (holdsCode(reach(m, [value])))
       m.refuse("a function that is stored on a built-in object", "Keep it in a variable.");
@@ -214,7 +214,7 @@ function asTemplateStrings(m: Machine, { address }: Ref, list: ListObject): void
 export function define(m: Machine, object: Value, key: Value, value: Value): void {
   const defineOn = (alt: Alt, name: Name): Value | void => {
     if (alt.kind !== "ref" && alt.kind !== "data") return m.fail();
-    if (alt.kind === "data" && alt.region === REGIONS.wild) return callUnread(m, value);
+    if (alt.kind === "data" && alt.region === REGIONS.escaped) return callUnread(m, value);
     const held = alt.kind === "ref" ? m.peek(alt.address)! : undefined;
     if (alt.kind === "ref" && held?.kind === "list") return asTemplateStrings(m, alt, held);
     defineOwn(m, alt, name, value);
@@ -230,7 +230,7 @@ export function deleteProperty(m: Machine, object: Value, key: Value): void {
   withKey(m, key, (each) =>
     cases(m, object, (alt) => {
       if (isPrimitive(alt)) return alt.kind === "undefined" || alt.kind === "null" ? m.fail() : m.mayFail();
-      if (alt.kind === "data" && alt.region === REGIONS.wild) return callUnread(m);
+      if (alt.kind === "data" && alt.region === REGIONS.escaped) return callUnread(m);
       if (alt.kind === "data" && alt.shape.kind === "instance") {
         m.mayFail();
         return disturb(m, alt, [[INSTANCE_STATE]]);

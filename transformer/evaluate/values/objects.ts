@@ -40,10 +40,10 @@ function mergeContents<T extends HeapObject>(test: Term, a: T, b: T): HeapObject
     return { ...a, position, size, keys: mergeLists(test, a.keys, b.keys), value: merge(test, a.value, b.value) };
   }
   const [first, second] = [a, b] as RegionObject[] as [RegionObject, RegionObject];
-  const smudges = new Map(first.smudges);
-  for (const [key, shape] of second.smudges) smudges.set(key, join(smudges.get(key) ?? [], shape));
+  const weakUpdates = new Map(first.weakUpdates);
+  for (const [key, shape] of second.weakUpdates) weakUpdates.set(key, join(weakUpdates.get(key) ?? [], shape));
   const added = first.added && second.added && mergeLists(test, first.added, second.added);
-  return { ...first, smudges, added, stamp: ite(test, first.stamp, second.stamp) };
+  return { ...first, weakUpdates, added, stamp: ite(test, first.stamp, second.stamp) };
 }
 
 /** Two versions of one object. It is missing on a side where it was never made, or never written to. */

@@ -175,7 +175,7 @@ export interface GeneratorObject extends Allocated {
 /** What has been written to the objects of a region. Any of them may have been the one written to. */
 export interface RegionObject extends Allocated {
   readonly kind: "region";
-  readonly smudges: ReadonlyMap<Key, Shape>;
+  readonly weakUpdates: ReadonlyMap<Key, Shape>;
   /** Every value that has been put into one of its lists, as long as each is known. */
   readonly added?: List;
   /** Its objects are new, but their handles may also name others with the same contents, as a clone's does. */

@@ -43,7 +43,7 @@ function shrunk(list: List, handle: Term): List {
   };
 }
 
-function smudgeList(list: List, written: Shape, handle: Term, home: Address): List {
+function weakUpdateList(list: List, written: Shape, handle: Term, home: Address): List {
   if (written.length === 0) return shrunk(list, handle);
   return tabulate(lengthOf(handle), (index) => {
     const slot = inside("element", handle, index);
@@ -55,16 +55,17 @@ function smudgeList(list: List, written: Shape, handle: Term, home: Address): Li
 
 const sourceLaw = (source: Term, _slot: Term, length: Term): Term => implies(lt(ZERO, length), within(source, length));
 
-function smudgeRecord(
+function weakUpdateRecord(
   record: RecordObject,
-  smudges: ReadonlyMap<Key, Shape>,
+  weakUpdates: ReadonlyMap<Key, Shape>,
   handle: Term,
   home: Address,
 ): RecordObject {
-  const anyName = smudges.get(PLACES.anyName);
-  const keys = new Set([...record.props.keys(), ...[...smudges.keys()].filter((key) => !SPECIAL.includes(key))]);
+  const anyName = weakUpdates.get(PLACES.anyName);
+  const keys = new Set([...record.props.keys(), ...[...weakUpdates.keys()].filter((key) => !SPECIAL.includes(key))]);
   const props = [...keys].map((key): [Key, Value] => {
-    const written = anyName && typeof key === "string" ? join(smudges.get(key) ?? [], anyName) : smudges.get(key);
+    const written =
+      anyName && typeof key === "string" ? join(weakUpdates.get(key) ?? [], anyName) : weakUpdates.get(key);
     return [key, either(ownProperty(record, nameOf(key)), written, propertyHandle(handle, key), home)];
   });
   const value = either(record.more?.value ?? HOLE, anyName, inside("property", handle, NAME), home);
@@ -77,48 +78,48 @@ function smudgeRecord(
 }
 
 /** `handle` names this version of the object. `added` are the very elements that were written, if they are known. */
-export function smudged<T extends HeapObject>(
+export function weaklyUpdated<T extends HeapObject>(
   object: T,
-  smudges: ReadonlyMap<Key, Shape>,
+  weakUpdates: ReadonlyMap<Key, Shape>,
   handle: Term,
   home: Address,
   added?: List,
 ): T {
-  if (smudges.size === 0) return object;
+  if (weakUpdates.size === 0) return object;
   switch (object.kind) {
     case "cell":
-      return { ...object, value: either(object.value, smudges.get(PLACES.variable), handle, home) };
+      return { ...object, value: either(object.value, weakUpdates.get(PLACES.variable), handle, home) };
     case "record": {
-      const named = [...smudges.keys()].some((key) => key === PLACES.anyName || !SPECIAL.includes(key));
-      return named ? (smudgeRecord(object, smudges, handle, home) as T) : object;
+      const named = [...weakUpdates.keys()].some((key) => key === PLACES.anyName || !SPECIAL.includes(key));
+      return named ? (weakUpdateRecord(object, weakUpdates, handle, home) as T) : object;
     }
     case "list": {
-      const written = smudges.get(PLACES.elements);
+      const written = weakUpdates.get(PLACES.elements);
       if (written?.length && added)
         return { ...object, list: drawnFrom(concat(object.list, added), lengthOf(handle), handle) };
-      return written ? { ...object, list: smudgeList(object.list, written, handle, home) } : object;
+      return written ? { ...object, list: weakUpdateList(object.list, written, handle, home) } : object;
     }
     case "table": {
-      const keys = smudges.get(PLACES.keys);
+      const keys = weakUpdates.get(PLACES.keys);
       if (!keys) return object;
-      const values = join(smudges.get(PLACES.values) ?? [], ABSENT);
+      const values = join(weakUpdates.get(PLACES.values) ?? [], ABSENT);
       return {
         ...object,
-        keys: smudgeList(object.keys, join(keys, ABSENT), handle, home),
+        keys: weakUpdateList(object.keys, join(keys, ABSENT), handle, home),
         position: applyNamed("position", "Int", [handle, KEY]),
         value: either(object.value, values, inside("entry", handle, KEY), home),
         size: lengthOf(inside("size", handle)),
       };
     }
     case "region": {
-      const keys = new Set([...object.smudges.keys(), ...smudges.keys()]);
+      const keys = new Set([...object.weakUpdates.keys(), ...weakUpdates.keys()]);
       const joined = [...keys].map(
-        (key) => [key, join(object.smudges.get(key) ?? [], smudges.get(key) ?? [])] as const,
+        (key) => [key, join(object.weakUpdates.get(key) ?? [], weakUpdates.get(key) ?? [])] as const,
       );
-      const more = smudges.get(PLACES.elements)?.length ? added : listOf([]);
+      const more = weakUpdates.get(PLACES.elements)?.length ? added : listOf([]);
       return {
         ...object,
-        smudges: new Map(joined),
+        weakUpdates: new Map(joined),
         added: more && object.added && concat(object.added, more),
         stamp: handle,
       };
