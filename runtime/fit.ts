@@ -6,7 +6,6 @@
 import { types } from "node:util";
 import { itemType } from "./arguments.js";
 import { type DataType, isCode, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
-import { tagOf } from "./datum.js";
 import {
   extrasOf,
   involvesProxy,
@@ -14,6 +13,7 @@ import {
   isPlatform,
   keysOf,
   memberOf,
+  quietTagOf,
   replacedMember,
   symbolWithGetter,
 } from "./members.js";
@@ -183,7 +183,7 @@ export class Fit {
         if (type.methods) return !isScalar(value);
         // To TypeScript, any object with a name and a message is an Error.
         if (type.name.endsWith("Error")) return isObject && !Array.isArray(value);
-        return isObject && tagOf(value) === type.name;
+        return isObject && quietTagOf(value) === type.name;
       default:
         return type.kind === typeof value;
     }
@@ -365,7 +365,8 @@ function holds(object: object, name: string): boolean {
 function mismatch(part: Part, isNear = false): Fault {
   const { type, value } = part;
   if (isNear) return { part, why: `fits no member of its type, ${membersOf(type).map(describe).join(" or ")}` };
-  const found = typeof value === "object" && value !== null ? tagOf(value) : value === null ? "null" : typeof value;
+  const found =
+    typeof value === "object" && value !== null ? quietTagOf(value) : value === null ? "null" : typeof value;
   const isOther = membersOf(type).some((each) => each.kind === "literal" && typeof each.value === typeof value);
   return { part, why: `${isOther ? `is another ${found}` : `has type ${found}`}, but must be ${describe(type)}` };
 }

@@ -1,5 +1,6 @@
 // Looks at an object's members without running any of its code.
 import { types } from "node:util";
+import { tagOf } from "./datum.js";
 
 export interface Member {
   /** The object itself, or one of its prototypes. */
@@ -83,7 +84,10 @@ export function keysOf(object: object, inherited: boolean): string[] {
   let level = inherited ? object : null;
   for (; level && !isPlatform(level); level = above(level)) {
     for (const key of Object.getOwnPropertyNames(level)) {
-      const { value, enumerable } = Object.getOwnPropertyDescriptor(level, key) as { value?: unknown; enumerable: boolean };
+      const { value, enumerable } = Object.getOwnPropertyDescriptor(level, key) as {
+        value?: unknown;
+        enumerable: boolean;
+      };
       if (!(enumerable && level === object) && typeof value !== "function") keys.push(key);
     }
   }
@@ -102,6 +106,13 @@ export function extrasOf(collection: object): string[] {
 /** Reading one of these reads the environment, and a write to one acts. */
 export const isAmbient = (value: unknown): boolean =>
   value === process.env || value === process || value === globalThis;
+
+/** As `tagOf`, but a tag that only the object's own code could give counts for nothing. */
+export function quietTagOf(object: object): string {
+  if (involvesProxy(object)) return "Object";
+  const found = memberOf(object, Symbol.toStringTag);
+  return found?.property.get && !isPlatform(found.level) ? "Object" : tagOf(object);
+}
 
 /** The member of its built-in class that an array, a collection or a date has replaced, if any. */
 export function replacedMember(object: object): PropertyKey | undefined {

@@ -8,6 +8,12 @@ import type { EffectSpec, Identifier, Key } from "./types.js";
 export type Args = unknown[];
 export type Callback = (...args: Args) => unknown;
 
+/** The items that a `Calls` takes from each call of one effect. */
+export interface Source {
+  effect: EffectRecord;
+  each(args: Args, visit: (item: Args) => void): void;
+}
+
 export interface EffectRecord {
   name: string;
   /** Makes it stand for the methods of a client that these match, in claims and policies. */

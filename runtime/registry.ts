@@ -1,15 +1,9 @@
 // The runtime's only mutable state. Every copy of the runtime in a process (ESM beside CommonJS, or two installs)
 // shares it, or else an effect of one copy would escape the runs of the other.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Args, Callback, ContractRecord, EffectRecord, Rule, Run } from "./model.js";
+import type { Callback, ContractRecord, EffectRecord, Rule, Run, Source } from "./model.js";
 
 const PROTOCOL = 2;
-
-/** The items that a `Calls` takes from each call of one effect. */
-export interface Source {
-  effect: EffectRecord;
-  each(args: Args, visit: (item: Args) => void): void;
-}
 
 interface Sealed {
   effect: EffectRecord;

@@ -1,6 +1,6 @@
 import { selects } from "../adopted/paths.js";
-import type { Args, Call, Callback, EffectRecord, Rule } from "../model.js";
-import { unseal, type Source } from "../registry.js";
+import type { Args, Call, Callback, EffectRecord, Rule, Source } from "../model.js";
+import { unseal } from "../registry.js";
 import type { Callable, Claim } from "../types.js";
 import { holds } from "../values.js";
 import { broken, claimOf, eachItem, watching } from "./common.js";

@@ -1,8 +1,8 @@
 // What the claims have in common. A safety claim is judged as each call starts, before anything is known of its
 // outcome. A completion claim counts only the calls that returned, and is judged only if the entry returns too.
 import { selects } from "../adopted/paths.js";
-import type { Args, Call, EffectRecord, Monitor, Rule } from "../model.js";
-import { seal, type Source } from "../registry.js";
+import type { Args, Call, EffectRecord, Monitor, Rule, Source } from "../model.js";
+import { seal } from "../registry.js";
 import type { Claim } from "../types.js";
 
 export function claimOf(...rules: Rule[]): Claim {

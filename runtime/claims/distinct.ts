@@ -1,5 +1,4 @@
-import type { Args } from "../model.js";
-import type { Source } from "../registry.js";
+import type { Args, Source } from "../model.js";
 import type { Claim, Key } from "../types.js";
 import { show } from "../values.js";
 import { broken, itemClaim } from "./common.js";

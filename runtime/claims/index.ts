@@ -1,7 +1,7 @@
 // The language in which layers write claims. Each has a file here, with its type, its builder and its monitor.
 // A claim about calls is listed twice: its type in `Calls`, and its builder in `callsFrom`.
-import type { Args } from "../model.js";
-import { seal, unseal, type Source } from "../registry.js";
+import type { Args, Source } from "../model.js";
+import { seal, unseal } from "../registry.js";
 import type { Callable } from "../types.js";
 import { after, type After } from "./after.js";
 import { broken } from "./common.js";

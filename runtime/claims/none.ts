@@ -1,4 +1,4 @@
-import type { Source } from "../registry.js";
+import type { Source } from "../model.js";
 import type { Claim } from "../types.js";
 import { broken, itemClaim } from "./common.js";
 

@@ -1,5 +1,5 @@
-import type { Args, Callback, Rule } from "../model.js";
-import { unseal, type Source } from "../registry.js";
+import type { Args, Callback, Rule, Source } from "../model.js";
+import { unseal } from "../registry.js";
 import type { Claim, Key } from "../types.js";
 import { broken, claimOf, eachItem, overReturned, watching } from "./common.js";
 import type { Calls } from "./index.js";

@@ -1,5 +1,4 @@
-import type { Args, Callback, Rule } from "../model.js";
-import type { Source } from "../registry.js";
+import type { Args, Callback, Rule, Source } from "../model.js";
 import type { Claim } from "../types.js";
 import { holds } from "../values.js";
 import { broken, claimOf, eachItem, overReturned, watching } from "./common.js";

@@ -1,6 +1,5 @@
 // `atMost` and `atLeast`, and the counts and sums that they bound.
-import type { Args, Call, Callback, Monitor } from "../model.js";
-import type { Source } from "../registry.js";
+import type { Args, Call, Callback, Monitor, Source } from "../model.js";
 import type { Claim, Key } from "../types.js";
 import { show } from "../values.js";
 import { broken, claimOf, eachItem, itemClaim, overReturned, watching, type CompletionMonitor } from "./common.js";

@@ -32,6 +32,7 @@ export const text = guaranteed([onlyEffects()], (value: { n: number }) => \`\${v
 export const size = guaranteed([onlyEffects()], (request: { size: number }) => request.size);
 export const spread = guaranteed([onlyEffects()], (value: { n: number }) => ({ ...value }).n);
 export const freeze = guaranteed([onlyEffects()], (value: object) => void Object.freeze(value));
+export const time = guaranteed([onlyEffects()], (date: Date) => date.getTime());
 export const joined = guaranteed([onlyEffects()], (more: number[]) => more.concat(more).length / 2);
 export const className = guaranteed([onlyEffects()], (value: { n: number }) => value.constructor.name);
 export const formatted = guaranteed([onlyEffects()], (value: { n: number }) => console.log("%s", value));
@@ -102,6 +103,9 @@ const CALLS = [
   ["text(new (class extends Readable { n = 1; toString() { act(); } })())", "argument"],
   ["size(new (class extends Readable { get size() { act(); } })())", "argument"],
   ["size(Object.defineProperty(new Readable(), 'size', { get: () => 7 }))", "7"],
+  ["time(new Date(7))", "7"],
+  ["time({ get [Symbol.toStringTag]() { act(); } })", "argument"],
+  ["time(new Proxy({}, { get: act }))", "argument"],
   ["joined([8])", "1"],
   ["joined(Object.defineProperty([8], Symbol.isConcatSpreadable, { get: act }))", "argument"],
   ["className({ n: 1 })", "Object"],
