@@ -1,42 +1,88 @@
-/**
- * Soundness bugs for mutants.mjs to plant: `{ name, file, search, replace }`.
- * `file` is relative to the project, and must hold the text `search` exactly once.
- */
-export const PLANTED_BUGS = [
-  {
-    name: "numbers from outside are never NaN",
-    file: "transformer/evaluate/data/unknown.ts",
-    search: 'part.nan ? read("nan") : FALSE',
-    replace: "FALSE",
-  },
-  {
-    name: "effects never fail",
-    file: "transformer/evaluate/effects/call.ts",
-    search: "implies(succeeds, started)",
-    replace: "and(succeeds, started)",
-  },
-  {
-    name: "a join forgets the other branch's writes",
-    file: "transformer/evaluate/control/state.ts",
-    search: "mergeObjects(test, a.heap.get(address), b.heap.get(address))",
-    replace: "a.heap.get(address) ?? b.heap.get(address)",
-  },
-  {
-    name: "guessed invariants are not checked",
-    file: "transformer/search/search.ts",
-    search: "batch.length > 0 ? breakable(batch, 1) : []",
-    replace: "[]",
-  },
-  {
-    name: "a total leaves out the latest amount",
-    file: "transformer/claims/tally.ts",
-    search: "this.checkAtMost(item, path, after)",
-    replace: "this.checkAtMost(item, path, before)",
-  },
-  {
-    name: "a loop never gets past its first round",
-    file: "transformer/evaluate/control/loops.ts",
-    search: "entry.path.assume(le(counter, last))",
-    replace: "entry.path.assume(le(counter, last)).assume(eq(last, ZERO))",
-  },
-];
+// Soundness bugs to plant, by file. Each replaces a text that the file holds exactly once, and names what must catch it:
+// `cases`, a folder of cases and some of its files; `tests`, arguments for Vitest; or with neither, the fuzzer.
+const cases = (folder, ...files) => ({ cases: [`test/${folder}`, ...files] });
+const tests = (file, name = "") => ({ tests: [`test/${file}`, "-t", name] });
+const fuzzer = {};
+
+// prettier-ignore
+const BUGS = {
+  "transformer/lower/statements.ts": [
+    ["an `else` is left out", "elseStatement && unit.statement(elseStatement)", "undefined", tests("lower/semantics")],
+    ["a `finally` is left out", "return finallyBlock ?", "return false ?", cases("conformance", "flow", "order")],
+  ],
+  "transformer/ir/build.ts": [
+    ["only `null` is nullish", 'operator: "==",', 'operator: "===",', tests("lower/semantics")],
+  ],
+  "transformer/ir/ids.ts": [
+    ["a class's static fields are one", "`${owner}::${key}`", "`${owner}::field`", tests("lower/state")],
+  ],
+  "transformer/points-to/methods.ts": [
+    ["`push` changes nothing", 'model("push unshift delete clear", (call, _, receiver) => {', 'model("push unshift delete clear", (call, _, receiver) => { return primitive(call);', tests("lower/state")],
+  ],
+  "transformer/points-to/heap.ts": [
+    ["what an object holds does not escape with it", "this.escapeContents(thing, span, how);", "", tests("lower/state")],
+  ],
+  "transformer/authority/reader.ts": [
+    ["only the first branch is read", "union(value(node.then), value(node.otherwise))", "value(node.then)", tests("authority")],
+    ["the right of `&&` is not read", "union(value(node.left), value(node.right))", "value(node.left)", tests("authority")],
+  ],
+  "transformer/evaluate/data/unknown.ts": [
+    ["numbers from outside are never NaN", 'part.nan ? read("nan") : FALSE', "FALSE", fuzzer],
+  ],
+  "transformer/evaluate/effects/call.ts": [
+    ["effects never fail", "implies(succeeds, started)", "and(succeeds, started)", fuzzer],
+  ],
+  "transformer/evaluate/control/state.ts": [
+    ["a join forgets the other branch's writes", "mergeObjects(test, a.heap.get(address), b.heap.get(address))", "a.heap.get(address) ?? b.heap.get(address)", fuzzer],
+  ],
+  "transformer/evaluate/control/loops.ts": [
+    ["a loop never gets past its first round", "entry.path.assume(le(counter, last))", "entry.path.assume(le(counter, last)).assume(eq(last, ZERO))", fuzzer],
+  ],
+  "transformer/evaluate/control/tasks.ts": [
+    ["no other task runs at an `await`", "for (const address of m.raced.keys()) {\n    const object = m.state.heap.get(address);\n    if (!object ||", "for (const address of m.raced.keys()) {\n    const object = m.state.heap.get(address);\n    if (address ||", cases("state", "tasks")],
+    ["outside state stays as it is over an `await`", "  nextHavoc(m);\n", "", cases("state", "outside")],
+  ],
+  "models/p-limit.ts": [
+    ["p-limit never starts a task", "return task(...args);", "return undefined;", cases("models", "promises")],
+  ],
+  "models/zod/parsing.ts": [
+    ["zod gives no input to a function that words an error", "word(handOver(input), handOver())", "word(anyData())", cases("false-proofs", "patched")],
+  ],
+  "transformer/claims/tally.ts": [
+    ["a total leaves out the latest amount", "numbers.atMost(after, numeral(", "numbers.atMost(before, numeral(", fuzzer],
+  ],
+  "transformer/claims/kinds/after.ts": [
+    ["an earlier call need not have succeeded", "each.rename(returned(each.of.call)),", "", cases("conformance", "order")],
+  ],
+  "transformer/claims/demands.ts": [
+    ["a call may outlive the run", "if (call.deferredIn === undefined) return [];", "if (call) return [];", cases("conformance", "escapes", "order")],
+  ],
+  "transformer/smt/arithmetic.ts": [
+    ["nothing is ever rounded", 'if (isConstant(exact) || (exact.sort === "Int"', 'if (exact || (exact.sort === "Int"', cases("conformance", "values")],
+    ["`<=` is false at its bound", "if (a.low > b.high) return FALSE;", "if (a.low >= b.high) return FALSE;", fuzzer],
+  ],
+  "transformer/smt/strings.ts": [
+    ["a concatenation is as long as its first part", "sum(text.args.map(length), [...text.args.map(() => 1), 0])", "length(first)", fuzzer],
+  ],
+  "transformer/kernel/kernel.ts": [
+    ["lemmas are accepted unchecked", 'if (answer.is !== "unsat") return { group, answer };', "", cases("conformance", "loops")],
+    ["search may bring its own facts", "...premises.among(facts)", "...facts", tests("kernel")],
+    ["search's word is taken for a proof", "[...this.demands.obligations.keys()].every(isMet)", "true", tests("kernel")],
+  ],
+  "transformer/kernel/premises.ts": [
+    ["a hypothesis holds of later rounds", "implies(isEarlier, factAt(fact, application))", "factAt(fact, application)", tests("kernel")],
+  ],
+  "transformer/kernel/rules.ts": [
+    ["an invariant need not hold on entry", "implies(and(loop.head.term, first), now)", "implies(loop.head.term, now)", tests("kernel")],
+  ],
+  "transformer/engine/cache.ts": [
+    ["a cached proof is always current", "slot.read()?.find(isCurrent)", "slot.read()?.[0]", tests("build/cache", "a change to anything")],
+  ],
+  "transformer/engine/prove.ts": [
+    ["the authority pass is not asked", "problems.push(...unseenActs(entry, program, run));", "void 0;", cases("authority")],
+  ],
+};
+
+export const PLANTED_BUGS = Object.entries(BUGS).flatMap(([file, bugs]) =>
+  bugs.map(([name, search, replace, catcher]) => ({ name, file, search, replace, ...catcher })),
+);
