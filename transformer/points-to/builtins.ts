@@ -1,5 +1,6 @@
 // What the platform's functions do with the program's things. An allowlist: the arguments of one that
-// is not listed escape.
+// has neither a case here nor `readsOnly` in its row escape.
+import { readsOnly } from "../models/builtins.js";
 import type { Call } from "./call.js";
 import { noteExotic } from "./exotic.js";
 import { Cell, type Thing } from "./graph.js";
@@ -7,20 +8,6 @@ import { LATER_PROTOTYPE } from "./heap.js";
 import { returnsParsed } from "./methods.js";
 import { callKeep, callPure } from "./models.js";
 
-export const READS_ONLY = new RegExp(
-  `^(${[
-    "<(either|wrongChoice|waitForever|anyBoolean|anyNumber|anyString|mayThrow|primitive)>",
-    "console\\.(log|info|warn|error|debug|trace|table|dir|assert|count|group\\w*|time\\w*)",
-    "(Math|Number|String|Date)\\.(?!prototype)\\w+",
-    "Number|String|Boolean|BigInt|Symbol|Symbol\\.for|parseInt|parseFloat|isNaN|isFinite|atob|btoa",
-    "(en|de)codeURI(Component)?|Array\\.isArray|Object\\.(is|hasOwn|isFrozen)|Reflect\\.has|URL\\.canParse",
-    "Object\\.prototype\\.(hasOwnProperty|toString)\\.call|(node:)?crypto\\.randomUUID|performance\\.now",
-    "process\\.cwd|node:os\\.(hostname|homedir|tmpdir)",
-    "node:path\\.(join|resolve|basename|dirname|extname|relative|normalize|isAbsolute)",
-    "node:util\\.(inspect|format|isDeepStrictEqual)|node:assert(/strict)?(\\.(ok|\\w*[eE]qual|match))?",
-  ].join("|")})$`,
-);
-const NATIVE = /^(Date|URL|URLSearchParams|Headers|Intl\.\w+|TextEncoder|TextDecoder)$/;
 const REDEFINES = /^(Object|Reflect)\.(defineProperty|defineProperties|setPrototypeOf|set|deleteProperty)$/;
 
 export function isErrorClass(name: string): boolean {
@@ -39,10 +26,10 @@ export function callBuiltin(call: Call, name: string): void {
     heap.watch(call.receiver, ({ kind }) => (kind === "class" || kind === "function") && call.unseen(call.receiver!));
   // The error of a failed assertion holds its operands.
   if (name.startsWith("node:assert")) heap.lend(call.argsFrom(0));
-  if (READS_ONLY.test(name)) return call.returns(primitive);
+  const gives = readsOnly(name);
+  if (gives) return call.returns(gives === "primitive" ? primitive : call.make(gives));
   // A method of the environment may give it back, and the index must not lose track of that.
   if (/^(node:)?process\.env\./.test(name)) call.returns(heap.only(heap.builtin("process.env")));
-  if (NATIVE.test(name)) return void call.returnsNew("native");
   if (isErrorClass(name)) return heap.copy(call.arg(1), call.returnsNew("record", primitive));
   if (name === "Object.setPrototypeOf") return setPrototype(call);
   if (REDEFINES.test(name)) {

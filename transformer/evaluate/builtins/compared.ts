@@ -2,7 +2,8 @@
 // other kind comes to.
 //
 // Sound because a model runs only on those kinds. Any other call is one of code that is not read: it may throw or not,
-// give anything, and change or call whatever it is handed. A built-in that is not listed is exact on plain primitives.
+// give anything, and change or call whatever it is handed. The kinds are the `operands` of its row.
+import { type Kind, rowOf } from "../../models/builtins.js";
 import { any } from "../../smt/logic.js";
 import { constant, FALSE, type Term } from "../../smt/term.js";
 import { callUnread } from "../data/escape.js";
@@ -28,7 +29,7 @@ const isTimer =
       ? alt.kind === "undefined" || alt.kind === "null"
       : alt.kind === "data" && alt.shape.origin === `a ${name}`;
 
-const KINDS = {
+const KINDS: Record<Kind, Test> = {
   any: () => true,
   plain: (_, alt) => isPlain(alt),
   string: (_, alt) => alt.kind === "string",
@@ -43,49 +44,11 @@ const KINDS = {
   Array: (_, alt) => isPrimitive(alt) || (alt.kind === "builtin" && alt.name === "Array"),
   Timeout: isTimer("Timeout"),
   Immediate: isTimer("Immediate"),
-} satisfies Record<string, Test>;
+};
 
-type Kind = keyof typeof KINDS;
-/** The last kind is also that of every argument after it. */
-type Signature = readonly [receiver: Kind, first: Kind, ...others: Kind[]];
-
-/** The first that matches a name holds. */
-const SIGNATURES: readonly (readonly [RegExp, Signature])[] = [
-  [/^</, ["any", "any"]],
-  [/^String\.prototype\.(?:replace|replaceAll|match|matchAll|search)$/, ["string", "data", "any"]],
-  [/^String\.prototype\.split$/, ["string", "data", "converted"]],
-  [/^String\.prototype\.(?:localeCompare|toLocale)/, ["string", "any"]],
-  [/^String\.prototype\./, ["string", "converted"]],
-  [/^Array\.prototype\.(?:at|slice|flat|join)$/, ["any", "converted"]],
-  [/^Array\.prototype\.(?:includes|indexOf|lastIndexOf|fill)$/, ["any", "any", "converted"]],
-  [/^Array\.prototype\.(?:splice|toSpliced)$/, ["any", "converted", "converted", "any"]],
-  [/^Array\.prototype\.with$/, ["any", "converted", "any"]],
-  [/^Array\.(?:from|fromAsync|of)$/, ["Array", "any"]],
-  [/^(?:Number\.prototype\.(?:toString|toFixed)|RegExp\.prototype\.(?:test|exec))$/, ["any", "converted"]],
-  [/^RegExp$/, ["any", "plain"]],
-  [/^Object\.prototype\.valueOf$/, ["object", "any"]],
-  [/^Object\.prototype\.toLocaleString$/, ["data", "any"]],
-  [/^Function\.prototype\.bind$/, ["function", "any"]],
-  [/^Reflect\.apply$/, ["any", "any", "any", "object", "any"]],
-  [/^structuredClone$/, ["any", "any", "plain", "any"]],
-  [/^setTimeout$/, ["any", "any", "converted", "any"]],
-  [/^node:timers\/promises\.setTimeout$/, ["any", "converted", "any", "data", "any"]],
-  [/^clearTimeout$/, ["any", "Timeout", "any"]],
-  [/^clearImmediate$/, ["any", "Immediate", "any"]],
-  // These keep, compare or call their operands, convert them as the language does, or are only known to be harmless.
-  [/^(?:new )?(?:Array|Set|Map|Promise|Object|Function|Reflect|Iterator|Error|JSON|Math|Number)\b/, ["any", "any"]],
-  [/^(?:new )?(?:String|Boolean|BigInt|RegExp|Date|Intl|URL|Text|Uint8Array|Buffer|Headers|Response)/, ["any", "any"]],
-  [/^(?:is(?:NaN|Finite)|parse|[de][en]code|atob|btoa|setI|queueMicrotask)/, ["any", "any"]],
-  [/^(?:console|crypto|performance|AbortSignal|node:(?:path|util|crypto|assert))\b/, ["any", "any"]],
-];
-
-const signatures = new Map<string, Signature>();
-
-function signatureOf(name: string): Signature {
-  if (!signatures.has(name))
-    signatures.set(name, SIGNATURES.find(([names]) => names.test(name))?.[1] ?? ["any", "plain"]);
-  return signatures.get(name)!;
-}
+/** An intrinsic is not JavaScript's, so there is nothing to compare it with. */
+const signatureOf = (name: string): readonly [Kind, ...Kind[]] =>
+  rowOf(name).operands ?? ["any", name.startsWith("<") ? "any" : "plain"];
 
 /**
  * Whether and when a built-in converts an operand is not followed. So anything but a plain primitive may throw, and

@@ -12,7 +12,7 @@ import { dropFirst, elementsOf } from "../values/lists.js";
 import { OBJECT_PROTOTYPE } from "../values/shapes.js";
 import type { Alt, RecordObject, Value } from "../values/types.js";
 import { idOf } from "../values/value.js";
-import { callHarmless, each, harmless, NOTHING_USEFUL } from "./harmless.js";
+import { callHarmless, NOTHING_USEFUL } from "./harmless.js";
 import { type Invocation, type Native, type Natives, under } from "./native.js";
 
 function recordAt(m: Machine, alt: Alt): RecordObject | undefined {
@@ -58,10 +58,4 @@ const log =
 
 const LOGS = "log info warn error debug trace group groupCollapsed".split(" ");
 
-export const CONSOLE_NATIVES: Natives = under("console", {
-  ...Object.fromEntries(LOGS.map((name) => [name, log(name)])),
-  ...harmless({
-    ...each("dir groupEnd assert count time timeEnd timeLog", { returns: NOTHING_USEFUL, varies: true }),
-    table: { returns: NOTHING_USEFUL, varies: true, throws: true },
-  }),
-});
+export const CONSOLE_NATIVES: Natives = under("console", Object.fromEntries(LOGS.map((name) => [name, log(name)])));

@@ -1,6 +1,7 @@
 // From a value that is called to what stands for it: its code, a native model, the prelude, or a refusal.
 //
 // Sound because the tables are an allowlist. A global that is not in them is ambient, and using it is unsupported.
+import { rowOf } from "../../models/builtins.js";
 import { not } from "../../smt/logic.js";
 import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
@@ -15,7 +16,7 @@ import { callClosure } from "../language/functions.js";
 import { inspect } from "../language/hooks.js";
 import { isBuiltinMethod } from "../language/instance-members.js";
 import { toName, withKey } from "../language/keys.js";
-import { ERROR_CLASSES, isFunctionName, isMemberOf, isNewer } from "../language/members.js";
+import { ERROR_CLASSES, isFunctionName, isMemberOf } from "../language/members.js";
 import { perhaps, primitiveOr } from "../language/prototypes.js";
 import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -44,7 +45,6 @@ import { OBJECT_NATIVES } from "./objects.js";
 import { checkReceiver } from "./receivers.js";
 import { STRING_NATIVES } from "./strings.js";
 import { callOrUnread, isUnread } from "./unread.js";
-import { WEB_NATIVES } from "./web.js";
 
 const NATIVES = new Map<string, Native>(
   [
@@ -59,7 +59,6 @@ const NATIVES = new Map<string, Native>(
     BYTE_NATIVES,
     CONSOLE_NATIVES,
     NODE_NATIVES,
-    WEB_NATIVES,
     INTRINSICS,
     MODEL_NATIVES,
   ].flatMap((table) => Object.entries(table)),
@@ -88,7 +87,7 @@ const SYMBOLS: Record<string, symbol> = {
 export function builtinNamed(m: Machine, name: string): Value {
   if (name === "undefined") return UNDEFINED;
   if (name === "NaN" || name === "Infinity") return literal(Number(name));
-  if (NAMES.has(name)) return builtin(name);
+  if (NAMES.has(name)) return rowOf(name).newer ? perhaps(m, builtin(name)) : builtin(name);
   if (name === "node:path.sep") return merge(m.coin(), literal("/"), literal("\\"));
   if (PLATFORM_OBJECTS.has(name)) return only(PLATFORM_OBJECTS.get(name)!);
   const instead = name === "fetch" ? 'Replace it: import { fetch } from "ts-surety/layers/http".' : WRAP_IT;
@@ -105,7 +104,7 @@ function propertyOfBuiltin(m: Machine, name: string, key: Key | undefined): Valu
   const value: unknown =
     name === "Math" ? Reflect.get(Math, key) : name === "Number" ? Reflect.get(Number, key) : undefined;
   if (typeof value === "number") return literal(value);
-  if (NAMES.has(member)) return isNewer(name, key) ? perhaps(m, builtin(member)) : builtin(member);
+  if (NAMES.has(member)) return builtinNamed(m, member);
   // A method has no properties but those of every function.
   const isMethod = name.includes(".prototype.") || name.startsWith(INSTANCE_METHOD);
   return isMethod || (isFunctionName(name) && isMemberOf("Function", key)) ? undefined : builtinNamed(m, member);

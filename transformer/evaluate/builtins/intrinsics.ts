@@ -5,6 +5,7 @@ import { constant, type Term, TRUE } from "../../smt/term.js";
 import { Path } from "../control/path.js";
 import { own, waitForever } from "../control/tasks.js";
 import { cases, load, resolve } from "../data/memory.js";
+import { reach } from "../data/reach.js";
 import { unknown } from "../data/unknown.js";
 import { isNullish, strictEquals, toNumber } from "../language/convert.js";
 import { isFunctionName } from "../language/members.js";
@@ -13,10 +14,10 @@ import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { elementsOf } from "../values/lists.js";
-import { BOOLEAN } from "../values/shapes.js";
-import type { Alt, ListObject, Ref, Value } from "../values/types.js";
+import { BOOLEAN, STRING } from "../values/shapes.js";
+import type { Alt, ListObject, RecordObject, Ref, Value } from "../values/types.js";
 import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
-import { instance, WHOLE } from "./harmless.js";
+import { callHarmless, instance, WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
 
 /** Takes back a choice. The right one exists, so no run is lost. */
@@ -36,6 +37,9 @@ function isNotFunction(m: Machine, alt: Alt): Term | boolean {
   if (alt.kind === "builtin") return !isFunctionName(alt.name) && m.coin();
   return not(strictEquals(m, unary(m, "typeof", only(alt)), literal("function")));
 }
+
+const isStream = (m: Machine, alt: Alt): boolean =>
+  alt.kind === "ref" && (m.peek(alt.address) as RecordObject).props?.has(Symbol.asyncIterator);
 
 /** When a combinator sees the item settle, in `outcome` if one is given. `Infinity` unless it is known to. */
 function endsAt(m: Machine, item: Value, outcome: string | undefined): number {
@@ -86,5 +90,9 @@ export const INTRINSICS: Natives = {
     const alt = sole(arg(0));
     return literal(alt?.kind === "closure" && inPrelude(alt.fn.span) && alt.fn.name === "fulfil");
   },
+  "<bodyText>": (m, call) =>
+    [...reach(m, [call.arg(0)], false).alts].some((alt) => isStream(m, alt))
+      ? m.refuse("a body that is produced as it is sent", "Collect it into a string or a Buffer first.")
+      : callHarmless(m, "Response", { returns: STRING, varies: true, iterates: true }, call),
   "<unsupported>": (m, { arg }) => m.refuse(knownText(arg(0))!, knownText(arg(1))!),
 };

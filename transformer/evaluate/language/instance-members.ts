@@ -2,8 +2,9 @@
 //
 // Sound because a member is only called a method or data if every object of the class has it as one. Of any other
 // name nothing is assumed, least of all that it is missing.
+import { newerMembers } from "../../models/builtins.js";
 import type { Key } from "../values/types.js";
-import { isMemberOfAny, NEWER } from "./members.js";
+import { isMemberOfAny } from "./members.js";
 
 /** A key that is a number, but not a known one. */
 export const ELEMENT = Symbol("#element");
@@ -77,7 +78,7 @@ const OF_ANY_CLASS: Members = new Map([
     .split(" ")
     .flatMap((name) => perhaps(LISTS[name]!)),
   ...perhaps([...membersOn(Set.prototype), ...membersOn(Map.prototype)]),
-  ...named("perhaps", [...NEWER["Set.prototype"]!, ...NEWER["Map.prototype"]!].join(" ")),
+  ...named("perhaps", ["Set.prototype", "Map.prototype"].flatMap(newerMembers).join(" ")),
   ["buffer", "unlisted"],
 ]);
 

@@ -1,5 +1,6 @@
 // The names that JavaScript's built-in objects have. Having a name is not the same as being modelled: calling a
-// member that the tables in ../builtins do not list is unsupported.
+// member that has no model is unsupported.
+import { newerMembers, rowOf } from "../../models/builtins.js";
 import type { Key } from "../values/types.js";
 
 const namesOn = (...prototypes: object[]): Key[] => prototypes.flatMap((prototype) => Reflect.ownKeys(prototype));
@@ -15,18 +16,7 @@ export const ERROR_CLASSES = [
   "AggregateError",
 ];
 
-/** Members that the oldest supported Node lacks. They may be there or not, whichever Node builds. */
-export const NEWER: Record<string, string[]> = {
-  "Set.prototype": "union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom".split(
-    " ",
-  ),
-  "Map.prototype": ["getOrInsert", "getOrInsertComputed"],
-  Array: ["fromAsync"],
-  Map: ["groupBy"],
-  Object: ["groupBy"],
-};
-
-export const isNewer = (holder: string, key: Key): boolean => NEWER[holder]?.includes(key as string) ?? false;
+export const isNewer = (holder: string, key: Key): boolean => rowOf(`${holder}.${String(key)}`).newer ?? false;
 
 const CLASSES: Record<string, { prototype: object }> = {
   ...{ Object, Function, Array, String, Number, Boolean, BigInt, Symbol, Set, Map, Promise, RegExp },
@@ -35,7 +25,7 @@ const CLASSES: Record<string, { prototype: object }> = {
 const MEMBERS = new Map(
   Object.entries(CLASSES).map(([name, { prototype }]) => [
     name,
-    new Set([...namesOn(prototype), ...(NEWER[`${name}.prototype`] ?? [])]),
+    new Set([...namesOn(prototype), ...newerMembers(`${name}.prototype`)]),
   ]),
 );
 

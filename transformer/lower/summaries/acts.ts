@@ -1,7 +1,7 @@
 // Whether some code, if it runs, could change an object or a global, or hand an object to other code. An allowlist.
 // What a function that it calls does is asked of that function.
 import type { Argument, Expr } from "../../ir/nodes.js";
-import { READS_ONLY } from "../../points-to/builtins.js";
+import { readsOnly } from "../../models/builtins.js";
 import { keyOf } from "../../points-to/heap.js";
 
 // prettier-ignore
@@ -37,7 +37,7 @@ function builtinName(node: Expr): string | undefined {
 }
 
 function givesNothing(args: Argument[], builtin = ""): boolean {
-  return READS_ONLY.test(builtin) || args.every(isPrimitive);
+  return readsOnly(builtin) === "primitive" || args.every(isPrimitive);
 }
 
 function isPrimitive({ kind }: { kind: string }): boolean {
