@@ -9,8 +9,8 @@ const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]
   ["doctor", ["Explain why a build would carry no receipts", () => import("./doctor.js")]],
   ["build", ["Prove and compile, as tspc does, on any TypeScript", () => import("./build.js")]],
   ["check", ["Prove every entry of a project, without emitting", () => import("./check.js")]],
-  ["explain", ["Show what one entry's proof rests on", () => import("./explain.js")]],
   ["test", ["Hold entries to the verdicts in their // expect comments", () => import("./test.js")]],
+  ["explain", ["Show what one entry's proof rests on", () => import("./explain.js")]],
   ["lint", ["Check the trusted layers, and find effects called outside any entry", () => import("./lint.js")]],
   [
     "suggest",

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { readPolicy } from "../../host/approval/policy.js";
+import { readPolicy } from "../../agent/approval/policy.js";
 import { linkToolchain } from "../../scripts/scratch-project.mjs";
 import { codes, Project, receiptsIn } from "../build/project.js";
 import { approvalServer } from "../host/support.js";

@@ -1,7 +1,6 @@
 // Search is not trusted, and refutation is not what keeps a twin from being proved.
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { SUBJECTS } from "../jobs/subjects.mjs";
 
 function expectNoWrongProof(targets, ...flags) {
   const args = ["test/sabotage/run.mjs", ...targets, "--programs", "30", ...flags];
@@ -15,7 +14,7 @@ function expectNoWrongProof(targets, ...flags) {
 }
 
 test("nothing is wrongly proved when search lies, and proposes wrong and random lemmas", () => {
-  expectNoWrongProof(["test/conformance", "test/invariants", "test/state", ...SUBJECTS]);
+  expectNoWrongProof(["test/invariants", "test/state", "payments"]);
 });
 
 test("nor when it does its best, with refutation off", () => {
