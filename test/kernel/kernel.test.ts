@@ -3,8 +3,9 @@ import { afterAll, beforeEach, describe, expect, test } from "vitest";
 import { Path } from "../../transformer/evaluate/control/path.js";
 import { Kernel } from "../../transformer/kernel/kernel.js";
 import { SHARED, TOTAL } from "../../transformer/kernel/rules.js";
+import { LimitExceeded } from "../../transformer/limit.js";
 import { factsFor } from "../../transformer/search/facts/closure.js";
-import { le, lt, offset } from "../../transformer/smt/arithmetic.js";
+import { isInteger, le, lt, offset } from "../../transformer/smt/arithmetic.js";
 import { and, eq, not } from "../../transformer/smt/logic.js";
 import { Session } from "../../transformer/smt/session.js";
 import { substitute } from "../../transformer/smt/substitute.js";
@@ -105,6 +106,14 @@ describe("induction over rounds", () => {
     expect(kernel.admit(groups, () => factsAbout(...finals))).toMatchObject({ group: 0 });
   });
 
+  test("says nothing of a round that is no whole number", () => {
+    const each = countingLoop();
+    const kernel = kernelFor([each]);
+    expect(admits(kernel, [invariant(kernel, each, eq)])).toBe(true);
+    const halfway = substitute(each.x, each.loop.counter, constant(0.5));
+    expect(kernel.refute([lt(ZERO, each.loop.last)], factsAbout(halfway)).is).toBe("sat");
+  });
+
   test("takes no loop, and no number, that the trace does not have", () => {
     const [own, other] = [countingLoop(), countingLoop(0)];
     const kernel = kernelFor([own, other]);
@@ -143,11 +152,11 @@ test("a running sum never falls, and may rise", () => {
 
 describe("induction over pauses", () => {
   /** A task stops with the total and the shared number at these values. */
-  function pausedAt(total, shared) {
+  function pausedAt(total, shared, nan = FALSE) {
     const [path, after, held] = [new Path(), fresh("total", "Int", []), fresh("shared", "Int", [])];
     const sides = { before: { is: TRUE, number: number(constant(shared)) }, after: { is: TRUE, number: number(held) } };
     const pause = { path, stopped: path, scope: [], shared: [{ name: "sent", ...sides }] };
-    const crossings = [{ pause, before: number(constant(total)), after: number(after) }];
+    const crossings = [{ pause, before: { nan, real: constant(total) }, after: number(after) }];
     const relation = (formula) => ({ rule: "pauses", crossings, name: "sent", formula });
     return { kernel: kernelFor([], { sharedTotals: [crossings] }), relation, after, held };
   }
@@ -159,6 +168,12 @@ describe("induction over pauses", () => {
     const { kernel, relation, after, held } = pausedAt(total, 1);
     expect(admits(kernel, [relation(eq(TOTAL.real, SHARED.real))], after)).toBe(holds);
     expect(refutes(kernel, not(eq(after, held)))).toBe(holds);
+  });
+
+  test("does not rule out the run in which the total is NaN", () => {
+    const { kernel, relation, after } = pausedAt(1, 1, TRUE);
+    admits(kernel, [relation(TOTAL.nan)], after);
+    expect(kernel.refute([TRUE], factsAbout(after)).is).toBe("sat");
   });
 
   test("takes no relation that is about anything else", () => {
@@ -182,6 +197,34 @@ describe("a query", () => {
     const unknown = open.args[0].args.find(({ symbol }) => symbol);
     const choose = (premises) => ({ facts: [premises.factAt({ params: [], body: FALSE }, unknown)] });
     expect(kernelFor().refute([open], choose).is).toBe("sat");
+  });
+
+  test("nor an answer that a guide led to outside the kernel", () => {
+    const [kernel, open] = [kernelFor(), goal()];
+    const guide = (key) => ({ key, interprets: false, lacking: () => [not(open)] });
+    for (const key of [0, [0, 0]]) expect(kernel.session.check([open], { guide: guide(key) }).is).toBe("unsat");
+    expect(kernel.refute([open], () => ({ facts: [], guide: guide(0) })).is).toBe("sat");
+  });
+
+  test("rules out only the formulas that it was asked about", () => {
+    const [kernel, open, pending] = [kernelFor(), goal(), [FALSE]];
+    kernel.refute(pending, () => (pending.push(open), { facts: [] }));
+    expect(kernel.isImpossible(open)).toBe(false);
+  });
+
+  test("leaves nothing in the solver when its guide reaches a limit", () => {
+    const [kernel, open] = [kernelFor(), goal()];
+    const lacking = () => {
+      throw new LimitExceeded("it has too many terms");
+    };
+    const guide = { key: 0, interprets: false, lacking };
+    expect(() => kernel.refute([open], () => ({ facts: [], guide }))).toThrow(LimitExceeded);
+    expect(kernel.refute([not(open)], () => ({ facts: [] })).is).toBe("sat");
+  });
+
+  test("does not take a whole number and a half for a whole number", () => {
+    const half = offset(fresh("count", "Int", []), 0.5);
+    expect(refutes(kernelFor(), not(isInteger(half)))).toBe(false);
   });
 });
 

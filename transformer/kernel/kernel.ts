@@ -38,8 +38,8 @@ export class Kernel {
   private readonly steps: Step[] = [];
   private readonly accepted = new Conclusions();
   private readonly impossible = new Set([FALSE]);
-  /** Goes up whenever the premises change, so that no answer is reused under others. */
-  private revision = 0;
+  /** What a guide led to rests on the premises, so it is kept apart, and only until they change. */
+  private guided = new Map<string, Answer>();
 
   constructor(
     readonly session: Session,
@@ -61,7 +61,7 @@ export class Kernel {
   }
 
   /** Whether one of `formulas` can hold. If none can, the kernel remembers that. */
-  refute(formulas: readonly Term[], choose: Chooser): Answer {
+  refute([...formulas]: readonly Term[], choose: Chooser): Answer {
     const answer = this.ask([any(formulas)], this.premises(), choose);
     const impossible = answer.is === "unsat" ? formulas.filter((formula) => !this.impossible.has(formula)) : [];
     for (const formula of impossible) this.impossible.add(formula);
@@ -83,9 +83,9 @@ export class Kernel {
       if (own.some(({ step }) => step?.loop !== loop)) return { group, answer: { is: "unknown", why: "mixed loops" } };
       const atStart = inferences.flatMap(({ step }) => (step && step.loop === loop ? [step.hypothesis] : []));
       const goals = [any(own.map(({ breaks }) => breaks)), ...atStart];
-      this.revision++;
+      this.guided = new Map();
       const answer = this.ask(goals, new Premises(this.accepted, hypotheses, loop), chooser(group));
-      this.revision++;
+      this.guided = new Map();
       if (answer.is !== "unsat") return { group, answer };
       queries.push(answer.script);
     }
@@ -98,10 +98,10 @@ export class Kernel {
     const { facts, guide, ...question } = choose(premises);
     const checked: Guide | undefined = guide && {
       ...guide,
-      key: [guide.key, this.revision],
       lacking: (model, asserted) => premises.among(guide.lacking(model, asserted)),
     };
-    return this.session.check([...goals, ...premises.among(facts)], { ...question, guide: checked });
+    const formulas = [...goals, ...premises.among(facts)];
+    return this.session.check(formulas, { ...question, guide: checked }, guide && this.guided);
   }
 
   private meets(demand: Demand): boolean {

@@ -62,7 +62,8 @@ export class Premises {
 
   factAt(fact: Fact, application: Term): Term {
     const { symbol, args } = application;
-    if (!symbol) return TRUE;
+    // The solver would round a fraction that is given for a counter, and the fact would not.
+    if (!symbol || args.some(({ sort }, i) => sort === "Real" && symbol.domain[i] !== "Real")) return TRUE;
     if (this.accepted.of(symbol)?.has(fact) || symbol.facts.includes(fact)) return this.give(factAt(fact, application));
     const hypothesis = this.hypotheses?.of(symbol)?.get(fact);
     if (!hypothesis) return TRUE;

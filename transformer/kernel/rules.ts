@@ -95,8 +95,11 @@ export class Rules {
     );
     const shared = crossings.map(({ pause }) => pause.shared.find((each) => each.name === name));
     if (!isPure || !this.demands.sharedTotals.includes(crossings) || shared.includes(undefined)) return UNFIT;
+    // The total after a pause is never NaN, so one that was could not be left as it was.
+    const admitsNaN = formula.free.includes(TOTAL.nan) && substitute(formula, TOTAL.nan, TRUE) !== FALSE;
+    const relation = admitsNaN ? and(not(TOTAL.nan), formula) : formula;
     const holds = (total: Num, { is, number }: MaybeNum): Term =>
-      implies(is, substitution(operands, [total.nan, total.real, number.nan, number.real])(formula));
+      implies(is, substitution(operands, [total.nan, total.real, number.nan, number.real])(relation));
     const stops = crossings.map(({ pause, before }, i) =>
       and(pause.stopped.term, not(holds(before, shared[i]!.before))),
     );

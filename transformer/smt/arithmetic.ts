@@ -81,7 +81,7 @@ export function sum(terms: readonly Term[], coefficients: readonly number[]): Te
 export const add = (a: Term, b: Term): Term => sum([a, b], [1, 1, 0]);
 export const subtract = (a: Term, b: Term): Term => sum([a, b], [1, -1, 0]);
 export const negate = (a: Term): Term => sum([a], [-1, 0]);
-export const offset = (a: Term, by: number): Term => sum([a], [1, by]);
+export const offset = (a: Term, by: number): Term => (Number.isInteger(by) ? sum([a], [1, by]) : add(a, constant(by)));
 
 export function multiply(a: Term, b: Term): Term {
   if (Number.isSafeInteger(numberOf(a))) return sum([b], [a.low, 0]);

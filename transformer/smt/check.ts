@@ -2,7 +2,7 @@
 //
 // Sound because whatever is added to the question on the way is a theorem, or comes from the guide, which the
 // kernel holds to its premises.
-import { LIMITS } from "../limit.js";
+import { LimitExceeded, LIMITS } from "../limit.js";
 import { Axioms } from "./axioms.js";
 import { isHardArithmetic, Printer } from "./print.js";
 import { type Solver, SolverStuck } from "./solver.js";
@@ -15,7 +15,7 @@ import { readValues } from "./values.js";
 export type Model = Map<Term, Constant | { unnamed: number }>;
 
 /** `script` gives the query as SMT-LIB that any solver can run. */
-export type Answer = { is: "unsat"; script(): string } | { is: "sat"; model: Model } | Unknown;
+export type Answer = Readonly<{ is: "unsat"; script(): string } | { is: "sat"; model: Model } | Unknown>;
 /** `model` is the last one found before the solver was told more. */
 type Unknown = { is: "unknown"; why: string; model?: Values };
 
@@ -157,6 +157,8 @@ export function check(solver: Solver, formulas: readonly Term[], question: Quest
     const answer = new Query(solver, question).solve(formulas, before);
     return { answer, work: effortSpent(solver.run("(pop)(get-info :rlimit)")) - before };
   } catch (error) {
+    // The entry's other questions may still be asked.
+    if (error instanceof LimitExceeded) solver.run("(pop)");
     if (!(error instanceof SolverStuck)) throw error;
     return { answer: { is: "unknown", why: "the solver was stuck and had to be stopped" }, work: LIMITS.solverWork };
   }

@@ -7,14 +7,16 @@ import type { Fact, Term } from "./term.js";
 /** Each instance is made once, so that two queries share it and one query can tell that it has it. */
 const made = new WeakMap<Fact | Term, Map<Term, Term>>();
 
-/** The instances that have been made of a fact, by application, or of a `forall`, by value. */
-export function instancesOf(source: Fact | Term): Map<Term, Term> {
+function madeOf(source: Fact | Term): Map<Term, Term> {
   if (!made.has(source)) made.set(source, new Map());
   return made.get(source)!;
 }
 
+/** The instances that have been made of a fact, by application, or of a `forall`, by value. */
+export const instancesOf: (source: Fact | Term) => ReadonlyMap<Term, Term> = madeOf;
+
 function once(source: Fact | Term, at: Term, make: () => Term): Term {
-  const instances = instancesOf(source);
+  const instances = madeOf(source);
   if (!instances.has(at)) instances.set(at, make());
   return instances.get(at)!;
 }

@@ -13,17 +13,18 @@ export class Session {
 
   constructor(private readonly solver: Solver) {}
 
-  check(formulas: readonly Term[], question: Question): Answer {
+  /** A caller that relies on what its guide adds must bring `answers` of its own: anyone can copy a key. */
+  check(formulas: readonly Term[], question: Question, answers = this.answers): Answer {
     const { read = [], guide, ...options } = question;
     const ids = [formulas, read].map((terms) => terms.map(({ id }) => id));
     const key = JSON.stringify([ids, options, guide && [guide.key, guide.interprets]]);
-    if (!this.answers.has(key)) {
+    if (!answers.has(key)) {
       if (this.work > LIMITS.solverWork)
         throw new LimitExceeded(`its queries take more than ${LIMITS.solverWork} units of the solver's effort`);
       const { answer, work } = check(this.solver, formulas, question);
       this.work += work;
-      this.answers.set(key, answer);
+      answers.set(key, answer);
     }
-    return this.answers.get(key)!;
+    return answers.get(key)!;
   }
 }
