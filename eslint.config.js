@@ -41,7 +41,11 @@ const zones = [
 /** These make unknowns, bounds and facts, which the solver believes. */
 const AXIOMATIC = [
   { regex: "smt/term\\.js$", importNames: ["make", "declare", "apply", "applyNamed", "fresh", "define"] },
-  { regex: "smt/arithmetic\\.js$", importNames: ["round"] },
+  { regex: "smt/term\\.js$", importNames: ["variable", "resetTerms"] },
+  { regex: "smt/arithmetic\\.js$", importNames: ["round", "sum"] },
+  { regex: "smt/strings\\.js$", importNames: ["concat"] },
+  { regex: "values/numbers\\.js$", allowImportNames: ["atMost", "isInteger", "same"] },
+  { regex: "kernel/recurrences\\.js$", allowImportNames: ["double"] },
 ].map((pattern) => ({ ...pattern, message: "Propose a lemma to the kernel." }));
 
 export default defineConfig(

@@ -1,7 +1,7 @@
 // Candidates for a total that overlapping tasks keep within its limit by a shared variable, as in
 // `if (sent++ >= 30) return`. The total is then as arbitrary after each `await` as the variable is.
 import type { Tally } from "../../claims/tally.js";
-import * as numbers from "../../evaluate/values/numbers.js";
+import { atMost, isInteger, same } from "../../evaluate/values/numbers.js";
 import type { Num } from "../../evaluate/values/types.js";
 import { numeral } from "../../evaluate/values/value.js";
 import { SHARED, TOTAL } from "../../kernel/rules.js";
@@ -12,15 +12,15 @@ import type { Search } from "../search.js";
 import { valid } from "./loops.js";
 
 export function relationsUnder(limit: number, total: Num, shared: Num): Term[] {
-  const withinLimit = (a: Num): Term => numbers.atMost(a, numeral(limit));
+  const withinLimit = (a: Num): Term => atMost(a, numeral(limit));
   return [
     and(withinLimit(total), le(ZERO, total.real)),
-    numbers.same(total, shared),
-    numbers.atMost(total, shared),
+    same(total, shared),
+    atMost(total, shared),
     and(valid(total, shared), le(add(total.real, shared.real), constant(Math.floor(limit)))),
-    and(numbers.isInteger(total), valid(shared)),
-    numbers.isInteger(shared),
-    numbers.atMost(numeral(0), shared),
+    and(isInteger(total), valid(shared)),
+    isInteger(shared),
+    atMost(numeral(0), shared),
     withinLimit(shared),
   ];
 }

@@ -2,7 +2,7 @@
 // builder's own number bounds what the list so far would cost, and that the claim's total is that cost.
 import type { LoopTotal } from "../../claims/tally.js";
 import type { Loop, Quantity } from "../../evaluate/trace.js";
-import * as numbers from "../../evaluate/values/numbers.js";
+import { isInteger, same } from "../../evaluate/values/numbers.js";
 import { double } from "../../kernel/recurrences.js";
 import { le, negate, offset } from "../../smt/arithmetic.js";
 import { and, eq } from "../../smt/logic.js";
@@ -38,13 +38,13 @@ export function matchPlans(search: Search, loops: readonly Loop[], total: LoopTo
       ]);
       // They are told of the total, which no query about the builder mentions.
       const owner = total.head.real;
-      for (const relation of [...relations, numbers.isInteger(double(cost))]) {
+      for (const relation of [...relations, isInteger(double(cost))]) {
         const formula = and(le(size, built), relation);
         candidates.propose({ rule: "rounds", loop: builder, formula, owners: [owner] }, { group: length });
       }
       const from = offset(loop.counter, 1);
       candidates.propose({ rule: "sum", loop, amount, from, to: built, owner }, { group: sum, isOwn: true });
-      return [numbers.same(operandOf(search, total), double(sum))];
+      return [same(operandOf(search, total), double(sum))];
     }),
   );
 }

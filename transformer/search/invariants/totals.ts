@@ -1,7 +1,7 @@
 // Candidate invariants about a claim's total at the start of each round of a loop.
 import type { Addend, LoopTotal, Tally } from "../../claims/tally.js";
 import type { Loop, Quantity } from "../../evaluate/trace.js";
-import * as numbers from "../../evaluate/values/numbers.js";
+import { atMost, isInteger, same } from "../../evaluate/values/numbers.js";
 import { KEY, NAME } from "../../evaluate/values/tables.js";
 import { numeral } from "../../evaluate/values/value.js";
 import { memoised } from "../../memoised.js";
@@ -143,17 +143,12 @@ export class TotalCandidates {
   private alone(loop: Loop, total: Operand, rates: readonly number[]): Term[] {
     const { limit, kind } = this.tally.bound;
     const holds = (test: Term): Term => and(valid(total), test);
-    const common = [
-      valid(total),
-      holds(le(ZERO, total.real)),
-      holds(le(ZERO, change(total))),
-      numbers.isInteger(total),
-    ];
+    const common = [valid(total), holds(le(ZERO, total.real)), holds(le(ZERO, change(total))), isInteger(total)];
     if (kind === "atLeast")
       return [...common, ...rates.map((rate) => holds(le(times(rate, loop.counter), change(total))))];
     return [
       ...common,
-      numbers.atMost(total, numeral(limit)),
+      atMost(total, numeral(limit)),
       holds(le(change(total), ZERO)),
       ...rates.map((rate) => growsAtMost(loop, total, constant(rate))),
     ];
@@ -162,24 +157,24 @@ export class TotalCandidates {
   private relating(loop: Loop, total: Operand, quantity: Quantity, rates: readonly number[]): Term[] {
     const { limit, kind } = this.tally.bound;
     const q = operandOf(this.search, quantity);
-    const atMost = (bound: Term): Term => and(valid(total), le(total.real, bound));
+    const cappedAt = (bound: Term): Term => and(valid(total), le(total.real, bound));
     // Rounding can only take a total up to the next whole number, so a bound in whole steps is stated from there.
     const grownBy = (bound: Term): Term =>
-      kind === "atMost" ? atMost(add(ceil(total.entry.real), bound)) : and(valid(total), le(bound, change(total)));
+      kind === "atMost" ? cappedAt(add(ceil(total.entry.real), bound)) : and(valid(total), le(bound, change(total)));
     const inStep = (rate: number): Term => and(valid(q), grownBy(times(rate, change(q))));
     const limits = kind === "atMost" ? limitsOf(loop, quantity) : [];
     const [fixed, varying] = [limits.filter(isConstant), limits.filter((bound) => !isConstant(bound))];
     return [
-      ...fixed.filter(({ low }) => low > 0 && low < limit).map(atMost),
-      numbers.same(total, q),
-      numbers.atMost(total, q),
+      ...fixed.filter(({ low }) => low > 0 && low < limit).map(cappedAt),
+      same(total, q),
+      atMost(total, q),
       ...rates.flatMap((rate) => [inStep(rate), inStep(-rate)]),
       ...varying.flatMap((bound) => rates.slice(0, 2).map((rate) => grownBy(times(rate, max(ZERO, bound))))),
       ...this.whenLabelled(loop, quantity).flatMap((matches) =>
         rates.slice(0, 1).map((rate) => implies(matches, inStep(rate))),
       ),
-      ...rates.slice(1, 3).map((rate) => atMost(times(rate, q.real))),
-      ...(Number.isFinite(limit) ? [and(valid(q), atMost(subtract(constant(Math.floor(limit)), q.real)))] : []),
+      ...rates.slice(1, 3).map((rate) => cappedAt(times(rate, q.real))),
+      ...(Number.isFinite(limit) ? [and(valid(q), cappedAt(subtract(constant(Math.floor(limit)), q.real)))] : []),
     ];
   }
 
