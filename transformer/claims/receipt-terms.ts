@@ -1,23 +1,45 @@
 // What a receipt must record for the runtime to hold a run to its proof: the types that it checks, and the assumptions.
 //
 // Sound because it covers every call that the kernel has not shown to be impossible.
+import { selects } from "../../runtime/adopted/paths.js";
 import { checkedArguments, checkedResult } from "../evaluate/door/looked.js";
 import { checkedTypes } from "../evaluate/effects/adopted/checks.js";
 import { doorOf } from "../evaluate/injection/door.js";
-import type { Machine } from "../evaluate/machine.js";
 import type { Call, Effect } from "../evaluate/trace.js";
 import { known } from "../evaluate/values/value.js";
+import type { Span } from "../ir/nodes.js";
+import { placeOf } from "../ir/spelling.js";
+import type { Kernel } from "../kernel/kernel.js";
 import type { Proof, ReachedEffect } from "../kernel/proof.js";
 import type { Goals } from "./goals.js";
 
 type Terms = Pick<Proof, "takes" | "assumptions" | "door" | "marks" | "reads">;
 
-export function typesChecked(
-  m: Machine,
-  effect: Effect,
+export const possibleCalls = ({ reader }: Goals, kernel: Kernel): Call[] =>
+  reader.calls.map(({ step }) => step).filter(({ path }) => !kernel.isImpossible(path.term));
+
+export const callsOf = (effect: Effect, calls: readonly Call[]): Call[] =>
+  calls.filter((call) => selects(effect, call.effect));
+
+export const sitesOf = (calls: readonly Call[]): Span[] => [
+  ...new Map(calls.map(({ span }) => [placeOf(span), span])).values(),
+];
+
+/** Sorted by name. */
+export const effectsIn = (calls: readonly Call[]): Effect[] =>
+  [...new Map(calls.map(({ effect }) => [effect.name, effect])).values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+
+export function reachedEffects(
+  { reader: { m } }: Goals,
   calls: readonly Call[],
-): Pick<ReachedEffect, "result" | "adopted"> {
-  return effect.adopted ? checkedTypes(m, calls) : { result: checkedResult(m, effect) };
+  coverageOf: (effect: Effect) => ReachedEffect["coverage"],
+): ReachedEffect[] {
+  return effectsIn(calls).map((effect) => {
+    const { name, params, benign } = effect;
+    const [coverage, own] = [coverageOf(effect), callsOf(effect, calls)];
+    const types = effect.adopted ? checkedTypes(m, own) : { result: checkedResult(m, effect) };
+    return { name, params, benign, coverage, sites: sitesOf(own), ...types };
+  });
 }
 
 function assumptionsOf({ reader, goals }: Goals, calls: readonly Call[]): string[] {

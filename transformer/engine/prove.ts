@@ -1,7 +1,7 @@
 // Proves one entry: evaluate it, state what must be impossible, let search propose, and have the kernel conclude.
 import { type Task, taskOf } from "../claims/demands.js";
 import { type Goals, goalsOf } from "../claims/goals.js";
-import { termsOf } from "../claims/receipt-terms.js";
+import { callsOf, possibleCalls, reachedEffects, termsOf } from "../claims/receipt-terms.js";
 import { unseenActs } from "../claims/unseen.js";
 import { Refinements, Restart } from "../evaluate/control/refinements.js";
 import { type Run, runEntry } from "../evaluate/run.js";
@@ -55,7 +55,8 @@ function examine(entry: Entry, program: Program, stages: Stages, explain: boolea
   const isJudged = problems.every(({ verdict }) => verdict === "unknown");
 
   const coverage = new Coverage(found, search);
-  const goals = found.goals.filter(({ effect }) => !effect || coverage.reaches(effect));
+  const calls = possibleCalls(found, kernel);
+  const goals = found.goals.filter(({ effect }) => !effect || callsOf(effect, calls).length > 0);
   const counterexamples = explain ? new Counterexamples(entry, program, search) : undefined;
   const obligations = goals.map((goal) => ({
     id: goal.id,
@@ -76,9 +77,9 @@ function examine(entry: Entry, program: Program, stages: Stages, explain: boolea
     warnings: isJudged ? coverage.warnings() : [],
     contracts: found.problems.length > 0 ? [] : usesOf("guarantee"),
     policies: [...new Map(usesOf("policy").map((use) => [JSON.stringify(use), use])).values()],
-    effects: coverage.effects(),
+    effects: reachedEffects(found, calls, (effect) => coverage.of(effect)),
     preflight: coverage.preflight(),
-    ...termsOf(found, coverage.calls),
+    ...termsOf(found, calls),
     globals: [],
   });
 }

@@ -3,10 +3,8 @@
 import { selects } from "../../runtime/adopted/paths.js";
 import type { Claim } from "../claims/claim.js";
 import type { Goal, Goals } from "../claims/goals.js";
-import { typesChecked } from "../claims/receipt-terms.js";
+import { callsOf, effectsIn, sitesOf } from "../claims/receipt-terms.js";
 import type { Call, Effect, Point } from "../evaluate/trace.js";
-import type { Span } from "../ir/nodes.js";
-import { placeOf } from "../ir/spelling.js";
 import type { Obligation, Proof, ReachedEffect, Warning } from "../kernel/proof.js";
 import { Reachability } from "../search/reachability.js";
 import type { Search } from "../search/search.js";
@@ -16,9 +14,7 @@ import { type Comparison, Probe } from "./probe.js";
 const unique = <T>(items: readonly T[], keyOf: (item: T) => unknown = (item) => item): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),
 ];
-const spanOf = ({ span }: Call): Span => span;
 const nameOf = ({ name }: { name: string }): string => name;
-const sitesOf = (calls: readonly Call[]): Span[] => unique(calls.map(spanOf), placeOf);
 const effectsOf = (calls: readonly Call[]): Effect[] =>
   unique(
     calls.map(({ effect }) => effect),
@@ -41,7 +37,7 @@ interface Reading {
 
 export class Coverage {
   /** The calls that can happen. */
-  readonly calls: readonly Call[];
+  private readonly calls: readonly Call[];
   private readonly reachable: Reachability;
   private readonly readings = new Map<Claim, Reading>();
 
@@ -59,12 +55,8 @@ export class Coverage {
     return items.filter((item) => !this.search.kernel.isImpossible(pointOf(item).path.term));
   }
 
-  reaches(effect: Effect): boolean {
-    return this.callsOf(effect).length > 0;
-  }
-
-  private callsOf(...effects: Effect[]): Call[] {
-    return this.calls.filter((call) => effects.some((effect) => selects(effect, call.effect)));
+  private callsOf(effect: Effect): Call[] {
+    return callsOf(effect, this.calls);
   }
 
   private rangeOf(claim: Claim): Pick<Reading, "calls" | "effects"> {
@@ -124,18 +116,12 @@ export class Coverage {
   }
 
   private get reached(): Effect[] {
-    return effectsOf(this.calls).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return effectsIn(this.calls);
   }
 
-  effects(): ReachedEffect[] {
-    return this.reached.map((effect) => {
-      const { name, params, benign } = effect;
-      // A claim that holds of any program bounds nothing.
-      const coverage = this.coverage(effect, (claim) => !this.read(claim).trivial);
-      const calls = this.callsOf(effect);
-      const types = typesChecked(this.goals.reader.m, effect, calls);
-      return { name, params, benign, coverage, sites: sitesOf(calls), ...types };
-    });
+  /** A claim that holds of any program bounds nothing. */
+  of(effect: Effect): ReachedEffect["coverage"] {
+    return this.coverage(effect, (claim) => !this.read(claim).trivial);
   }
 
   warnings(): Warning[] {
