@@ -142,7 +142,8 @@ export abstract class Objects {
     resolve.loose.pipe(found);
     sources.watch((thing) => {
       if (thing.kind === "collection") return this.stored(site, thing.all, values, found);
-      if (!(thing instanceof Holder)) return this.touch(site, thing).name?.endsWith(".env") || found.add(thing);
+      const isText = thing.kind === "builtin" && thing.name!.endsWith(".env");
+      if (!(thing instanceof Holder)) return [this.touch(site, thing), isText || found.add(thing)];
       const results = this.callHooks(site, thing, PROTOCOLS[how], new Cell(resolve));
       results.pipe(sources);
       return how === "iterate" && this.read(site, results, "value").pipe(found);

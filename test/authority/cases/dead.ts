@@ -73,3 +73,9 @@ export class Reports {
     if (DEBUG) await this.network("a");
   }
 }
+
+// expect unsupported
+export const inAnElse = guaranteed([email.none()], () => {
+  if (Math.abs(1) > 0) return;
+  else eval("1");
+});
