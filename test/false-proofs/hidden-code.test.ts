@@ -26,6 +26,21 @@ import { maxSpend, pay } from "./trusted/bank.js";
 import { client, load } from "./trusted/client.js";
 declare function fetch(url: string): void;
 
+const afterLoss = (lost: object) => JSON.stringify(lost, (_, item) => item);
+export const lostCall = guaranteed([onlyEffects()], (a: { n: number }, b: { m: number } | number[]) => {
+  afterLoss(a);
+  return (b as any).flush?.() ?? 1;
+});
+export const lostText = guaranteed([onlyEffects()], (a: { n: number }, b: { m: number }) => afterLoss(a) && \`\${b}\`);
+export const lostWrite = guaranteed([onlyEffects()], (a: { n: number }, b: { m: number }) => {
+  afterLoss(a);
+  return ((b as any).seen = 1);
+});
+export const lostLoop = guaranteed([onlyEffects()], (a: { n: number }, b: { m: number }) => {
+  afterLoss(a);
+  for (const item of b as any) return item;
+});
+
 export const split = guaranteed([onlyEffects()], (by: any) => "x".split(by).length);
 export const message = guaranteed([onlyEffects()], (error: Error) => error.message);
 export const text = guaranteed([onlyEffects()], (value: { n: number }) => \`\${value}\`);
@@ -93,6 +108,15 @@ const swapOwn = "{ get: (target, key) => (key === 'own' ? act : target[key]) }";
 
 /** Each call, and what it returns or the code that it is refused with. */
 const CALLS = [
+  ["lostCall({ n: 1 }, new (class { m = 1; other() { act(); } })())", "1"],
+  ["lostCall({ n: 1 }, new (class { m = 1; flush() { act(); } })())", "argument"],
+  ["lostCall({ n: 1 }, [1])", "1"],
+  ["lostCall({ n: 1 }, Object.assign([1], { flush: act }))", "argument"],
+  ["lostText({ n: 1 }, { m: 1 })", "[object Object]"],
+  ["lostText({ n: 1 }, { m: 1, toString: act })", "argument"],
+  ["lostWrite({ n: 1 }, { m: 1 })", "1"],
+  ["lostWrite({ n: 1 }, { m: 1, set seen(_) { act(); } })", "argument"],
+  ["lostLoop({ n: 1 }, { m: 1, [Symbol.iterator]: act })", "argument"],
   ['split("")', "1"],
   ["split({ [Symbol.split]: act })", "argument"],
   ['message(new DOMException("lost"))', "lost"],

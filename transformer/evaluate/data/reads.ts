@@ -37,6 +37,8 @@ export class Reads {
   readonly ofRegion = new Map<Address, Looks>();
   /** The names that were looked up on any of those. */
   readonly untyped = new Set<string>();
+  /** The keys that were used on what code that is not read may have. Once it has an argument, that may be any. */
+  readonly ofEscaped: Looks = new Set();
   /** The effects, by name, whose results the entry's code may use. */
   readonly usedResults = new Set<string>();
   private isIgnoring = false;

@@ -81,7 +81,10 @@ export function looked(m: Machine, type: DataType, more: readonly Key[] = []): D
   if (more.length > 0 && "library" in type) return looked(m, type);
   const noted = m.reads.ofType.get(type);
   const looks: Looks = new Set([...(noted ?? []), ...more]);
-  const read = readingOf(looks);
+  const isLost = more.length > 0 && m.losses.has(m.parameters);
+  const lost = isLost ? [...m.reads.ofEscaped] : [];
+  const lostNames = stringsIn(lost).filter((key) => !(key in Object.prototype) && !/^\d/.test(key));
+  const read = readingOf(new Set([...looks, ...lost.filter((key) => key !== LOOKS.computed)]));
   const { whole } = read;
   const inner = (of: DataType, isWhole = whole !== undefined): DataType => {
     if (of.kind === "union") return mapType(of, (member) => inner(member, isWhole));
@@ -100,13 +103,18 @@ export function looked(m: Machine, type: DataType, more: readonly Key[] = []): D
     case "array":
     case "tuple":
     case "set":
-    case "map":
+    case "map": {
       if (looks.size === 0 && !isInjected(type)) return mapType(type, () => UNREAD);
-      return { ...mapType(type, (of) => inner(of)), read: ofCollection(read) } as DataType;
+      const names = unlessEmpty(lostNames);
+      return {
+        ...mapType(type, (of) => inner(of)),
+        read: { ...ofCollection(read), ...(names && { names }) },
+      } as DataType;
+    }
     case "object": {
       const isAnyRead = read.keys !== undefined || (whole !== undefined && !type.library);
       const properties = type.properties.filter((each) => isAnyRead || looks.has(each.name) || isInjected(each.type));
-      const undeclared = stringsIn(noted ?? [])
+      const undeclared = stringsIn(new Set([...(noted ?? []), ...lostNames]))
         .filter((key) => !(key in Object.prototype) && !type.properties.some(({ name }) => name === key))
         .sort()
         .map((name): ObjectType["properties"][number] => ({ name, type: type.index ?? UNKNOWN, optional: true }));
@@ -114,7 +122,8 @@ export function looked(m: Machine, type: DataType, more: readonly Key[] = []): D
         undeclared.push({ name: "constructor", type: { kind: "unknown", read: classReading(m) }, optional: true });
       const index = type.index && (isAnyRead || isInjected(type.index)) ? type.index : undefined;
       const kept: ObjectType = { kind: "object", properties: [...properties, ...undeclared], ...(index && { index }) };
-      const isRead = noted !== undefined || kept.properties.length > 0 || index !== undefined;
+      const mayBeRead = lost.length > 0 || (isLost && m.reads.ofRegion.has(REGIONS.escaped));
+      const isRead = noted !== undefined || mayBeRead || kept.properties.length > 0 || index !== undefined;
       return { ...(mapType(kept, (of) => inner(of)) as ObjectType), library: type.library, ...(isRead && { read }) };
     }
     default:

@@ -162,6 +162,7 @@ function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKe
   if (name === constant("raw") && !(target.kind === "data" && target.shape.declared))
     return merge(m.coin(), unknown(RAW_STRINGS, m.handle(), REGIONS.frozen), found);
   if (target.kind === "ref" || !target.shape.declared || name === undefined || typeof name === "symbol") return found;
+  if (target.region === REGIONS.escaped) m.reads.ofEscaped.add(knownKey(name) ?? LOOKS.computed);
   // An array from outside may have properties besides its elements, as a match has.
   const extra = unknown(ANY, m.handle(), target.region);
   return flatMap(found, (alt) => (alt.kind === "undefined" ? extra : only(alt)));
@@ -207,6 +208,7 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
 function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototype: boolean): Value {
   if (alt.kind === "data" && alt.region === REGIONS.escaped && alt.shape.kind !== "list") {
     const name = toName(key);
+    m.reads.ofEscaped.add(knownKey(name) ?? LOOKS.computed);
     if (isMemory(knownKey(name))) m.refinements.add(m.refinements.flags, "takesMemory");
     const during = inside("during", alt.handle, m.state.havoc);
     const own = ownProperty(load(m, { ...alt, shape: ANY_RECORD }) as RecordObject, name);

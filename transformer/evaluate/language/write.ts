@@ -172,7 +172,10 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
     if (!value.every((to) => isPlain(to.alt))) m.refinements.add(m.refinements.flags, "oddPatterns");
     return m.refinements.flags.has("oddPatterns") ? m.mayFail() : undefined;
   }
-  if (alt.kind === "data" && alt.region === REGIONS.escaped) return void callUnread(m, value);
+  if (alt.kind === "data" && alt.region === REGIONS.escaped) {
+    m.reads.ofEscaped.add(knownKey(toName(key)) ?? LOOKS.computed);
+    return void callUnread(m, value);
+  }
   if (alt.kind === "data" && alt.shape.kind === "instance") {
     if (holdsCode(reach(m, [value])))
       m.refuse("a function that is stored on a built-in object", "Keep it in a variable.");
