@@ -46,6 +46,8 @@ export const message = guaranteed([onlyEffects()], (error: Error) => error.messa
 export const text = guaranteed([onlyEffects()], (value: { n: number }) => \`\${value}\`);
 export const size = guaranteed([onlyEffects()], (request: { size: number }) => request.size);
 export const spread = guaranteed([onlyEffects()], (value: { n: number }) => ({ ...value }).n);
+export const asHook = guaranteed([onlyEffects()], (value: unknown) => JSON.stringify({ toJSON: value }));
+export const asThen = guaranteed([onlyEffects()], (value: unknown) => void Promise.resolve({ then: value }));
 export const freeze = guaranteed([onlyEffects()], (value: object) => void Object.freeze(value));
 export const time = guaranteed([onlyEffects()], (date: Date) => date.getTime());
 export const joined = guaranteed([onlyEffects()], (more: number[]) => more.concat(more).length / 2);
@@ -127,6 +129,10 @@ const CALLS = [
   ["text(new (class extends Readable { n = 1; toString() { act(); } })())", "argument"],
   ["size(new (class extends Readable { get size() { act(); } })())", "argument"],
   ["size(Object.defineProperty(new Readable(), 'size', { get: () => 7 }))", "7"],
+  ["asHook(1)", '{"toJSON":1}'],
+  ["asHook(act)", "argument"],
+  ["asThen(1)", "undefined"],
+  ["asThen(act)", "argument"],
   ["time(new Date(7))", "7"],
   ["time({ get [Symbol.toStringTag]() { act(); } })", "argument"],
   ["time(new Proxy({}, { get: act }))", "argument"],

@@ -11,6 +11,7 @@ import type { Jump } from "../control/state.js";
 import { awaitPromise, start, suspend } from "../control/tasks.js";
 import { callUnread } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
+import { LOOKS } from "../data/reads.js";
 import { noteLook } from "../door/uses.js";
 import { type Frame, type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -91,6 +92,7 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
     if (then.some((each) => each.alt.kind === "closure") && isModelledPromise(m, alt))
       return awaitValue(m, getKey(m, only(alt), constant("promised")));
     const named = alt.kind === "ref" && (m.peek(alt.address) as RecordObject).props?.has("then");
+    if (named) noteLook(m, then, LOOKS.called);
     const callable = when(then, (method) =>
       method.kind === "data"
         ? named && method.region === REGIONS.escaped

@@ -6,8 +6,9 @@ import { anyNumberOfTimes } from "../control/loops.js";
 import { nextHavoc } from "../data/escape.js";
 import { load } from "../data/memory.js";
 import { reach, type Reach } from "../data/reach.js";
+import { LOOKS } from "../data/reads.js";
 import { unknown } from "../data/unknown.js";
-import { noteWhole } from "../door/uses.js";
+import { noteLook, noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { listOf } from "../values/lists.js";
 import { contentsOf } from "../values/objects.js";
@@ -21,6 +22,8 @@ const HOOK_NAMES: readonly Key[] = ["toString", "toLocaleString", "valueOf", "to
 function hooksOf(m: Machine, record: RecordObject): Closure[] {
   const found: Closure[] = [];
   for (let holder: RecordObject | undefined = record; holder;) {
+    // A function of the caller's may have been put under such a name.
+    for (const name of HOOK_NAMES) noteLook(m, holder.props.get(name) ?? [], LOOKS.called);
     for (const [key, value] of [...holder.props, [HOOK_NAMES[0]!, holder.more?.value ?? []] as const]) {
       for (const { alt } of value) {
         if (alt.kind === "accessor" && alt.get) found.push(alt.get);
