@@ -10,6 +10,7 @@ import {
   extrasOf,
   involvesProxy,
   isAmbient,
+  isOwnFunction,
   isPlatform,
   keysOf,
   memberOf,
@@ -56,6 +57,7 @@ export const WHOLE = {
 const BEFORE_TEXT = ["@@split", "@@replace", "@@match", "@@matchAll", "@@search", "@@toStringTag"];
 const CONVERSIONS = ["toString", "toLocaleString", "valueOf", "toJSON", "@@toPrimitive", ...BEFORE_TEXT];
 const CALLED_BY = { copied: [], converted: CONVERSIONS, searched: [...CONVERSIONS, "@@iterator"] };
+const COPIED_HOOKS = ["then", ...CONVERSIONS];
 const TAKEN_FOR_DATA = "which the proof took for data";
 
 const keyNamed = (name: string): PropertyKey =>
@@ -286,7 +288,9 @@ export class Fit {
     const untyped = type.kind === "unknown" ? type : whole ? WHOLE[whole] : UNKNOWN;
 
     const implied = [...(whole ? CALLED_BY[whole] : []), ...(methods.includes("toString") ? BEFORE_TEXT : [])];
-    for (const name of isTrusted ? [] : [...methods, ...implied]) {
+    // A copy of its properties takes these along, and may be converted or awaited.
+    const copied = keys && !isTrusted ? COPIED_HOOKS.filter((name) => isOwnFunction(object, keyNamed(name))) : [];
+    for (const name of isTrusted ? [] : [...methods, ...implied, ...copied]) {
       const isInjected = properties.some((each) => each.name === name && membersOf(each.type).some(isCode));
       if (hasGetters && typeof memberOf(object, keyNamed(name))?.property.value !== "function") continue;
       if (!isInjected && hasMethod(type, object, keyNamed(name)))

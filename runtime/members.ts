@@ -36,6 +36,10 @@ export function memberOf(object: object, key: PropertyKey): Member | undefined {
   return undefined;
 }
 
+export const isOwnFunction = (object: object, key: PropertyKey): boolean =>
+  Object.prototype.propertyIsEnumerable.call(object, key) &&
+  typeof memberOf(object, key)!.property.value === "function";
+
 /** A spread copies symbols too, and a computed key may be one that is hidden or `inherited`. */
 export function symbolWithGetter(object: object, inherited: boolean): symbol | undefined {
   const own = Object.getOwnPropertySymbols(object).find((key) => {
