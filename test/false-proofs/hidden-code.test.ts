@@ -52,6 +52,7 @@ export const freeze = guaranteed([onlyEffects()], (value: object) => void Object
 export const time = guaranteed([onlyEffects()], (date: Date) => date.getTime());
 export const joined = guaranteed([onlyEffects()], (more: number[]) => more.concat(more).length / 2);
 export const className = guaranteed([onlyEffects()], (value: { n: number }) => value.constructor.name);
+export const picked = guaranteed([onlyEffects()], (value: { n: number }) => JSON.stringify(value, ["n", "more"]));
 export const formatted = guaranteed([onlyEffects()], (value: { n: number }) => console.log("%s", value));
 
 const mapped = { run: () => 9 };
@@ -141,6 +142,8 @@ const CALLS = [
   ["className({ n: 1 })", "Object"],
   ["className(new (class { n = 1; static get name() { act(); } })())", "argument"],
   ["formatted({ n: 1, toString: act })", "argument"],
+  ["picked({ n: 1 })", '{"n":1}'],
+  ["picked(new (class { n = 1; get more() { act(); } })())", "argument"],
   ["new Printed().run()", '{"n":1}'],
   ["Object.defineProperty(new Printed(), 'more', { get: act, enumerable: true }).run()", "argument"],
   ["spread({ n: 1, [Symbol()]: 2 })", "1"],

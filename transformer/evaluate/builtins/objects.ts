@@ -6,7 +6,7 @@ import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { expand } from "../data/unknown.js";
-import { noteLook } from "../door/uses.js";
+import { noteLook, noteWhole } from "../door/uses.js";
 import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
 import { copyProperties, hasAccessors, ownKeys } from "../language/enumerate.js";
 import { hasOwn } from "../language/has.js";
@@ -69,6 +69,8 @@ const assignOne: Native = (m, { arg }) =>
 const stringify: Native = (m, call) => {
   const replaces = call.arg(1).some(({ alt }) => !isPrimitive(alt) && !isList(m, alt));
   if (replaces) callUnread(m, call.arg(0), call.arg(1));
+  // The names in a list are looked up on every object, and may be inherited.
+  else if (call.arg(1).some(({ alt }) => isList(m, alt))) noteWhole(m, [call.arg(0)], "searched");
   const mayVanish = (alt: Alt): boolean => {
     const record = recordAt(m, alt);
     const plain = record
