@@ -55,6 +55,12 @@ export const className = guaranteed([onlyEffects()], (value: { n: number }) => v
 export const picked = guaranteed([onlyEffects()], (value: { n: number }) => JSON.stringify(value, ["n", "more"]));
 export const formatted = guaranteed([onlyEffects()], (value: { n: number }) => console.log("%s", value));
 
+export const gathered = guaranteed([onlyEffects()], (rows: { n: number }[]) => {
+  const done: { n: number }[] = [];
+  const gather = async (row: { n: number }) => { await 0; done.push(row); };
+  void Promise.all(rows.map(gather)).then(() => done.map((row) => row.n));
+});
+
 const mapped = { run: () => 9 };
 export function mapInto(code: () => number) {
   const list: any = [1];
@@ -152,6 +158,8 @@ const CALLS = [
   ["spread({ n: 1, toJSON: act })", "argument"],
   ["spread({ n: 1, get [Symbol()]() { act(); } })", "argument"],
   ["freeze(new Proxy({}, { preventExtensions: act }))", "argument"],
+  ["gathered([{ n: 1 }])", "undefined"],
+  ["gathered([{ get n() { act(); } }])", "argument"],
   ["species()", "9"],
   ["(mapInto(act), species())", "argument"],
   ["new Service().run()", "6"],

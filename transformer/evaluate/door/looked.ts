@@ -155,7 +155,9 @@ function untypedArguments(m: Machine): Reading | undefined {
 /** What the runtime is to check of the entry's arguments. Complete only once the claims have been read. */
 export function checkedArguments(m: Machine): Receipt["takes"] {
   const { params, paramNames } = m.reads.entry!;
-  const more = unnoted(m);
+  // What tasks hand to each other comes without its type, so a name that was read there may have been an argument's.
+  const raced = m.shared.has(m.parameters) ? stringsIn(m.reads.ofRegion.get(REGIONS.shared) ?? []) : [];
+  const more = [...unnoted(m), ...raced];
   const checked = mapType(params, (type) => looked(m, type, more)) as typeof params;
   eachProperty(checked, (node, key) => {
     const { library, read } = node as Partial<ObjectType>;
