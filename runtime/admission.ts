@@ -3,6 +3,7 @@ import type { DataType } from "./data-type.js";
 import { DoorCheck } from "./door.js";
 import { SuretyError } from "./error.js";
 import { Fit, misfit, type Rules } from "./fit.js";
+import { isUnchanging } from "./loading.js";
 import type { Readers } from "./mark-format.js";
 import type { Args } from "./model.js";
 import type { Receipt } from "./receipt.js";
@@ -15,7 +16,8 @@ const PASS_DATA =
   "Pass plain data of the declared type: validate it, or copy it, before the call. For the getters and methods of a class to be read, declare the parameter as that class.";
 
 /** Makes the check for one entry, which throws what it refuses. `receipt` is linked. */
-export function admissionFor({ entry, door = { members: [] }, takes, injected }: Receipt): Admission {
+export function admissionFor(receipt: Receipt): Admission {
+  const { entry, door = { members: [] }, takes, injected } = receipt;
   const check = new DoorCheck(door);
   let isCodeAtFault = false;
   const code: Rules["code"] = (type, value, path, holder) => {
@@ -27,7 +29,8 @@ export function admissionFor({ entry, door = { members: [] }, takes, injected }:
     isCodeAtFault ||= fault !== undefined;
     return fault;
   };
-  const rules: Rules = { untyped: takes?.untyped, code };
+  const isFixed = (object: object): boolean => check.met.has(object) || isUnchanging(receipt, object);
+  const rules: Rules = { untyped: takes?.untyped, code, isFixed };
   const { params, names = [] } = takes ?? { params: injected?.params && effectsIn(injected.params) };
   const receiver = injected?.self && effectsIn(injected.self);
 

@@ -61,6 +61,8 @@ export interface Reading {
   items?: true;
   /** It may have called the value, so that must be no function. */
   called?: true;
+  /** It wrote to it. */
+  written?: true;
   whole?: Whole;
 }
 

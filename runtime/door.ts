@@ -113,6 +113,8 @@ function additionsTo(levels: object[], { keys, places = {} }: Occupant): object 
 }
 
 export class DoorCheck {
+  /** The objects whose members it has checked for the latest run. */
+  met = new WeakSet<object>();
   private readonly large = new WeakSet<object>();
 
   constructor(private readonly door: Door) {}
@@ -121,6 +123,7 @@ export class DoorCheck {
   fault(self: unknown, readers: Readers | undefined): string | undefined {
     const { variables, constants, classes = [] } = this.door;
     if (!variables && !constants && classes.length === 0) return undefined;
+    this.met = new WeakSet();
     const variable = (name: string): unknown => (name === "this" && !readers?.this ? self : readThrough(readers, name));
     const constant = (id: string): unknown => {
       if (constants![id]![0]?.kind !== "data") return marks.values.has(id) ? marks.values.get(id) : UNREADABLE;
@@ -168,6 +171,7 @@ export class DoorCheck {
     if (occupant.kind === "class") return this.faultInSubclass(value, occupant.id, path);
     if (occupant.kind !== "instance" && occupant.kind !== "record") return undefined;
 
+    this.met.add(value);
     const chain = chainOf(value).filter((level) => level !== Object.prototype);
     const known = chain.filter(markOf);
     // The object itself, and any subclasses that the proof did not see.

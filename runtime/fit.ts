@@ -22,6 +22,8 @@ import { isNodeStreamClass, isStream } from "./streams.js";
 import { isScalar, show } from "./values.js";
 
 export interface Rules {
+  /** Whether the proof took an object to stay as it is. */
+  isFixed?(object: object): boolean;
   /** What the proof read of values of no known type. */
   untyped?: Reading;
   /** The value is an adopted client's, so its getters are trusted, and it may hand over no function as data. */
@@ -197,6 +199,8 @@ export class Fit {
     const reading = this.readingOf(type);
     if ((isClient || reading.called) && typeof object === "function")
       return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
+    if (reading.written && this.rules.isFixed?.(object))
+      return { part, why: "may be written to, and is also a constant or an injected object that the proof relied on" };
     if (isAmbient(object)) return { part, why: "is not plain data" };
     if (isClient && type.kind === "instance") return undefined;
     const isTrusted = isClient || (type.kind === "object" && type.library !== undefined);

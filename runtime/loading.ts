@@ -72,6 +72,10 @@ function hasChanged({ read, value, contents }: Kept): boolean {
   return false;
 }
 
+/** Whether the object is a part of an export that the proof relied on. */
+export const isUnchanging = ({ unchanged = [] }: Receipt, object: object): boolean =>
+  unchanged.some((id) => kept.get(id)?.contents.has(object));
+
 function isInOrder({ set, before, once }: Order): boolean {
   const setAt = moments.get(set) ?? Infinity;
   if (before !== undefined) return !moments.has(before) || setAt < moments.get(before)!;

@@ -50,6 +50,20 @@ export const asHook = guaranteed([onlyEffects()], (value: unknown) => JSON.strin
 export const asThen = guaranteed([onlyEffects()], (value: unknown) => void Promise.resolve({ then: value }));
 export const freeze = guaranteed([onlyEffects()], (value: object) => void Object.freeze(value));
 export const time = guaranteed([onlyEffects()], (date: Date) => date.getTime());
+export const LIMITS = { max: 5 };
+export const raise = guaranteed([onlyEffects()], (own: { max: number }, other: { max: number; n?: 1 }) => {
+  own.max = other.max + 1;
+  return LIMITS.max;
+});
+export class Patched {
+  own() { return 1; }
+  @guarantee(onlyEffects())
+  run(fields: Record<string, unknown>, n: number) { fields.own = n; return this.own(); }
+}
+export const put = guaranteed([onlyEffects()], (fields: Record<string, unknown>, key: string, value: unknown) => {
+  fields[key] = value;
+  return JSON.stringify(fields);
+});
 export const joined = guaranteed([onlyEffects()], (more: number[]) => more.concat(more).length / 2);
 export const className = guaranteed([onlyEffects()], (value: { n: number }) => value.constructor.name);
 export const picked = guaranteed([onlyEffects()], (value: { n: number }) => JSON.stringify(value, ["n", "more"]));
@@ -143,6 +157,12 @@ const CALLS = [
   ["time(new Date(7))", "7"],
   ["time({ get [Symbol.toStringTag]() { act(); } })", "argument"],
   ["time(new Proxy({}, { get: act }))", "argument"],
+  ["raise({ max: 5 }, LIMITS)", "5"],
+  ["raise(LIMITS, { max: 5 })", "argument"],
+  ["new Patched().run({}, 1)", "1"],
+  ["((patched) => patched.run(patched, 1))(new Patched())", "argument"],
+  ['put({}, "n", 1)', '{"n":1}'],
+  ['put({}, "toJSON", act)', "argument"],
   ["joined([8])", "1"],
   ["joined(Object.defineProperty([8], Symbol.isConcatSpreadable, { get: act }))", "argument"],
   ["className({ n: 1 })", "Object"],

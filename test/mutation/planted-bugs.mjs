@@ -39,8 +39,8 @@ const BUGS = {
     ["a loop never gets past its first round", "entry.path.assume(le(counter, last))", "entry.path.assume(le(counter, last)).assume(eq(last, ZERO))", fuzzer],
   ],
   "transformer/evaluate/control/tasks.ts": [
-    ["no other task runs at an `await`", "for (const address of m.raced.keys()) {\n    const object = m.state.heap.get(address);\n    if (!object ||", "for (const address of m.raced.keys()) {\n    const object = m.state.heap.get(address);\n    if (address ||", cases("state", "tasks")],
-    ["outside state stays as it is over an `await`", "  nextHavoc(m);\n", "", cases("state", "outside")],
+    ["no other task runs at an `await`", "for (const address of m.raced.keys()) {\n    const object = m.state.heap.get(address);\n    if (!object ||", "for (const address of m.raced.keys()) {\n    const object = m.state.heap.get(address);\n    if (address ||", cases("state", "tasks", "effect-free")],
+    ["outside state stays as it is over an `await`", "  nextHavoc(m);\n", "", cases("state", "outside", "effect-free")],
   ],
   "models/p-limit.ts": [
     ["p-limit never starts a task", "return task(...args);", "return undefined;", cases("models", "promises")],

@@ -18,7 +18,11 @@ const variant = new Variant();
 
 /** What shows the bug, if anything does. */
 function evidenceOf({ cases, tests }) {
-  if (cases) return /^UNSOUND.*/m.exec(variant.node("test/conformance/run.mjs", "--corpus", ...cases).stdout)?.[0];
+  if (cases) {
+    const { stdout, stderr } = variant.node("test/conformance/run.mjs", "--corpus", ...cases);
+    if (stderr) throw new Error(`The cases could not be checked:\n${stderr}`);
+    return /^UNSOUND.*/m.exec(stdout)?.[0];
+  }
   if (tests) {
     const { stdout } = variant.node("node_modules/vitest/vitest.mjs", "run", "--reporter=json", ...tests);
     const results = JSON.parse(stdout).testResults.flatMap(({ assertionResults }) => assertionResults);

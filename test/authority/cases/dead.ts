@@ -77,5 +77,5 @@ export class Reports {
 // expect unsupported
 export const inAnElse = guaranteed([email.none()], () => {
   if (Math.abs(1) > 0) return;
-  else eval("1");
+  else writeFileSync("debug.txt", "");
 });

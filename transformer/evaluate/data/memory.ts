@@ -4,7 +4,7 @@
 // because an object that has escaped is only ever seen as arbitrary.
 import { and, key, not } from "../../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../../smt/term.js";
-import { isFromOutside } from "../door/uses.js";
+import { isFromOutside, noteLook } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { listOf, variesByIndex } from "../values/lists.js";
 import { mergeObjects } from "../values/objects.js";
@@ -29,6 +29,7 @@ import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js
 import { callUnread, escape, nextHavoc } from "./escape.js";
 import { isUnshared, noteRead, noteRegionRead, noteWrite } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
+import { LOOKS } from "./reads.js";
 import { expand, inside, keyOf, view } from "./unknown.js";
 import { PLACES, weaklyUpdated } from "./weak-updates.js";
 
@@ -163,6 +164,13 @@ function refuseConstant(m: Machine): void {
   m.refuse("a write to a value that it took for a constant", "Make a copy inside the entry, and change that.");
 }
 
+/** The argument must be nothing that the proof relies on, and a function that it is given could become its method. */
+function noteStore(m: Machine, argument: Data, changes: readonly Change[]): void {
+  m.reads.note(argument, LOOKS.written);
+  for (const [place, ...values] of changes)
+    if (place !== PLACES.elements) for (const value of values) noteLook(m, value, LOOKS.called);
+}
+
 /** Records a write to an object of a region whose new contents are not known. */
 export function disturb(m: Machine, data: Data, changes: readonly Change[], except?: Address): void {
   const written = changes.flatMap(([, ...values]) => values);
@@ -171,6 +179,7 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
     return void m.refuse("a write to bytes that may be a view of another object's memory", instead);
   }
   if (data.region === REGIONS.frozen) return refuseConstant(m);
+  if (data.region === m.parameters) noteStore(m, data, changes);
   if (data.region === REGIONS.shared) m.refinements.add(m.refinements.flags, "sharedWrites");
   if (data.region < 0) escape(m, ...written);
   // An object from before the run may also be one of its arguments, and the other way round.

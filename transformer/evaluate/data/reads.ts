@@ -18,6 +18,7 @@ export const LOOKS = {
   lineage: Symbol("lineage"),
   /** By a built-in that calls it, if it is a function. */
   called: Symbol("called"),
+  written: Symbol("written"),
   copied: Symbol("copied"),
   converted: Symbol("converted"),
   searched: Symbol("searched"),

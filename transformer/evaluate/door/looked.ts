@@ -56,15 +56,16 @@ function readingOf(looks: Looks): Reading {
     methods: unlessEmpty([...methods, ...symbols.map((name) => `@@${name}`)]),
     keys: looks.has(LOOKS.computed) ? "any" : looks.has(LOOKS.own) ? "own" : undefined,
     called: looks.has(LOOKS.called) || undefined,
+    written: looks.has(LOOKS.written) || undefined,
     whole: (["searched", "converted", "copied"] as const).find((how) => looks.has(LOOKS[how])),
   };
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
 }
 
 /** The door compares a collection with its built-in class, which leaves `then` and the symbols that the class lacks. */
-function ofCollection({ whole, methods = [] }: Reading): Reading {
+function ofCollection({ whole, written, methods = [] }: Reading): Reading {
   const lacked = unlessEmpty(methods.filter((name) => /^(?:then$|@@(?!iterator$))/.test(name)));
-  return { ...(whole && { whole }), ...(lacked && { methods: lacked }) };
+  return { ...(whole && { whole }), ...(written && { written }), ...(lacked && { methods: lacked }) };
 }
 
 /** No look into an object's class is noted, so any name in the code may have been looked up there. */
@@ -155,8 +156,8 @@ function untypedArguments(m: Machine): Reading | undefined {
 /** What the runtime is to check of the entry's arguments. Complete only once the claims have been read. */
 export function checkedArguments(m: Machine): Receipt["takes"] {
   const { params, paramNames } = m.reads.entry!;
-  // What tasks hand to each other comes without its type, so a name that was read there may have been an argument's.
-  const raced = m.shared.has(m.parameters) ? stringsIn(m.reads.ofRegion.get(REGIONS.shared) ?? []) : [];
+  // What tasks hand to each other comes without its type, so a look there may have been at an argument.
+  const raced = (m.shared.has(m.parameters) && m.reads.ofRegion.get(REGIONS.shared)) || [];
   const more = [...unnoted(m), ...raced];
   const checked = mapType(params, (type) => looked(m, type, more)) as typeof params;
   eachProperty(checked, (node, key) => {

@@ -44,6 +44,7 @@ function shapeOf(type: DataType): Shape {
 
 export function readStore(m: Machine, storage: Value, type: DataType): Value {
   if (sole(storage)?.kind !== "ref") m.mayFail();
+  m.assumptions.add("the store of an AsyncLocalStorage holds plain data where its type says so");
   noteRead(m, REGIONS.outside, PLACES.variable);
   return unknown(shapeOf(type), inside("store", keyTerm(m, storage), m.state.havoc), REGIONS.outside);
 }
