@@ -8,6 +8,7 @@ import { itemType } from "./arguments.js";
 import { type DataType, isCode, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
 import {
   extrasOf,
+  inheritedAccessor,
   involvesProxy,
   isAmbient,
   isOwnFunction,
@@ -265,6 +266,9 @@ export class Fit {
       if (fault) return fault;
     }
     const found = hasGetters ? undefined : memberOf(object, key);
+    // Deleting the property would uncover it.
+    const covered = found?.level === object && this.readingOf(part.type).written && inheritedAccessor(object, key);
+    if (covered) return accessor(part, step);
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (type.kind === "unknown") return undefined;
     } else if (found && !("value" in found.property) && !(key === "stack" && types.isNativeError(object))) {

@@ -36,6 +36,11 @@ export function memberOf(object: object, key: PropertyKey): Member | undefined {
   return undefined;
 }
 
+export function inheritedAccessor(object: object, key: PropertyKey): boolean {
+  const found = above(object) && memberOf(above(object)!, key);
+  return !!found && !("value" in found.property) && !isPlatform(found.level);
+}
+
 export const isOwnFunction = (object: object, key: PropertyKey): boolean =>
   Object.prototype.propertyIsEnumerable.call(object, key) &&
   typeof memberOf(object, key)!.property.value === "function";
@@ -124,6 +129,8 @@ export function replacedMember(object: object): PropertyKey | undefined {
   let builtin = above(object);
   for (; builtin && !isPlatform(builtin); builtin = above(builtin)) levels.push(builtin);
   if (!builtin) return "constructor";
+  // Matching converts it.
+  if (types.isRegExp(object) && typeof object.lastIndex !== "number") return "lastIndex";
   const isArray = Array.isArray(object);
   // Listing the keys of a long array would cost more than asking for each of the methods.
   const keys = levels.flatMap((level) =>

@@ -64,6 +64,8 @@ export const put = guaranteed([onlyEffects()], (fields: Record<string, unknown>,
   fields[key] = value;
   return JSON.stringify(fields);
 });
+export const matches = guaranteed([onlyEffects()], (pattern: RegExp) => pattern.test("a"));
+export const drop = guaranteed([onlyEffects()], (value: { n?: number }) => (delete value.n, value.n));
 export const joined = guaranteed([onlyEffects()], (more: number[]) => more.concat(more).length / 2);
 export const className = guaranteed([onlyEffects()], (value: { n: number }) => value.constructor.name);
 export const picked = guaranteed([onlyEffects()], (value: { n: number }) => JSON.stringify(value, ["n", "more"]));
@@ -163,6 +165,10 @@ const CALLS = [
   ["((patched) => patched.run(patched, 1))(new Patched())", "argument"],
   ['put({}, "n", 1)', '{"n":1}'],
   ['put({}, "toJSON", act)', "argument"],
+  ["matches(/a/g)", "true"],
+  ["matches(Object.assign(/a/g, { lastIndex: { valueOf: act } }))", "argument"],
+  ["drop({ n: 1 })", "undefined"],
+  ["drop(Object.create({ get n() { act(); } }, { n: { value: 1, configurable: true } }))", "argument"],
   ["joined([8])", "1"],
   ["joined(Object.defineProperty([8], Symbol.isConcatSpreadable, { get: act }))", "argument"],
   ["className({ n: 1 })", "Object"],

@@ -52,17 +52,17 @@ const BUGS = {
     ["a total leaves out the latest amount", "numbers.atMost(after, numeral(", "numbers.atMost(before, numeral(", fuzzer],
   ],
   "transformer/claims/kinds/after.ts": [
-    ["an earlier call need not have succeeded", "each.rename(returned(each.of.call)),", "", cases("conformance", "order")],
+    ["an earlier call need not have succeeded", "each.rename(returned(each.of.call)),", "", fuzzer],
   ],
   "transformer/claims/demands.ts": [
-    ["a call may outlive the run", "if (call.deferredIn === undefined) return [];", "if (call) return [];", cases("conformance", "escapes", "order")],
+    ["a call may outlive the run", "if (call.deferredIn === undefined) return [];", "if (call) return [];", cases("state", "tasks", "effect-free")],
   ],
   "transformer/smt/arithmetic.ts": [
     ["nothing is ever rounded", 'if (isConstant(exact) || (exact.sort === "Int"', 'if (exact || (exact.sort === "Int"', cases("conformance", "values")],
     ["`<=` is false at its bound", "if (a.low > b.high) return FALSE;", "if (a.low >= b.high) return FALSE;", fuzzer],
   ],
   "transformer/smt/strings.ts": [
-    ["a concatenation is as long as its first part", "sum(text.args.map(length), [...text.args.map(() => 1), 0])", "length(first)", fuzzer],
+    ["a concatenation is as long as its first part", "sum(text.args.map(length), [...text.args.map(() => 1), 0])", "length(first)", cases("language", "alphabets")],
   ],
   "transformer/kernel/kernel.ts": [
     ["lemmas are accepted unchecked", 'if (answer.is !== "unsat") return { group, answer };', "", cases("conformance", "loops")],

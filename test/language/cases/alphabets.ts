@@ -27,3 +27,13 @@ export const isoDateHasNoSlash = guaranteed([email.neverSays("/")], async (time:
 export const localDateMayHaveOne = guaranteed([email.neverSays("/")], async (time: number) => {
   await sendEmail("team", new Date(time).toLocaleDateString());
 });
+
+// expect proved
+export const bothPartsAreShort = guaranteed([email.bodyAtMost(10)], async (first: string, last: string) => {
+  if (first.length <= 5 && last.length <= 5) await sendEmail("team", first + last);
+});
+
+// expect refuted
+export const onePartIsShort = guaranteed([email.bodyAtMost(10)], async (first: string, last: string) => {
+  if (first.length <= 5) await sendEmail("team", first + last);
+});
