@@ -55,7 +55,7 @@ const BUGS = {
     ["an earlier call need not have succeeded", "each.rename(returned(each.of.call)),", "", fuzzer],
   ],
   "transformer/claims/demands.ts": [
-    ["a call may outlive the run", "if (call.deferredIn === undefined) return [];", "if (call) return [];", cases("state", "tasks", "effect-free")],
+    ["a call may outlive the run", "if (call.deferredIn === undefined) return [];", "if (call) return [];", cases("conformance", "flow")],
   ],
   "transformer/smt/arithmetic.ts": [
     ["nothing is ever rounded", 'if (isConstant(exact) || (exact.sort === "Int"', 'if (exact || (exact.sort === "Int"', cases("conformance", "values")],

@@ -2,6 +2,7 @@
 import { guaranteed } from "ts-surety";
 import * as email from "../trusted/email.js";
 import { sendEmail } from "../trusted/email.js";
+import copied from "./support/copy.js";
 
 const BOSS = "boss@corp.example";
 const EVE = "eve@evil.example";
@@ -69,3 +70,8 @@ enum Level {
 export const enumOrder = guaranteed([email.only([BOSS])], async () => {
   await sendEmail(levelEarly ? BOSS : EVE, "hi");
 });
+
+const COPIED: string = copied;
+
+// expect proved
+export const defaultExportOfAVariable = guaranteed([email.only([BOSS])], () => sendEmail(COPIED, ""));

@@ -218,8 +218,8 @@ class Check {
       for (const [at, hop] of [...hops.entries()].reverse()) {
         const { statement, from } = hop;
         const behind = [...steps, ...(index === routes.length - 1 ? own : [])];
-        // `export default name` takes a copy.
-        if (!from) for (const step of behind) copied(step, statement);
+        // `export default name` takes a copy. Of a variable that can change, that copy is the global that was read.
+        if (!from) for (const step of behind) if (step.statement !== statement) copied(step, statement);
         for (const needed of this.neededAtOnce(hop, hops[at + 1], behind)) {
           const [set, before] = [this.mark("after", needed), this.mark("after", statement)];
           this.order.set(JSON.stringify([set, before]), { name: nameIn(read.id), set, before });

@@ -1,0 +1,3 @@
+import { owner } from "./owner.js";
+
+export default owner;

@@ -1,0 +1,1 @@
+export let owner = "boss@corp.example";
