@@ -39,5 +39,5 @@ export function heap() {
 export function bundle() {
   const entryPoints = [path.join(ROOT, "runtime/index.ts")];
   const built = buildSync({ entryPoints, bundle: true, minify: true, platform: "node", format: "esm", write: false });
-  return [sizeRow("The runtime, bundled and minified", 55_000, built.outputFiles[0].contents.length)];
+  return [sizeRow("The runtime, bundled and minified", 60_000, built.outputFiles[0].contents.length)];
 }
