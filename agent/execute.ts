@@ -6,7 +6,7 @@ import { unconstrained } from "../runtime/contract.js";
 import { toDatum } from "../runtime/datum.js";
 import { messageOf, SuretyError } from "../runtime/error.js";
 import type { Callback } from "../runtime/model.js";
-import { planFromReceipt } from "../runtime/plan.js";
+import { planFromReceipt, withGuarantees } from "../runtime/plan.js";
 import { encodeReceipt, type Receipt } from "../runtime/receipt.js";
 import { registry, unseal } from "../runtime/registry.js";
 import { inRun } from "../runtime/run.js";
@@ -57,16 +57,13 @@ export async function execute(
 function monitored(body: () => unknown, receipt: Receipt): () => unknown {
   return () => {
     const effectNamed = (name: string): Callback => declared("effect", name);
-    const contracts = receipt.contracts.map(({ name, args }) => {
+    const stated = receipt.contracts.map(({ name, args }) => {
       const build = BUILT_IN.get(name) ?? declared("contract", name);
-      return unseal("contract", build(...(decode(args, effectNamed) as unknown[])));
+      return { contract: unseal("contract", build(...(decode(args, effectNamed) as unknown[]))) };
     });
     for (const { name } of receipt.effects) effectNamed(name);
-    return inRun(
-      planFromReceipt(receipt.entry.name, contracts, encodeReceipt(receipt), publicKeysSetting()),
-      body,
-      true,
-    );
+    const plan = planFromReceipt(receipt.entry.name, encodeReceipt(receipt), publicKeysSetting());
+    return inRun(withGuarantees(plan, stated), body, true);
   };
 }
 

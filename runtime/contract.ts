@@ -1,11 +1,12 @@
-import { canonicalJson, tagOf, toDatum, type Datum } from "./datum.js";
-import type { Args, Callback, ContractRecord, Rule } from "./model.js";
+import { tagOf } from "./datum.js";
+import type { Args, Callback, Rule } from "./model.js";
+import { perRun } from "./per-run.js";
 import { registry, reserveName, seal, unseal } from "./registry.js";
 import type { AnyCallable, Claim, Contract } from "./types.js";
 import { collect, show } from "./values.js";
 
 /**
- * Registers a contract. Its arguments at a guarantee are constants or trusted effects.
+ * Registers a contract. Its arguments at a guarantee are constants, trusted effects, or computed from the entry's own.
  *
  * @example
  * export const atMost = contract("email.atMost", (n: number) => calls(send).count().atMost(n), {
@@ -49,33 +50,32 @@ export function policyFor(
   effect.revision = ++registry.revision;
 }
 
-/** Equal for equal uses of a contract. */
-export function contractKey(name: string, args: Datum[]): string {
-  return `${name}(${canonicalJson(args).slice(1, -1)})`;
-}
-
 export function contractOf<P extends Args>(
   name: string,
   params: P,
   build: (...params: P) => Rule[],
   says?: (...params: P) => string,
 ): Contract {
-  const key = contractKey(name, params.map(toDatum));
-  // The monitor must go on seeing the values that the receipt was compared with, whatever happens to the originals.
-  const isData = !key.includes('{"$":"opaque"');
-  const own = isData ? (copyKeepingEffects(params) as P) : params;
-  const record: ContractRecord = {
-    key: isData ? key : `${name}(not constant)`,
-    describe: () => `${name}(${own.map(show).join(", ")})${says ? `: "${says(...own)}"` : ""}`,
-    rules: build(...own),
-  };
-  return seal("contract", record);
+  // The monitor must go on seeing these values, whatever happens to the originals.
+  const args = copyKeepingEffects(params, new Map()) as P;
+  const rules = build(...args);
+  const words = (text: string): string => (rules.some(({ isPerRun }) => isPerRun) ? perRun(text) : text);
+  const describe = (): string => `${name}(${args.map(show).join(", ")})${says ? `: "${words(says(...args))}"` : ""}`;
+  return seal("contract", { name, args, describe, rules });
 }
 
-function copyKeepingEffects(value: unknown): unknown {
+function copyKeepingEffects(value: unknown, made: Map<unknown, unknown>): unknown {
   const tag = tagOf(value);
-  if (tag === "Object") return Object.fromEntries(copyKeepingEffects(Object.entries(value as object)) as never[]);
   if (tag === "Date") return new Date(value as Date);
-  if (tag !== "Array" && tag !== "Set" && tag !== "Map") return value;
-  return collect(tag, Array.from(value as unknown[], copyKeepingEffects));
+  if (!["Object", "Array", "Set", "Map"].includes(tag)) return value;
+  if (made.has(value)) return made.get(value);
+  // A cycle leads back to the original.
+  made.set(value, value);
+  const inner = (item: unknown): unknown => copyKeepingEffects(item, made);
+  const copy =
+    tag === "Object"
+      ? Object.fromEntries(Object.entries(value as object).map(([key, item]) => [key, inner(item)]))
+      : collect(tag, Array.from(value as unknown[], inner));
+  made.set(value, copy);
+  return copy;
 }

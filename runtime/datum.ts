@@ -7,10 +7,15 @@
  * - `{ $: "NaN" | "Infinity" | "-Infinity" | "-0" | "undefined" }`, `{ $: "bigint", digits }`
  * - `{ $: "Set", items }`, `{ $: "Map", entries }`, `{ $: "Date", time }`, `{ $: "RegExp", source, flags }`
  * - `{ $: "effect", name }`
+ * - `{ $: "expression", text, uses? }` for a contract's argument that each run works out. `uses` is a digest of the
+ *   program's constants and functions that the text mentions
  * - `{ $: "object", entries }` for an object that has a `$` key of its own, with entries sorted by key
  * - `{ $: "opaque", text }` for anything else, such as a function or a cycle. It is for display and matches nothing.
  */
 export type Datum = null | boolean | number | string | Datum[] | { [key: string]: Datum };
+
+export const isExpression = (datum: Datum): datum is { $: "expression"; text: string } =>
+  (datum as { $?: Datum } | null)?.$ === "expression";
 
 /** Encodes a value. A hole in an array reads as `undefined`. */
 export function toDatum(value: unknown): Datum {
@@ -85,6 +90,8 @@ function show(datum: Datum | undefined): string {
       return `/${datum.source as string}/${datum.flags as string}`;
     case "effect":
       return datum.name as string;
+    case "expression":
+      return datum.text as string;
     case "opaque":
       return `<${datum.text as string}>`;
     default:

@@ -3,8 +3,8 @@ import { type Admission, admissionFor } from "./admission.js";
 import { checkLoading } from "./loading.js";
 import type { Readers } from "./mark-format.js";
 import { marks } from "./marks.js";
-import type { Args, Callback, ContractRecord, Plan } from "./model.js";
-import { planFromReceipt } from "./plan.js";
+import type { Args, Callback, Guarantee, Plan } from "./model.js";
+import { planFromReceipt, type Stated, withGuarantees } from "./plan.js";
 import { registry, unseal } from "./registry.js";
 import { inRun } from "./run.js";
 import { publicKeysSetting } from "./signature.js";
@@ -27,9 +27,21 @@ export function guaranteed<F extends (...args: any[]) => unknown>(
   contracts: readonly [Contract, ...Contract[]],
   entry: F,
 ): F;
-export function guaranteed(contracts: readonly Contract[], entry: Callback, ...proof: Proof): Callback {
+/**
+ * The same with guarantees in terms of the entry's own arguments, as they are when it is called. `state` is a pure arrow
+ * function whose body is an array literal of contract calls. If it throws, the run does not open.
+ *
+ * @example
+ * export const refund = guaranteed((order) => [shop.refundsAtMost(order.total)], async (order: Order) => {});
+ */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- as above
+export function guaranteed<F extends (...args: any[]) => unknown>(
+  state: NoInfer<(...args: Parameters<F>) => readonly Contract[]>,
+  entry: F,
+): F;
+export function guaranteed(contracts: readonly Contract[] | Callback, entry: Callback, ...proof: Proof): Callback {
   if (typeof entry !== "function") throw new TypeError("guaranteed takes an array of contracts, then a function.");
-  return wrap(entry, recordsOf(contracts), proof);
+  return wrap(entry, guaranteesOf(typeof contracts === "function" ? [contracts] : contracts), proof);
 }
 
 /**
@@ -44,18 +56,23 @@ export function guaranteed(contracts: readonly Contract[], entry: Callback, ...p
 export function guarantee(
   ...contracts: [Contract, ...Contract[]]
 ): (target: unknown, context: unknown, descriptor?: unknown) => void;
+/** The same with guarantees in terms of the method's own arguments, as for `guaranteed`. */
+export function guarantee(
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a decorator cannot see the method's parameters
+  state: (...args: any[]) => readonly Contract[],
+): (target: unknown, context: unknown, descriptor?: unknown) => void;
 export function guarantee(...args: unknown[]): (target: unknown, context: unknown, descriptor?: unknown) => unknown {
   const receiptAt = args.findIndex((arg) => typeof arg === "string");
   const proof = (receiptAt < 0 ? [] : args.splice(receiptAt)) as Proof;
-  const stated = recordsOf(args);
+  const stated = guaranteesOf(args);
   const decorate = (method: unknown): Callback => {
     if (typeof method !== "function")
       throw new TypeError("@guarantee goes on a method. For a function, use guaranteed.");
     const below = registry.stacked.get(method as Callback);
     const body = below?.body ?? (method as Callback);
-    const contracts = [...stated, ...(below?.contracts ?? [])];
-    const entry = wrap(body, contracts, proof, method as Callback);
-    if (receiptAt < 0) registry.stacked.set(entry, { body, contracts });
+    const guarantees = [...stated, ...(below?.guarantees ?? [])];
+    const entry = wrap(body, guarantees, proof, method as Callback);
+    if (receiptAt < 0) registry.stacked.set(entry, { body, guarantees });
     return entry;
   };
   return (target, context, descriptor) => {
@@ -67,14 +84,26 @@ export function guarantee(...args: unknown[]): (target: unknown, context: unknow
   };
 }
 
-function recordsOf(contracts: readonly unknown[]): ContractRecord[] {
+function guaranteesOf(contracts: readonly unknown[]): Guarantee[] {
   if (!Array.isArray(contracts) || contracts.length === 0) throw new TypeError("An entry needs a list of contracts.");
-  return contracts.map((contract) => unseal("contract", contract));
+  const isState = (each: unknown): each is Callback =>
+    typeof each === "function" && ![...registry.declared.values()].includes(each as Callback);
+  return contracts.map((each) => (isState(each) ? each : unseal("contract", each)));
+}
+
+function statedFor(guarantees: Guarantee[], args: Args): Stated[] {
+  return guarantees.flatMap((each): Stated[] => {
+    if (typeof each !== "function") return [{ contract: each }];
+    // No copy of the arguments is needed: the function is proved to change nothing, and each contract copies its own.
+    const made = registry.currentRun.run(undefined, each, ...args) as Contract[];
+    return made.map((contract) => ({ contract: unseal("contract", contract), isComputed: true }));
+  });
 }
 
 /** The receipt is read at the first call, so that one unproved entry does not stop its module from loading. */
-function wrap(body: Callback, contracts: ContractRecord[], [receipt, readers]: Proof, original = body): Callback {
+function wrap(body: Callback, guarantees: Guarantee[], [receipt, readers]: Proof, original = body): Callback {
   const isAsync = isAsyncFunction(body);
+  const isComputed = guarantees.some((each) => typeof each === "function");
   let plan: Plan | undefined;
   let admit: Admission;
   let checkedAgainst: string | undefined;
@@ -82,7 +111,8 @@ function wrap(body: Callback, contracts: ContractRecord[], [receipt, readers]: P
   function entry(this: unknown, ...args: Args): unknown {
     const publicKeys = publicKeysSetting();
     if (plan?.revision !== registry.revision || publicKeys !== checkedAgainst) {
-      plan = planFromReceipt(body.name || "an anonymous entry", contracts, receipt, publicKeys);
+      const read = planFromReceipt(body.name || "an anonymous entry", receipt, publicKeys);
+      plan = isComputed ? read : withGuarantees(read, statedFor(guarantees, []));
       admit = admissionFor(plan.receipt!);
       checkedAgainst = publicKeys;
     }
@@ -90,12 +120,12 @@ function wrap(body: Callback, contracts: ContractRecord[], [receipt, readers]: P
     const params = plan.receipt!.takes?.params;
     if (params && !params.rest && args.length > params.elements.length && !registry.currentRun.getStore())
       args.length = params.elements.length;
-    const start = (): unknown => {
+    const admitted = (): Plan => {
       checkLoading(plan!.receipt!);
       admit(args, this, readers);
-      return body.apply(this, args);
+      return isComputed ? withGuarantees(plan!, statedFor(guarantees, args)) : plan!;
     };
-    return inRun(plan, start, isAsync);
+    return inRun(plan, () => body.apply(this, args), isAsync, admitted);
   }
   async function asyncEntry(this: unknown, ...args: Args): Promise<unknown> {
     return await entry.apply(this, args);

@@ -8,10 +8,15 @@ import type { EffectSpec, Identifier, Key } from "./types.js";
 export type Args = unknown[];
 export type Callback = (...args: Args) => unknown;
 
-/** The items that a `Calls` takes from each call of one effect. */
-export interface Source {
-  effect: EffectRecord;
-  each(args: Args, visit: (item: Args) => void): void;
+/** Visits the items that are taken from one call. It must be shown each call once, as that starts. */
+export type Feed = (call: Pick<Call, "effect" | "args">, visit: (item: Args) => void) => void;
+
+/** What a `Calls` stands for. */
+export interface Selection {
+  effects: EffectRecord[];
+  /** Its items hold a total of one run's calls. */
+  isRunning?: boolean;
+  open(): Feed;
 }
 
 export interface EffectRecord {
@@ -31,12 +36,16 @@ export interface EffectRecord {
 }
 
 export interface ContractRecord {
-  /** The name and the arguments as canonical JSON. If an argument is not data, a key that no receipt has. */
-  key: string;
+  name: string;
+  /** A copy, which nothing else can change. */
+  args: Args;
   /** As a reader would write it, with the layer's words if it has any. */
   describe(): string;
   rules: Rule[];
 }
+
+/** A contract, or a function that makes contracts from a run's arguments. */
+export type Guarantee = ContractRecord | Callback;
 
 export interface Write {
   state: object;
@@ -57,6 +66,8 @@ export interface Rule {
   watches(effect: EffectRecord): boolean;
   /** The effect whose results its monitor keeps. */
   keeps?: EffectRecord;
+  /** It bounds one run's calls, where a reader might take it to bound all. */
+  isPerRun?: boolean;
   open(): Monitor;
 }
 

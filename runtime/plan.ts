@@ -1,52 +1,76 @@
 // Checks a receipt against the contracts that an entry was really given, and works out what its runs must monitor.
 import { selects } from "./adopted/paths.js";
 import { link } from "./arguments.js";
-import { contractKey } from "./contract.js";
+import { canonicalJson, type Datum, isExpression, showDatum, toDatum } from "./datum.js";
 import { SuretyError } from "./error.js";
 import type { ContractRecord, EffectRecord, Plan, Route } from "./model.js";
-import { RECEIPT_VERSIONS, type Receipt } from "./receipt.js";
+import { RECEIPT_VERSIONS, type Receipt, type ReceiptContract } from "./receipt.js";
 import { registry } from "./registry.js";
 import { signatureFault } from "./signature.js";
 
-export function planFromReceipt(
-  entryName: string,
-  contracts: ContractRecord[],
-  text: string | undefined,
-  publicKeys: string | undefined,
-): Plan {
+/** With just what layers require. `withGuarantees` completes it. */
+export function planFromReceipt(entryName: string, text: string | undefined, publicKeys: string | undefined): Plan {
   if (text === undefined) {
     throw new SuretyError(
       "no-receipt",
       `${entryName} has no receipt. Build with \`tspc\` or \`surety build\`, not \`tsc\`, with "ts-surety/transformer" in the tsconfig's "plugins". \`surety doctor\` finds what is missing.`,
     );
   }
-  const bad = (why: string): never => {
-    throw new SuretyError("bad-receipt", `The receipt of ${entryName} ${why}`);
-  };
   try {
     const receipt = JSON.parse(text) as Receipt;
     if (!RECEIPT_VERSIONS.includes(receipt.version))
-      bad(`has version ${receipt.version}. Build and run with one ts-surety.`);
+      throw badReceipt(entryName, `has version ${receipt.version}. Build and run with one ts-surety.`);
     entryName = receipt.entry.name;
     const fault = publicKeys !== undefined && signatureFault(receipt, publicKeys);
-    if (fault) bad(fault);
-
-    const proved = receipt.contracts.map(({ name, args }) => contractKey(name, args)).join(", ");
-    const stated = contracts.map(({ key }) => key).join(", ");
-    if (proved !== stated) bad(`proves ${proved}, but the entry states ${stated}. Rebuild.`);
+    if (fault) throw badReceipt(entryName, fault);
 
     const demanding = [...registry.effects.values()].filter(({ required }) => required.length > 0);
     const policies = receipt.effects.flatMap((effect) =>
       demanding.flatMap((target) => (selects(target, effect) ? target.required : [])),
     );
+    const contracts = receipt.contracts.map((each) => ({ ...each, args: [...each.args] }));
     return {
-      ...planFor(entryName, [...contracts, ...policies]),
-      receipt: link({ ...receipt, preflight: [...receipt.preflight] }),
+      ...planFor(entryName, policies),
+      receipt: link({ ...receipt, contracts, preflight: [...receipt.preflight] }),
     };
   } catch (error) {
-    if (error instanceof SuretyError) throw error;
-    return bad("is damaged. Rebuild.");
+    throw error instanceof SuretyError ? error : badReceipt(entryName, "is damaged. Rebuild.");
   }
+}
+
+const badReceipt = (entryName: string, why: string): SuretyError =>
+  new SuretyError("bad-receipt", `The receipt of ${entryName} ${why}`);
+
+/** A contract as an entry states it. One that `isComputed` was made from a run's arguments. */
+export interface Stated {
+  contract: ContractRecord;
+  isComputed?: boolean;
+}
+
+function isProved({ contract, isComputed }: Stated, { name, args }: ReceiptContract): boolean {
+  const fits = (proved: Datum, index: number): boolean => {
+    if (isExpression(proved)) return isComputed === true;
+    const text = canonicalJson(toDatum(contract.args[index]));
+    return text === canonicalJson(proved) && !text.includes('{"$":"opaque"');
+  };
+  return contract.name === name && contract.args.length === args.length && args.every(fits);
+}
+
+/** Throws unless they are the guarantees that the receipt proves. */
+export function withGuarantees(plan: Plan, stated: Stated[]): Plan {
+  const proved = plan.receipt!.contracts;
+  if (stated.length !== proved.length || !stated.every((each, index) => isProved(each, proved[index]!))) {
+    const show = (list: ReceiptContract[]): string =>
+      list.map(({ name, args }) => `${name}(${args.map(showDatum).join(", ")})`).join(", ");
+    // What a run's arguments give may be secret.
+    const own = stated.map(({ contract: { name, args }, isComputed }) => ({
+      name,
+      args: isComputed ? [{ $: "..." }] : args.map(toDatum),
+    }));
+    throw badReceipt(plan.name, `proves ${show(proved)}, but the entry states ${show(own)}. Rebuild.`);
+  }
+  const contracts = [...stated.map(({ contract }) => contract), ...plan.rules.map(({ contract }) => contract)];
+  return { ...planFor(plan.name, contracts), receipt: plan.receipt, revision: plan.revision };
 }
 
 /** Without a receipt, a plan allows every effect. */

@@ -1,7 +1,7 @@
 // The runtime's only mutable state. Every copy of the runtime in a process (ESM beside CommonJS, or two installs)
 // shares it, or else an effect of one copy would escape the runs of the other.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Callback, ContractRecord, EffectRecord, Rule, Run, Source } from "./model.js";
+import type { Callback, ContractRecord, EffectRecord, Guarantee, Rule, Run, Selection } from "./model.js";
 
 const PROTOCOL = 2;
 
@@ -9,7 +9,7 @@ interface Sealed {
   effect: EffectRecord;
   contract: ContractRecord;
   claim: Rule[];
-  calls: Source[];
+  calls: Selection;
 }
 
 interface Registry {
@@ -23,7 +23,7 @@ interface Registry {
   /** What stands in for each adopted client, and for each object and method in one. */
   clients: WeakMap<object, { name: string; real: object; another(real: object): object }>;
   /** What `@guarantee` made without a receipt, for the `@guarantee` above it to take over. */
-  stacked: WeakMap<Callback, { body: Callback; contracts: ContractRecord[] }>;
+  stacked: WeakMap<Callback, { body: Callback; guarantees: Guarantee[] }>;
   /** Counts the policies declared, so that a plan can tell that it is out of date. */
   revision: number;
 }

@@ -8,9 +8,16 @@ import { isThenable } from "./values.js";
 
 const { currentRun } = registry;
 
-/** Calls `body` inside a new run. `isAsync` says that the caller expects a promise, so the preflight may wait. */
-export function inRun(plan: Plan, body: () => unknown, isAsync: boolean): unknown {
+/**
+ * Calls `body` inside a new run. `isAsync` says that the caller expects a promise, so the preflight may wait.
+ * `admit` is called just before the run opens, and gives its plan.
+ */
+export function inRun(plan: Plan, body: () => unknown, isAsync: boolean, admit = (): Plan => plan): unknown {
   const ready = plan.receipt?.preflight.length ? currentRun.run(undefined, preflight, plan, isAsync) : undefined;
+  return ready ? ready.then(() => open(admit(), body)) : open(admit(), body);
+}
+
+function open(plan: Plan, body: () => unknown): unknown {
   const monitors = plan.rules.map(({ rule }) => rule.open());
   const run: Run = { plan, parent: currentRun.getStore(), monitors, closed: false, failure: undefined };
   const returned = (value: unknown): unknown => {
@@ -21,18 +28,16 @@ export function inRun(plan: Plan, body: () => unknown, isAsync: boolean): unknow
     close(run, { cause: error });
     throw error;
   };
-  const start = (): unknown =>
-    currentRun.run(run, () => {
-      let result: unknown;
-      try {
-        result = body();
-        if (isThenable(result)) return Promise.resolve(result).then(returned, threw);
-      } catch (error) {
-        threw(error);
-      }
-      return returned(result);
-    });
-  return ready ? ready.then(start) : start();
+  return currentRun.run(run, () => {
+    let result: unknown;
+    try {
+      result = body();
+      if (isThenable(result)) return Promise.resolve(result).then(returned, threw);
+    } catch (error) {
+      threw(error);
+    }
+    return returned(result);
+  });
 }
 
 /** Throws if the run has failed, or fails now by how it ends. */

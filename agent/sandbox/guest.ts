@@ -30,7 +30,9 @@ const inert: Callback = new Proxy(() => {}, { get: () => inert, apply: () => ine
 const api = {
   __esModule: true,
   ...Object.fromEntries(
-    ["allOf", "calls", "contract", "onlyEffects", "policyFor", "state", "unconstrained"].map((name) => [name, inert]),
+    ["acrossRuns", "allOf", "calls", "contract", "onlyEffects", "policyFor", "results", "state", "unconstrained"].map(
+      (name) => [name, inert],
+    ),
   ),
   effect,
   guaranteed: (_contracts: unknown, entry: Callback) => entry,

@@ -1,9 +1,9 @@
 import { selects } from "../adopted/paths.js";
-import type { Args, Call, Callback, EffectRecord, Rule, Source } from "../model.js";
+import type { Args, Call, Callback, EffectRecord, Rule, Selection } from "../model.js";
 import { unseal } from "../registry.js";
 import type { Callable, Claim } from "../types.js";
 import { holds } from "../values.js";
-import { broken, claimOf, eachItem, watching } from "./common.js";
+import { broken, claimOf, watching } from "./common.js";
 
 export interface After<A extends unknown[]> {
   /** Safety: each call starts after a matching call of `earlier` has returned (or resolved) normally. */
@@ -13,22 +13,23 @@ export interface After<A extends unknown[]> {
   ): Claim;
 }
 
-export const after = (sources: Source[]): After<Args> => ({
-  after: (earlier, match) => claimOf(rule(sources, unseal("effect", earlier), match as Callback)),
+export const after = (of: Selection): After<Args> => ({
+  after: (earlier, match) => claimOf(rule(of, unseal("effect", earlier), match as Callback)),
 });
 
-function rule(sources: Source[], earlier: EffectRecord, match: Callback | undefined): Rule {
+function rule(of: Selection, earlier: EffectRecord, match: Callback | undefined): Rule {
   return {
-    watches: watching(sources, earlier),
+    ...watching(of, earlier),
     keeps: match && earlier,
     open() {
+      const feed = of.open();
       const returned: Pick<Call, "args" | "result">[] = [];
       // The witness is most often the latest call.
       const check = (item: Args): unknown =>
         returned.findLast((call) => !match || holds(match, [item, call])) ??
         broken(`no matching call of ${earlier.name} has returned`);
       return {
-        start: (call) => eachItem(sources, call, check),
+        start: (call) => feed(call, check),
         settle({ effect, outcome, args, result }) {
           if (selects(earlier, effect) && outcome === "returned")
             returned[match ? returned.length : 0] = { args, result };

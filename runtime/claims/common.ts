@@ -1,7 +1,7 @@
 // What the claims have in common. A safety claim is judged as each call starts, before anything is known of its
 // outcome. A completion claim counts only the calls that returned, and is judged only if the entry returns too.
 import { selects } from "../adopted/paths.js";
-import type { Args, Call, EffectRecord, Monitor, Rule, Source } from "../model.js";
+import type { Args, Call, EffectRecord, Monitor, Rule, Selection } from "../model.js";
 import { seal } from "../registry.js";
 import type { Claim } from "../types.js";
 
@@ -14,35 +14,48 @@ export function broken(note: string): never {
   throw new Error(note);
 }
 
-export function watching(sources: Source[], other?: EffectRecord): (effect: EffectRecord) => boolean {
-  return (effect) =>
-    (other !== undefined && selects(other, effect)) || sources.some((source) => selects(source.effect, effect));
+/** The part of a rule that says which calls it is shown: those of the selection, and of `others`. */
+export function watching({ effects, isRunning }: Selection, ...others: EffectRecord[]): Omit<Rule, "open"> {
+  const watched = [...effects, ...others];
+  return { watches: (effect) => watched.some((each) => selects(each, effect)), isPerRun: isRunning };
 }
 
-export function eachItem(sources: Source[], call: Call, visit: (item: Args) => void): void {
-  for (const source of sources) if (selects(source.effect, call.effect)) source.each(call.args, visit);
-}
-
-/** A safety claim that looks at nothing but the items, one by one. `open` makes the check for one run. */
-export function itemClaim(sources: Source[], open: () => (item: Args) => void): Claim {
-  return claimOf({
-    watches: watching(sources),
+/** A safety rule that looks at nothing but the items, one by one. `open` makes the check for one run. */
+export function itemRule(of: Selection, open: () => (item: Args) => void): Rule {
+  return {
+    ...watching(of),
     open() {
-      const check = open();
-      return { start: (call) => eachItem(sources, call, check) };
+      const [feed, check] = [of.open(), open()];
+      return { start: (call) => feed(call, check) };
     },
-  });
+  };
 }
 
-export type CompletionMonitor = Required<Omit<Monitor, "start">>;
+/** What a call gave a completion claim: its items, or else what the selection threw. */
+type Taken = { items: Args[] } | { error: unknown };
 
-/** Gives `count` each call that returns. What it throws is kept for the end, since the entry may never return. */
-export function overReturned(count: (call: Call) => void, judge: () => void): CompletionMonitor {
+/** Gives `count` the items of each call that returns. What is thrown is kept for the end: the entry may never return. */
+export function overReturned(of: Selection, count: (item: Args) => void, judge: () => void): Required<Monitor> {
+  const feed = of.open();
+  const pending = new Map<Call, Taken>();
   let fault: { error: unknown } | undefined;
   return {
-    settle(call) {
+    start(call) {
+      const items: Args[] = [];
       try {
-        if (call.outcome === "returned") count(call);
+        feed(call, (item) => items.push(item));
+        pending.set(call, { items });
+      } catch (error) {
+        pending.set(call, { error });
+      }
+    },
+    settle(call) {
+      const taken = pending.get(call)!;
+      pending.delete(call);
+      if (call.outcome !== "returned") return;
+      if ("error" in taken) return void (fault ??= taken);
+      try {
+        for (const item of taken.items) count(item);
       } catch (error) {
         fault ??= { error };
       }

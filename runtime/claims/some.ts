@@ -1,24 +1,25 @@
-import type { Args, Callback, Rule, Source } from "../model.js";
+import type { Args, Callback, Rule, Selection } from "../model.js";
 import type { Claim } from "../types.js";
 import { holds } from "../values.js";
-import { broken, claimOf, eachItem, overReturned, watching } from "./common.js";
+import { broken, claimOf, overReturned, watching } from "./common.js";
 
 export interface Some<A extends unknown[]> {
   /** Completion: some call passes `test`. */
   some(test: (...args: A) => boolean): Claim;
 }
 
-export const some = (sources: Source[]): Some<Args> => ({
-  some: (test) => claimOf(rule(sources, test)),
+export const some = (of: Selection): Some<Args> => ({
+  some: (test) => claimOf(rule(of, test)),
 });
 
-function rule(sources: Source[], test: Callback): Rule {
+function rule(of: Selection, test: Callback): Rule {
   return {
-    watches: watching(sources),
+    ...watching(of),
     open() {
       let found = false;
       return overReturned(
-        (call) => eachItem(sources, call, (item) => (found ||= holds(test, item))),
+        of,
+        (item) => (found ||= holds(test, item)),
         () => found || broken("no such call has returned"),
       );
     },

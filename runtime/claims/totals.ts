@@ -1,8 +1,9 @@
 // `atMost` and `atLeast`, and the counts and sums that they bound.
-import type { Args, Call, Callback, Monitor, Source } from "../model.js";
+import type { Args, Call, Callback, Monitor, Selection } from "../model.js";
 import type { Claim, Key } from "../types.js";
 import { show } from "../values.js";
-import { broken, claimOf, eachItem, itemClaim, overReturned, watching, type CompletionMonitor } from "./common.js";
+import { broken, claimOf, itemRule, overReturned, watching } from "./common.js";
+import { summand, withTotals } from "./selection.js";
 
 export interface Totals<A extends unknown[]> {
   /** How many calls there are. */
@@ -26,56 +27,41 @@ export interface Total {
 
 const one = (): number => 1;
 
-export function totals(sources: Source[]): Totals<Args> {
+export function totals(of: Selection): Totals<Args> {
   const total = (select: Callback): Total => ({
-    atMost: (limit) => atMost(sources, select, limit),
-    atLeast: (limit) => atLeast(sources, select, limit),
+    atMost: (limit) => atMost(of, select, undefined, limit),
+    atLeast: (limit) => atLeast(of, select, limit),
   });
   return {
     count: () => total(one),
     sum: total,
     groupBy(key) {
       const sum = (select: Callback): Pick<Total, "atMost"> => ({
-        atMost: (limit) => atMostForEach(sources, key, select, limit),
+        atMost: (limit) => atMost(of, select, key, limit),
       });
       return { count: () => sum(one), sum };
     },
   };
 }
 
-function summand(select: Callback, item: Args): number {
-  const value = select(...item);
-  return typeof value === "number" ? value : broken(`it adds a value of type ${typeof value}`);
+/** Nothing is within a limit that is no number. */
+const numeric = (limit: unknown): number => (typeof limit === "number" ? limit : NaN);
+
+function atMost(of: Selection, select: Callback, keyOf: Callback | undefined, limit: number): Claim {
+  const check = ([total, ...item]: Args): unknown =>
+    (total as number) <= numeric(limit) || broken(`total ${show(total)}${keyOf ? ` for ${show(keyOf(...item))}` : ""}`);
+  return claimOf(itemRule(withTotals(of, select, keyOf), () => check));
 }
 
-function atMost(sources: Source[], select: Callback, limit: number): Claim {
-  return itemClaim(sources, () => {
-    let total = 0;
-    return (item) => (total += summand(select, item)) <= limit || broken(`total ${total}`);
-  });
-}
-
-function atMostForEach(sources: Source[], keyOf: Callback, select: Callback, limit: number): Claim {
-  return itemClaim(sources, () => {
-    const totals = new Map<unknown, number>();
-    return (item) => {
-      const key = keyOf(...item);
-      const total = (totals.get(key) ?? 0) + summand(select, item);
-      totals.set(key, total);
-      if (!(total <= limit)) broken(`total ${total} for ${show(key)}`);
-    };
-  });
-}
-
-function atLeast(sources: Source[], select: Callback, limit: number): Claim {
+function atLeast(of: Selection, select: Callback, limit: number): Claim {
   return claimOf({
-    watches: watching(sources),
+    ...watching(of),
     open() {
       let total = 0;
-      const add = (item: Args): number => (total += summand(select, item));
       const monitor = overReturned(
-        (call) => eachItem(sources, call, add),
-        () => total >= limit || broken(`total ${total}`),
+        of,
+        (item) => (total += summand(select, item)),
+        () => total >= numeric(limit) || broken(`total ${total}`),
       );
       // Rounding makes the order of a sum matter, and calls may return in another than they started in.
       return select === one ? monitor : inStartOrder(monitor);
@@ -89,11 +75,12 @@ interface Link {
 }
 
 /** Holds a call back until those before it have settled, so it keeps only what started since the oldest pending one. */
-function inStartOrder(monitor: CompletionMonitor): Monitor {
+function inStartOrder(monitor: Required<Monitor>): Monitor {
   let first: Link | undefined;
   let last: Link | undefined;
   return {
     start(call) {
+      monitor.start(call);
       const link = { call };
       if (first) last!.next = link;
       else first = link;

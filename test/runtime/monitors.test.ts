@@ -1,7 +1,7 @@
 // Each monitor against a naive reading of its claim, over random schedules of calls that start, return and throw.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { allOf, calls, state } from "../../runtime/index.js";
+import { allOf, calls, results, state } from "../../runtime/index.js";
 import { anEffect, entry, stating } from "./support.js";
 
 let settlers;
@@ -82,6 +82,48 @@ const claims = {
   "notAfter itself, matching": [
     A.notAfter(a, ([key], { args }) => args[0] === key),
     (log) => ofA(log).every((c) => !ofA(log).some((e) => e.start < c.start && e.key === c.key)),
+  ],
+  "running, by key": [
+    both
+      .running(
+        (_, n) => n,
+        (key) => key,
+      )
+      .every((total, key) => total <= 3 || key === "z"),
+    (log) => everyPrefix(log, (p) => sum(sameKey(p)) <= 3 || p.at(-1).key === "z"),
+  ],
+  "running counts the calls that throw, also for a completion claim": [
+    A.running(() => 1).some((count) => count === 2),
+    null,
+    (log, threw) => threw || ofA(log)[1]?.outcome === "returned",
+  ],
+  afterLatest: [
+    A.afterLatest(
+      b,
+      ([key], { args }) => args[0] === key,
+      (_, { result }) => result.amount > 0,
+    ),
+    (log) =>
+      ofA(log).every((c) => {
+        const read = done(ofB(log)).filter((e) => e.end < c.start && e.key === c.key);
+        return read.toSorted((x, y) => x.end - y.end).at(-1)?.amount > 0;
+      }),
+  ],
+  followedBy: [
+    results(a)
+      .where((result) => result.amount > 0)
+      .followedBy(b, ([, key], [other]) => other === key),
+    null,
+    (log, threw) =>
+      threw ||
+      done(ofA(log)).every((c) => !(c.amount > 0) || done(ofB(log)).some((e) => e.start > c.end && e.key === c.key)),
+  ],
+  "followedBy itself": [
+    results(a)
+      .flatMap((_, key) => (key === "z" ? [key, key] : []))
+      .followedBy(a),
+    null,
+    (log, threw) => threw || done(ofA(log)).every((c) => c.key !== "z" || done(ofA(log)).some((e) => e.start > c.end)),
   ],
   some: [A.some((key) => key === "x"), null, (log, threw) => threw || done(ofA(log)).some((c) => c.key === "x")],
   sharesValue: [

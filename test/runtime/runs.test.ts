@@ -128,7 +128,7 @@ describe("runs", () => {
       await pay(3).catch(() => {});
       later = await pay(1).catch((refusal) => refusal.code);
     })().catch((refusal) => refusal);
-    expect(error.message).toBe('job would break maxSpend(5): "Spends at most 5". pay was refused: total 6.');
+    expect(error.message).toBe('job would break maxSpend(5): "Spends at most 5 per run". pay was refused: total 6.');
     expect([error.call, later, paid]).toEqual([{ effect: "pay", args: [3] }, "guarantee", [3]]);
     expect(Object.keys(error)).not.toContain("call");
   });

@@ -1,6 +1,7 @@
 // Hand-made receipts, so that the runtime is tested with programs that no prover would accept.
 import { contract, effect, guaranteed, SuretyError } from "../../runtime/index.js";
 import { encodeReceipt } from "../../runtime/receipt.js";
+import { toDatum } from "../../runtime/datum.js";
 import { unseal } from "../../runtime/registry.js";
 
 let names = 0;
@@ -35,8 +36,8 @@ export function receiptFor(contracts, effects, more = {}) {
     prover: "0.0.0",
     entry: { file: "job.ts", name: "job" },
     contracts: contracts.map((each) => {
-      const [, name, args] = /^(.*?)\((.*)\)$/s.exec(unseal("contract", each).key);
-      return { name, args: JSON.parse(`[${args}]`) };
+      const { name, args } = unseal("contract", each);
+      return { name, args: args.map(toDatum) };
     }),
     policies: [],
     effects: effects
