@@ -142,6 +142,8 @@ export interface ReceiptContract {
   says?: string;
   /** The layers' reasons, if it compares an identifier whose misses are tolerated. */
   intentOnly?: string[];
+  /** Set if all of it, or a part, is a limit across runs. The ledger enforces that, and no proof does. */
+  enforced?: "all" | "part";
 }
 
 /** The text to embed. The emitter still has to write it as a string literal. */

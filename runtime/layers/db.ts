@@ -1,5 +1,5 @@
 // Rows of PostgreSQL tables in the connection's current schema. There is no way to pass SQL from an entry.
-import { allOf, calls, contract, effect, scope } from "../index.js";
+import { allOf, calls, type Claim, contract, effect, results, scope } from "../index.js";
 import { connect, demandOnePlace, type Connection, type Settings } from "./internal/connection.js";
 import * as sql from "./internal/sql.js";
 import { inTransaction, openTransaction, type Session } from "./internal/transaction.js";
@@ -162,15 +162,44 @@ export const rowsReadAtMost = contract(
 );
 
 /** An update may not hand a row to another tenant either. */
-export const writesScopedTo = contract(
-  "db.writesScopedTo",
+function writesOnlyFor(column: string, tenant: string | number): Claim {
+  return allOf(
+    inserts.every(({ rows }) => rows.every((row) => row[column] === tenant)),
+    updates.every(({ set, where }) => where[column] === tenant && (set[column] === undefined || set[column] === tenant)),
+    deletes.every(({ where }) => where[column] === tenant),
+  );
+}
+
+export const writesScopedTo = contract("db.writesScopedTo", writesOnlyFor, {
+  says: (column, tenant) => `Changes only rows whose ${column} is ${tenant}`,
+});
+
+export const scopedTo = contract(
+  "db.scopedTo",
   (column: string, tenant: string | number) =>
     allOf(
-      inserts.every(({ rows }) => rows.every((row) => row[column] === tenant)),
-      updates.every(
-        ({ set, where }) => where[column] === tenant && (set[column] === undefined || set[column] === tenant),
-      ),
-      deletes.every(({ where }) => where[column] === tenant),
+      selects.every(({ where }) => where?.[column] === tenant),
+      writesOnlyFor(column, tenant),
     ),
-  { says: (column, tenant) => `Changes only rows whose ${column} is ${tenant}` },
+  { says: (column, tenant) => `Reads and changes only rows whose ${column} is ${tenant}` },
+);
+
+/** Each update or delete that returns is followed by an insert into `log`, of a row that holds its `where[key]` in `column`. */
+export const changesRecorded = contract(
+  "db.changesRecorded",
+  (table: string, key: string, log: string, column: string) => {
+    const recorded = (change: typeof remove | typeof update): Claim =>
+      results(change as typeof remove)
+        .where((count, call) => count > 0 && call.table === table)
+        .followedBy(
+          insert,
+          ([, { where }], [record]) =>
+            record.table === log && where[key] !== undefined && record.rows.some((row) => row[column] === where[key]),
+        );
+    return allOf(recorded(update), recorded(remove));
+  },
+  {
+    says: (table, key, log, column) =>
+      `If it returns, has put in ${log}.${column} the ${key} by which it made each update or delete in ${table}`,
+  },
 );

@@ -1,5 +1,5 @@
 // Email over SMTP. Each recipient is one bare lower-case address, so comparing the text compares the mailboxes.
-import { calls, contract, effect } from "../index.js";
+import { calls, contract, effect, results } from "../index.js";
 import { selectRows, type Row } from "./db.js";
 import { type Mailer, mailerFor } from "./internal/mailer.js";
 import { demandLimits } from "./internal/settings.js";
@@ -126,4 +126,19 @@ export const recipientsFrom = contract(
         .map((name, index) => ` ${index === 0 ? "where" : "and"} ${name} is ${where[name]}`)
         .join(""),
   },
+);
+
+/** A value that fails `isAddress` cannot be sent to, and is passed over. */
+export const everyRowMailed = contract(
+  "email.everyRowMailed",
+  (table: string, column: string) =>
+    results(selectRows)
+      .where((_rows, selection) => selection.table === table)
+      .flatMap((rows) => rows)
+      .map((row) => row[column])
+      .where(isAddress)
+      .followedBy(send, ([address], [{ to, cc = [], bcc = [] }]) =>
+        [to, cc, bcc].some((addresses) => addresses.includes(address as string)),
+      ),
+  { says: (table, column) => `If it returns, has emailed every valid address that it read from ${table}.${column}` },
 );

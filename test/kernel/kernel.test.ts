@@ -41,6 +41,7 @@ function kernelFor(loops = [], demands = {}) {
     loops: new Map(loops.map(({ loop, carried }) => [loop, [carried]])),
     amounts: new Set(),
     sharedTotals: [],
+    limits: new Set(),
     ...demands,
   });
 }

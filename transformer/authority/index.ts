@@ -38,7 +38,9 @@ export class Authority extends Calls {
       const given = (element: DataType = { kind: "unknown" }): Cell =>
         this.contents({ ...site, inRun: false }, this.ofType({ kind: "array", element }));
       const [listed, spread] = [entry.params.elements.map((each) => given(each)), given(entry.params.rest)];
-      const result = this.dispatch(before.value(entry.callee), { site, self, listed, spread, result: new Cell() });
+      const code = [entry.callee, ...entry.guarantees.flatMap(({ expr, calls }) => (calls ? expr : []))];
+      const callee = union(...code.map((each) => before.value(each)));
+      const result = this.dispatch(callee, { site, self, listed, spread, result: new Cell() });
       this.unwrap(site, result, "await");
     });
   }

@@ -9,7 +9,7 @@ import { exactly, join } from "../evaluate/values/shapes.js";
 import type { Shape, Value } from "../evaluate/values/types.js";
 import { NOTHING } from "../evaluate/values/value.js";
 import { fresh, TRUE, ZERO } from "../smt/term.js";
-import { Reader } from "./occurrences.js";
+import { Reader } from "./reader.js";
 
 export const ARBITRARY = "arbitrary";
 
@@ -43,5 +43,5 @@ function arbitraryCall(m: Machine, effect: Effect): Call {
 export function readerOf(m: Machine, effects: readonly Effect[]): Reader {
   const steps = effects.map((effect, order) => ({ step: arbitraryCall(m, effect), loops: [], order }));
   const returns = { reached: TRUE, time: ZERO };
-  return new Reader(m, { inputs: NOTHING, steps, returns, throws: returns });
+  return new Reader(m, { inputs: NOTHING, steps, returns, throws: returns }, true);
 }

@@ -6,7 +6,8 @@ import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
 import { type Term, TRUE } from "../smt/term.js";
-import type { Occurrence, Reader, Violation } from "./occurrences.js";
+import type { Occurrence, Violation } from "./occurrences.js";
+import type { Reader } from "./reader.js";
 import type { Tally } from "./tally.js";
 
 export interface Breaches {
@@ -41,6 +42,10 @@ export interface Claim {
   readonly waives?: readonly Effect[];
   /** It is only about runs that return. */
   readonly needsReturn?: boolean;
+  /** It bounds one run's calls, where a reader might take it to bound all. */
+  readonly isPerRun?: boolean;
+  /** The runtime holds it, and no proof does. */
+  readonly isEnforced?: boolean;
   /** It is meant to range over no call. */
   readonly isAbsence?: boolean;
   /** The calls that it takes to break it, given one of each effect that it is about. */
@@ -50,16 +55,18 @@ export interface Claim {
 }
 
 /** Makes a claim from a call of its method. It throws a `Misuse`, by `need`, at arguments that it cannot read. */
-export type Kind<S extends Subject["is"]> = (subject: Subject & { is: S }, first: Value, second: Value) => Claim;
+export type Kind<S extends Subject["is"]> = (subject: Subject & { is: S }, ...args: Value[]) => Claim;
 
 type Basics = Omit<Claim, "breaches" | "says">;
 
 function over(selections: readonly Selection[], predicates: readonly (Value | undefined)[]): Omit<Basics, "matters"> {
   const sources = selections.flat();
-  const stages = sources.flatMap((source) => source.stages.map(({ fn }) => fn));
+  const stages = sources.flatMap((source) => source.stages);
+  const keys = stages.flatMap((stage) => (stage.op === "running" ? [stage.total.key] : []));
   return {
+    isPerRun: keys.length > 0,
     effects: sources.map(({ effect }) => effect),
-    predicates: [...stages, ...predicates].filter((each) => each !== undefined),
+    predicates: [...stages.map(({ fn }) => fn), ...keys, ...predicates].filter((each) => each !== undefined),
     range: (reader) => selections.flatMap((of) => reader.select(of).occurrences),
   };
 }

@@ -1,25 +1,30 @@
 // Reads the guarantees that an entry states, and the policies of the effects that it reaches, into claims.
 //
-// A guarantee is accepted only if it is a call of a trusted contract with constant arguments, so what the receipt
-// records, what the report says and what is proved are the same thing.
+// A guarantee is accepted only if it is a call of a trusted contract, whose arguments are constants or are written out
+// in terms of the entry's. So what the receipt records, what the report says and what is proved are the same thing.
 import { selects } from "../../runtime/adopted/paths.js";
-import { type Datum, showDatum, toDatum } from "../../runtime/datum.js";
-import { toNative } from "../evaluate/data/native.js";
+import { type Datum, isExpression, showDatum, toDatum } from "../../runtime/datum.js";
 import { Misuse, misuseOf } from "../evaluate/effects/builders.js";
 import { type ClaimCall, type Contract, meaningOf, type Policy } from "../evaluate/effects/claims.js";
+import { constantOf } from "../evaluate/effects/stating.js";
 import { newFrame } from "../evaluate/language/functions.js";
 import { beforeAnyRun } from "../evaluate/language/loading.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import { knownItems, listOf } from "../evaluate/values/lists.js";
 import type { Value } from "../evaluate/values/types.js";
-import { knownText, sole, UNDEFINED } from "../evaluate/values/value.js";
+import { sole, UNDEFINED } from "../evaluate/values/value.js";
+import { sha256 } from "../files.js";
 import type { Argument, Expr, Span } from "../ir/nodes.js";
-import type { Entry } from "../ir/program.js";
+import type { ContractCall, Guarantee } from "../ir/program.js";
+import { withoutOffsets, withoutSpans } from "../ir/text.js";
+import { mentionedGlobals } from "../ir/walk.js";
 import type { ContractUse, Problem } from "../kernel/proof.js";
+import { reachable } from "../reachable.js";
 import type { Claim } from "./claim.js";
 import { claimOf } from "./kinds/index.js";
 import { onlyEffects, unconstrained } from "./kinds/only-effects.js";
+import { layersSentence } from "./wording.js";
 
 export interface Stated {
   readonly use: ContractUse;
@@ -28,6 +33,8 @@ export interface Stated {
   readonly claims: readonly Claim[];
   /** The layer author's words. */
   readonly says?: string;
+  /** Its arguments that vary from run to run, each with the contract's name for it. */
+  readonly varying?: readonly { name: string; text: string }[];
 }
 
 /** Carries the problem out to whoever asked for the contract. */
@@ -36,6 +43,8 @@ export class Malformed extends Error {
     super(problem.message);
   }
 }
+
+const FROM_ARGUMENTS = "For an argument of the entry, or a setting, write `(order) => [contract(order.total)]`.";
 
 const malformed = (message: string, span: Span): Malformed => new Malformed({ verdict: "malformed", message, span });
 
@@ -57,13 +66,9 @@ function itemsOf(m: Machine, value: Value | undefined): readonly Value[] | undef
 }
 
 function datumOf(m: Machine, value: Value): Datum | undefined {
-  const asEffect = (other: Value): { value: unknown } | undefined => {
-    const effect = meaningOf(other, "effect");
-    return effect && { value: Object.assign(() => {}, { effectName: effect.name }) };
-  };
   let native: { value: unknown } | undefined;
   beforeAnyRun(m, () => {
-    native = toNative(m, value, asEffect);
+    native = constantOf(m, value);
     return UNDEFINED;
   });
   return native && toDatum(native.value);
@@ -79,12 +84,35 @@ export function claimsIn(calls: readonly ClaimCall[], span: Span): Claim[] {
   });
 }
 
-function readContract(m: Machine, { factory, args }: Contract, text: string, span: Span): Stated {
-  const data = args.map((arg) => datumOf(m, arg));
+/** An argument that each run works out. Its text means the same only while what it mentions does. */
+function expressionOf(m: Machine, value: Value, { text, uses }: ContractCall["args"][number]): Datum {
+  m.spelt.set(value, text);
+  const initOf = (id: string): unknown => m.program.global(id).init ?? null;
+  const code = [...reachable(uses, (id) => mentionedGlobals(initOf(id)))].map((id) => withoutSpans(initOf(id)));
+  return { $: "expression", text, ...(uses.length > 0 && { uses: sha256(withoutOffsets(code.join())).slice(0, 32) }) };
+}
+
+function varyingIn(build: Value, args: readonly Datum[]): Stated["varying"] {
+  const fn = sole(build);
+  const nameOf = (i: number): string => (fn?.kind === "closure" && fn.fn.params[i]?.name) || `argument ${i + 1}`;
+  return args.flatMap((arg, i) => (isExpression(arg) ? { name: nameOf(i), text: arg.text } : []));
+}
+
+function readContract(
+  m: Machine,
+  { factory, args }: Contract,
+  text: string,
+  span: Span,
+  written?: ContractCall,
+): Stated {
+  const data = args.map((arg, i) => {
+    const datum = datumOf(m, arg);
+    return datum === undefined && written ? expressionOf(m, arg, written.args[i]!) : datum;
+  });
   const unknown = data.indexOf(undefined);
   if (unknown >= 0) {
     throw malformed(
-      `Argument ${unknown + 1} of ${text} is not a constant. Give it a literal, a trusted effect, or a \`const\` that nothing changes.`,
+      `Argument ${unknown + 1} of ${text} is not a constant. Give it a literal, a trusted effect, or a \`const\` that nothing changes. ${FROM_ARGUMENTS}`,
       span,
     );
   }
@@ -96,8 +124,8 @@ function readContract(m: Machine, { factory, args }: Contract, text: string, spa
     const kind = factory.name === "unconstrained" ? unconstrained : onlyEffects;
     return { use, text, span, claims: [kind(effects as Effect[])] };
   }
-  const run = (fn: Value): ReturnType<typeof constantValue> =>
-    constantValue(m, span, () => m.call(fn, UNDEFINED, listOf(args)));
+  const run = (fn: Value, given = (): readonly Value[] => args): ReturnType<typeof constantValue> =>
+    constantValue(m, span, () => m.call(fn, UNDEFINED, listOf(given())));
   const { value, why } = run(factory.build);
   const claim = value && meaningOf(value, "claim");
   if (!claim)
@@ -105,8 +133,9 @@ function readContract(m: Machine, { factory, args }: Contract, text: string, spa
       `${text} does not build a claim from these arguments.${why || " Check them against the contract."}`,
       span,
     );
-  const words = factory.says && run(factory.says).value;
-  return { use, text, span, claims: claimsIn(claim.claims, span), says: words && knownText(words) };
+  const says = factory.says && layersSentence(m, args, (given) => run(factory.says!, given).value);
+  const varying = varyingIn(factory.build, use.args);
+  return { use, text, span, claims: claimsIn(claim.claims, span), says, varying };
 }
 
 /** Why a value that stands as a guarantee is not one. */
@@ -117,7 +146,7 @@ function notAContract(text: string, value: Value | undefined): string {
   if (value && meaningOf(value, "claim"))
     return `${text} is a bare claim. Register it with \`contract(...)\` in a trusted layer, and state that.`;
   if (kind === "closure")
-    return `${text} is a function, which promises nothing. State a contract from a trusted layer.`;
+    return `${text} is a function, which promises nothing. State a contract from a trusted layer, or write the function in place.`;
   if (kind === "string") return `${text} is prose, which cannot be proved. State a contract from a trusted layer.`;
   return `${text} is not a call of a contract from a trusted layer. State one directly, with constant arguments.`;
 }
@@ -137,11 +166,27 @@ function isDirect(m: Machine, expr: Argument | { kind: "hole" }, span: Span): bo
   return (meaningOf(value, "factory") ?? meaningOf(value, "api")) !== undefined;
 }
 
-export function readGuarantee(m: Machine, { expr, text, span }: Entry["guarantees"][number]): Stated[] {
+/** For a function of the entry's arguments, which has been evaluated as the run opened. */
+function readCalls(m: Machine, { expr, text, span }: Guarantee, calls: readonly ContractCall[]): Stated[] {
+  const stating = m.stated.get(expr) ?? { fault: "It needs a run." };
+  if ("fault" in stating) throw malformed(`${text} must be a pure function of the arguments. ${stating.fault}`, span);
+  return calls.map((call, i) => {
+    const { value: callee = [] } = evaluated(m, call.callee, call.span);
+    const contract = meaningOf(stating.contracts[i]!, "contract");
+    const name = (meaningOf(callee, "factory") ?? meaningOf(callee, "api"))?.name;
+    if (!contract || contract.factory.name !== name || contract.args.length !== call.args.length)
+      throw malformed(`${call.text} is not a call of a contract from a trusted layer. Call one directly.`, call.span);
+    return readContract(m, contract, call.text, call.span, call);
+  });
+}
+
+export function readGuarantee(m: Machine, guarantee: Guarantee): Stated[] {
+  const { expr, text, span, calls } = guarantee;
+  if (calls) return readCalls(m, guarantee, calls);
   const { value, why } = evaluated(m, expr, span);
   if (!value)
     throw malformed(
-      `${text} cannot be worked out at build time: a guarantee's arguments must be constants.${why}`,
+      `${text} cannot be worked out at build time: a guarantee's arguments must be constants.${why || ` ${FROM_ARGUMENTS}`}`,
       span,
     );
   const list = itemsOf(m, value);

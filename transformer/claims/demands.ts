@@ -6,15 +6,17 @@ import { type Call, type Carried, type Gap, type Loop, stepsOfKind, type Trace }
 import type { Demand, Demands } from "../kernel/demands.js";
 import { LimitExceeded } from "../limit.js";
 import { and, any, not } from "../smt/logic.js";
-import { FALSE, type Term, TRUE } from "../smt/term.js";
+import { FALSE, subterms, type Term, TRUE } from "../smt/term.js";
 import type { Breaches } from "./claim.js";
 import type { Goal, Goals } from "./goals.js";
-import type { Reader } from "./occurrences.js";
+import type { Reader } from "./reader.js";
 import type { Tally } from "./tally.js";
 
 export interface Task {
   /** For each goal, the ways to break each of its claims, or else the limit that reading them ran into. */
   readonly breaches: ReadonlyMap<Goal, readonly Breaches[] | LimitExceeded>;
+  /** The totals that the claims' selections hold. */
+  readonly running: readonly Tally[];
   readonly gaps: readonly Gap[];
   readonly strays: readonly Stray[];
   readonly demands: Demands;
@@ -77,9 +79,11 @@ export function taskOf({ reader, goals, problems }: Goals): Task {
     const isIdle = effect && { all: reader.callsOf(effect).map(({ call }) => call.path.term) };
     return [id, isIdle ? { any: [holds, isIdle] } : holds];
   });
+  const running = [...reader.tallies];
   const tallies = [...breaches.values()]
     .flatMap((found) => (found instanceof LimitExceeded ? [] : found))
-    .flatMap(({ tallies = [], interleaved }) => [...tallies, ...(interleaved ? [interleaved] : [])]);
+    .flatMap(({ tallies = [], interleaved }) => [...tallies, ...(interleaved ? [interleaved] : [])])
+    .concat(running);
   const gaps = stepsOfKind(reader.trace.steps, "gap").map(({ step }) => step);
   const strays = straysIn(reader.trace);
   const unread = [...gaps, ...reader.gaps].map(({ path }) => path.term);
@@ -89,6 +93,7 @@ export function taskOf({ reader, goals, problems }: Goals): Task {
     loops: loopsOf(reader.m.loops, tallies),
     amounts: new Set(tallies.flatMap(({ addends }) => addends.map(({ amount }) => amount.real))),
     sharedTotals: tallies.map(({ crossings }) => crossings),
+    limits: subterms(tallies.flatMap(({ bound: { limit } }) => [limit.nan, limit.real])),
   };
-  return { breaches, gaps, strays, demands };
+  return { breaches, running, gaps, strays, demands };
 }

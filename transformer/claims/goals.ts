@@ -11,7 +11,7 @@ import type { Obligation, Problem } from "../kernel/proof.js";
 import type { Claim } from "./claim.js";
 import { claimsIn, Malformed, policiesOf, readGuarantee, readUnwritten, type Stated } from "./contracts.js";
 import { every } from "./kinds/every.js";
-import { Reader } from "./occurrences.js";
+import { Reader } from "./reader.js";
 
 export interface Goal {
   /** The same in every run of the entry, so that one run can confirm what another suggests. */

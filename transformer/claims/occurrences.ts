@@ -2,24 +2,8 @@
 //
 // An occurrence inside loops stands for one value in each round, so "some" gives the counters new names, and
 // "every" binds them. Sound because the order of evaluation is only taken for the real order where nothing is deferred.
-import { selects } from "../../runtime/adopted/paths.js";
-import { load, resolve } from "../evaluate/data/memory.js";
-import type { Selection, Stage } from "../evaluate/effects/claims.js";
-import { type Evaluated, evaluateAt } from "../evaluate/effects/predicates.js";
-import type { Machine } from "../evaluate/machine.js";
-import {
-  type Call,
-  type Effect,
-  type Ending,
-  type Gap,
-  type Located,
-  type Loop,
-  type Point,
-  returned,
-  stepsOfKind,
-  type Trace,
-} from "../evaluate/trace.js";
-import { at, knownItems, listOf, MAX_LENGTH } from "../evaluate/values/lists.js";
+import type { Call, Ending, Loop, Point } from "../evaluate/trace.js";
+import { at, knownItems, MAX_LENGTH } from "../evaluate/values/lists.js";
 import type { List, Value } from "../evaluate/values/types.js";
 import { fillHole, UNDEFINED } from "../evaluate/values/value.js";
 import { le, lt } from "../smt/arithmetic.js";
@@ -35,6 +19,10 @@ export interface Occurrence {
   readonly loops: readonly Loop[];
   /** Its place in the order of evaluation. */
   readonly order: number;
+  /** Its place among the sources of the selection. */
+  readonly source?: number;
+  /** That the running totals among its values are those that are followed. */
+  readonly focus?: Term;
 }
 
 /** A way to break a claim. */
@@ -113,99 +101,19 @@ export const settledBy = ({ of, rename }: Instance, ending: Ending): Term =>
 
 export const reached = ({ point }: Occurrence): Term => point.path.term;
 
-/** Enough for it to have returned by the time that the entry does. */
-export const completed = ({ trace }: Reader, each: Instance): Term =>
-  and(each.rename(returned(each.of.call)), settledBy(each, trace.returns));
+/**
+ * That it is reached, for a violation that is about it alone. Keyed totals are followed for one arbitrary key, which
+ * may as well be its own.
+ */
+export const atFault = (each: Occurrence): Term => and(reached(each), each.focus ?? TRUE);
 
-/** Where `test` does not hold of a call. */
-export const failing = (reader: Reader, list: readonly Occurrence[], test: Value): Violation[] =>
-  list.map((each) => ({ formula: and(reached(each), not(reader.apply(test, each).holds)), call: each.call }));
-
-export const onReturning = ({ trace }: Reader, unmet: Term, note: () => string): Violation => ({
-  formula: and(trace.returns.reached, unmet),
-  ending: "returns",
-  note,
-});
-
-/** Reads claims against one trace. `m` evaluates their predicates. */
-export class Reader {
-  /** What the layers' predicates do that the prover cannot follow. */
-  readonly gaps: Gap[] = [];
-  readonly calls: readonly Located<Call>[];
-  /** The same, each with its arguments. */
-  readonly occurrences: readonly Occurrence[];
-  private readonly selections = new Map<Selection, { occurrences: Occurrence[]; broken: Violation[] }>();
-
-  constructor(
-    readonly m: Machine,
-    readonly trace: Trace,
-  ) {
-    this.calls = stepsOfKind(trace.steps, "call");
-    this.occurrences = this.calls.map(({ step, loops, order }) => ({
-      call: step,
-      point: step,
-      values: step.args,
-      loops,
-      order,
-    }));
-  }
-
-  callsOf(...effects: readonly Effect[]): Occurrence[] {
-    return this.occurrences.filter(({ call }) => effects.some((effect) => selects(effect, call.effect)));
-  }
-
-  evaluate(point: Point, body: () => Value): Evaluated {
-    const evaluated = evaluateAt(this.m, point, body);
-    this.gaps.push(...evaluated.gaps);
-    return evaluated;
-  }
-
-  apply(fn: Value, { point, values }: Pick<Occurrence, "point" | "values">): Evaluated {
-    return this.evaluate(point, () => this.m.call(fn, UNDEFINED, listOf(values)));
-  }
-
-  /** Reads something off the value that a predicate gave, in the heap that it left. */
-  inspect<T>(point: Point, read: () => T): T {
-    return this.m.aside(point, "from a layer's predicate", read).result;
-  }
-
-  /** `broken` has a violation wherever a stage of the selection throws. */
-  select(selection: Selection): { occurrences: Occurrence[]; broken: Violation[] } {
-    if (!this.selections.has(selection)) {
-      const broken: Violation[] = [];
-      const occurrences = selection
-        .flatMap(({ effect, stages }) =>
-          stages.reduce(
-            (list, stage) => list.flatMap((each) => this.through(stage, each, broken)),
-            this.callsOf(effect),
-          ),
-        )
-        .filter(({ point }) => point.path.term !== FALSE)
-        .sort((a, b) => a.order - b.order);
-      // Values of one call are ordered among themselves.
-      const ordered = occurrences.map((each, i) => ({ ...each, order: each.order + i / (occurrences.length + 1) }));
-      this.selections.set(selection, { occurrences: ordered, broken });
-    }
-    return this.selections.get(selection)!;
-  }
-
-  private through({ op, fn }: Stage, each: Occurrence, broken: Violation[]): Occurrence[] {
-    const { end, value, returns, holds } = this.apply(fn, each);
-    const breaks = (formula: Term): void =>
-      void broken.push({ formula, call: each.call, note: () => `the claim's \`${op}\` throws` });
-    breaks(and(each.point.path.term, not(returns)));
-    if (op === "where") return [{ ...each, point: { ...each.point, path: each.point.path.assume(holds) } }];
-    if (op === "map") return [{ ...each, point: end, values: [value] }];
-    const { m } = this;
-    return this.inspect(end, () => resolve(m, value)).flatMap(({ guard, alt }) => {
-      const point = { ...end, path: end.path.assume(guard) };
-      const loadable = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "list");
-      const object = loadable ? this.inspect(point, () => load(m, alt)) : undefined;
-      if (object?.kind === "list") return elementsOf({ ...each, point }, object.list);
-      breaks(point.path.term);
-      return [];
-    });
-  }
+/** That `a` may have started before `b`. */
+export function mayStartBefore(a: Instance, b: Occurrence): Term {
+  const own = itself({ ...b, order: Math.floor(b.order) });
+  const overtakes = mayBeLate(b)
+    ? and(evaluatedBefore(own, a, true), not(lt(b.call.time, a.rename(a.of.call.time))))
+    : FALSE;
+  return or(evaluatedBefore(a, own, true), overtakes);
 }
 
 /** One occurrence for each element. A list of unknown length is one more loop. */

@@ -10,14 +10,15 @@ import type { Num } from "../evaluate/values/types.js";
 import { chooseNumber, knownNumber, numeral } from "../evaluate/values/value.js";
 import type { Crossing } from "../kernel/demands.js";
 import { add, ceil, EXACT, lt, max } from "../smt/arithmetic.js";
-import { and, eq, implies, not, or } from "../smt/logic.js";
+import { and, eq, implies, key, not, or } from "../smt/logic.js";
 import { substitute, substitution } from "../smt/substitute.js";
-import { define, FALSE, fresh, type Term, ZERO } from "../smt/term.js";
+import { define, FALSE, fresh, subterms, type Term, ZERO } from "../smt/term.js";
 import { mayBeLate, type Occurrence, type Violation } from "./occurrences.js";
 
 export interface Bound {
-  readonly kind: "atMost" | "atLeast";
-  readonly limit: number;
+  /** A `running` total is only followed. */
+  readonly kind: "atMost" | "atLeast" | "running";
+  readonly limit: Num;
   /** Otherwise it is a count. */
   readonly isSum: boolean;
 }
@@ -51,9 +52,12 @@ export class Tally {
   /** Inner loops first. */
   readonly totals: LoopTotal[] = [];
   readonly crossings: Crossing[] = [];
+  /** The total just after each call, and when the run has made them all. */
+  readonly after = new Map<Addend, Num>();
+  readonly final: Num;
   private readonly hasPauses: boolean;
   /** The total is a sum of whole numbers that no order of the calls can exceed. */
-  private readonly isWhole: boolean;
+  readonly isWhole: boolean;
 
   constructor(
     { returns }: Trace,
@@ -65,10 +69,10 @@ export class Tally {
     const several = addends.length > 1 || addends.some(({ of }) => of.loops.length > 0);
     this.hasPauses = addends.some(({ pause }) => pause);
     this.isWhole = !bound.isSum || (several && isLate && !this.hasPauses);
-    const total = this.through(addends, 0, numeral(0));
-    if (bound.kind === "atMost") return;
+    const total = (this.final = this.through(addends, 0, numeral(0)));
+    if (bound.kind !== "atLeast") return;
     // Rounding amounts up says nothing of how low a sum may be.
-    const enough = bound.isSum && isLate ? FALSE : numbers.atMost(numeral(bound.limit), total);
+    const enough = bound.isSum && isLate ? FALSE : numbers.atMost(bound.limit, total);
     this.violations.push({ formula: and(returns.reached, not(enough)), ending: "returns", note: this.noteOf(total) });
   }
 
@@ -109,8 +113,12 @@ export class Tally {
       return after;
     }
     const after = this.plus(before, addend.amount);
-    if (kind === "atLeast") return after;
-    const within = numbers.atMost(after, numeral(this.isWhole && isSum ? Math.min(limit, EXACT) : limit));
+    this.after.set(addend, after);
+    if (kind !== "atMost") return after;
+    const within = numbers.atMost(
+      after,
+      this.isWhole && isSum ? numbers.min(() => FALSE, limit, numeral(EXACT)) : limit,
+    );
     const formula = and(path.term, not(within));
     this.violations.push({ formula, call: addend.of.call, note: this.noteOf(after), addend });
     return after;
@@ -133,6 +141,24 @@ export class Tally {
     const inLastRound = substitution([loop.counter], [loop.last]);
     return { nan: inLastRound(back.nan), real: inLastRound(back.real) };
   }
+}
+
+export const isKnownKey = ({ op, args }: Term): boolean => op === "key" && args.every((arg) => arg.op === "const");
+
+/** Amounts that have keys are followed for each key, if all are known or there is just one, or else for an arbitrary one. */
+export function talliesOf(trace: Trace, bound: Bound, addends: readonly Addend[]): Tally[] {
+  if (!addends[0]?.group) return [new Tally(trace, bound, addends)];
+  const keys = [...new Set(addends.map(({ group }) => group!))];
+  const [name, parts] = [fresh("group", "String", []), subterms(keys)];
+  const ownOf = (each: Term): Addend[] => addends.filter(({ group }) => group === each);
+  if (keys.every(isKnownKey) || (keys.length === 1 && keys[0]!.free.length === 0)) {
+    const nameOf = (each: Term): Term => (each.value === "string" ? each.args[0]! : name);
+    return keys.map((each) => new Tally(trace, bound, ownOf(each), { key: each, name: nameOf(each), parts }));
+  }
+  const isText = keys.every((each) => each.value === "string");
+  return [
+    new Tally(trace, bound, addends, { key: isText ? key("string", [name]) : fresh("group", "Int", []), name, parts }),
+  ];
 }
 
 /** Either the total is as the loop found it, or some earlier round was the first to change it. */

@@ -1,112 +1,94 @@
 // The parts of a plain sentence for a claim, made from what its predicates really test and not from its description.
 import { showDatum, toDatum } from "../../runtime/datum.js";
-import { view } from "../evaluate/data/unknown.js";
-import type { Selection } from "../evaluate/effects/claims.js";
+import type { Selection, Source, Total } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
+import type { Call, Effect } from "../evaluate/trace.js";
+import { listOf } from "../evaluate/values/lists.js";
 import type { Value } from "../evaluate/values/types.js";
-import { sole } from "../evaluate/values/value.js";
-import { splitPattern } from "../smt/strings.js";
+import { known, literal, sole } from "../evaluate/values/value.js";
+import { le, lt } from "../smt/arithmetic.js";
+import { all } from "../smt/logic.js";
 import { type Term, TRUE } from "../smt/term.js";
 import { readerOf } from "./arbitrary.js";
-import type { Occurrence, Reader } from "./occurrences.js";
+import { listed, type Named, orElse, termOf, Wording } from "./clauses.js";
+import { matching, type Seen } from "./matching.js";
+import { itself, type Occurrence } from "./occurrences.js";
+import type { Reader } from "./reader.js";
 
-const MAX_LENGTH = 300;
 const LAYERS_TEST = "the layer's test passes";
 
-export const listed = (items: readonly string[], word: string): string =>
-  items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${word} ${items.at(-1)}`;
-
-class NoWords extends Error {}
-
-/** Puts terms about one call's arguments into words. It throws at one that it has no words for. */
-class Wording {
-  private readonly names = new Map<Term, string>();
-
-  /** Arguments go by the names that `fn`, the first function to be given them, has for them. */
-  constructor(values: readonly Value[], fn: Value | undefined) {
-    const closure = fn && sole(fn);
-    const params = closure?.kind === "closure" ? closure.fn.params : [];
-    values.forEach((value, i) =>
-      this.name(value, params[i]?.name.replace(/^_/, "") || (values.length > 1 ? `argument ${i + 1}` : ""), 0),
-    );
-  }
-
-  private name(value: Value, name: string, depth: number): void {
-    for (const { alt } of value) {
-      const terms = alt.kind === "number" ? [alt.real, alt.nan] : "term" in alt ? [alt.term] : [];
-      for (const term of terms.flatMap((each) => [each, ...(each.op === "ite" ? each.args[0]!.args : [])])) {
-        if (term.op !== "const") this.names.set(term, name || "the argument");
-      }
-      const object = alt.kind === "data" && alt.shape.kind !== "instance" && depth < 2 ? view(alt) : undefined;
-      if (object?.kind === "list") this.names.set(object.list.length, `the length of ${name || "the argument"}`);
-      if (object?.kind === "record")
-        for (const [key, inner] of object.props) this.name(inner, `${name && `${name}.`}${String(key)}`, depth + 1);
-    }
-  }
-
-  noun(term: Term): string {
-    if (term.op === "const") return showDatum(toDatum(term.value));
-    if (term.op === "length") return `the length of ${this.noun(term.args[0]!)}`;
-    const name = this.names.get(term);
-    if (name === undefined) throw new NoWords();
-    return name;
-  }
-
-  clause(term: Term, holds = true): string {
-    if (term.op === "not") return this.clause(term.args[0]!, !holds);
-    const [a, b] = (term.args[0]?.op === "const" && term.op === "eq" ? term.args.toReversed() : term.args) as [
-      Term,
-      Term,
-    ];
-    const verb = (yes: string, no: string, object: string): string => `${this.noun(a)} ${holds ? yes : no} ${object}`;
-    switch (term.op) {
-      case "and": {
-        // A comparison that holds already says that its number is not NaN.
-        const parts = term.args
-          .filter((arg) => !holds || arg.args[0]?.symbol?.name !== "nan")
-          .map((arg) => this.clause(arg, holds));
-        return listed(
-          parts.map((part) => (parts.length > 1 && / (?:and|or) /.test(part) ? `(${part})` : part)),
-          holds ? "and" : "or",
-        );
-      }
-      case "eq":
-        return verb("is", "is not", this.noun(b));
-      case "le":
-        return a.op === "const"
-          ? `${this.noun(b)} is ${holds ? "at least" : "less than"} ${this.noun(a)}`
-          : verb("is at most", "is more than", this.noun(b));
-      case "prefix":
-        return verb("starts with", "does not start with", this.noun(b));
-      case "suffix":
-        return verb("ends with", "does not end with", this.noun(b));
-      case "contains":
-        return verb("contains", "does not contain", this.noun(b));
-      case "matches":
-        return verb("matches", "does not match", `/${splitPattern(term.value as string).join("/")}`);
-      case "isInt":
-        return verb("is", "is not", "a whole number");
-      case "const":
-        return holds === (term === TRUE) ? "anything goes" : "the impossible holds";
-      default:
-        return `${this.noun(term)} is ${holds ? "" : "not "}${term.symbol?.name === "nan" ? "NaN" : "true"}`;
-    }
-  }
-}
-
-function orElse(fallback: string, say: () => string): string {
-  try {
-    const words = say();
-    return words.length <= MAX_LENGTH ? words : fallback;
-  } catch (error) {
-    if (error instanceof NoWords) return fallback;
-    throw error;
-  }
+/** Arguments go by the names that `fn`, the first function to be given them, has for them. */
+function named(values: readonly Value[], fn: Value | undefined, alone = ""): Named {
+  const closure = fn && sole(fn);
+  const params = closure?.kind === "closure" ? closure.fn.params : [];
+  return values.map((value, i) => [
+    value,
+    params[i]?.name.replace(/^_/, "") || (values.length > 1 ? `argument ${i + 1}` : alone),
+  ]);
 }
 
 /** That `holds` is true, where `fn` has given it for `values`. */
-export const clauseFor = (values: readonly Value[], fn: Value, holds: Term): string =>
-  orElse(LAYERS_TEST, () => new Wording(values, fn).clause(holds));
+export const clauseFor = (m: Machine, values: readonly Value[], fn: Value, holds: Term): string =>
+  orElse(LAYERS_TEST, () => new Wording(m, named(values, fn)).clause(holds));
+
+/** A constant, or a contract's argument as the program writes it. */
+export function nounFor(m: Machine, value: Value, fallback: string): string {
+  const primitive = known(value);
+  return primitive ? showDatum(toDatum(primitive.value)) : orElse(fallback, () => new Wording(m).noun(termOf(value)));
+}
+
+/** A layer's own sentence, unless an argument that varies would shape it in some other way than by standing in it. */
+export function layersSentence(m: Machine, args: readonly Value[], say: (args: () => Value[]) => Value | undefined): string | undefined {
+  const isList = (arg: Value): boolean => m.spelt.has(arg) && arg.every(({ alt }) => alt.kind === "ref" || alt.kind === "data");
+  const lists = args.filter(isList);
+  // A list stands in it if more items only lengthen the place where one stands.
+  const [one, two] = [1, 2].map((count) => {
+    const items = (arg: Value): Value[] => Array.from({ length: count }, () => literal(`\0${lists.indexOf(arg)}\0`));
+    const words = say(() => args.map((arg) => (isList(arg) ? m.newList(listOf(items(arg))) : arg)));
+    return words && sole(words)?.kind === "string" ? orElse("", () => new Wording(m).text(termOf(words)), Infinity) : "";
+  });
+  if (!one || one !== two!.replace(/(\0\d+\0)[^\0]*\1/g, "$1")) return undefined;
+  return one.replace(/\0(\d+)\0/g, (whole, i: number) => (lists[i] ? `those in ${m.spelt.get(lists[i])}` : whole));
+}
+
+/** The values of the one call that a reader has of a source, and of the item that is taken from it. */
+function ownValues({ ofResults, stages }: Source, { result, args }: Call, each?: Occurrence, last?: Value): Named {
+  const first = stages[0]?.fn ?? last;
+  const own: Named = ofResults
+    ? [...named([result], first, "result"), ...args.map((arg, i) => [arg, `argument ${i + 1}`] as const)]
+    : named(args, first);
+  const isItem = stages.findLast(({ op }) => op !== "where")?.op === "flatMap";
+  const next = stages.at(-1)?.op === "where" ? stages.at(-1)!.fn : last;
+  return [...own, ...(each && isItem ? named(each.values, next, "item") : [])];
+}
+
+/** A call of `other` that passes `match`, beside one of the selection. */
+export function callWords(
+  m: Machine,
+  selection: Selection,
+  other: Effect,
+  match: Value | undefined,
+  seen: Seen,
+): string {
+  if (!match) return `a call of ${other.name}`;
+  const said = selection.map((source) => {
+    const reader = readerOf(m, [source.effect, other]);
+    const [own, second] = reader.occurrences as [Occurrence, Occurrence];
+    const each = reader.select([source]).occurrences.find(({ call }) => call === own.call);
+    const { result, args } = second.call;
+    const wording = new Wording(m, [
+      ...ownValues(source, own.call, each),
+      [result, "that call's result"],
+      ...args.map((arg, i) => [arg, `that call's argument${args.length > 1 ? ` ${i + 1}` : ""}`] as const),
+    ]);
+    return each
+      ? orElse("", () => wording.clause(matching(reader, match, each, itself(second), TRUE, seen).holds))
+      : "";
+  });
+  return new Set(said).size === 1 && said[0]
+    ? `a call of ${other.name} where ${said[0]}`
+    : `a matching call of ${other.name}`;
+}
 
 interface Words {
   /** What is selected: `call`, or `item in the calls`. */
@@ -118,17 +100,29 @@ interface Words {
   value(fn: Value, fallback: string): string;
 }
 
+/** What the selection asks of it, apart from being an element of its list. */
+function testsOn({ point: { path }, loops }: Occurrence): Term {
+  const given = loops.flatMap(({ counter, last }) => [le(counter, last), lt(counter, last)]);
+  return all((path.term.op === "and" ? path.term.args : [path.term]).filter((part) => !given.includes(part)));
+}
+
+function totalWords(m: Machine, { of, select, key }: Total): string {
+  const { value } = wordsFor(m, of, select);
+  return ` (with the running total of ${value(select!, "the amounts")}${key ? ` for each ${value(key, "key")}` : ""})`;
+}
+
 /** `last` is the function that the selected values are handed to. */
 export function wordsFor(m: Machine, selection: Selection, last?: Value): Words {
   const sources = selection.map((source) => {
     const reader = readerOf(m, [source.effect]);
     const each: Occurrence | undefined = reader.select([source]).occurrences[0];
-    const wording = new Wording(reader.calls[0]!.step.args, source.stages[0]?.fn ?? last);
+    const wording = new Wording(m, ownValues(source, reader.calls[0]!.step, each, last));
     const filtered = source.stages.some(({ op }) => op === "where");
     const filter = filtered
-      ? ` where ${orElse(LAYERS_TEST, () => (each ? wording.clause(each.point.path.term) : "nothing matches"))}`
+      ? ` where ${orElse(LAYERS_TEST, () => (each ? wording.clause(testsOn(each)) : "nothing matches"))}`
       : "";
-    return { reader, each, wording, text: source.effect.name + filter };
+    const totals = source.stages.flatMap((stage) => (stage.op === "running" ? totalWords(m, stage.total) : []));
+    return { reader, each, wording, text: source.effect.name + filter + totals.join("") };
   });
   const say = (fallback: string, of: (reader: Reader, each: Occurrence, wording: Wording) => string): string => {
     const said = new Set(
@@ -137,12 +131,11 @@ export function wordsFor(m: Machine, selection: Selection, last?: Value): Words 
     return said.size === 1 ? [...said][0]! : fallback;
   };
   const texts = sources.map(({ text }) => text);
-  const termOf = ([first]: Value): Term =>
-    first?.alt.kind === "number" ? first.alt.real : first && "term" in first.alt ? first.alt.term : TRUE;
+  const noun = selection[0]?.ofResults ? "result" : "call";
   const isFlat = selection.some(({ stages }) => stages.some(({ op }) => op === "flatMap"));
   return {
-    unit: isFlat ? "item in the calls" : "call",
-    units: isFlat ? "items in the calls" : "calls",
+    unit: isFlat ? `item in the ${noun}s` : noun,
+    units: isFlat ? `items in the ${noun}s` : `${noun}s`,
     calls: `of ${listed(texts, "or")}`,
     test: (fn) => say(LAYERS_TEST, (reader, each, wording) => wording.clause(reader.apply(fn, each).holds)),
     value: (fn, fallback) =>

@@ -7,26 +7,12 @@ import type { Analysis, Result } from "../engine/index.js";
 import { realPath, relativePath, sha256 } from "../files.js";
 import { importedFiles } from "../internals.js";
 import type { GlobalId } from "../ir/nodes.js";
+import { withoutOffsets, withoutSpans } from "../ir/text.js";
 import { stampIn } from "../lower/summaries/format.js";
 import type { Loaded } from "../lower/summaries/load.js";
 import { memoised } from "../memoised.js";
 import { reachable } from "../reachable.js";
 import { ts } from "../typescript.js";
-
-// Quotes inside a string are escaped, so only real properties can match these.
-const SPAN = /\{"file":"(?:[^"\\]|\\.)*","start":\d+,"length":\d+,"line":\d+,"column":\d+\}/g;
-const ID = /"(?:id|global|owner)":"[^"#]*#[^"]*@\d[^"]*/g;
-
-export function withoutSpans(ir: unknown): string {
-  return JSON.stringify(ir).replace(SPAN, "0");
-}
-
-/** The id of a variable that is not top-level holds its offset, which a comment moves. This numbers them instead. */
-export function withoutOffsets(json: string): string {
-  let count = 0;
-  const ordinal = memoised(() => `@${count++}`);
-  return json.replace(ID, (id) => id.replace(/(?<=#.*)@\d+/g, ordinal));
-}
 
 /** The whole of a file's code and types. */
 export function digestSource(file: TS.SourceFile): string {

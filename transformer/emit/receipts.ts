@@ -27,7 +27,7 @@ export function issueReceipts(analysis: Analysis, key?: KeyObject): Issued[] {
 }
 
 function receiptOf(entry: Entry, proof: Proved, digests: Receipt["digests"]): Receipt {
-  const obligations = statedObligations(entry, proof);
+  const obligations = statedObligations(proof);
   const record = (use: ContractUse): ReceiptContract => described(use, obligations.get(use));
   return {
     version: RECEIPT_VERSION,
@@ -58,5 +58,5 @@ const listed = (names: string[]): string[] | undefined => (names.length > 0 ? [.
 
 function described({ name, args }: ContractUse, obligation?: Obligation): ReceiptContract {
   const intentOnly = obligation?.intentOnly.length ? obligation.intentOnly : undefined;
-  return { name, args, says: obligation?.says, intentOnly };
+  return { name, args, says: obligation?.says, intentOnly, enforced: obligation?.enforced };
 }

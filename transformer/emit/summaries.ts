@@ -5,11 +5,12 @@ import type * as TS from "typescript";
 import type { Analysis } from "../engine/index.js";
 import { relativePath, sha256 } from "../files.js";
 import { emittedSources, importedFiles, outputPaths } from "../internals.js";
+import { withoutOffsets, withoutSpans } from "../ir/text.js";
 import { HOISTED } from "../lower/modules/timeline.js";
 import { encodeSummary, scriptDigest, SUMMARY_VERSION, type Summary } from "../lower/summaries/format.js";
 import { memoised } from "../memoised.js";
 import { reachable } from "../reachable.js";
-import { digestSource, withoutOffsets, withoutSpans } from "./digests.js";
+import { digestSource } from "./digests.js";
 import { attestedFolder, summaryPath } from "./places.js";
 
 export interface Summariser {

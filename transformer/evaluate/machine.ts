@@ -24,6 +24,7 @@ import type { Activation, Task } from "./control/stack.js";
 import { isLive, joinAll, type Jump, type Outcome, type State } from "./control/state.js";
 import { Reads } from "./data/reads.js";
 import type { ClaimCall } from "./effects/claims.js";
+import type { Stating } from "./effects/stating.js";
 import { Injected } from "./injection/holders.js";
 import { GlobalReads } from "./language/global-reads.js";
 import type { Mode } from "./mode.js";
@@ -47,6 +48,8 @@ export const REGIONS = {
 
 /** Why no effect may be called in a constant's initialiser. */
 export const WHILE_LOADING = "while a module loads";
+/** Or in a function that states guarantees. */
+export const WHILE_STATING = "while guarantees are stated";
 
 /** How a piece of code ran as its module loaded. */
 export interface Load {
@@ -157,6 +160,10 @@ export class Machine {
   /** By name, for the effects that generic functions made. */
   readonly effectTypes = new Map<string, EffectTypes>();
   readonly claimCalls: ClaimCall[] = [];
+  /** For each function that states guarantees. */
+  readonly stated = new Map<Expr, Stating>();
+  /** For messages only: how the program writes each argument of a contract that varies from run to run. */
+  readonly spelt = new Map<Value, string>();
   readonly assumptions = new Set<string>();
   /** For messages only: by the handle of the value, and by the address of each object that has escaped. */
   readonly losses = new Map<Term | Address, Loss>();

@@ -14,6 +14,7 @@ import { escape } from "./data/escape.js";
 import { overlap } from "./data/races.js";
 import { holdsCode, reach } from "./data/reach.js";
 import { unknown, view } from "./data/unknown.js";
+import { stateGuarantees } from "./effects/stating.js";
 import { inject, withPlacesRead } from "./injection/arguments.js";
 import { evaluate } from "./language/expressions.js";
 import { awaitValue, newFrame } from "./language/functions.js";
@@ -62,7 +63,9 @@ function pass(m: Machine, entry: Entry): Run {
   const { inputs, args } = argumentsOf(m, entry);
   const callee = m.globalReads.during(entry.span, () => evaluate(m, entry.callee, newFrame()));
   const self = entry.receiver ? evaluate(m, entry.receiver, newFrame()) : UNDEFINED;
-  const result = callValue(m, callee!, self, withPlacesRead(m, args), true);
+  const given = withPlacesRead(m, args);
+  for (const { expr, calls } of entry.guarantees) if (calls) m.stated.set(expr, stateGuarantees(m, expr, given));
+  const result = callValue(m, callee!, self, given, true);
   const value = m.alive ? awaitValue(m, result, false) : result;
   const returned = m.state;
   const thrown = m.jumps.splice(0);

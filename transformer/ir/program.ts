@@ -136,13 +136,29 @@ export interface Read {
 /** `readers` names the variables or `#private` fields that the door reads through the mark. */
 export type Marked = Mark & { readers: string[] };
 
+/** With `calls`, `expr` is a function of the entry's arguments, which gives an array of just those. */
+export interface Guarantee {
+  expr: Expr;
+  text: string;
+  span: Span;
+  calls?: ContractCall[];
+}
+
+/** The text of an argument has the entry's own names for its parameters. `uses` are the globals that it mentions. */
+export interface ContractCall {
+  callee: Expr;
+  text: string;
+  span: Span;
+  args: { text: string; uses: GlobalId[] }[];
+}
+
 export interface Entry {
   /** `payBill`, or `Billing.payOverdue`. */
   name: string;
   /** Of the name; or of the `guaranteed` call where there is none. */
   span: Span;
   /** In source order. Their expressions mention only globals; any other variable lowers to `unsupported`. */
-  guarantees: { expr: Expr; text: string; span: Span }[];
+  guarantees: Guarantee[];
   /** The function that a run calls. Variables of enclosing functions appear in it as globals. */
   callee: Expr;
   /** Its `this`, for a method. */

@@ -18,7 +18,7 @@ export interface Relation {
   readonly rule: "pauses";
   readonly crossings: readonly Crossing[];
   readonly name: string;
-  /** Arithmetic on `TOTAL` and `SHARED` alone. */
+  /** Arithmetic on `TOTAL`, `SHARED` and the limit alone. */
   readonly formula: Term;
 }
 

@@ -25,4 +25,6 @@ export interface Demands {
   readonly amounts: ReadonlySet<Term>;
   /** For each total that overlapping tasks add to, every pause. */
   readonly sharedTotals: readonly (readonly Crossing[])[];
+  /** The terms that their limits are made of, which are fixed before the run begins. */
+  readonly limits: ReadonlySet<Term>;
 }

@@ -29,6 +29,7 @@ const NO_ENTRY: Demands = {
   loops: new Map(),
   amounts: new Set(),
   sharedTotals: [],
+  limits: new Set(),
 };
 
 const NOT_SHOWN = "The search for a proof stopped short of one. Please report this.";

@@ -64,7 +64,7 @@ export interface Problem {
 export interface ContractUse {
   /** The registered name; `unconstrained` and `onlyEffects` for those two. */
   name: string;
-  /** An effect is `{ $: "effect", name }`. */
+  /** An effect is `{ $: "effect", name }`, and what each run works out is `{ $: "expression", text }`. */
   args: Datum[];
 }
 
@@ -97,6 +97,8 @@ export interface Obligation {
   sites: Span[];
   /** The layers' reasons, if it compares an identifier whose misses are tolerated. */
   intentOnly: string[];
+  /** Set if all of it, or a part, is a limit across runs. The ledger enforces that, and no proof does. */
+  enforced?: "all" | "part";
   /** The call at fault, if it is not proved and there is one. */
   at?: Span;
   /** For `unknown`: which limit or gap, and what would help. Whole sentences. */

@@ -90,8 +90,8 @@ export class Rules {
    */
   private overPauses({ crossings, name, formula }: Relation): Inference {
     const operands = [TOTAL.nan, TOTAL.real, SHARED.nan, SHARED.real];
-    const isPure = [...subterms([formula])].every(
-      (term) => !term.symbol && (term.op !== "var" || operands.includes(term)),
+    const isPure = [...subterms([formula])].every((term) =>
+      term.op === "var" ? operands.includes(term) : !term.symbol || this.demands.limits.has(term),
     );
     const shared = crossings.map(({ pause }) => pause.shared.find((each) => each.name === name));
     if (!isPure || !this.demands.sharedTotals.includes(crossings) || shared.includes(undefined)) return UNFIT;

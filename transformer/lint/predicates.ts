@@ -2,7 +2,7 @@
 import type { DataType } from "../../runtime/data-type.js";
 import { readerOf } from "../claims/arbitrary.js";
 import type { Claim } from "../claims/claim.js";
-import type { Reader } from "../claims/occurrences.js";
+import type { Reader } from "../claims/reader.js";
 import { getKey } from "../evaluate/language/read.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Call, Effect, Gap } from "../evaluate/trace.js";

@@ -10,6 +10,7 @@ import { ts } from "../typescript.js";
 import { refuseDecorator, wrappingDecorators } from "./decorators.js";
 import { lowerFn } from "./functions.js";
 import { newUnit } from "./grammar.js";
+import { faultIn, guaranteeOf } from "./guarantees.js";
 import { injectedParameters } from "./injection/parameters.js";
 import { visibleAt } from "./injection/sources.js";
 import type { Project } from "./project.js";
@@ -65,21 +66,28 @@ function functionEntry(project: Project, call: TS.CallExpression): FoundEntry {
     return reject(`\`guaranteed\` takes a list of contracts and a function, both written out. ${AS_FUNCTION}`);
   }
   const list = syntax.unwrap(first);
-  if (!ts.isArrayLiteralExpression(list) && !project.names.resolve(list)) {
+  const fault = faultIn(list);
+  if (fault) return reject(fault, list);
+  if (!ts.isArrayLiteralExpression(list) && !ts.isArrowFunction(list) && !project.names.resolve(list)) {
     return reject("The list of contracts is computed. Write it as an array literal: `[contract(...)]`.", list);
   }
   const contracts = ts.isArrayLiteralExpression(list) ? list.elements : [list];
+  const inList = contracts.find((each) => each !== list && ts.isFunctionLike(syntax.unwrap(each)));
+  if (inList) return reject(IN_A_LIST, inList);
   if (contracts.length === 0) return reject(EMPTY, list);
+  const takes = parameters(project, implementation(project, target));
   const entry: Entry = {
     ...identify(project, call),
-    guarantees: contracts.map((contract) => guarantee(project, contract)),
+    guarantees: contracts.map((contract) => guaranteeOf(project, contract, takes)),
     callee: newUnit(project, call, "proof").expr(target),
     sees: visibleAt(project, call),
-    ...parameters(project, implementation(project, target)),
+    ...takes,
   };
   return { entry, sourceFile: call.getSourceFile(), calls: [call] };
 }
 
+const IN_A_LIST =
+  "A function in the list promises nothing. State a contract from a trusted layer. For guarantees that depend on the arguments, write `guaranteed((order) => [contract(order.total)], ...)`.";
 const EMPTY = "No contract is stated. State at least one; `unconstrained(effect)` promises nothing about an effect.";
 
 function methodEntry(project: Project, member: TS.Node): FoundEntry {
@@ -90,6 +98,9 @@ function methodEntry(project: Project, member: TS.Node): FoundEntry {
   }
   const empty = calls.find((call) => call.arguments.length === 0);
   if (empty) return malformed(project, member, calls, EMPTY, empty);
+  const contracts = calls.flatMap((call) => [...call.arguments]);
+  const faulty = contracts.find(faultIn);
+  if (faulty) return malformed(project, member, calls, faultIn(faulty)!, faulty);
 
   const unit = newUnit(project, member, "proof");
   const owner = project.idOf(member.parent);
@@ -101,13 +112,14 @@ function methodEntry(project: Project, member: TS.Node): FoundEntry {
   const beneath = wrappingDecorators(project, member).find((decorator) => decorator.pos > calls[0]!.pos);
   // A method that never mentions `this` does not depend on what the rest of its class does.
   const self = fn.self && receiverId(owner, isStatic);
+  const takes = parameters(project, member);
   const entry: Entry = {
     ...identify(project, member),
-    guarantees: calls.flatMap((call) => call.arguments.map((contract) => guarantee(project, contract))),
+    guarantees: contracts.map((contract) => guaranteeOf(project, contract, takes)),
     callee: beneath ? refuseDecorator(unit, beneath, "Or put `@guarantee` below it.") : { kind: "function", fn },
     ...(self && { receiver: { kind: "global", id: self, span: unit.span(member.name) } }),
     sees: visibleAt(project, member.parent, self),
-    ...parameters(project, member),
+    ...takes,
   };
   return { entry, sourceFile: member.getSourceFile(), calls };
 }
@@ -140,12 +152,6 @@ function malformed(
     malformed: { message, span: project.files.span(at) },
   };
   return { entry, sourceFile: node.getSourceFile(), calls };
-}
-
-/** A spread, like a named list, is one item whose value is an array. */
-function guarantee(project: Project, node: TS.Expression): Entry["guarantees"][number] {
-  const expr = newUnit(project, node, "proof").expr(ts.isSpreadElement(node) ? node.expression : node);
-  return { expr, text: node.getText().replace(/\s*\n\s*/g, " "), span: project.files.span(node) };
 }
 
 function identify(project: Project, node: TS.Node): { name: string; span: Span } {

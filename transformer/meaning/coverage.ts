@@ -10,6 +10,7 @@ import { Reachability } from "../search/reachability.js";
 import type { Search } from "../search/search.js";
 import { certainIdentifiers } from "./preflight.js";
 import { type Comparison, Probe } from "./probe.js";
+import { wordsOf } from "./words.js";
 
 const unique = <T>(items: readonly T[], keyOf: (item: T) => unknown = (item) => item): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),
@@ -89,7 +90,6 @@ export class Coverage {
   describe(goal: Goal): Omit<Obligation, "verdict"> {
     const { kind, text, span, stated, effect } = goal;
     const readings = this.readingsOf(goal);
-    const derived = goal.claims.map((claim) => claim.says(this.goals.reader.m)).join(". ");
     const calls = stated ? readings.flatMap((reading) => reading.calls) : this.callsOf(effect!);
     const effects = unique((stated ? readings.flatMap((reading) => reading.effects) : [effect!]).map(nameOf));
     const quiet = readings
@@ -98,7 +98,7 @@ export class Coverage {
     const intentOnly = unique(
       quiet.map(({ identifier }) => identifier.quiet ?? `A ${identifier.word} that does not exist is passed over.`),
     );
-    return { kind, text, span, says: stated?.says ?? derived, derived, effects, sites: sitesOf(calls), intentOnly };
+    return { kind, text, span, ...wordsOf(this.goals.reader.m, goal), effects, sites: sitesOf(calls), intentOnly };
   }
 
   private get guarantees(): Goal[] {

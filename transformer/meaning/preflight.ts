@@ -1,6 +1,6 @@
 // The constant identifiers that a run cannot return without passing to an effect. The runtime refuses a run over one
 // that names nothing, so one that a run might avoid is left out: it is still checked at its call.
-import type { Reader } from "../claims/occurrences.js";
+import type { Reader } from "../claims/reader.js";
 import type { Call } from "../evaluate/trace.js";
 import { knownText } from "../evaluate/values/value.js";
 import type { Proof } from "../kernel/proof.js";

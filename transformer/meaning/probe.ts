@@ -1,7 +1,8 @@
 // Reads a claim against arbitrary calls: which identifiers it compares, and whether anything at all could break it.
 import { ARBITRARY, readerOf } from "../claims/arbitrary.js";
 import { type Claim, violationsIn } from "../claims/claim.js";
-import { reached, type Reader } from "../claims/occurrences.js";
+import { reached } from "../claims/occurrences.js";
+import type { Reader } from "../claims/reader.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import type { Search } from "../search/search.js";

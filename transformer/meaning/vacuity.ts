@@ -2,7 +2,7 @@
 // return where none can.
 import { anything, beforeTheRun } from "../claims/arbitrary.js";
 import type { Goal, Goals } from "../claims/goals.js";
-import type { Reader } from "../claims/occurrences.js";
+import type { Reader } from "../claims/reader.js";
 import { shapeOfType } from "../evaluate/data/declared.js";
 import type { Call, Effect, Trace } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";

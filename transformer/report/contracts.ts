@@ -1,14 +1,19 @@
-import type { Entry } from "../ir/program.js";
+import { showDatum } from "../../runtime/datum.js";
 import type { ContractUse, Obligation, Proof } from "../kernel/proof.js";
 
-/** Pairs each guarantee and policy with the obligation that it gave rise to. `unconstrained` may give none. */
-export function statedObligations(entry: Entry, proof: Proof): Map<ContractUse, Obligation | undefined> {
+export const ENFORCED = {
+  all: "enforced by the ledger, not proved",
+  part: "its limit across runs is enforced by the ledger, not proved",
+};
+
+/** Pairs each guarantee and policy with the obligation that it gave rise to. */
+export function statedObligations(proof: Proof): Map<ContractUse, Obligation | undefined> {
   const ofKind = (kind: Obligation["kind"]): Obligation[] => proof.obligations.filter((one) => one.kind === kind);
   const [guarantees, policies] = [ofKind("guarantee"), ofKind("policy")];
+  const policyFor = (use: ContractUse): Obligation | undefined =>
+    policies.find(({ text }) => text === `${use.name}(${use.args.map(showDatum).join(", ")})`);
   return new Map([
-    ...proof.contracts.map(
-      (use, index) => [use, guarantees.find(({ span }) => span.start === entry.guarantees[index]?.span.start)] as const,
-    ),
-    ...proof.policies.map((use, index) => [use, policies[index]] as const),
+    ...proof.contracts.map((use, index) => [use, guarantees[index]] as const),
+    ...proof.policies.map((use) => [use, policyFor(use)] as const),
   ]);
 }

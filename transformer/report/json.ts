@@ -44,7 +44,7 @@ export interface EntryReport extends Location {
 
 export interface ObligationReport extends Pick<
   Obligation,
-  "kind" | "text" | "says" | "derived" | "verdict" | "effects" | "reason"
+  "kind" | "text" | "says" | "derived" | "verdict" | "effects" | "reason" | "enforced"
 > {
   /** The registered name of its contract. */
   contract?: string;
@@ -109,7 +109,7 @@ export function entryReport({ entry, proof, typeErrors, findings }: Checked, roo
     ...at(span),
   });
   const run = (found?: Counterexample): RunReport | undefined => found && { ...found, trace: found.trace.map(located) };
-  const contracts = new Map([...statedObligations(entry, proof)].map(([use, obligation]) => [obligation, use.name]));
+  const contracts = new Map([...statedObligations(proof)].map(([use, obligation]) => [obligation, use.name]));
 
   return {
     ...at(entry.span),
@@ -123,6 +123,7 @@ export function entryReport({ entry, proof, typeErrors, findings }: Checked, roo
       says: obligation.says,
       derived: obligation.derived,
       verdict: obligation.verdict,
+      enforced: obligation.enforced,
       effects: obligation.effects,
       sites: obligation.sites.length,
       callSites: obligation.sites.map(at),

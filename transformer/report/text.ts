@@ -1,4 +1,5 @@
 // The report for a person at a terminal.
+import { ENFORCED } from "./contracts.js";
 import picocolors from "picocolors";
 import { VERDICTS } from "../kernel/proof.js";
 import { plural, printable } from "./catalogue.js";
@@ -46,7 +47,7 @@ function entryLines(entry: EntryReport, paint: Paint, verbose: boolean): string[
 }
 
 function obligationLines(obligation: ObligationReport, paint: Paint, verbose: boolean): string[] {
-  const { kind, text, says, derived, verdict, effects, callSites, intentOnlyReasons } = obligation;
+  const { kind, text, says, derived, verdict, enforced, effects, callSites, intentOnlyReasons } = obligation;
   const tint = { proved: paint.green, refuted: paint.red, unknown: paint.yellow }[verdict];
   const lines = [...new Set(callSites.map(showLine))];
   const shown = verbose || lines.length <= SHOWN_SITES ? lines : [...lines.slice(0, SHOWN_SITES), "..."];
@@ -56,6 +57,7 @@ function obligationLines(obligation: ObligationReport, paint: Paint, verbose: bo
     ...(effects.length > 0 || callSites.length > 0
       ? [`${effects.length > 0 ? `${effects.join(", ")} at ` : ""}${range}`]
       : []),
+    ...(enforced ? [ENFORCED[enforced]] : []),
     ...intentOnlyReasons.map((reason) => `intent only: ${reason}`),
   ];
   const label = printable(`${kind === "policy" ? "policy " : ""}${text}: ${says}`);

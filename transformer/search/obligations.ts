@@ -96,17 +96,18 @@ class Totals {
   constructor(
     private readonly search: Search,
     private readonly task: Task,
+    private readonly running: readonly Tally[],
   ) {}
 
   /** Proposes what costs no query. Both give the violations that are left to rule out. */
   plainly(breaches: Breaches): Violation[] {
-    for (const tally of breaches.tallies ?? []) this.of(tally).propose(false);
+    for (const tally of [...(breaches.tallies ?? []), ...this.running]) this.of(tally).propose(false);
     return violationsIn(breaches);
   }
 
   deeply(breaches: Breaches): readonly Violation[] {
     if (breaches.interleaved && this.holdsAcrossPauses(breaches.interleaved)) return breaches.violations;
-    for (const tally of breaches.tallies ?? []) this.of(tally).propose(true);
+    for (const tally of [...(breaches.tallies ?? []), ...this.running]) this.of(tally).propose(true);
     return violationsIn(breaches);
   }
 
@@ -132,7 +133,7 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
   const breaches = task.breaches.get(goal)!;
   if (breaches instanceof LimitExceeded) throw breaches;
   const hasLoops = m.loops.length > 0 || m.refinements.recursive.size > 0;
-  const totals = new Totals(search, task);
+  const totals = new Totals(search, task, goal.claims.some(({ isPerRun }) => isPerRun) ? task.running : []);
   let violations = breaches.flatMap((each) => totals.plainly(each));
   let open: Open | undefined;
   for (const depth of [0, 1, 2] as const) {

@@ -1,5 +1,5 @@
 // The constants that reach an entry's calls of effects, or guard them. They are only guesses: each is proved after.
-import { Reader } from "../claims/occurrences.js";
+import { Reader } from "../claims/reader.js";
 import { Refinements } from "../evaluate/control/refinements.js";
 import { reach } from "../evaluate/data/reach.js";
 import { runEntry } from "../evaluate/run.js";

@@ -7,31 +7,39 @@ import type { Term } from "../../smt/term.js";
 import { type Kind, safety } from "../claim.js";
 import { matching } from "../matching.js";
 import {
+  atFault,
   type Instance,
   itself,
   noneOf,
   type Occurrence,
-  reached,
-  type Reader,
   settledBefore,
   type Violation,
 } from "../occurrences.js";
-import { wordsFor } from "../wording.js";
+import type { Reader } from "../reader.js";
+import { callWords, wordsFor } from "../wording.js";
 
-function unpreceded(reader: Reader, now: Occurrence, earlier: Effect, match: Value | undefined): Violation {
+/** That no call of `earlier` has returned before `now` starts, and passes `test`. That is given what is known of it. */
+export function noneBefore(
+  reader: Reader,
+  now: Occurrence,
+  earlier: Effect,
+  test: (each: Instance, done: Term) => Term,
+): Term {
+  // A call is not earlier than its own values.
+  const own = itself({ ...now, order: Math.floor(now.order) });
   const witnesses = reader
     .callsOf(earlier)
-    .filter((each) => each.order < Math.floor(now.order) || each.loops.some((loop) => now.loops.includes(loop)));
-  const precedes = (each: Instance): Term => {
-    // A call is not earlier than its own values.
-    const done = and(
-      each.rename(returned(each.of.call)),
-      settledBefore(each, itself({ ...now, order: Math.floor(now.order) })),
-    );
-    return and(done, matching(reader, match, now, each, done, true).holds);
-  };
+    .filter((each) => each.order < own.of.order || each.loops.some((loop) => now.loops.includes(loop)));
+  return noneOf(witnesses, [own], (each) => {
+    const done = and(each.rename(returned(each.of.call)), settledBefore(each, own));
+    return and(done, test(each, done));
+  });
+}
+
+function unpreceded(reader: Reader, now: Occurrence, earlier: Effect, match: Value | undefined): Violation {
+  const matches = (each: Instance, done: Term): Term => matching(reader, match, now, each, done, "returned").holds;
   const note = (): string => `no matching ${earlier.name} has returned`;
-  return { formula: and(reached(now), noneOf(witnesses, [itself(now)], precedes)), call: now.call, note };
+  return { formula: and(atFault(now), noneBefore(reader, now, earlier, matches)), call: now.call, note };
 }
 
 export const after: Kind<"calls"> = ({ of }, first, second) => {
@@ -46,7 +54,7 @@ export const after: Kind<"calls"> = ({ of }, first, second) => {
     },
     says(m) {
       const { unit, calls } = wordsFor(m, of);
-      return `Every ${unit} ${calls} comes after ${match ? "a matching" : "a"} call of ${earlier.name} has returned`;
+      return `Every ${unit} ${calls} comes after the return of ${callWords(m, of, earlier, match, "returned")}`;
     },
   };
 };

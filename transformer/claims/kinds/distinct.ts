@@ -2,8 +2,9 @@
 import { and, any, eq } from "../../smt/logic.js";
 import { FALSE, type Term, TRUE } from "../../smt/term.js";
 import { type Kind, safety } from "../claim.js";
-import { isKnownKey, type Keyed, keyOf, withKeys } from "../keys.js";
+import { type Keyed, keyOf, withKeys } from "../keys.js";
 import { another, evaluatedBefore, itself, reached, type Violation } from "../occurrences.js";
+import { isKnownKey } from "../tally.js";
 import { wordsFor } from "../wording.js";
 
 function repeats(list: readonly Keyed[]): Violation[] {
@@ -26,6 +27,7 @@ function repeats(list: readonly Keyed[]): Violation[] {
 
 export const distinct: Kind<"calls"> = ({ of }, key) => ({
   ...safety(of, key),
+  isPerRun: true,
   sample: (effects) => [...effects, ...effects],
   breaches(reader) {
     const { occurrences, broken } = reader.select(of);

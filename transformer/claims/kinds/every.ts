@@ -1,6 +1,6 @@
 // `every`: broken by a call of which the test does not hold, or throws.
 import { type Kind, safety } from "../claim.js";
-import { failing } from "../occurrences.js";
+import { failing } from "../reader.js";
 import { wordsFor } from "../wording.js";
 
 export const every: Kind<"calls"> = ({ of }, test) => ({

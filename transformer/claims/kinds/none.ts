@@ -1,6 +1,6 @@
 // `none`: broken by any call that is selected.
 import { type Kind, safety } from "../claim.js";
-import { reached } from "../occurrences.js";
+import { atFault } from "../occurrences.js";
 import { wordsFor } from "../wording.js";
 
 export const none: Kind<"calls"> = ({ of }) => ({
@@ -8,7 +8,7 @@ export const none: Kind<"calls"> = ({ of }) => ({
   isAbsence: true,
   breaches(reader) {
     const { occurrences, broken } = reader.select(of);
-    return { violations: [...broken, ...occurrences.map((each) => ({ formula: reached(each), call: each.call }))] };
+    return { violations: [...broken, ...occurrences.map((each) => ({ formula: atFault(each), call: each.call }))] };
   },
   says(m) {
     const { unit, calls } = wordsFor(m, of);

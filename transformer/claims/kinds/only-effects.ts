@@ -3,7 +3,7 @@ import { selects } from "../../../runtime/adopted/paths.js";
 import type { Call, Effect } from "../../evaluate/trace.js";
 import { TRUE } from "../../smt/term.js";
 import type { Claim } from "../claim.js";
-import { listed } from "../wording.js";
+import { listed } from "../clauses.js";
 
 const namesOf = (effects: readonly Effect[]): string =>
   listed(

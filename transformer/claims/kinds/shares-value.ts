@@ -5,7 +5,8 @@ import { and, eq, not } from "../../smt/logic.js";
 import type { Term } from "../../smt/term.js";
 import { completion, type Kind } from "../claim.js";
 import { type Keyed, keyOf, withKeys } from "../keys.js";
-import { completed, type Instance, noneOf, onReturning } from "../occurrences.js";
+import { type Instance, noneOf } from "../occurrences.js";
+import { completed, onReturning } from "../reader.js";
 import { wordsFor } from "../wording.js";
 
 export const sharesValue: Kind<"calls"> = ({ of }, second, key) => {

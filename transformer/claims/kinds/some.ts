@@ -2,7 +2,8 @@
 import { and } from "../../smt/logic.js";
 import type { Term } from "../../smt/term.js";
 import { completion, type Kind } from "../claim.js";
-import { completed, type Instance, noneOf, onReturning } from "../occurrences.js";
+import { type Instance, noneOf } from "../occurrences.js";
+import { completed, onReturning } from "../reader.js";
 import { wordsFor } from "../wording.js";
 
 export const some: Kind<"calls"> = ({ of }, test) => ({

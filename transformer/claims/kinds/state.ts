@@ -20,11 +20,11 @@ import {
   mayBeLate,
   noneOf,
   type Occurrence,
-  type Reader,
   settledBefore,
   settledBy,
   type Violation,
 } from "../occurrences.js";
+import type { Reader } from "../reader.js";
 import { clauseFor } from "../wording.js";
 
 /** Its values are the one written and the key, as the claim's test takes them. */
@@ -144,7 +144,7 @@ function stateClaim(state: State, test: Value, endings: Endings): Claim {
     breaches: (reader) => ({ violations: violationsOf(reader, state, test, endings) }),
     says(m) {
       const { values, holds } = anyEntry(readerOf(m, []));
-      const clause = clauseFor(values, test, holds);
+      const clause = clauseFor(m, values, test, holds);
       return `When the entry ${endings.join(" or ")}, for each key of ${state.name} that this run writes, ${clause}`;
     },
   };

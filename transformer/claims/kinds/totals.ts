@@ -1,54 +1,25 @@
 // `atMost` and `atLeast`, on a count or a sum: broken by a total past the limit, or by an amount that is no number.
-import { keyTerm } from "../../evaluate/data/memory.js";
-import { expand } from "../../evaluate/data/unknown.js";
 import { need } from "../../evaluate/effects/builders.js";
 import type { Total } from "../../evaluate/effects/claims.js";
 import { isKind } from "../../evaluate/language/convert.js";
 import type { Machine } from "../../evaluate/machine.js";
 import { returned, stepsOfKind } from "../../evaluate/trace.js";
-import type { Num, Value } from "../../evaluate/values/types.js";
-import { known, numeral } from "../../evaluate/values/value.js";
-import { and, key, not, or } from "../../smt/logic.js";
-import { FALSE, fresh, subterms, type Term, TRUE } from "../../smt/term.js";
+import type { Value } from "../../evaluate/values/types.js";
+import { knownNumber, numeral } from "../../evaluate/values/value.js";
+import { and, not, or } from "../../smt/logic.js";
+import { FALSE, fresh, TRUE } from "../../smt/term.js";
 import { type Breaches, completion, type Kind, safety } from "../claim.js";
-import { isKnownKey } from "../keys.js";
-import { itself, mayBeLate, reached, type Reader, settledBy, type Violation } from "../occurrences.js";
-import { type Addend, type Bound, type Group, Tally } from "../tally.js";
-import { wordsFor } from "../wording.js";
+import { itself, mayBeLate, settledBy } from "../occurrences.js";
+import { numberIn, type Reader } from "../reader.js";
+import { type Addend, type Bound, talliesOf, Tally } from "../tally.js";
+import { nounFor, wordsFor } from "../wording.js";
 
-function addendsOf(reader: Reader, total: Total, { kind }: Bound, broken: Violation[]): Addend[] {
-  const { m, trace } = reader;
-  return reader.select(total.of).occurrences.map((of) => {
-    const unless = (holds: Term, note: string): unknown =>
-      broken.push({ formula: and(reached(of), not(holds)), call: of.call, note: () => note });
-    let [amount, group]: [Num, Term?] = [numeral(1)];
-    if (total.select) {
-      const { value, returns } = reader.apply(total.select, of);
-      unless(and(returns, isKind(value, "number")), "the amount is not a number");
-      // Anything else has just been shown to break the claim.
-      const alts = expand(value).map(({ alt }) => alt);
-      amount = alts.find((alt) => alt.kind === "number") ?? numeral(NaN);
-    }
-    if (total.key) {
-      const { value, end, returns } = reader.apply(total.key, of);
-      unless(returns, "the claim's key throws");
-      group = reader.inspect(end, () => keyTerm(m, value));
-    }
-    // A call that is not known to have settled may have all the same, and its amount may be negative.
-    const mayHave = total.select && !m.mode.script ? fresh("settled", "Bool", of.point.scope) : FALSE;
-    const hasSettled = or(settledBy(itself(of), trace.returns), mayHave);
-    const counts = kind === "atMost" ? TRUE : and(returned(of.call), hasSettled);
-    return { of, path: of.point.path.assume(counts), amount, group };
-  });
-}
-
-/** The keys to follow: each one, if all are known, and otherwise an arbitrary one. */
-function groupsOf(addends: readonly Addend[]): Group[] {
-  const keys = [...new Set(addends.map(({ group }) => group!))];
-  const [name, parts] = [fresh("group", "String", []), subterms(keys)];
-  if (keys.every(isKnownKey)) return keys.map((each) => ({ key: each, name, parts }));
-  const isText = keys.every((each) => each.value === "string");
-  return [{ key: isText ? key("string", [name]) : fresh("group", "Int", []), name, parts }];
+/** For `atLeast`, which counts only the calls that have returned. */
+function onceReturned({ m, trace }: Reader, { isSum }: Bound, addend: Addend): Addend {
+  const { of, path } = addend;
+  // A call that is not known to have settled may have all the same, and its amount may be negative.
+  const mayHave = isSum && !m.mode.script ? fresh("settled", "Bool", of.point.scope) : FALSE;
+  return { ...addend, path: path.assume(and(returned(of.call), or(settledBy(itself(of), trace.returns), mayHave))) };
 }
 
 /** The addends and the pauses between them, if overlapping tasks may keep the limit by a number that they share. */
@@ -71,23 +42,19 @@ function withPauses({ m, trace }: Reader, addends: readonly Addend[]): Addend[] 
 
 function breachesOf(reader: Reader, total: Total, bound: Bound): Breaches {
   const violations = [...reader.select(total.of).broken];
-  const addends = addendsOf(reader, total, bound, violations);
-  const tally = (own: readonly Addend[], group?: Group): Tally => new Tally(reader.trace, bound, own, group);
-  if (total.key) {
-    const ownOf = ({ key }: Group): Addend[] => addends.filter(({ group }) => !isKnownKey(key) || group === key);
-    return { violations, tallies: groupsOf(addends).map((group) => tally(ownOf(group), group)) };
-  }
-  const paused = bound.kind === "atMost" && Number.isFinite(bound.limit) ? withPauses(reader, addends) : undefined;
-  return { violations, tallies: [tally(addends)], interleaved: paused && tally(paused) };
+  const all = reader.addends(total, violations);
+  const addends = bound.kind === "atMost" ? all : all.map((each) => onceReturned(reader, bound, each));
+  const mayPause = bound.kind === "atMost" && !total.key && Number.isFinite(knownNumber(bound.limit) ?? 0);
+  const paused = mayPause ? withPauses(reader, addends) : undefined;
+  const tallies = talliesOf(reader.trace, bound, addends);
+  return { violations, tallies, interleaved: paused && new Tally(reader.trace, bound, paused) };
 }
 
+/** Nothing is within a limit that is no number, as nothing is within NaN. */
 function boundOf(kind: Bound["kind"], { select }: Total, given: Value): Bound {
-  const limit = known(given)?.value;
-  return {
-    kind,
-    isSum: select !== undefined,
-    limit: need(typeof limit === "number" ? limit : undefined, "a constant number"),
-  };
+  const isNumber = isKind(given, "number");
+  const { nan, real } = need(isNumber === FALSE ? undefined : numberIn(given), "a number");
+  return { kind, isSum: select !== undefined, limit: { nan: or(nan, not(isNumber)), real } };
 }
 
 function wordsOf(m: Machine, { of, select, key }: Total): { each: string; total: string; calls: string } {
@@ -101,14 +68,16 @@ function wordsOf(m: Machine, { of, select, key }: Total): { each: string; total:
 
 export const atMost: Kind<"total"> = (subject, given) => {
   const bound = boundOf("atMost", subject, given);
+  const limit = knownNumber(bound.limit);
   return {
     ...safety(subject.of, subject.select, subject.key),
-    isAbsence: bound.limit <= 0,
-    matters: ({ ranges }) => (bound.limit === Infinity ? FALSE : ranges),
+    isAbsence: limit !== undefined && limit <= 0,
+    isPerRun: true,
+    matters: ({ ranges }) => (limit === Infinity ? FALSE : ranges),
     breaches: (reader) => breachesOf(reader, subject, bound),
     says(m) {
       const { each, total, calls } = wordsOf(m, subject);
-      return `${each} ${total} ${calls} is at most ${bound.limit}`;
+      return `${each} ${total} ${calls} is at most ${nounFor(m, given, "the contract's limit")}`;
     },
   };
 };
@@ -116,13 +85,14 @@ export const atMost: Kind<"total"> = (subject, given) => {
 export const atLeast: Kind<"total"> = (subject, given) => {
   need(subject.key ? undefined : subject, "to be a method of what it is called on");
   const bound = boundOf("atLeast", subject, given);
+  const limit = knownNumber(bound.limit) ?? Infinity;
   return {
     ...completion([subject.of], subject.select),
-    matters: () => (bound.limit === -Infinity || (!bound.isSum && bound.limit <= 0) ? FALSE : TRUE),
+    matters: () => (limit === -Infinity || (!bound.isSum && limit <= 0) ? FALSE : TRUE),
     breaches: (reader) => breachesOf(reader, subject, bound),
     says(m) {
       const { total, calls } = wordsOf(m, subject);
-      return `If the entry returns, the ${total} completed ${calls} is at least ${bound.limit}`;
+      return `If the entry returns, the ${total} completed ${calls} is at least ${nounFor(m, given, "the contract's limit")}`;
     },
   };
 };

@@ -6,10 +6,11 @@ import type { Key, List, Value } from "../values/types.js";
 import { known, literal, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
 import { callClient } from "./adopted/call.js";
 import { memberOf, methodsOf } from "./adopted/clients.js";
-import { anEffect, itemsOf, malformed, need, option, orMalformed, register, specOf } from "./builders.js";
+import { anEffect, given, itemsOf, malformed, need, option, orMalformed, register, specOf } from "./builders.js";
 import { callEffect } from "./call.js";
-import { type Meaning, meaningOf, type Stage, token, WRITE } from "./claims.js";
+import { type Factory, type Meaning, meaningOf, type Stage, type Subject, token, WRITE } from "./claims.js";
 import { withOwnTypes } from "./generic.js";
+import { asStated } from "./stating.js";
 
 /** The arguments of the calls whose values nothing uses. */
 export const droppedCalls = new WeakSet<List>();
@@ -24,8 +25,10 @@ export function declareEffect(m: Machine, node: EffectExpr, name: Value, spec: V
 }
 
 const guardedFns = new WeakMap<Fn, Fn>();
+const contractOf = (m: Machine, factory: Factory, args: readonly Value[]): Value =>
+  token({ is: "contract", factory, args: args.map((arg) => asStated(m, arg)) });
 const builtinContract = (m: Machine, name: string, args: readonly Value[]): Value =>
-  token({ is: "contract", factory: { is: "factory", name, span: m.span }, args });
+  contractOf(m, { is: "factory", name, span: m.span }, args);
 
 type Builder = (m: Machine, args: readonly Value[], trusted: boolean) => Value;
 
@@ -36,6 +39,12 @@ const indirect =
 
 const FUNCTIONS: Record<string, Builder> = {
   calls: (_, [target]) => token({ is: "calls", of: [{ effect: anEffect(target!), stages: [] }] }),
+  results: (_, [target]) => token({ is: "results", of: [{ effect: anEffect(target!), ofResults: true, stages: [] }] }),
+  acrossRuns: (m, [account = UNDEFINED, limit = UNDEFINED, window = UNDEFINED]) =>
+    claim(m, need(meaningOf(limit, "claim"), "a claim"), "acrossRuns", [
+      account,
+      option(m, window, "seconds") ?? UNDEFINED,
+    ]),
   allOf: (_, args) =>
     token({ is: "claim", claims: args.flatMap((arg) => need(meaningOf(arg, "claim"), "a claim").claims) }),
   unconstrained: (m, args) => builtinContract(m, "unconstrained", args),
@@ -96,23 +105,27 @@ function step(m: Machine, receiver: Meaning, name: string, args: readonly Value[
     const key = receiver.is === "groups" ? receiver.key : undefined;
     return token({ is: "total", of: receiver.of, key, select: name === "sum" ? first : undefined });
   }
-  if (receiver.is !== "calls") return undefined;
-  const { of } = receiver;
+  if (receiver.is !== "calls" && receiver.is !== "results") return undefined;
+  const { is, of } = receiver;
+  const through = (stage: (source: number) => Stage): Value =>
+    token({ is, of: of.map((source, i) => ({ ...source, stages: [...source.stages, stage(i)] })) });
+  if (name === "where" || name === "map" || name === "flatMap") return through(() => ({ op: name, fn: first }));
+  if (is !== "calls") return undefined;
   if (name === "groupBy") return token({ is: "groups", of, key: first });
   if (name === "concat")
-    return token({ is: "calls", of: [...of, ...need(meaningOf(first, "calls"), "a selection of calls").of] });
-  if (name !== "where" && name !== "map" && name !== "flatMap") return undefined;
-  const stage: Stage = { op: name, fn: first };
-  return token({ is: "calls", of: of.map(({ effect, stages }) => ({ effect, stages: [...stages, stage] })) });
+    return token({ is, of: [...of, ...need(meaningOf(first, "calls"), "a selection of calls").of] });
+  const total = { of, select: first, key: given(second) };
+  return name === "running" ? through((source) => ({ op: name, fn: first, total, source })) : undefined;
 }
 
-/** Any other method is taken to make a claim. The entry is malformed if claims/ does not agree. */
-function claim(m: Machine, subject: Meaning, method: string, args: readonly Value[]): Value | undefined {
-  if (subject.is !== "calls" && subject.is !== "total" && subject.is !== "state") return undefined;
+/** The entry is malformed if claims/ does not agree that this makes a claim. */
+function claim(m: Machine, subject: Subject, method: string, args: readonly Value[]): Value {
   const call = { subject, method, args };
   m.claimCalls.push(call);
   return token({ is: "claim", claims: [call] });
 }
+
+const hasClaims = (meaning: Meaning): meaning is Subject => ["calls", "results", "total", "state"].includes(meaning.is);
 
 export const apiFunction = ({ name, trusted }: Expr & { kind: "api" }): Value =>
   only({ kind: "token", id: `api ${name} ${trusted}`, meaning: { is: "api", name, trusted } satisfies Meaning });
@@ -120,7 +133,7 @@ export const apiFunction = ({ name, trusted }: Expr & { kind: "api" }): Value =>
 export function tokenProperty(m: Machine, meaning: Meaning, key: Key | undefined): Value | undefined {
   if (meaning.is === "client") return memberOf(m, meaning, key);
   if (meaning.is === "effect" && key === "effectName") return literal(meaning.name);
-  const hasMethods = ["calls", "groups", "total", "state"].includes(meaning.is);
+  const hasMethods = hasClaims(meaning) || meaning.is === "groups";
   return hasMethods && typeof key === "string" ? token({ is: "method", of: meaning, name: key }) : undefined;
 }
 
@@ -137,10 +150,10 @@ export function callToken(m: Machine, meaning: Meaning, list: List, awaited: boo
   const name = "name" in meaning ? meaning.name : meaning.is;
   return orMalformed(m, name, () => {
     const args = need(knownItems(list), "a known number of arguments");
-    if (meaning.is === "factory") return token({ is: "contract", factory: meaning, args });
+    if (meaning.is === "factory") return contractOf(m, meaning, args);
     if (meaning.is === "method")
       return need(
-        step(m, meaning.of, name, args) ?? claim(m, meaning.of, name, args),
+        step(m, meaning.of, name, args) ?? (hasClaims(meaning.of) ? claim(m, meaning.of, name, args) : undefined),
         "to be a method of what it is called on",
       );
     if (meaning.is !== "api") return m.fail();

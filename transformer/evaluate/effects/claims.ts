@@ -4,13 +4,20 @@ import type { Effect } from "../trace.js";
 import type { Value } from "../values/types.js";
 import { only, sole } from "../values/value.js";
 
-export interface Stage {
-  readonly op: "where" | "map" | "flatMap";
-  readonly fn: Value;
+export type Stage =
+  | { readonly op: "where" | "map" | "flatMap"; readonly fn: Value }
+  /** A total is over all the sources that it was taken of. This stage goes on from the one at `source`. */
+  | { readonly op: "running"; readonly fn: Value; readonly total: Total; readonly source: number };
+
+/** The calls of an effect, or with `ofResults` those that return, each with its result first. */
+export interface Source {
+  readonly effect: Effect;
+  readonly ofResults?: boolean;
+  readonly stages: readonly Stage[];
 }
 
-/** The calls of each source's effect, through its stages. A call's values come in the order of the sources. */
-export type Selection = readonly { readonly effect: Effect; readonly stages: readonly Stage[] }[];
+/** A call's values come in the order of the sources. */
+export type Selection = readonly Source[];
 
 /** Without `select`, a count. */
 export interface Total {
@@ -26,7 +33,12 @@ export interface State {
 }
 
 /** What the method of a claim can be called on. */
-export type Subject = { readonly is: "calls"; readonly of: Selection } | ({ readonly is: "total" } & Total) | State;
+export type Subject =
+  | { readonly is: "calls"; readonly of: Selection }
+  | { readonly is: "results"; readonly of: Selection }
+  | ({ readonly is: "total" } & Total)
+  | { readonly is: "claim"; readonly claims: readonly ClaimCall[] }
+  | State;
 
 /** A call of such a method. What it means is for claims/ to say. */
 export interface ClaimCall {
@@ -99,7 +111,6 @@ export type Meaning =
   | Policy
   | { readonly is: "api"; readonly name: string; readonly trusted: boolean }
   | { readonly is: "groups"; readonly of: Selection; readonly key: Value }
-  | { readonly is: "claim"; readonly claims: readonly ClaimCall[] }
   | { readonly is: "method"; readonly of: Meaning; readonly name: string };
 
 let tokens = 0;

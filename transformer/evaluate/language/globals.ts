@@ -14,7 +14,7 @@ import { PLACES } from "../data/weak-updates.js";
 import { assignField, relyOnClass, relyOnData } from "../door/state.js";
 import { noteEffectTypes } from "../effects/generic.js";
 import { injectedValue, relyOnField } from "../injection/places.js";
-import { type Machine, REGIONS } from "../machine.js";
+import { type Machine, REGIONS, WHILE_STATING } from "../machine.js";
 import type { Gap } from "../trace.js";
 import { ANY, exactly, PRIMITIVE } from "../values/shapes.js";
 import { ownProperty, withProperty } from "../values/tables.js";
@@ -86,6 +86,12 @@ export function readGlobal(m: Machine, named: GlobalId): Value {
   if (initial?.verdict === "malformed") return m.refuse(initial.message, "", "malformed");
   const injected = injectedValue(m, global, (code) => initialise(m, global, code, true));
   if (injected) return injected;
+  if (m.effectsForbidden === WHILE_STATING)
+    return m.refuse(
+      `It reads \`${global.name}\`, which may change.`,
+      "Read only arguments and constants.",
+      "malformed",
+    );
   noteRead(m, REGIONS.outside, PLACES.variable);
   relyOnData(m, global);
   const shape = global.inert ? ANY : [...PRIMITIVE, exactly(unknownGlobal(global, initial))];

@@ -5,19 +5,19 @@ import { atMost, isInteger, same } from "../../evaluate/values/numbers.js";
 import type { Num } from "../../evaluate/values/types.js";
 import { numeral } from "../../evaluate/values/value.js";
 import { SHARED, TOTAL } from "../../kernel/rules.js";
-import { add, le } from "../../smt/arithmetic.js";
+import { add, floor, le } from "../../smt/arithmetic.js";
 import { and } from "../../smt/logic.js";
-import { constant, FALSE, type Term, ZERO } from "../../smt/term.js";
+import { FALSE, type Term, ZERO } from "../../smt/term.js";
 import type { Search } from "../search.js";
 import { valid } from "./loops.js";
 
-export function relationsUnder(limit: number, total: Num, shared: Num): Term[] {
-  const withinLimit = (a: Num): Term => atMost(a, numeral(limit));
+export function relationsUnder(limit: Num, total: Num, shared: Num): Term[] {
+  const withinLimit = (a: Num): Term => atMost(a, limit);
   return [
     and(withinLimit(total), le(ZERO, total.real)),
     same(total, shared),
     atMost(total, shared),
-    and(valid(total, shared), le(add(total.real, shared.real), constant(Math.floor(limit)))),
+    and(valid(total, shared), le(add(total.real, shared.real), floor(limit.real))),
     and(isInteger(total), valid(shared)),
     isInteger(shared),
     atMost(numeral(0), shared),

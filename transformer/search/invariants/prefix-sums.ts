@@ -3,6 +3,7 @@
 import type { LoopTotal } from "../../claims/tally.js";
 import type { Loop } from "../../evaluate/trace.js";
 import { atMost, same } from "../../evaluate/values/numbers.js";
+import type { Num } from "../../evaluate/values/types.js";
 import { double } from "../../kernel/recurrences.js";
 import { le } from "../../smt/arithmetic.js";
 import { and, implies } from "../../smt/logic.js";
@@ -12,9 +13,9 @@ import type { Search } from "../search.js";
 import { operandOf } from "./loops.js";
 
 /** Gives the candidates about the total, and proposes those that they need. */
-export function matchEarlierSums(search: Search, loops: readonly Loop[], total: LoopTotal): Term[] {
+export function matchEarlierSums(search: Search, loops: readonly Loop[], total: LoopTotal, limit: Num): Term[] {
   const { scope, counter, path } = total.loop;
-  const tested = new Set([...subterms([path.term])].map(({ symbol }) => symbol));
+  const tested = new Set([...subterms([path.term, limit.real])].map(({ symbol }) => symbol));
   const earlier = loops.filter(
     (other) => other.scope.every((outer, i) => scope[i] === outer) && !scope.includes(other.counter),
   );

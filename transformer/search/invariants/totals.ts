@@ -3,9 +3,9 @@ import type { Addend, LoopTotal, Tally } from "../../claims/tally.js";
 import type { Loop, Quantity } from "../../evaluate/trace.js";
 import { atMost, isInteger, same } from "../../evaluate/values/numbers.js";
 import { KEY, NAME } from "../../evaluate/values/tables.js";
-import { numeral } from "../../evaluate/values/value.js";
+import { knownNumber } from "../../evaluate/values/value.js";
 import { memoised } from "../../memoised.js";
-import { add, ceil, le, lt, max, multiply, offset, subtract } from "../../smt/arithmetic.js";
+import { add, ceil, floor, le, lt, max, multiply, offset, subtract } from "../../smt/arithmetic.js";
 import { and, any, eq, implies, key } from "../../smt/logic.js";
 import { constant, FALSE, isConstant, type Term, ZERO } from "../../smt/term.js";
 import type { Search } from "../search.js";
@@ -41,6 +41,11 @@ export class TotalCandidates {
     private readonly tally: Tally,
   ) {}
 
+  /** The limit, if it is the same in every run. */
+  private get most(): number {
+    return knownNumber(this.tally.bound.limit) ?? Infinity;
+  }
+
   propose(isDeep: boolean): void {
     this.isDeep = isDeep;
     for (const total of this.tally.totals) {
@@ -64,7 +69,7 @@ export class TotalCandidates {
 
   /** A whole number that `term` never exceeds on the addends' paths, if one is found within the claim's limit. */
   private bound(of: Addend | Loop, term: Term, addends: readonly Addend[]): number | undefined {
-    const cap = Math.min(Math.ceil(this.tally.bound.limit) + 1, 2 ** 40);
+    const cap = Math.min(Math.ceil(this.most) + 1, 2 ** 40);
     if (term.low === term.high || !this.isDeep || !(cap >= 0))
       return term.high <= cap ? Math.ceil(term.high) : undefined;
     if (!this.bounds.has(of)) {
@@ -116,7 +121,7 @@ export class TotalCandidates {
     return [
       ...this.equalShares(total),
       ...(tally.bound.isSum && isSole ? matchPlans(search, loops, total, addends[0]!.amount.real) : []),
-      ...matchEarlierSums(search, loops, total),
+      ...matchEarlierSums(search, loops, total, tally.bound.limit),
     ];
   }
 
@@ -124,7 +129,7 @@ export class TotalCandidates {
   private holdingOne(loop: Loop, total: Operand): Term[] {
     const withRole = (role: Quantity["role"]): Term[] =>
       loop.quantities.filter((q) => q.role === role).map((q) => operandOf(this.search, q).real);
-    const limit = constant(Math.floor(this.tally.bound.limit));
+    const limit = floor(this.tally.bound.limit.real);
     return withRole("size").flatMap((queue) =>
       withRole("flag").map((held) => and(valid(total), le(add(total.real, add(queue, held)), limit))),
     );
@@ -136,7 +141,7 @@ export class TotalCandidates {
     const isFixed = (amount: Term): boolean =>
       !isConstant(amount) && amount.free.every((free) => loop.scope.includes(free));
     const share = addends.map(({ amount }) => amount.real).find(isFixed);
-    if (!share || this.tally.bound.kind !== "atMost") return [];
+    if (!share || this.tally.bound.kind === "atLeast") return [];
     return [growsAtMost(loop, operandOf(this.search, total), max(ZERO, ceil(share)))];
   }
 
@@ -148,7 +153,7 @@ export class TotalCandidates {
       return [...common, ...rates.map((rate) => holds(le(times(rate, loop.counter), change(total))))];
     return [
       ...common,
-      atMost(total, numeral(limit)),
+      atMost(total, limit),
       holds(le(change(total), ZERO)),
       ...rates.map((rate) => growsAtMost(loop, total, constant(rate))),
     ];
@@ -160,22 +165,33 @@ export class TotalCandidates {
     const cappedAt = (bound: Term): Term => and(valid(total), le(total.real, bound));
     // Rounding can only take a total up to the next whole number, so a bound in whole steps is stated from there.
     const grownBy = (bound: Term): Term =>
-      kind === "atMost" ? cappedAt(add(ceil(total.entry.real), bound)) : and(valid(total), le(bound, change(total)));
+      kind !== "atLeast" ? cappedAt(add(ceil(total.entry.real), bound)) : and(valid(total), le(bound, change(total)));
     const inStep = (rate: number): Term => and(valid(q), grownBy(times(rate, change(q))));
-    const limits = kind === "atMost" ? limitsOf(loop, quantity) : [];
+    const limits = kind !== "atLeast" ? limitsOf(loop, quantity) : [];
     const [fixed, varying] = [limits.filter(isConstant), limits.filter((bound) => !isConstant(bound))];
     return [
-      ...fixed.filter(({ low }) => low > 0 && low < limit).map(cappedAt),
+      ...fixed.filter(({ low }) => low > 0 && low < this.most).map(cappedAt),
       same(total, q),
       atMost(total, q),
+      ...this.whenFollowed(loop).flatMap((matches) => [same, atMost].map((is) => implies(matches, is(total, q)))),
       ...rates.flatMap((rate) => [inStep(rate), inStep(-rate)]),
       ...varying.flatMap((bound) => rates.slice(0, 2).map((rate) => grownBy(times(rate, max(ZERO, bound))))),
       ...this.whenLabelled(loop, quantity).flatMap((matches) =>
         rates.slice(0, 1).map((rate) => implies(matches, inStep(rate))),
       ),
       ...rates.slice(1, 3).map((rate) => cappedAt(times(rate, q.real))),
-      ...(Number.isFinite(limit) ? [and(valid(q), cappedAt(subtract(constant(Math.floor(limit)), q.real)))] : []),
+      ...(Number.isFinite(knownNumber(limit) ?? 0)
+        ? [and(valid(q), cappedAt(subtract(floor(limit.real), q.real)))]
+        : []),
     ];
+  }
+
+  /** That a key which stays the same throughout the loop is the one that is being followed. */
+  private whenFollowed(loop: Loop): Term[] {
+    const { addends, group } = this.tally;
+    const keys = addends.filter(({ of }) => of.loops.includes(loop)).flatMap((addend) => addend.group ?? []);
+    const fixed = [...new Set(keys)].filter(({ free }) => free.every((counter) => loop.scope.includes(counter)));
+    return fixed.filter((each) => each !== group!.key).map((each) => eq(each, group!.key));
   }
 
   /** The conditions on which `q` may be the program's own tally for the key that is being followed. */

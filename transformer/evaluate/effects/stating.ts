@@ -1,0 +1,54 @@
+// Guarantees that are a function of the entry's arguments. The function is evaluated as the run opens.
+//
+// Sound because the runtime calls it at that moment too, on the same arguments, and opens no run if it throws. The run
+// is taken to find everything as it was, so a function that may change anything is rejected.
+import type { Expr } from "../../ir/nodes.js";
+import { Path } from "../control/path.js";
+import { copyOf } from "../data/copy.js";
+import { toNative } from "../data/native.js";
+import { newFrame } from "../language/functions.js";
+import { type Machine, WHILE_STATING } from "../machine.js";
+import { locate } from "../trace.js";
+import { knownItems } from "../values/lists.js";
+import type { List, ListObject, Value } from "../values/types.js";
+import { sole, UNDEFINED } from "../values/value.js";
+import { meaningOf } from "./claims.js";
+
+/** What the function gave, or else what is wrong with it. */
+export type Stating = { readonly contracts: readonly Value[] } | { readonly fault: string };
+
+/** A contract's argument as JavaScript's own value, if it is the same in every run. */
+export function constantOf(m: Machine, value: Value): { value: unknown } | undefined {
+  return toNative(m, value, (other) => {
+    const effect = meaningOf(other, "effect");
+    return effect && { value: Object.assign(() => {}, { effectName: effect.name }) };
+  });
+}
+
+/** A contract keeps a copy of what it is given. */
+export function asStated(m: Machine, arg: Value): Value {
+  if (m.effectsForbidden !== WHILE_STATING) return arg;
+  const reject = (what: string): unknown =>
+    constantOf(m, arg) ?? m.refuse(`A contract is given ${what}.`, "Give it plain data.", "malformed");
+  return copyOf(m, arg, { reject });
+}
+
+/** The machine is at the start of the run, and goes on with the runs that open. */
+export function stateGuarantees(m: Machine, fn: Expr, args: List): Stating {
+  const [start, { havoc }] = [m.here(), m.state];
+  const { result, end, trace } = m.aside(start, WHILE_STATING, () => {
+    m.update({ havoc });
+    const made = sole(m.call(m.semantics.evaluate(m, fn, newFrame()), UNDEFINED, args));
+    return made?.kind === "ref" ? knownItems((m.peek(made.address) as ListObject).list) : undefined;
+  });
+  for (const { step } of locate(trace)) {
+    if (step.kind === "gap") return { fault: step.message.trim() };
+    if (step.kind === "choice") return { fault: "It depends on the time or on chance. Pass that as an argument." };
+  }
+  if (!result || end.path === Path.DEAD) return { fault: "It always throws." };
+  const wasThere = (address: number): boolean => m.statics.has(address) || start.heap.get(address) !== undefined;
+  if (end.havoc !== havoc || [...start.heap.differences(end.heap)].some(wasThere))
+    return { fault: "It changes something, or calls code that is not read. Compute only from the arguments." };
+  m.narrow(end.path.since(start.path));
+  return { contracts: result };
+}

@@ -1,0 +1,27 @@
+// An obligation in words, which must not seem to say more than it does.
+import { perRun } from "../../runtime/per-run.js";
+import type { Claim } from "../claims/claim.js";
+import type { Goal } from "../claims/goals.js";
+import { listed } from "../claims/clauses.js";
+import type { Machine } from "../evaluate/machine.js";
+import type { Obligation } from "../kernel/proof.js";
+
+export function wordsOf(m: Machine, { claims, stated }: Goal): Pick<Obligation, "says" | "derived" | "enforced"> {
+  const sentences = (of: readonly Claim[]): string[] =>
+    of.map((claim) => claim.says(m) + (claim.isPerRun ? ", per run" : ""));
+  const withArguments = (words: string): string => {
+    const unsaid = stated?.varying?.filter(({ text }) => !words.includes(text)) ?? [];
+    const meanings = unsaid.map(({ name, text }) => `${name} = ${text}`);
+    return meanings.length > 0 ? `${words} (with ${listed(meanings, "and")})` : words;
+  };
+  const [limits, enforced] = [claims.filter(({ isPerRun }) => isPerRun), claims.filter(({ isEnforced }) => isEnforced)];
+  const derived = withArguments(sentences(claims).join(". "));
+  // The layer's one sentence cannot show which of its limits are per run, if some are not.
+  const marked = (says: string): string =>
+    limits.length === 0 ? says : enforced.length === 0 ? perRun(says) : [says, ...sentences(limits)].join(". ");
+  return {
+    says: stated?.says === undefined ? derived : withArguments(marked(stated.says)),
+    derived,
+    ...(enforced.length > 0 && { enforced: enforced.length === claims.length ? "all" : "part" }),
+  };
+}
