@@ -104,4 +104,4 @@ class Recorder implements World {
   }
 }
 
-const REFUSALS = ["effect-not-proved", "run-ended", "argument", "requires", "guarantee", "unknown-identifier"];
+const REFUSALS = ["effect-not-proved", "run-ended", "argument", "requires", "guarantee", "unknown-identifier", "quota"];

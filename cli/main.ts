@@ -22,6 +22,7 @@ const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]
   ["verify", ["Check a build against its attestation before deploying it", () => import("./verify.js")]],
   ["diff", ["Show how the guarantees of two builds differ", () => import("./diff.js")]],
   ["keygen", ["Make a key pair for signing builds", () => import("./keygen.js")]],
+  ["ledger", ["Show what limits across runs have used, or release a reservation", () => import("./ledger.js")]],
 ]);
 
 const HELP = `Usage: surety COMMAND [options]

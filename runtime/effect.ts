@@ -1,15 +1,15 @@
 // The gate that every call of an effect passes. In order: an open run, the receipt, a snapshot of the arguments,
 // `requires` and the monitors. From there the call counts, and whatever fails is a call that threw: argument types,
-// identifiers, the body, the result's type and `ensures`.
+// identifiers, the ledger, the body, the result's type and `ensures`.
 import { conform } from "./arguments.js";
+import { clearance } from "./clearance.js";
 import { clone } from "./clone.js";
 import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
-import { resolveIdentifiers } from "./identifiers.js";
 import type { Args, Call, Callback, EffectRecord, Run } from "./model.js";
 import { routeOf } from "./plan.js";
 import { registry, reserveName, seal } from "./registry.js";
 import { copyOfResult, faultInResult } from "./results.js";
-import { settleCall, startCall } from "./run.js";
+import { demandUnfailed, settleCall, startCall } from "./run.js";
 import type { Effect, EffectSpec } from "./types.js";
 import { holds, isAsyncFunction, isScalar, isThenable } from "./values.js";
 
@@ -117,8 +117,8 @@ function perform(run: Run, call: Call, keepsResult: boolean): unknown {
   try {
     const own = argumentsForBody(run, call);
     const { body } = effect;
-    const resolving = resolveIdentifiers(effect, own);
-    const result = resolving ? resolving.then(() => body(...own)) : body(...own);
+    const waiting = clearance(run, call, own, effect.isAsync);
+    const result = waiting ? waiting.then(() => (demandUnfailed(run), body(...own))) : body(...own);
     if (isThenable(result) || effect.isAsync) {
       return Promise.resolve(result).then(
         (value) => finish(run, call, value, keepsResult),

@@ -8,7 +8,8 @@ export type SuretyErrorCode =
   | "requires"
   | "ensures"
   | "guarantee"
-  | "unknown-identifier";
+  | "unknown-identifier"
+  | "quota";
 
 /** Lets `instanceof` recognise an error from another copy of the runtime. */
 const BRAND = Symbol.for("ts-surety.error");

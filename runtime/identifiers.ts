@@ -7,7 +7,12 @@ import { isAsyncFunction, isThenable, show } from "./values.js";
 const MOST_LISTED = 20;
 
 /** Returns a promise only if a resolver does, so that a body starts at its call whenever it can. */
-export function resolveIdentifiers(effect: EffectRecord, args: Args, from = 0): Promise<void> | undefined {
+export function resolveIdentifiers(
+  effect: EffectRecord,
+  args: Args,
+  canWait: boolean,
+  from = 0,
+): Promise<void> | undefined {
   for (let index = from; index < effect.identifiers.length; index++) {
     const [word, identifier] = effect.identifiers[index]!;
     if ("quiet" in identifier) continue;
@@ -19,10 +24,10 @@ export function resolveIdentifiers(effect: EffectRecord, args: Args, from = 0): 
     };
     if (!isThenable(answer)) {
       judge(answer);
-    } else if (effect.isAsync) {
+    } else if (canWait) {
       return Promise.resolve(answer)
         .then(judge)
-        .then(() => resolveIdentifiers(effect, args, index + 1));
+        .then(() => resolveIdentifiers(effect, args, canWait, index + 1));
     } else {
       abandon(answer);
       throw new SuretyError(

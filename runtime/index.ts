@@ -8,7 +8,17 @@ export { SuretyError, type SuretyErrorCode } from "./error.js";
 export { effect } from "./effect.js";
 export { adopt, methods, scope } from "./adopt.js";
 export { contract, policyFor } from "./contract.js";
-export { allOf, calls, results, state, type Calls, type Results, type State, type Total } from "./claims/index.js";
+export {
+  acrossRuns,
+  allOf,
+  calls,
+  results,
+  state,
+  type Calls,
+  type Results,
+  type State,
+  type Total,
+} from "./claims/index.js";
 export { unknownIdentifier } from "./identifiers.js";
 
 export type * from "./types.js";

@@ -68,7 +68,41 @@ export interface Rule {
   keeps?: EffectRecord;
   /** It bounds one run's calls, where a reader might take it to bound all. */
   isPerRun?: boolean;
+  /** Present if the ledger could hold it across runs. */
+  bound?: Bound;
+  /** Present if the ledger holds it, and no monitor does. */
+  quota?: Quota;
   open(): Monitor;
+}
+
+/** A limit on a total for each key. `distinct` is a limit of one on a count. */
+export interface Bound {
+  kind: "count" | "sum" | "grouped count" | "grouped sum" | "distinct";
+  of: Selection;
+  select: Callback;
+  keyOf: Callback | undefined;
+  limit: number;
+}
+
+export interface Quota extends Bound {
+  account: string;
+  /** Which of the account's totals it bounds. */
+  claim: string;
+  /** The window, which is `Infinity` for ever. */
+  seconds: number;
+}
+
+/** What one call adds under one quota. */
+export interface Charge {
+  quota: Quota;
+  items: { key: unknown; amount: number }[];
+}
+
+export interface Ledger {
+  readonly isOpen: boolean;
+  /** Resolves once all of the charges are on the disk. Otherwise it rejects, with words that a refusal can quote. */
+  reserve(effect: string, charges: Charge[]): Promise<void>;
+  close(): Promise<void>;
 }
 
 /** Follows one rule through one run. A hook that throws, for whatever reason, says that the rule is broken. */
@@ -96,6 +130,7 @@ export interface Route {
   result?: Result;
   /** Indices into the plan's rules. */
   watchers: number[];
+  quotas: Quota[];
   keepsResult: boolean;
 }
 

@@ -93,6 +93,7 @@ export function routeOf(plan: Plan, effect: EffectRecord): Route {
     params: listed?.params,
     result: listed?.result,
     watchers: plan.rules.flatMap(({ rule }, index) => (rule.watches(effect) ? [index] : [])),
+    quotas: plan.rules.flatMap(({ rule }) => (rule.quota && rule.watches(effect) ? [rule.quota] : [])),
     keepsResult: plan.rules.some(({ rule }) => rule.keeps && selects(rule.keeps, effect)),
   };
   plan.routes.set(effect, route);

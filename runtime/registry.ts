@@ -1,9 +1,9 @@
 // The runtime's only mutable state. Every copy of the runtime in a process (ESM beside CommonJS, or two installs)
 // shares it, or else an effect of one copy would escape the runs of the other.
 import { AsyncLocalStorage } from "node:async_hooks";
-import type { Callback, ContractRecord, EffectRecord, Guarantee, Rule, Run, Selection } from "./model.js";
+import type { Callback, ContractRecord, EffectRecord, Guarantee, Ledger, Rule, Run, Selection } from "./model.js";
 
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 
 interface Sealed {
   effect: EffectRecord;
@@ -26,6 +26,8 @@ interface Registry {
   stacked: WeakMap<Callback, { body: Callback; guarantees: Guarantee[] }>;
   /** Counts the policies declared, so that a plan can tell that it is out of date. */
   revision: number;
+  /** Set by `ts-surety/ledger`. */
+  ledger?: Ledger;
 }
 
 export const registry = ((globalThis as Record<symbol, Registry>)[Symbol.for("ts-surety.registry")] ??= {

@@ -63,6 +63,11 @@ function fail(innermost: Run, failure: SuretyError): SuretyError {
   return failure;
 }
 
+/** For a call that was made in time and has had to wait. Its run may have ended since, but must not have failed. */
+export function demandUnfailed(innermost: Run): void {
+  for (let run: Run | undefined = innermost; run; run = run.parent) if (run.failure) throw run.failure;
+}
+
 /** Shows a call to the monitors of a run and of all that enclose it. Throws if one refuses. */
 export function startCall(innermost: Run, call: Call): void {
   for (let run: Run | undefined = innermost; run; run = run.parent) {

@@ -1,19 +1,19 @@
 // A call of an adopted client's method, or of a scope, inside a run. It passes the same gate as any effect. Its types
 // are those of the entry's own calls of the method, which the receipt lists; it must fit one of them.
+import { clearance } from "../clearance.js";
 import type { DataType } from "../data-type.js";
 import { tagOf } from "../datum.js";
 import { abort, announce, demandOpen, refusal } from "../effect.js";
 import { messageOf, SuretyError } from "../error.js";
 import { misfit } from "../fit.js";
-import { resolveIdentifiers } from "../identifiers.js";
 import type { Args, Call, Callback, EffectRecord, Run } from "../model.js";
 import type { CallSite } from "../receipt.js";
 import { registry } from "../registry.js";
-import { settleCall } from "../run.js";
+import { demandUnfailed, settleCall } from "../run.js";
 import { holds, isScalar, isThenable } from "../values.js";
 import { HeldCallback } from "./callback.js";
 import { copyArguments, copyResult, isClass, watchUpdates } from "./copy.js";
-import { LazyPromise } from "./lazy.js";
+import { LazyPromise, PostponedPromise } from "./lazy.js";
 
 export interface Method {
   effect: EffectRecord;
@@ -30,6 +30,8 @@ export interface Method {
 /** An adopted object may be handed to a method that gives another like it, as for a transaction. */
 const clientIn = (arg: unknown): ReturnType<typeof registry.clients.get> =>
   typeof arg === "object" ? registry.clients.get(arg!) : undefined;
+
+const isOpen = (run: Run | undefined): boolean => !run || (!run.closed && isOpen(run.parent));
 
 export function callMethod(method: Method, innermost: Run, given: Args): unknown {
   const { effect, scope } = method;
@@ -59,6 +61,8 @@ class Performance {
   /** For each proof that the call is part of, innermost first, the sites that it may come from. */
   private readonly proofs: { sites: CallSite[]; untyped?: string[] }[] = [];
   private held: HeldCallback | undefined;
+  /** The entry awaited it while the run was open, though the client's method had yet to be called. */
+  private isAwaitedInTime = false;
   private repeatUpdates = (): void => {};
 
   constructor(
@@ -90,13 +94,23 @@ class Performance {
       this.held = new HeldCallback(limits, run, given[callbackAt] as Callback, (args) => this.receive(args));
       own[callbackAt] = this.held.call;
     }
-    const invoke = (args: Args): unknown => effect.body.apply(method.invoke, args);
+    const invoke = (args: Args): unknown => (demandUnfailed(run), effect.body.apply(method.invoke, args));
     const body = (): unknown =>
-      batch ? LazyPromise.batch(batch, (deferred) => invoke([deferred, ...own.slice(1)])) : invoke(own);
+      batch ? PostponedPromise.batch(batch, (deferred) => invoke([deferred, ...own.slice(1)])) : invoke(own);
     const isAsync = effect.isAsync || (this.sites?.every(({ async }) => async === "yes") ?? false);
-    const resolving = resolveIdentifiers({ ...effect, isAsync }, own);
+    // A test's run has no types to say so. What is chained on a promise cannot wait, since it must be there at once.
+    const canWait = !this.sites || (isAsync && !this.sites.some(({ gives }) => gives));
+    const waiting = clearance(run, call, own, canWait, copyArguments);
+    if (!waiting) return this.proceed(given, body, isAsync);
+    const made = waiting.then((): [unknown] => [this.proceed(given, body, true)]).catch((error) => this.fail(error));
+    if (scope) return made.then(([promise]) => promise);
+    return new PostponedPromise(made, () => (this.isAwaitedInTime = isOpen(run)));
+  }
+
+  private proceed(given: Args, body: () => unknown, isAsync: boolean): unknown {
+    const { run, call } = this;
     // A scope that throws may have called back, and the entry must wait for that.
-    const result = resolving ? resolving.then(body) : this.held && isAsync ? (async () => await body())() : body();
+    const result = this.held && isAsync ? (async () => await body())() : body();
 
     const client = isScalar(result) ? undefined : this.adoptedInTurn(given, result as object);
     if (!isThenable(result) && !isAsync) {
@@ -148,7 +162,8 @@ class Performance {
     if (!isThenable(result) || tagOf(result) === "Promise" || this.held) return conclude(() => result);
     return new LazyPromise(result, (start) =>
       registry.currentRun.run(undefined, conclude, () => {
-        demandOpen(this.run, this.call.effect);
+        if (this.isAwaitedInTime) demandUnfailed(this.run);
+        else demandOpen(this.run, this.call.effect);
         return start();
       }),
     );

@@ -1,4 +1,4 @@
-// The promise of a call that the client only starts once it is awaited, or handed to a batch.
+// The promises of calls that the client only starts once they are awaited, or handed to a batch.
 
 export class LazyPromise extends Promise<unknown> {
   static override get [Symbol.species](): PromiseConstructor {
@@ -37,5 +37,49 @@ export class LazyPromise extends Promise<unknown> {
     });
     const outcomes = calls.map((call, i) => (call.#outcome = call.conclude(() => results.then((all) => all[i]))));
     return Promise.all([results, ...outcomes]).then(([, ...values]) => values);
+  }
+}
+
+/**
+ * The promise of a call that must wait before the client's method is called, and only that shows whether it is lazy.
+ * So this starts nothing until it is awaited, and a batch takes it.
+ */
+export class PostponedPromise extends Promise<unknown> {
+  static override get [Symbol.species](): PromiseConstructor {
+    return Promise;
+  }
+
+  #outcome: Promise<unknown> | undefined;
+
+  /** `made` has the call's own promise in an array, since to resolve with it would start it. */
+  constructor(
+    private readonly made: Promise<[unknown]>,
+    private readonly onAwaited: () => void,
+  ) {
+    super(() => {});
+    // A lazy call may be awaited much later, or never.
+    made.catch(() => {});
+  }
+
+  override then<A = unknown, B = never>(
+    onValue?: ((value: unknown) => A | PromiseLike<A>) | null,
+    onError?: ((error: unknown) => B | PromiseLike<B>) | null,
+  ): Promise<A | B> {
+    return this.#start(this.made).then(onValue, onError);
+  }
+
+  #start(after: Promise<unknown>): Promise<unknown> {
+    if (!this.#outcome) this.onAwaited();
+    return (this.#outcome ??= after.then(() => this.made).then(([promise]) => promise));
+  }
+
+  /** As `LazyPromise.batch`, once each call is made. If one is refused, none starts. */
+  static batch(items: unknown[], run: (deferred: unknown[]) => unknown): Promise<unknown[]> {
+    const isWaiting = (item: unknown): item is PostponedPromise => item instanceof PostponedPromise && !item.#outcome;
+    if (!items.some(isWaiting)) return LazyPromise.batch(items, run);
+    const made = Promise.all(items.map((item) => (isWaiting(item) ? item.made : [item])));
+    const results = made.then((calls) => LazyPromise.batch(calls.flat(), run));
+    for (const item of items.filter(isWaiting)) item.#start(results).catch(() => {});
+    return results;
   }
 }

@@ -9,7 +9,8 @@ export interface Distinct<A extends unknown[]> {
 }
 
 export const distinct = (of: Selection): Distinct<Args> => ({
-  distinct: (keyOf) => claimOf({ ...rule(of, keyOf), isPerRun: true }),
+  distinct: (keyOf) =>
+    claimOf({ ...rule(of, keyOf), isPerRun: true, bound: { kind: "distinct", of, select: () => 1, keyOf, limit: 1 } }),
 });
 
 function rule(of: Selection, keyOf: Callback): Rule {

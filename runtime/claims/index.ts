@@ -15,6 +15,7 @@ import { sharesValue, type SharesValue } from "./shares-value.js";
 import { some, type Some } from "./some.js";
 import { totals, type Totals } from "./totals.js";
 
+export { acrossRuns } from "./across-runs.js";
 export { allOf } from "./all-of.js";
 export { onlyEffects } from "./only-effects.js";
 export { state, type State } from "./state.js";

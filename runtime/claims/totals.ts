@@ -50,7 +50,9 @@ const numeric = (limit: unknown): number => (typeof limit === "number" ? limit :
 function atMost(of: Selection, select: Callback, keyOf: Callback | undefined, limit: number): Claim {
   const check = ([total, ...item]: Args): unknown =>
     (total as number) <= numeric(limit) || broken(`total ${show(total)}${keyOf ? ` for ${show(keyOf(...item))}` : ""}`);
-  return claimOf(itemRule(withTotals(of, select, keyOf), () => check));
+  const kind = `${keyOf ? "grouped " : ""}${select === one ? "count" : "sum"}` as const;
+  const bound = { kind, of, select, keyOf, limit: numeric(limit) };
+  return claimOf({ ...itemRule(withTotals(of, select, keyOf), () => check), bound });
 }
 
 function atLeast(of: Selection, select: Callback, limit: number): Claim {

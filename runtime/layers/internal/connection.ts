@@ -30,6 +30,8 @@ export interface Connection {
   query: Query;
   /** Rolls back if `action` rejects. */
   transaction<T>(action: (query: Query) => Promise<T>): Promise<T>;
+  /** Frees the space of deleted rows, which a server does by itself. */
+  vacuum(): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -118,7 +120,8 @@ async function embedded(
   }
   const transaction: Connection["transaction"] = (action) =>
     database.transaction((client) => action(timed(through(client))));
-  return { query: (text, values) => transaction((query) => query(text, values)), transaction, close };
+  const vacuum = (): Promise<unknown> => database.exec("vacuum");
+  return { query: (text, values) => transaction((query) => query(text, values)), transaction, vacuum, close };
 }
 
 /** A new folder is private to its owner, and Git leaves it out. */
@@ -175,6 +178,7 @@ async function server(connectionString: string, setup: string | undefined, timeo
         client.release(broken);
       }
     },
+    vacuum: async () => {},
     close: () => pool.end(),
   };
 }
