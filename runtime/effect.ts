@@ -5,7 +5,7 @@ import { conform } from "./arguments.js";
 import { clearance } from "./clearance.js";
 import { clone } from "./clone.js";
 import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
-import type { Args, Call, Callback, EffectRecord, Run } from "./model.js";
+import type { Args, Call, Callback, EffectRecord, Route, Run } from "./model.js";
 import { routeOf } from "./plan.js";
 import { registry, reserveName, seal } from "./registry.js";
 import { copyOfResult, faultInResult } from "./results.js";
@@ -115,9 +115,10 @@ function perform(run: Run, call: Call, keepsResult: boolean): unknown {
   const { effect } = call;
   announce(run, call);
   try {
-    const own = argumentsForBody(run, call);
+    const route = run.plan.routes.get(effect)!;
+    const own = argumentsForBody(run, route, call);
     const { body } = effect;
-    const waiting = clearance(run, call, own, effect.isAsync);
+    const waiting = clearance(run, call, own, route.canWait);
     const result = waiting ? waiting.then(() => (demandUnfailed(run), body(...own))) : body(...own);
     if (isThenable(result) || effect.isAsync) {
       return Promise.resolve(result).then(
@@ -131,8 +132,7 @@ function perform(run: Run, call: Call, keepsResult: boolean): unknown {
   }
 }
 
-function argumentsForBody(run: Run, call: Call): Args {
-  const { params } = run.plan.routes.get(call.effect)!;
+function argumentsForBody(run: Run, { params }: Route, call: Call): Args {
   try {
     return run.plan.receipt ? conform(params!, call.args) : clone(call.args);
   } catch (error) {

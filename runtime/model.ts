@@ -128,6 +128,8 @@ export interface Plan {
 export interface Route {
   params: TupleType | undefined;
   result?: Result;
+  /** The caller expects a promise, so the call can wait before its body starts. */
+  canWait: boolean;
   /** Indices into the plan's rules. */
   watchers: number[];
   quotas: Quota[];

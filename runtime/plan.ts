@@ -92,6 +92,7 @@ export function routeOf(plan: Plan, effect: EffectRecord): Route {
   route = {
     params: listed?.params,
     result: listed?.result,
+    canWait: effect.isAsync || listed?.async === true,
     watchers: plan.rules.flatMap(({ rule }, index) => (rule.watches(effect) ? [index] : [])),
     quotas: plan.rules.flatMap(({ rule }) => (rule.quota && rule.watches(effect) ? [rule.quota] : [])),
     keepsResult: plan.rules.some(({ rule }) => rule.keeps && selects(rule.keeps, effect)),

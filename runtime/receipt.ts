@@ -33,7 +33,7 @@ export interface Receipt {
   /** What layers required of the entry. A record only: the runtime monitors what the loaded layers require. */
   policies: ReceiptContract[];
   /** The only effects that a run may call. Arguments are checked against `params`, or else against `sites`. */
-  effects: { name: string; params: TupleType; result?: Result; sites?: CallSite[] }[];
+  effects: { name: string; params: TupleType; result?: Result; async?: true; sites?: CallSite[] }[];
   /** The names that the proof looked up on data of no known type. In a client's result none may lead to a function. */
   untyped?: string[];
   /** The adopted clients that the entry can call, and that code outside any run may call too. */

@@ -14,14 +14,14 @@ const SHORT = { seconds: 600 };
 const SIGNED = { operator: "ann", reason: "it never went out" };
 
 describe.each(ENGINES.filter((engine) => !isMissing(engine)))("on %s", (engine) => {
-  let query, drop, operator;
+  let query, vacuum, drop, operator;
   beforeAll(async () => {
     const opening = vi.spyOn(database, "connectTo");
     const made = await placeFor(engine);
     ledger.configure({ ...made.place, timeoutMs: 300_000 });
     const first = shop();
     await first.across(first.count(1))([]);
-    ({ query } = await opening.mock.results.at(-1).value);
+    ({ query, vacuum } = await opening.mock.results.at(-1).value);
     [drop, operator] = [made.drop, new Operator(query, 1000)];
   });
   afterAll(() => ledger.close().finally(drop));
@@ -36,6 +36,7 @@ describe.each(ENGINES.filter((engine) => !isMissing(engine)))("on %s", (engine) 
   }
   async function sweep() {
     while ((await query("select where surety_ledger.sweep()", [])).rows.length > 0);
+    await vacuum();
   }
   const newest = async (account) => (await operator.reservations(spell(account)))[0].reservation;
 

@@ -37,7 +37,8 @@ export function reachedEffects(
   return effectsIn(calls).map((effect) => {
     const { name, params, benign } = effect;
     const [coverage, own] = [coverageOf(effect), callsOf(effect, calls)];
-    const types = effect.adopted ? checkedTypes(m, own) : { result: checkedResult(m, effect) };
+    const async = effect.async === "yes" || undefined;
+    const types = effect.adopted ? checkedTypes(m, own) : { result: checkedResult(m, effect), async };
     return { name, params, benign, coverage, sites: sitesOf(own), ...types };
   });
 }

@@ -35,10 +35,11 @@ function receiptOf(entry: Entry, proof: Proved, digests: Receipt["digests"]): Re
     entry: { file: entry.span.file, name: entry.name },
     contracts: proof.contracts.map(record),
     policies: proof.policies.map(record),
-    effects: proof.effects.map(({ name, params, result, adopted }) => ({
+    effects: proof.effects.map(({ name, params, result, async, adopted }) => ({
       name,
       params,
       result,
+      async,
       sites: adopted?.types,
     })),
     untyped: listed(proof.effects.flatMap(({ adopted }) => adopted?.untyped ?? [])),

@@ -72,6 +72,8 @@ export interface ReachedEffect {
   name: string;
   params: TupleType;
   result?: Result;
+  /** Its type says that it gives a promise. An adopted method's call sites say so for themselves. */
+  async?: true;
   coverage: "full" | "partial" | "none";
   benign: boolean;
   sites: Span[];
