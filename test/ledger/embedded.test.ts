@@ -1,7 +1,9 @@
 // A built project, with its ledger in a folder.
 import { once } from "node:events";
+import fs from "node:fs";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { Project, tsconfig } from "../build/project.js";
+import { link } from "../../scripts/scratch-project.mjs";
+import { Project, ROOT, tsconfig } from "../build/project.js";
 import { createHost, yes } from "../host/support.js";
 
 const project = Project.bank({
@@ -43,6 +45,23 @@ test("a limit holds for concurrent runs and after a kill, and the folder serves 
   expect(project.read("paid.txt")).toBe("a 4000\nb 4000\n");
   const { stdout } = await project.surety("ledger", "show", "refunds", "--data-dir", "ledger");
   expect(stdout).toContain('grouped sum  "a"  ever     4000');
+});
+
+test("PGlite is found beside the program, where ts-surety is hoisted above it", async () => {
+  const workspace = new Project().write({
+    "app/main.mjs": `import { acrossRuns, calls, contract, effect } from "ts-surety";
+      import { close, configure } from "ts-surety/ledger";
+      import { runUnproved } from "ts-surety/testing";
+      const pay = effect("pay", async () => "paid");
+      const limit = contract("once", () => acrossRuns("pays", calls(pay).count().atMost(1)));
+      configure({ inMemory: true, timeoutMs: 300_000 });
+      console.log(await runUnproved(pay, [limit()]).catch(String).finally(close));`,
+  });
+  for (const part of ["package.json", "dist/runtime"])
+    fs.cpSync(`${ROOT}/${part}`, workspace.path(`node_modules/ts-surety/${part}`), { recursive: true });
+  expect((await workspace.node("app/main.mjs")).output).toContain("npm install @electric-sql/pglite");
+  link(`${ROOT}/node_modules/@electric-sql`, workspace.path("app/node_modules/@electric-sql"));
+  expect((await workspace.node("app/main.mjs")).output).toBe("paid\n");
 });
 
 test("the agent host records a call that the ledger stops as refused", async () => {
