@@ -155,16 +155,19 @@ end $$`;
 const SWEEP = `
 create function surety_ledger.sweep() returns boolean ${BY_INDEX} as $$
 declare
-  t record; newest timestamptz; oldest timestamptz; budget bigint := 2000; gone bigint;
+  held bigint[]; t record; newest timestamptz; oldest timestamptz; budget bigint := 2000; gone bigint;
 begin
   -- It waits for the first tally, or a busy one would never have its turn. It passes over others that are in use.
   select id, meter into t from surety_ledger.tallies where due < now() order by due limit 1;
   perform from surety_ledger.meters where id = t.meter for update;
   perform from surety_ledger.tallies where id = t.id for update;
+  held := array(
+    select tally.id from surety_ledger.tallies tally join surety_ledger.meters meter on meter.id = tally.meter
+    where tally.due < now() order by tally.due limit 200 for update skip locked);
   for t in
     select tally.id, tally.meter, meter.keep
     from surety_ledger.tallies tally join surety_ledger.meters meter on meter.id = tally.meter
-    where tally.due < now() order by tally.due limit 200 for update skip locked
+    where tally.id = any(held) order by tally.due
   loop
     if t.keep = 'Infinity' then
       update surety_ledger.tallies set due = null where id = t.id;

@@ -168,7 +168,10 @@ describe.each(ENGINES.filter((engine) => !isMissing(engine)))("on %s", (engine) 
     await across(sumByKey(5), SHORT)(...Array.from({ length: 300 }, (_, n) => [n, 1]));
     await age(account, 601).then(sweep);
     expect(await outcome(across(sumByKey(5), DAY)(["a", 1]))).toBe("quota");
-    await age(account, DAY.seconds).then(sweep);
+    await age(account, DAY.seconds);
+    await query("select surety_ledger.sweep()", []);
+    expect((await query(TALLIES, [spell(account)])).rows.length).toBeLessThan(150);
+    await sweep();
     expect((await query(TALLIES, [spell(account)])).rows).toEqual([]);
     expect(
       (await query("select from surety_ledger.items where tally not in (select id from surety_ledger.tallies)", []))
