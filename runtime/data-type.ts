@@ -61,6 +61,8 @@ export interface Reading {
   items?: true;
   /** It may have called the value, so that must be no function. */
   called?: true;
+  /** It may also have used `new` on it. */
+  constructed?: true;
   /** It wrote to it. */
   written?: true;
   whole?: Whole;
@@ -70,9 +72,21 @@ export interface Reading {
  * A look to any depth: by `structuredClone`; by a built-in that also calls `toString` and `toJSON`; or by a library's
  * function, which may besides read what an object inherits, and loop over it.
  */
-export type Whole = "copied" | "converted" | "searched";
+export type Whole = (typeof WHOLES)[number];
+
+/** Each covers those after it. */
+export const WHOLES = ["searched", "converted", "copied"] as const;
 
 export const UNKNOWN: DataType = { kind: "unknown" };
 export const ANY_ARGUMENTS: TupleType = { kind: "tuple", elements: [], required: 0, rest: UNKNOWN };
 
 export const isCode = ({ kind }: DataType): boolean => kind === "opaque" || kind === "effect";
+
+const flattened = new WeakMap<DataType, DataType[]>();
+
+/** The members of a union, or else the type itself. */
+export function membersOf(type: DataType): DataType[] {
+  if (type.kind !== "union") return [type];
+  if (!flattened.has(type)) flattened.set(type, type.of.flatMap(membersOf));
+  return flattened.get(type)!;
+}

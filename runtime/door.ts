@@ -5,11 +5,12 @@
 import { types } from "node:util";
 import { clientName } from "./adopted/client.js";
 import { UNKNOWN } from "./data-type.js";
-import { Fit, misfit, WHOLE } from "./fit.js";
+import { Fit, misfit } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
 import { above, HOOKS, isAmbient, isExportGetter, isPlatform, memberOf } from "./members.js";
+import { WHOLE } from "./readings.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
 import { isScalar } from "./values.js";

@@ -5,22 +5,37 @@
 // or answer differently later. Each object is visited once for each type that it must have, so the cost is linear.
 import { types } from "node:util";
 import { itemType } from "./arguments.js";
-import { type DataType, isCode, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
+import { type DataType, isCode, membersOf, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
+import { accessor, at, type Fault, method, mismatch, type Part, pathOf, TAKEN_FOR_DATA } from "./faults.js";
 import {
-  extrasOf,
+  above,
   inheritedAccessor,
   involvesProxy,
   isAmbient,
-  isOwnFunction,
   isPlatform,
   keysOf,
+  levelsOf,
   memberOf,
+  namesOf,
   quietTagOf,
   replacedMember,
   symbolWithGetter,
 } from "./members.js";
+import {
+  calledOn,
+  hasMethod,
+  holds,
+  INHERITED,
+  isQuiet,
+  keyNamed,
+  liveHeadOf,
+  mayBeRun,
+  mayMakeStack,
+  together,
+  WHOLE,
+} from "./readings.js";
 import { isNodeStreamClass, isStream } from "./streams.js";
-import { isScalar, show } from "./values.js";
+import { isScalar } from "./values.js";
 
 export interface Rules {
   /** Whether the proof took an object to stay as it is. */
@@ -33,38 +48,8 @@ export interface Rules {
   code?(type: DataType, value: unknown, path: string, holder: unknown): string | undefined;
 }
 
-interface Part {
-  type: DataType;
-  value: unknown;
-  /** A name, an index, or a key that the type does not name. */
-  step: string | number | { key: string };
-  parent?: Part;
-}
-
-/** `why` follows the part's path, unless it `standsAlone`. */
-interface Fault {
-  part: Part;
-  why: string;
-  standsAlone?: boolean;
-}
-
 type Outcome = Fault | undefined;
 type Fields = Record<PropertyKey, unknown>;
-
-export const WHOLE = {
-  copied: { kind: "unknown", read: { whole: "copied" } },
-  converted: { kind: "unknown", read: { whole: "converted" } },
-  searched: { kind: "unknown", read: { whole: "searched" } },
-} as const;
-/** Where an object is taken as text, these are asked first, as `split` asks its separator. */
-const BEFORE_TEXT = ["@@split", "@@replace", "@@match", "@@matchAll", "@@search", "@@toStringTag"];
-const CONVERSIONS = ["toString", "toLocaleString", "valueOf", "toJSON", "@@toPrimitive", ...BEFORE_TEXT];
-const CALLED_BY = { copied: [], converted: CONVERSIONS, searched: [...CONVERSIONS, "@@iterator"] };
-const COPIED_HOOKS = ["then", ...CONVERSIONS];
-const TAKEN_FOR_DATA = "which the proof took for data";
-
-const keyNamed = (name: string): PropertyKey =>
-  name.startsWith("@@") ? ((Reflect.get(Symbol, name.slice(2)) as symbol | undefined) ?? name) : name;
 
 /** Where a value departs from a type and how, such as `order.price has type string, but must be number`. */
 export function misfit(type: DataType, value: unknown, path: string, rules: Rules = {}): string | undefined {
@@ -84,7 +69,7 @@ export class Fit {
   check(type: DataType, value: unknown, path: string): string | undefined {
     try {
       const fault = this.walk({ type, value, step: path });
-      return fault && (fault.standsAlone ? fault.why : `${this.pathOf(fault.part)} ${fault.why}`);
+      return fault && (fault.standsAlone ? fault.why : `${pathOf(fault.part, this.rules.isClient)} ${fault.why}`);
     } catch (error) {
       if (error instanceof RangeError) return `${path} is too deep`;
       throw error;
@@ -131,13 +116,14 @@ export class Fit {
 
   private readingOf(type: DataType): Reading {
     const isUntyped = type.kind === "unknown" || type.kind === "instance";
-    return ("read" in type ? type.read : isUntyped ? this.rules.untyped : undefined) ?? {};
+    const [own, untyped] = ["read" in type ? type.read : undefined, isUntyped ? this.rules.untyped : undefined];
+    return own?.whole && untyped ? together(untyped, own) : (own ?? untyped ?? {});
   }
 
   private code(part: Part): Outcome {
     if (this.rules.isClient) return undefined;
     if (!this.rules.code) return isScalar(part.value) ? mismatch(part) : undefined;
-    const why = this.rules.code(part.type, part.value, this.pathOf(part), part.parent?.value);
+    const why = this.rules.code(part.type, part.value, pathOf(part), part.parent?.value);
     return why === undefined ? undefined : { part, why, standsAlone: true };
   }
 
@@ -198,7 +184,7 @@ export class Fit {
     const { type } = part;
     const { isClient } = this.rules;
     const reading = this.readingOf(type);
-    if ((isClient || reading.called) && typeof object === "function")
+    if (isClient ? typeof object === "function" : mayBeRun(reading, object))
       return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
     if (reading.written && this.rules.isFixed?.(object))
       return { part, why: "may be written to, and is also a constant or an injected object that the proof relied on" };
@@ -207,6 +193,12 @@ export class Fit {
     const isTrusted = isClient || (type.kind === "object" && type.library !== undefined);
     if (!isTrusted && involvesProxy(object)) return { part, why: `is a proxy, ${TAKEN_FOR_DATA}` };
     const hasGetters = isTrusted || isStream(object);
+    const live =
+      !hasGetters &&
+      (object instanceof Error || types.isNativeError(object)) &&
+      mayMakeStack(type, reading) &&
+      liveHeadOf(object);
+    if (live) return at(part, live, `is an accessor or an object, ${TAKEN_FOR_DATA}`);
 
     if (type.kind !== "object" && isBuiltinData(object)) {
       const replaced = isTrusted ? undefined : replacedMember(object);
@@ -220,10 +212,13 @@ export class Fit {
       if (fault) return fault;
     }
     const isError = type.kind === "instance" && type.name.endsWith("Error");
-    for (const name of isError || types.isNativeError(object) ? ["name", "message"] : []) {
-      const isText = isError && reading.names?.includes(name);
-      const of: DataType = isText ? { kind: "string" } : UNKNOWN;
-      const fault = (isText || isConverted(reading)) && this.property(part, name, of, false, hasGetters);
+    for (const name of isError ? ["name", "message"].filter((each) => reading.names?.includes(each)) : []) {
+      const fault = this.property(part, name, { kind: "string" }, false, hasGetters);
+      if (fault) return fault;
+    }
+    // A copy or a conversion reads these, though they are not listed among its properties.
+    for (const name of reading.whole && types.isNativeError(object) ? ["cause", "errors"] : []) {
+      const fault = this.property(part, name, WHOLE[reading.whole!], true, hasGetters);
       if (fault) return fault;
     }
     return this.others(part, reading, hasGetters, isTrusted);
@@ -236,7 +231,7 @@ export class Fit {
       if (of) this.add(part, index, of.kind === "unknown" && whole && !of.read ? WHOLE[whole] : of, item);
     };
     const isCollection = Array.isArray(object) || types.isMap(object) || types.isSet(object);
-    for (const key of isCollection && !this.rules.isClient ? extrasOf(object) : []) {
+    for (const key of isCollection && !this.rules.isClient ? keysOf(object, true) : []) {
       const fault = this.property(part, { key }, whole ? WHOLE[whole] : UNKNOWN, true, false);
       if (fault) return fault;
     }
@@ -260,17 +255,13 @@ export class Fit {
   private property(part: Part, step: Part["step"], type: DataType, optional: boolean, hasGetters: boolean): Outcome {
     const object = part.value as Fields;
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
-    // An error's stack is made from its name and its message when it is first read.
-    for (const name of key === "stack" && !hasGetters && types.isNativeError(object) ? ["name", "message"] : []) {
-      const fault = this.property(part, name, WHOLE.converted, true, false);
-      if (fault) return fault;
-    }
     const found = hasGetters ? undefined : memberOf(object, key);
     // Deleting the property would uncover it.
     const covered = found?.level === object && this.readingOf(part.type).written && inheritedAccessor(object, key);
     if (covered) return accessor(part, step);
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
-      if (type.kind === "unknown") return undefined;
+      if (type.kind === "unknown")
+        return this.readingOf(type).called && !isQuiet(found.level) ? method(part, step) : undefined;
     } else if (found && !("value" in found.property) && !(key === "stack" && types.isNativeError(object))) {
       const getter = membersOf(type).find((member) => "isGetter" in member);
       const value: unknown = Reflect.get(found.property, "get");
@@ -295,58 +286,53 @@ export class Fit {
     const isListed = (key: string): boolean => properties.some(({ name }) => name === key);
     const untyped = type.kind === "unknown" ? type : whole ? WHOLE[whole] : UNKNOWN;
 
-    const implied = [...(whole ? CALLED_BY[whole] : []), ...(methods.includes("toString") ? BEFORE_TEXT : [])];
-    // A copy of its properties takes these along, and may be converted or awaited.
-    const copied = keys && !isTrusted ? COPIED_HOOKS.filter((name) => isOwnFunction(object, keyNamed(name))) : [];
-    for (const name of isTrusted ? [] : [...methods, ...implied, ...copied]) {
+    for (const name of isTrusted ? [] : calledOn(object, reading)) {
       const isInjected = properties.some((each) => each.name === name && membersOf(each.type).some(isCode));
       if (hasGetters && typeof memberOf(object, keyNamed(name))?.property.value !== "function") continue;
-      if (!isInjected && hasMethod(type, object, keyNamed(name)))
-        return at(part, name, `is a method that the run may call, ${TAKEN_FOR_DATA}`);
+      if (!isInjected && hasMethod(type, object, keyNamed(name))) return method(part, name);
     }
     const present = isTrusted ? undefined : methods.find((name) => name.startsWith("@@") && holds(object, name));
     if (present) return at(part, present, "is there, which the proof took to be absent");
     const isAnyKey = keys === "any" || whole === "searched";
     const symbol = (keys ?? whole) && !hasGetters && symbolWithGetter(object, isAnyKey);
     if (symbol) return accessor(part, String(symbol));
-    const isSequence = Array.isArray(object) || ArrayBuffer.isView(object);
-    const rest = (index ?? ((keys ?? whole) && !hasGetters)) && !isSequence ? keysOf(object, isAnyKey) : [];
+    const isThrough = index ?? ((keys ?? whole) && !hasGetters);
+    const isGoneThrough = type.kind !== "object" && Array.isArray(object);
+    const rest = isThrough && !isGoneThrough ? keysOf(object, isAnyKey, keys === "any") : [];
     for (const step of [...names, ...rest.filter((key) => !isListed(key)).map((key) => ({ key }))]) {
       const fault = this.property(part, step, index ?? untyped, !index, hasGetters);
       if (fault) return fault;
     }
+    return keys === "any" && !hasGetters ? this.behind(part, isListed) : undefined;
+  }
+
+  /** A computed key may also find its methods, its class or its prototype, and from there all that those hold. */
+  private behind(part: Part, isListed: (key: string) => boolean): Outcome {
+    const object = part.value as object;
+    const levels = levelsOf(object);
+    const platform = above(levels.at(-1) ?? object);
+    if (platform && this.rules.untyped?.called && !isQuiet(platform)) return { part, why: "is not plain data" };
+    for (const level of levels) {
+      // Its class leads back here.
+      if (level !== object) this.outcomesOf(INHERITED).set(level, undefined);
+      for (const key of namesOf(level)) {
+        const property = Object.getOwnPropertyDescriptor(level, key)!;
+        const isFound = memberOf(object, key)!.level === level;
+        const isChecked =
+          isListed(key) || (level === object && (property.enumerable || typeof property.value !== "function"));
+        if (isFound && isChecked) continue;
+        if (!("value" in property)) return accessor(part, { key });
+        this.add(part, { key }, INHERITED, property.value);
+      }
+    }
     return undefined;
   }
-
-  private pathOf(part: Part): string {
-    const steps: string[] = [];
-    for (let each: Part | undefined = part; each; each = each.parent) {
-      const { step, parent } = each;
-      if (typeof step === "object") steps.push(this.rules.isClient ? "[...]" : `[${show(step.key)}]`);
-      else steps.push(typeof step === "number" ? `[${step}]` : parent ? `.${step}` : step);
-    }
-    steps.reverse();
-    return (steps.length > 24 ? [...steps.slice(0, 12), "...", ...steps.slice(-12)] : steps).join("");
-  }
 }
-
-const at = (parent: Part, step: Part["step"], why: string): Fault => ({ part: { ...parent, step, parent }, why });
-const accessor = (parent: Part, step: Part["step"]): Fault => at(parent, step, `is an accessor, ${TAKEN_FOR_DATA}`);
-const isConverted = ({ whole, methods }: Reading): boolean =>
-  (!!whole && whole !== "copied") || !!methods?.includes("toString");
 
 const isBuiltinData = (object: object): boolean =>
   Array.isArray(object) ||
   (Object.getPrototypeOf(object) !== Object.prototype &&
     [types.isMap, types.isSet, types.isDate, types.isRegExp, types.isArrayBufferView].some((is) => is(object)));
-
-const flattened = new WeakMap<DataType, DataType[]>();
-
-function membersOf(type: DataType): DataType[] {
-  if (type.kind !== "union") return [type];
-  if (!flattened.has(type)) flattened.set(type, type.of.flatMap(membersOf));
-  return flattened.get(type)!;
-}
 
 /** False if a literal property, such as `kind`, rules the type out. */
 function hasTags(type: DataType, object: object): boolean {
@@ -355,46 +341,4 @@ function hasTags(type: DataType, object: object): boolean {
     const property = of.kind === "literal" && !optional ? memberOf(object, name)?.property : undefined;
     return !property || !("value" in property) || property.value === (of as { value: unknown }).value;
   });
-}
-
-/** Whether a call of the member would run something that the proof did not take into account. */
-function hasMethod(type: DataType, object: object, key: PropertyKey): boolean {
-  const found = memberOf(object, key);
-  if (!found || types.isMapIterator(object) || types.isSetIterator(object)) return false;
-  const isFunction = typeof found.property.value === "function";
-  if (!isPlatform(found.level)) return isFunction || !("value" in found.property);
-  // It knows the methods of built-in data, but not on what it took for a plain object.
-  const isKnown = type.kind !== "object" && typeof object !== "function" && !types.isPromise(object);
-  return isFunction && !isKnown && !CONVERSIONS.some((name) => keyNamed(name) === key) && !(key in Object.prototype);
-}
-
-/** Whether it has data under the name, other than a built-in class's. */
-function holds(object: object, name: string): boolean {
-  const found = memberOf(object, keyNamed(name));
-  return found?.property.value !== undefined && !isPlatform(found.level);
-}
-
-function mismatch(part: Part, isNear = false): Fault {
-  const { type, value } = part;
-  if (isNear) return { part, why: `fits no member of its type, ${membersOf(type).map(describe).join(" or ")}` };
-  const found =
-    typeof value === "object" && value !== null ? quietTagOf(value) : value === null ? "null" : typeof value;
-  const isOther = membersOf(type).some((each) => each.kind === "literal" && typeof each.value === typeof value);
-  return { part, why: `${isOther ? `is another ${found}` : `has type ${found}`}, but must be ${describe(type)}` };
-}
-
-function describe(type: DataType): string {
-  if (type.kind === "union") return [...new Set(membersOf(type).map(describe))].join(" or ");
-  if (type.kind === "tuple") return `a tuple of ${type.required}`;
-  if (type.kind === "object") {
-    const tags = type.properties.filter((each) => each.type.kind === "literal");
-    return tags.length > 0 ? `{ ${tags.map((tag) => `${tag.name}: ${describe(tag.type)}`).join(", ")} }` : "object";
-  }
-  return type.kind === "literal"
-    ? show(type.value)
-    : "name" in type
-      ? type.name
-      : "text" in type
-        ? type.text
-        : type.kind;
 }

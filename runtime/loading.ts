@@ -1,9 +1,10 @@
 // Holds a run to what its proof took for granted of modules: that what it reads was set in time, and that no other
 // package has changed it since. The compiler marks the moments and the values (transformer/lower/modules).
+import { AsyncLocalStorage } from "node:async_hooks";
 import { types } from "node:util";
 import { SuretyError } from "./error.js";
 import type { Label } from "./mark-format.js";
-import { HOOKS } from "./members.js";
+import { above, classOf, HOOKS, isClass, isPlatform } from "./members.js";
 import type { Order, Receipt } from "./receipt.js";
 import { registry } from "./registry.js";
 import { isScalar } from "./values.js";
@@ -39,11 +40,20 @@ export function keep(target: unknown, { id, readers, reach }: Label): void {
 
 const PLAIN: unknown[] = [null, ...[Object, Array, Map, Set, Date, URL, RegExp].map(({ prototype }) => prototype)];
 
+/** Such as a promise or a formatter. All that can be seen to change of one is which members it overrides. */
+function isOfPlatform(object: object): boolean {
+  const prototype = above(object);
+  if (PLAIN.includes(prototype) || types.isNativeError(object) || ArrayBuffer.isView(object)) return false;
+  return prototype === AsyncLocalStorage.prototype || (!types.isProxy(prototype) && isPlatform(prototype!));
+}
+
 /** A library's objects change by themselves, as when one fills a cache. */
 function isWatched(object: object, reach: Label["reach"], root: unknown): boolean {
   if (reach === undefined || types.isProxy(object)) return false;
   if (reach === "members") return object === root || object === (root as { prototype: unknown }).prototype;
-  return typeof object !== "function" && (reach === "instances" || PLAIN.includes(Object.getPrototypeOf(object)));
+  if (reach === "functions" && (typeof object === "function" || classOf(object))) return true;
+  if (typeof object === "function") return false;
+  return reach === "instances" || PLAIN.includes(above(object)) || isOfPlatform(object);
 }
 
 /** Whether a class's member of this name may be called though the class does not declare it. */
@@ -52,9 +62,12 @@ const isImplicit = (key: PropertyKey): boolean => key in Function.prototype || H
 /** Its prototype, and then all that it holds. It runs no getter. A class's fields are watched one by one. */
 function contentsOf(object: object): unknown[] {
   const found: unknown[] = [Object.getPrototypeOf(object)];
+  if (typeof object !== "function" && isOfPlatform(object))
+    return [...found, ...Reflect.ownKeys(object).filter((key) => key in above(object)!)];
+  const isOfClass = typeof object === "function" && isClass(object);
   for (const key of Reflect.ownKeys(object)) {
     const { value, get, set, enumerable } = Object.getOwnPropertyDescriptor(object, key)!;
-    const isField = typeof object === "function" && (enumerable || typeof key === "symbol") && !isImplicit(key);
+    const isField = isOfClass && (enumerable || typeof key === "symbol") && !isImplicit(key);
     const isPosition = key === "lastIndex" && types.isRegExp(object) && typeof value === "number";
     if (!isField && !isPosition) found.push(key, get ?? set ?? value);
   }

@@ -16,6 +16,6 @@ export interface Label {
   method?: string;
   /** The members of a class, and `constructor` for itself, that standard decorators have had before the mark. */
   decorated?: string[];
-  /** For a value that is kept: whether to watch plain data in it, every object in it, or the members of a class. */
-  reach?: "data" | "instances" | "members";
+  /** For a value that is kept: whether to watch plain data in it, that and its functions, every object, or a class's members. */
+  reach?: "data" | "functions" | "instances" | "members";
 }

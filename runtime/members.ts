@@ -1,5 +1,5 @@
 // Looks at an object's members without running any of its code.
-import { types } from "node:util";
+import { isDeepStrictEqual, types } from "node:util";
 import { tagOf } from "./datum.js";
 
 export interface Member {
@@ -62,6 +62,9 @@ export const isExportGetter = (get: unknown): boolean =>
 
 export const sourceOf = (fn: unknown): string => Function.prototype.toString.call(fn);
 
+/** A method may be named `class` too. */
+export const isClass = (fn: object): boolean => /^class(?:\s*\{|\s+[\w$])/.test(sourceOf(fn));
+
 /** The class whose prototype `level` is, and its name. */
 export function classOf(level: object): { made: unknown; name: string } | undefined {
   const own = (holder: object, key: string): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value;
@@ -87,29 +90,44 @@ export function isPlatform(level: object): boolean {
   return platformLevels.get(level)!;
 }
 
-/** With `inherited`, also whatever else a computed key could run. */
-export function keysOf(object: object, inherited: boolean): string[] {
-  const keys = Object.keys(object);
-  let level = inherited ? object : null;
-  for (; level && !isPlatform(level); level = above(level)) {
-    for (const key of Object.getOwnPropertyNames(level)) {
+/** The object and its prototypes, as far as the platform's. */
+export function levelsOf(object: object): object[] {
+  const levels: object[] = [];
+  for (let level: object | null = object; level && !isPlatform(level); level = above(level)) levels.push(level);
+  return levels;
+}
+
+/** Listing the names of a typed array takes as long as listing its indexes. */
+const LONG = 256;
+
+/** Whether a typed array has no enumerable property besides its elements. */
+function isBare(view: Uint8Array): boolean {
+  const Kind = Reflect.get(globalThis, tagOf(view)) as Uint8ArrayConstructor;
+  const twin = new Kind(view.buffer as ArrayBuffer, view.byteOffset, view.length);
+  return isDeepStrictEqual(view, Object.setPrototypeOf(twin, above(view)));
+}
+
+/** Its own names, without the indexes of an array. Unless it is `thorough`, a long typed array may hide some. */
+export function namesOf(object: object, thorough = true): string[] {
+  const isView = types.isTypedArray(object) && !replacedMember(object);
+  if (isView && !thorough && object.length > LONG && isBare(object as Uint8Array)) return [];
+  const names = Object.getOwnPropertyNames(object);
+  return names.slice(isView ? object.length : Array.isArray(object) ? names.lastIndexOf("length") + 1 : 0);
+}
+
+/** The names of what it holds besides elements, and any numbers. With `inherited`, of all else too that is no method. */
+export function keysOf(object: object, inherited: boolean, thorough = true): string[] {
+  const own = above(object) === Object.prototype && !ArrayBuffer.isView(object) && Object.keys(object);
+  if (own && own.length === Object.getOwnPropertyNames(object).length) return own;
+  return levelsOf(object).flatMap((level) =>
+    namesOf(level, thorough).filter((key) => {
       const { value, enumerable } = Object.getOwnPropertyDescriptor(level, key) as {
         value?: unknown;
         enumerable: boolean;
       };
-      if (!(enumerable && level === object) && typeof value !== "function") keys.push(key);
-    }
-  }
-  return keys;
-}
-
-/** The names under which an array, a set or a map holds something besides its items and its methods. */
-export function extrasOf(collection: object): string[] {
-  const own = Object.getOwnPropertyNames(collection);
-  const names = Array.isArray(collection) ? own.slice(own.lastIndexOf("length") + 1) : own;
-  for (let level = above(collection); level && !isPlatform(level); level = above(level))
-    names.push(...Object.getOwnPropertyNames(level));
-  return names.filter((name) => typeof memberOf(collection, name)!.property.value !== "function");
+      return (enumerable && level === object) || `${Number(key)}` === key || (inherited && typeof value !== "function");
+    }),
+  );
 }
 
 /** Reading one of these reads the environment, and a write to one acts. */
@@ -123,19 +141,20 @@ export function quietTagOf(object: object): string {
   return found?.property.get && !isPlatform(found.level) ? "Object" : tagOf(object);
 }
 
+const everyKeyOf = (level: object | null): PropertyKey[] =>
+  level ? [...Reflect.ownKeys(level), ...everyKeyOf(above(level))] : [];
+
 /** The member of its built-in class that an array, a collection or a date has replaced, if any. */
 export function replacedMember(object: object): PropertyKey | undefined {
-  const levels = [object];
-  let builtin = above(object);
-  for (; builtin && !isPlatform(builtin); builtin = above(builtin)) levels.push(builtin);
+  const levels = levelsOf(object);
+  const builtin = above(levels.at(-1) ?? object);
   if (!builtin) return "constructor";
   // Matching converts it.
   if (types.isRegExp(object) && typeof object.lastIndex !== "number") return "lastIndex";
   const isArray = Array.isArray(object);
   // Listing the keys of a long array would cost more than asking for each of the methods.
-  const keys = levels.flatMap((level) =>
-    Reflect.ownKeys(level === object && (isArray ? object.length > 16 : ArrayBuffer.isView(object)) ? builtin : level),
-  );
+  const isLong = isArray ? object.length > 16 : ArrayBuffer.isView(object);
+  const keys = levels.flatMap((level) => (level === object && isLong ? everyKeyOf(builtin) : Reflect.ownKeys(level)));
   // Methods such as `map`, `slice` and `split` call the constructor of these.
   const hasSpecies = isArray || ArrayBuffer.isView(object) || types.isRegExp(object);
   const isSpared = (key: PropertyKey): boolean => (key === "length" ? isArray : key === "constructor" && !hasSpecies);

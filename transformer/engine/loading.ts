@@ -1,9 +1,9 @@
 // Adds to a proof what it needs of the way that modules load. That rests on more of the program than the proof read,
 // so it is worked out on every build, and never cached.
 import type { Read } from "../ir/program.js";
-import type { FoundEntry, Lowered } from "../lower/index.js";
-import { marksOfExposed } from "../lower/modules/exports.js";
 import type { Problem, Proof } from "../kernel/proof.js";
+import type { FoundEntry, Lowered } from "../lower/index.js";
+import { marksOfExposed, marksOfFunctions } from "../lower/modules/exports.js";
 
 export function withLoading(proof: Proof, { entry, calls }: FoundEntry, lowered: Lowered): Proof {
   if (proof.verdict !== "proved") return proof;
@@ -16,12 +16,11 @@ export function withLoading(proof: Proof, { entry, calls }: FoundEntry, lowered:
     return { ...proof, verdict: "unsupported", problems: early.map(tooEarly), obligations };
   }
   if (!modules.project.options.hasDoor) return proof;
+  const globals = proof.globals.map((id) => lowered.program.global(id));
   // The door looks only at the members that are used of a class that is injected.
-  const globals = proof.globals.filter((id) => !injected.some((mark) => mark.kind === "class" && mark.id === id));
-  const exposed = marksOfExposed(
-    modules,
-    globals.map((id) => lowered.program.global(id)),
-  );
+  const others = globals.filter(({ id }) => !injected.some((mark) => mark.kind === "class" && mark.id === id));
+  const isIntoFunctions = proof.reads?.some((read) => read.isIntoFunctions);
+  const exposed = [...marksOfExposed(modules, others), ...(isIntoFunctions ? marksOfFunctions(modules, globals) : [])];
   return {
     ...proof,
     imports,

@@ -45,6 +45,8 @@ export interface Global {
   effects?: (EffectTypes & { path: string[] })[];
   /** With `init`, if another package could get at a part of it: how much of it the door must watch. */
   exposed?: Label["reach"];
+  /** The same for a function in it, which matters only to a proof that looks into functions. */
+  exposesFunction?: boolean;
   /** For the global that stands for the platform. No IR uses any of these. */
   replaced?: Replacement[];
   /** In the evaluator's copy for one holder: the key of that. */
@@ -131,6 +133,8 @@ export interface Read {
   at: Span;
   /** What was getting its value, unless the run itself made the read. */
   during?: Span;
+  /** The proof looked at a property of some function. */
+  isIntoFunctions?: boolean;
 }
 
 /** `readers` names the variables or `#private` fields that the door reads through the mark. */

@@ -5,11 +5,14 @@ import type { Analysis } from "./analysis.js";
 import type { Thing } from "./graph.js";
 import { isModelInstance } from "./models.js";
 
-const CHANGEABLE = ["record", "array", "set", "map", "parsed", "native", "regexp", "instance"];
+const CHANGEABLE = ["record", "array", "set", "map", "parsed", "native", "regexp", "instance", "promise"];
 const LIBRARIES = ["native", "unread", "unknown", "api", "promise", "regexp", "builtin"];
 
 const partsOf = (thing: Thing): Thing[] =>
   isModelInstance(thing) ? [] : [thing.loose, ...thing.fields.values()].flatMap(({ things }) => things);
+
+const heldBy = (things: Iterable<Thing>): Set<Thing> =>
+  reachable(things, (thing) => (thing.kind === "class" ? [] : partsOf(thing)));
 
 export function exposedThings({ modules }: Analysis): Set<Thing> {
   return reachable(modules.things, (thing) => [
@@ -20,14 +23,27 @@ export function exposedThings({ modules }: Analysis): Set<Thing> {
   ]);
 }
 
+const isOpen = (thing: Thing, exposed: Set<Thing>): boolean =>
+  CHANGEABLE.includes(thing.kind) && exposed.has(thing) && !thing.protection && !isModelInstance(thing);
+
+/** Whether another package could change what a promise among them gives, which the door cannot see. */
+export const exposesPromised = (things: Iterable<Thing>, exposed: Set<Thing>): boolean =>
+  [...heldBy([...heldBy(things)].filter(({ kind }) => kind === "promise").flatMap(partsOf))].some(
+    (thing) => thing.kind !== "promise" && isOpen(thing, exposed),
+  );
+
+/** Whether another package could give a property to a function that is among `things`, or that they hold. */
+export const exposesFunction = (things: Iterable<Thing>, exposed: Set<Thing>): boolean =>
+  [...heldBy(things)].some((thing) =>
+    thing.kind === "class" ? exposed.has(thing.parts!.prototype) : thing.kind === "function" && exposed.has(thing),
+  );
+
 /** How much of a constant that holds `things` the door must watch. */
 export function exposureOf(things: Iterable<Thing>, exposed: Set<Thing>): Global["exposed"] {
   const [first] = things;
   // An instance leads to its class.
   if (first?.kind === "class") return exposed.has(first.parts!.prototype) ? "members" : undefined;
-  const held = [...reachable(things, (thing) => (thing.kind === "class" ? [] : partsOf(thing)))];
-  const isOpen = (thing: Thing): boolean =>
-    CHANGEABLE.includes(thing.kind) && exposed.has(thing) && !thing.protection && !isModelInstance(thing);
-  if (!held.some(isOpen)) return undefined;
+  const held = [...heldBy(things)];
+  if (!held.some((thing) => isOpen(thing, exposed))) return undefined;
   return held.some((thing) => LIBRARIES.includes(thing.kind) || isModelInstance(thing)) ? "data" : "instances";
 }

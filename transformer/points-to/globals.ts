@@ -8,7 +8,7 @@ import type { Expr, GlobalId, Span } from "../ir/nodes.js";
 import type { Global, Mark, Place, Program, Step } from "../ir/program.js";
 import { modelAt } from "../models/format.js";
 import { type Analysis, type Change, ancestry } from "./analysis.js";
-import { exposedThings, exposureOf } from "./exposed.js";
+import { exposedThings, exposesFunction, exposesPromised, exposureOf } from "./exposed.js";
 import { PRIVATE, type Thing } from "./graph.js";
 import { keptBy, keyExpr, keyOf } from "./heap.js";
 import { layoutOf, listed, plain } from "./layout.js";
@@ -301,13 +301,30 @@ export class Globals implements Program {
   }
 
   arbitrary(definition: Definition, { at }: Change, things: Iterable<Thing>, isTracked = true): Global {
-    return { ...this.describe(definition, isTracked ? things : undefined), ...(at && { changedAt: at }) };
+    const global = { ...this.describe(definition, isTracked ? things : undefined), ...(at && { changedAt: at }) };
+    // The index knows it for data only as far as the program goes. A field of `this` is assumed to be left alone.
+    const isVariable = definition.staticOf !== undefined || !definition.id.includes("::");
+    const isOpen = global.inert && !global.data && isVariable && exposureOf(things, this.exposedThings());
+    return isOpen ? { ...global, data: { step: this.injector?.stepToData(definition) } } : global;
   }
 
   /** `inert` matters even here: the evaluator falls back on it if it cannot evaluate `init`. */
   constant(definition: Definition, init: Expr, things?: Iterable<Thing>): Global {
-    const exposed = things && exposureOf(things, (this.exposed ??= exposedThings(this.index())));
-    return { ...this.describe(definition, things), init, ...(exposed && { exposed }) };
+    const global = this.describe(definition, things);
+    if (!things) return { ...global, init };
+    const open = this.exposedThings();
+    if (!global.trusted && exposesPromised(things, open)) return global;
+    const exposed = exposureOf(things, open);
+    return {
+      ...global,
+      init,
+      ...(exposed && { exposed }),
+      ...(exposesFunction(things, open) && { exposesFunction: true }),
+    };
+  }
+
+  private exposedThings(): Set<Thing> {
+    return (this.exposed ??= exposedThings(this.index()));
   }
 
   private describe(definition: Definition, things: Iterable<Thing> | undefined): Global {

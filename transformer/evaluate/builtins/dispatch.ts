@@ -6,7 +6,9 @@ import { not } from "../../smt/logic.js";
 import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
 import { holdsCode, reach } from "../data/reach.js";
+import { LOOKS } from "../data/reads.js";
 import { unknown } from "../data/unknown.js";
+import { noteLook } from "../door/uses.js";
 import { callToken, tokenProperty } from "../effects/api.js";
 import type { Meaning } from "../effects/claims.js";
 import { callAmbient } from "../effects/environment.js";
@@ -249,6 +251,7 @@ export function construct(m: Machine, callee: Value, args: List, awaited: boolea
     if (alt.kind === "builtin") return callBuiltin(m, `new ${alt.name}`, UNDEFINED, args, awaited);
     if (alt.kind === "closure" || alt.kind === "token" || alt.kind === "ref")
       return m.refuse("`new` on something that is not a class", "Use a class.");
+    noteLook(m, only(alt), LOOKS.constructed);
     return callAlt(m, alt, UNDEFINED, args, false);
   });
 }

@@ -6,7 +6,7 @@ import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { expand } from "../data/unknown.js";
-import { noteLook, noteWhole } from "../door/uses.js";
+import { isEscaped, noteLook, noteWhole } from "../door/uses.js";
 import { isKind, isNullish, isPrimitive, strictEquals } from "../language/convert.js";
 import { copyProperties, hasAccessors, ownKeys } from "../language/enumerate.js";
 import { hasOwn } from "../language/has.js";
@@ -52,7 +52,10 @@ const is: Native = (m, { arg }) => {
 /** Onto an object without setters, assigning is copying, but for a key named `__proto__`. */
 const assignOne: Native = (m, { arg }) =>
   cases(m, arg(0), (target) => {
-    if (target.kind === "data" && target.region === REGIONS.escaped) return callUnread(m, arg(1));
+    if (isEscaped(target)) {
+      for (const look of [LOOKS.written, LOOKS.computed]) noteLook(m, only(target), look);
+      return callUnread(m, arg(1));
+    }
     const intercepts = (record: RecordObject): boolean =>
       hasAccessors(record) || (record.proto.kind === "ref" && intercepts(m.peek(record.proto.address) as RecordObject));
     const record = recordAt(m, target);
@@ -127,7 +130,7 @@ const lock: Native = (m, { arg }) => {
 };
 
 /** Code that holds an error can call its constructor on anything, and can itself do as much to what it passes. */
-const mayBeUnread = (alt: Alt): boolean => isPrimitive(alt) || (alt.kind === "data" && alt.region === REGIONS.escaped);
+const mayBeUnread = (alt: Alt): boolean => isPrimitive(alt) || isEscaped(alt);
 
 /** Only where it changes nothing, as in the constructor of an Error. */
 const setPrototypeOf: Native = (m, { arg }) =>

@@ -3,13 +3,12 @@
 //
 // Sound because no method of a primitive or an array can do more than code that is not read is taken to.
 import { callUnread, escapedValue } from "../data/escape.js";
+import { isEscaped } from "../door/uses.js";
 import { isPrimitive } from "../language/convert.js";
-import { type Machine, REGIONS } from "../machine.js";
+import type { Machine } from "../machine.js";
 import { locate, stepsOfKind } from "../trace.js";
-import type { Alt, List, Value } from "../values/types.js";
+import type { List, Value } from "../values/types.js";
 import { flatMap, only } from "../values/value.js";
-
-const isEscaped = (alt: Alt): boolean => (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.escaped;
 
 /** Whether it comes from code that is not read, or else is a primitive. */
 export const isUnread = (value: Value): boolean =>

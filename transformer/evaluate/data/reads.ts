@@ -18,6 +18,7 @@ export const LOOKS = {
   lineage: Symbol("lineage"),
   /** By a built-in that calls it, if it is a function. */
   called: Symbol("called"),
+  constructed: Symbol("constructed"),
   written: Symbol("written"),
   copied: Symbol("copied"),
   converted: Symbol("converted"),
@@ -27,7 +28,8 @@ export const LOOKS = {
 export type Looks = Set<Key>;
 
 function add<K>(looks: Map<K, Looks>, of: K, key: Key): void {
-  looks.set(of, (looks.get(of) ?? new Set<Key>()).add(key));
+  // The prototype leads to all that a computed key may find.
+  looks.set(of, (looks.get(of) ?? new Set<Key>()).add(key === "__proto__" ? LOOKS.computed : key));
 }
 
 export class Reads {
@@ -38,8 +40,6 @@ export class Reads {
   readonly ofRegion = new Map<Address, Looks>();
   /** The names that were looked up on any of those. */
   readonly untyped = new Set<string>();
-  /** The keys that were used on what code that is not read may have. Once it has an argument, that may be any. */
-  readonly ofEscaped: Looks = new Set();
   /** The effects, by name, whose results the entry's code may use. */
   readonly usedResults = new Set<string>();
   private isIgnoring = false;
@@ -50,6 +50,11 @@ export class Reads {
     if (shape?.type) return add(this.ofType, shape.type, key);
     add(this.ofRegion, region, shape?.kind === "list" && key === LOOKS.own ? LOOKS.items : key);
     if (shape?.kind !== "list" && typeof key === "string") this.untyped.add(key);
+  }
+
+  /** For an object that may be anything in its region, whatever shape it is seen in. */
+  noteAmong(region: Address, key: Key): void {
+    if (!this.isIgnoring) add(this.ofRegion, region, key);
   }
 
   /** For a look that only seeks the program's own code, which no type has a say in. */

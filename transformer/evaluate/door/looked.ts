@@ -1,7 +1,15 @@
 // Cuts a type down to what an evaluation looked at, which is what the runtime checks (runtime/fit.ts).
 //
 // Sound because a part that is left out was never looked at, so no term of the proof stands for it.
-import { type DataType, isCode, type ObjectType, type Reading, UNKNOWN } from "../../../runtime/data-type.js";
+import {
+  type DataType,
+  isCode,
+  membersOf,
+  type ObjectType,
+  type Reading,
+  UNKNOWN,
+  WHOLES,
+} from "../../../runtime/data-type.js";
 import type { Receipt, Result } from "../../../runtime/receipt.js";
 import { eachProperty } from "../../ir/walk.js";
 import { LOOKS, type Looks } from "../data/reads.js";
@@ -56,16 +64,24 @@ function readingOf(looks: Looks): Reading {
     methods: unlessEmpty([...methods, ...symbols.map((name) => `@@${name}`)]),
     keys: looks.has(LOOKS.computed) ? "any" : looks.has(LOOKS.own) ? "own" : undefined,
     called: looks.has(LOOKS.called) || undefined,
+    constructed: looks.has(LOOKS.constructed) || undefined,
     written: looks.has(LOOKS.written) || undefined,
-    whole: (["searched", "converted", "copied"] as const).find((how) => looks.has(LOOKS[how])),
+    whole: WHOLES.find((how) => looks.has(LOOKS[how])),
   };
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));
 }
 
 /** The door compares a collection with its built-in class, which leaves `then` and the symbols that the class lacks. */
-function ofCollection({ whole, written, methods = [] }: Reading): Reading {
+function ofCollection({ whole, written, keys, methods = [] }: Reading, used: string[]): Reading {
+  const names = unlessEmpty(used.filter((name) => !/^(?:\d|length$|size$)/.test(name) && !methods.includes(name)));
   const lacked = unlessEmpty(methods.filter((name) => /^(?:then$|@@(?!iterator$))/.test(name)));
-  return { ...(whole && { whole }), ...(written && { written }), ...(lacked && { methods: lacked }) };
+  return {
+    ...(whole && { whole }),
+    ...(written && { written }),
+    ...(keys === "any" && { keys }),
+    ...(lacked && { methods: lacked }),
+    ...(names && { names }),
+  };
 }
 
 /** No look into an object's class is noted, so any name in the code may have been looked up there. */
@@ -73,26 +89,43 @@ function classReading(m: Machine): Reading {
   const names = [...vocabularyOf(m).keys].filter((key) => key === "constructor" || !(key in Object.prototype));
   return {
     names: [...new Set(["constructor", "name", ...names])].sort(),
-    methods: ["@@toPrimitive", "toString", "valueOf"],
+    methods: [
+      "@@asyncIterator",
+      "@@hasInstance",
+      "@@iterator",
+      "@@toPrimitive",
+      "then",
+      "toJSON",
+      "toString",
+      "valueOf",
+    ],
+    ...readingOf(
+      new Set(
+        m.losses.has(m.parameters) ? [LOOKS.called, ...strayLooks(m).filter((look) => look === LOOKS.constructed)] : [],
+      ),
+    ),
   };
 }
 
-/** `more` are names to take as looked up on every object. */
+/** A library's object is not gone through, so a stray look reaches only the data that it declares. */
+function reaching(type: DataType, looks: readonly Key[]): readonly Key[] {
+  if (type.kind !== "object" || !type.library) return looks;
+  const isData = (of: DataType): boolean => !membersOf(of).some((each) => isCode(each) || "library" in each);
+  return type.properties.filter((each) => looks.includes(each.name) && isData(each.type)).map(({ name }) => name);
+}
+
+/** `more` are looks to take as made at every object. */
 export function looked(m: Machine, type: DataType, more: readonly Key[] = []): DataType {
-  if (more.length > 0 && "library" in type) return looked(m, type);
-  const noted = m.reads.ofType.get(type);
-  const looks: Looks = new Set([...(noted ?? []), ...more]);
-  const isLost = more.length > 0 && m.losses.has(m.parameters);
-  const lost = isLost ? [...m.reads.ofEscaped] : [];
-  const lostNames = stringsIn(lost).filter((key) => !(key in Object.prototype) && !/^\d/.test(key));
-  const read = readingOf(new Set([...looks, ...lost.filter((key) => key !== LOOKS.computed)]));
+  const looks: Looks = new Set([...(m.reads.ofType.get(type) ?? []), ...reaching(type, more)]);
+  const names = stringsIn(looks).filter((key) => !(key in Object.prototype));
+  const read = readingOf(looks);
   const { whole } = read;
   const inner = (of: DataType, isWhole = whole !== undefined): DataType => {
     if (of.kind === "union") return mapType(of, (member) => inner(member, isWhole));
     const isUntyped = of.kind === "unknown" || of.kind === "instance";
     if (of.kind === "unknown" && of.read) return of;
     const kept = looked(m, of, more);
-    return isWhole && isUntyped ? ({ ...kept, read: { ...untypedArguments(m), whole } } as DataType) : kept;
+    return isWhole && isUntyped ? ({ ...kept, read: { whole } } as DataType) : kept;
   };
   // Injected code is used by way of its place, with no look at what holds it.
   const isInjected = (of: DataType): boolean =>
@@ -106,25 +139,20 @@ export function looked(m: Machine, type: DataType, more: readonly Key[] = []): D
     case "set":
     case "map": {
       if (looks.size === 0 && !isInjected(type)) return mapType(type, () => UNREAD);
-      const names = unlessEmpty(lostNames);
-      return {
-        ...mapType(type, (of) => inner(of)),
-        read: { ...ofCollection(read), ...(names && { names }) },
-      } as DataType;
+      return { ...mapType(type, (of) => inner(of)), read: ofCollection(read, names) } as DataType;
     }
     case "object": {
       const isAnyRead = read.keys !== undefined || (whole !== undefined && !type.library);
       const properties = type.properties.filter((each) => isAnyRead || looks.has(each.name) || isInjected(each.type));
-      const undeclared = stringsIn(new Set([...(noted ?? []), ...lostNames]))
-        .filter((key) => !(key in Object.prototype) && !type.properties.some(({ name }) => name === key))
+      const undeclared = names
+        .filter((key) => !type.properties.some(({ name }) => name === key))
         .sort()
         .map((name): ObjectType["properties"][number] => ({ name, type: type.index ?? UNKNOWN, optional: true }));
       if (looks.has("constructor") && !type.library)
         undeclared.push({ name: "constructor", type: { kind: "unknown", read: classReading(m) }, optional: true });
       const index = type.index && (isAnyRead || isInjected(type.index)) ? type.index : undefined;
       const kept: ObjectType = { kind: "object", properties: [...properties, ...undeclared], ...(index && { index }) };
-      const mayBeRead = lost.length > 0 || (isLost && m.reads.ofRegion.has(REGIONS.escaped));
-      const isRead = noted !== undefined || mayBeRead || kept.properties.length > 0 || index !== undefined;
+      const isRead = looks.size > 0 || kept.properties.length > 0 || index !== undefined;
       return { ...(mapType(kept, (of) => inner(of)) as ObjectType), library: type.library, ...(isRead && { read }) };
     }
     default:
@@ -143,23 +171,25 @@ export function untypedIn(m: Machine, regions: Address[], more: Iterable<Key> = 
   return { ...readingOf(looks), ...(names && { names }), items: true };
 }
 
-/** Once an argument has been handed to code that is not read, every one is seen as arbitrary, and no look is noted. */
-const unnoted = (m: Machine): Key[] =>
-  m.losses.has(m.parameters) ? [...vocabularyOf(m).keys, ...(m.reads.ofRegion.get(REGIONS.escaped) ?? [])] : [];
+/**
+ * An argument loses its type once one has been handed to code that is not read, or from task to task. A look at
+ * anything else that has been there then counts as a look at every part of every argument.
+ */
+function strayLooks(m: Machine): Key[] {
+  const regions = [m.losses.has(m.parameters) && REGIONS.escaped, m.shared.has(m.parameters) && REGIONS.shared];
+  return regions.flatMap((region) => (region === false ? [] : [...(m.reads.ofRegion.get(region) ?? [])]));
+}
 
-/** By then an argument cannot be told from what such code returns, which may be called. */
+/** What has escaped cannot be told from what such code returns, which may be called. */
 function untypedArguments(m: Machine): Reading | undefined {
-  const more = m.losses.has(m.parameters) ? [...unnoted(m), LOOKS.called] : [];
-  return untypedIn(m, [m.parameters, REGIONS.shared], more);
+  const escaped = m.losses.has(m.parameters) ? [...vocabularyOf(m).keys, LOOKS.called] : [];
+  return untypedIn(m, [m.parameters, REGIONS.shared], [...strayLooks(m), ...escaped]);
 }
 
 /** What the runtime is to check of the entry's arguments. Complete only once the claims have been read. */
 export function checkedArguments(m: Machine): Receipt["takes"] {
   const { params, paramNames } = m.reads.entry!;
-  // What tasks hand to each other comes without its type, so a look there may have been at an argument.
-  const raced = (m.shared.has(m.parameters) && m.reads.ofRegion.get(REGIONS.shared)) || [];
-  const more = [...unnoted(m), ...raced];
-  const checked = mapType(params, (type) => looked(m, type, more)) as typeof params;
+  const checked = mapType(params, (type) => looked(m, type, strayLooks(m))) as typeof params;
   eachProperty(checked, (node, key) => {
     const { library, read } = node as Partial<ObjectType>;
     if (key === "library" && library !== undefined && read)

@@ -37,8 +37,16 @@ export function mayBeOfClass(alt: Alt, target: Alt): boolean {
   return target.kind !== "builtin" || (alt.shape.kind === "record" && target.name !== "Array");
 }
 
+/** What code that is not read may have. Once it has been handed one argument, that may be any part of any of them. */
+export const isEscaped = (alt: Alt): boolean =>
+  (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.escaped;
+
 export function noteLook(m: Machine, value: Value, key: Key): void {
-  for (const { alt } of value) if (isFromOutside(m, alt)) m.reads.note(alt, key);
+  for (const { alt } of value) {
+    if (isFromOutside(m, alt)) m.reads.note(alt, key);
+    else if (isEscaped(alt)) m.reads.noteAmong(REGIONS.escaped, key);
+    else if (alt.kind === "closure" && key !== LOOKS.called) m.globalReads.noteInFunction();
+  }
 }
 
 /** For a built-in that calls whichever of the values are functions. */
@@ -50,12 +58,10 @@ export function noteCalls(m: Machine, values: readonly Value[]): void {
 
 /** For a conversion to a primitive, which goes into arrays and no further. */
 export function noteConversion(m: Machine, alt: Alt): void {
-  const isEscaped = (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.escaped;
-  // It may be an argument, if one has been handed to code that is not read.
-  if (isEscaped) for (const key of CONVERSIONS) m.reads.note({ region: REGIONS.escaped }, key);
-  const isShallow = isFromOutside(m, alt) && !(alt.kind === "data" && alt.shape.kind === "list" && alt.shape.type);
+  const isShallow =
+    (isFromOutside(m, alt) || isEscaped(alt)) && !(alt.kind === "data" && alt.shape.kind === "list" && alt.shape.type);
   if (!isShallow) return noteWhole(m, [only(alt)], "converted");
-  for (const key of CONVERSIONS) m.reads.note(alt, key);
+  for (const key of CONVERSIONS) noteLook(m, only(alt), key);
 }
 
 /** For a built-in that goes through the values to any depth. */

@@ -4,6 +4,7 @@ import type { Read } from "../../ir/program.js";
 
 export class GlobalReads {
   private readonly kept = new Map<string, Read>();
+  private isIntoFunctions = false;
   private open: { during?: Span; reads: Map<string, Read> } = { reads: this.kept };
 
   note(named: GlobalId, at: Span): void {
@@ -11,6 +12,11 @@ export class GlobalReads {
     const id = named.split("\n")[0]!;
     const { during, reads } = this.open;
     reads.set(`${id} ${at.file}:${at.start} ${during?.file}:${during?.start}`, { id, at, ...(during && { during }) });
+  }
+
+  /** For a look at a property of a function, which code outside the program may have set. */
+  noteInFunction(): void {
+    this.isIntoFunctions = true;
   }
 
   /** Gives a value to what is at `during`. If that cannot be worked out, nothing rests on what it read. */
@@ -27,6 +33,6 @@ export class GlobalReads {
   }
 
   all(): Read[] {
-    return [...this.kept.values()];
+    return [...this.kept.values()].map((read) => (this.isIntoFunctions ? { ...read, isIntoFunctions: true } : read));
   }
 }

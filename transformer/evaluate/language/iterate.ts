@@ -119,8 +119,8 @@ function overAlt(m: Machine, alt: Alt, body: Body, awaits: boolean): void {
     return overList(m, () => list, body);
   }
   if (alt.kind === "data" && alt.region === REGIONS.escaped && alt.shape.kind !== "list") {
-    m.reads.ofEscaped.add(Symbol.iterator);
-    if (awaits) m.reads.ofEscaped.add(Symbol.asyncIterator);
+    noteLook(m, only(alt), Symbol.iterator);
+    if (awaits) noteLook(m, only(alt), Symbol.asyncIterator);
     m.mayFail();
     return anyNumberOfTimes(m, () => body(callUnread(m)));
   }

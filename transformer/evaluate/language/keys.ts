@@ -3,6 +3,7 @@ import { isInteger, le } from "../../smt/arithmetic.js";
 import { and, constantLeaves, eq, not } from "../../smt/logic.js";
 import { type Term, ZERO } from "../../smt/term.js";
 import { cases, resolve } from "../data/memory.js";
+import { LOOKS } from "../data/reads.js";
 import type { Machine } from "../machine.js";
 import { toCount } from "../values/numbers.js";
 import { knownKey, type Name } from "../values/tables.js";
@@ -24,6 +25,9 @@ export const isPrivate = (name: Name | Key): boolean => typeof name === "symbol"
 /** The key as a built-in object with hidden state sees it. */
 export const instanceKey = (key: PropertyKey): Key | undefined =>
   knownKey(toName(key)) ?? (isNum(key) ? ELEMENT : undefined);
+
+/** The look that using the key is. The door takes every numbered property for one of an object's own. */
+export const lookAt = (key: PropertyKey): Key => (isNum(key) ? LOOKS.own : (knownKey(key) ?? LOOKS.computed));
 
 const numberWritten = (key: Key | undefined): Num | undefined =>
   typeof key === "string" && String(Number(key)) === key ? numeral(Number(key)) : undefined;

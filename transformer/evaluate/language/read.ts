@@ -25,7 +25,16 @@ import type { Alt, Data, Key, List, Plain, RecordObject, Ref, Shape, Value } fro
 import { builtin, fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
 import { toText } from "./convert.js";
 import { isMemory } from "./instance-members.js";
-import { asIndex, instanceKey, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
+import {
+  asIndex,
+  instanceKey,
+  isPrivate,
+  lookAt,
+  type PropertyKey,
+  REPLACED_PROTOTYPE,
+  toName,
+  withKey,
+} from "./keys.js";
 import { isMemberOf } from "./members.js";
 import { builtinMember, getInherited, isPolluted, polluted } from "./prototypes.js";
 import { isUnreadParent } from "./unread-parent.js";
@@ -162,7 +171,6 @@ function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKe
   if (name === constant("raw") && !(target.kind === "data" && target.shape.declared))
     return merge(m.coin(), unknown(RAW_STRINGS, m.handle(), REGIONS.frozen), found);
   if (target.kind === "ref" || !target.shape.declared || name === undefined || typeof name === "symbol") return found;
-  if (target.region === REGIONS.escaped) m.reads.ofEscaped.add(knownKey(name) ?? LOOKS.computed);
   // An array from outside may have properties besides its elements, as a match has.
   const extra = unknown(ANY, m.handle(), target.region);
   return flatMap(found, (alt) => (alt.kind === "undefined" ? extra : only(alt)));
@@ -183,6 +191,8 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
     case "closure": {
       const members = alt.env.get(MEMBERS);
       if (typeof members === "object" && knownKey(name()) !== "name") return getKey(m, members, key);
+      // A real built-in looks up no `call`.
+      if (!inPrelude(m.span)) noteLook(m, only(alt), lookAt(key));
       const label = modelAt(alt.fn.span);
       return orUnlisted(m, builtinMember(m, "Function", name()), label ? { label } : undefined, name());
     }
@@ -206,9 +216,9 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
 }
 
 function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototype: boolean): Value {
+  noteLook(m, only(alt), lookAt(key));
   if (alt.kind === "data" && alt.region === REGIONS.escaped && alt.shape.kind !== "list") {
     const name = toName(key);
-    m.reads.ofEscaped.add(knownKey(name) ?? LOOKS.computed);
     if (isMemory(knownKey(name))) m.refinements.add(m.refinements.flags, "takesMemory");
     const during = inside("during", alt.handle, m.state.havoc);
     const own = ownProperty(load(m, { ...alt, shape: ANY_RECORD }) as RecordObject, name);

@@ -20,7 +20,16 @@ import { HOLE, isHole, keep, merge, only, when } from "../values/value.js";
 import { isPlain, isPrimitive, toNumber } from "./convert.js";
 import { inspect } from "./hooks.js";
 import { instanceMember, isBuiltinMethod, isClosed } from "./instance-members.js";
-import { asIndex, instanceKey, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName, withKey } from "./keys.js";
+import {
+  asIndex,
+  instanceKey,
+  isPrivate,
+  lookAt,
+  type PropertyKey,
+  REPLACED_PROTOTYPE,
+  toName,
+  withKey,
+} from "./keys.js";
 import { isInheritedMember } from "./members.js";
 import { noteMember } from "./read.js";
 
@@ -173,7 +182,7 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
     return m.refinements.flags.has("oddPatterns") ? m.mayFail() : undefined;
   }
   if (alt.kind === "data" && alt.region === REGIONS.escaped) {
-    m.reads.ofEscaped.add(knownKey(toName(key)) ?? LOOKS.computed);
+    for (const look of [LOOKS.written, lookAt(key)]) noteLook(m, only(alt), look);
     return void callUnread(m, value);
   }
   if (alt.kind === "data" && alt.shape.kind === "instance") {
@@ -186,8 +195,7 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
     return disturb(m, alt, [[INSTANCE_STATE, value]]);
   }
   // The caller's object may have a setter.
-  if (alt.kind === "data" && alt.shape.kind === "record")
-    noteLook(m, only(alt), knownKey(toName(key)) ?? LOOKS.computed);
+  if (alt.kind === "data" && alt.shape.kind === "record") noteLook(m, only(alt), lookAt(key));
   const object = alt.kind === "ref" || alt.kind === "data" ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "record") return setInRecord(m, alt as Ref | Data, toName(key), value);
   // Such a property of an array from outside already reads as arbitrary.
@@ -232,6 +240,7 @@ export function set(m: Machine, object: Value, key: Value, value: Value): void {
 export function deleteProperty(m: Machine, object: Value, key: Value): void {
   withKey(m, key, (each) =>
     cases(m, object, (alt) => {
+      noteLook(m, only(alt), LOOKS.written);
       if (isPrimitive(alt)) return alt.kind === "undefined" || alt.kind === "null" ? m.fail() : m.mayFail();
       if (alt.kind === "data" && alt.region === REGIONS.escaped) return callUnread(m);
       if (alt.kind === "data" && alt.shape.kind === "instance") {

@@ -7,8 +7,11 @@ import { namespaceMembers } from "../definitions.js";
 import { isTopLevel } from "../syntax.js";
 import type { Modules } from "./load-order.js";
 
+const constantsAmong = (modules: Modules, globals: readonly Global[]): Global[] =>
+  globals.filter(({ init, trusted, span }) => init && !trusted && modules.sourceOf(span));
+
 export function marksOfExposed(modules: Modules, globals: readonly Global[]): Mark[] {
-  const constants = globals.filter(({ init, trusted, span }) => init && !trusted && modules.sourceOf(span));
+  const constants = constantsAmong(modules, globals);
   const files = new Set(constants.map(({ span }) => modules.sourceOf(span)!));
   const ids = new Set(constants.map(({ id }) => id));
   return [
@@ -16,6 +19,12 @@ export function marksOfExposed(modules: Modules, globals: readonly Global[]): Ma
     ...[...files].filter((file) => modules.isCommonJs(file)).flatMap((file) => commonJsExports(modules, file, ids)),
   ];
 }
+
+/** For a proof that looks at a function's properties. Others may watch the same constants less closely, by their ids. */
+export const marksOfFunctions = (modules: Modules, globals: readonly Global[]): Mark[] =>
+  constantsAmong(modules, globals)
+    .flatMap((global) => (global.exposesFunction && markOf(modules, { ...global, exposed: "functions" })) || [])
+    .map((mark) => ({ ...mark, id: `${mark.id} or a function's property` }));
 
 function markOf(modules: Modules, { id, exposed: reach }: Global): Mark | undefined {
   const { project } = modules;
