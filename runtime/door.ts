@@ -9,7 +9,7 @@ import { Fit, misfit } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
-import { above, HOOKS, isAmbient, isExportGetter, isPlatform, memberOf } from "./members.js";
+import { above, HOOKS, isAmbient, isExportGetter, isPlatform, levelsOf, memberOf } from "./members.js";
 import { WHOLE } from "./readings.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
@@ -162,7 +162,7 @@ export class DoorCheck {
 
   private faultInside(occupant: Occupant, value: object, path: string): string | undefined {
     if (occupant.kind === "function") {
-      const hidden = ["call", "apply", "bind", ...HOOKS].find((key) => Object.hasOwn(value, key));
+      const hidden = this.addedTo(value);
       if (hidden) return `${path}.${String(hidden)} is not the member that the proof read`;
       const { readers } = markOf(withoutEntry(value))!;
       const pathOf = (name: string): string => `${name}, which ${path} uses,`;
@@ -202,6 +202,18 @@ export class DoorCheck {
       (step) => (step.startsWith(".") ? propertyOf(value, step.slice(1)) : readThrough(readers, step, value)),
       (step) => `${path}.${step.replace(/^\.|(?<=^#\S*) .*/s, "")}`,
     );
+  }
+
+  /** A member that a function has been given, and that the proof may have looked up. */
+  private addedTo(fn: object): PropertyKey | undefined {
+    const isRead = (key: PropertyKey): boolean =>
+      key in Function.prototype || HOOKS.includes(key) || this.door.members.includes(key as string);
+    const isUsual = (key: PropertyKey): boolean =>
+      ["name", "length", "arguments", "caller"].includes(key as string) &&
+      Object.values(memberOf(fn, key)!.property).every(isScalar);
+    return levelsOf(fn)
+      .flatMap((level) => Reflect.ownKeys(level))
+      .find((key) => isRead(key) && !isUsual(key));
   }
 
   private faultInData(value: object, path: string): string | undefined {

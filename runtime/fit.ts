@@ -8,15 +8,18 @@ import { itemType } from "./arguments.js";
 import { type DataType, isCode, membersOf, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
 import { accessor, at, type Fault, method, mismatch, type Part, pathOf, TAKEN_FOR_DATA } from "./faults.js";
 import {
-  above,
+  hasBuiltinClass,
   inheritedAccessor,
   involvesProxy,
   isAmbient,
+  isBuiltinData,
   isPlatform,
   keysOf,
   levelsOf,
+  type Member,
   memberOf,
   namesOf,
+  platformOf,
   quietTagOf,
   replacedMember,
   symbolWithGetter,
@@ -193,16 +196,18 @@ export class Fit {
     const isTrusted = isClient || (type.kind === "object" && type.library !== undefined);
     if (!isTrusted && involvesProxy(object)) return { part, why: `is a proxy, ${TAKEN_FOR_DATA}` };
     const hasGetters = isTrusted || isStream(object);
-    const live =
-      !hasGetters &&
-      (object instanceof Error || types.isNativeError(object)) &&
-      mayMakeStack(type, reading) &&
-      liveHeadOf(object);
+    const live = !hasGetters && mayMakeStack(type, reading) && liveHeadOf(object);
     if (live) return at(part, live, `is an accessor or an object, ${TAKEN_FOR_DATA}`);
 
-    if (type.kind !== "object" && isBuiltinData(object)) {
-      const replaced = isTrusted ? undefined : replacedMember(object);
+    // Whatever its type says, it behaves as the built-in class that it inherits from.
+    const isBuiltin = isBuiltinData(object);
+    if (!isTrusted && (isBuiltin || hasBuiltinClass(object))) {
+      const replaced = replacedMember(object);
       if (replaced) return { part, why: `has a ${String(replaced)} of its own, where the proof took the built-in one` };
+      if (type.kind === "object" && reading.written)
+        return { part, why: "may be written to, and is not a plain object" };
+    }
+    if (isBuiltin && (type.kind !== "object" || (reading.whole && !isTrusted))) {
       const fault = this.items(part, object, reading);
       if (fault || isClient) return fault;
     }
@@ -226,7 +231,8 @@ export class Fit {
 
   private items(part: Part, object: object, { whole }: Reading): Outcome {
     const { type } = part;
-    const typeAt = (index: number): DataType | undefined => (type.kind === "unknown" ? type : itemType(type, index));
+    const typeAt = (index: number): DataType | undefined =>
+      type.kind === "unknown" ? type : type.kind === "object" ? UNKNOWN : itemType(type, index);
     const add = (index: number, of: DataType | undefined, item: unknown): void => {
       if (of) this.add(part, index, of.kind === "unknown" && whole && !of.read ? WHOLE[whole] : of, item);
     };
@@ -245,7 +251,7 @@ export class Fit {
     } else if (types.isMap(object) || types.isSet(object)) {
       let index = 0;
       for (const [key, item] of object.entries()) {
-        if (types.isMap(object)) add(index, type.kind === "map" ? type.key : type, key);
+        if (types.isMap(object)) add(index, type.kind === "map" ? type.key : typeAt(0), key);
         add(index++, type.kind === "map" ? type.value : typeAt(0), item);
       }
     }
@@ -260,8 +266,7 @@ export class Fit {
     const covered = found?.level === object && this.readingOf(part.type).written && inheritedAccessor(object, key);
     if (covered) return accessor(part, step);
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
-      if (type.kind === "unknown")
-        return this.readingOf(type).called && !isQuiet(found.level) ? method(part, step) : undefined;
+      if (type.kind === "unknown") return this.ofPlatform(part, step, type, found);
     } else if (found && !("value" in found.property) && !(key === "stack" && types.isNativeError(object))) {
       const getter = membersOf(type).find((member) => "isGetter" in member);
       const value: unknown = Reflect.get(found.property, "get");
@@ -274,6 +279,17 @@ export class Fit {
     }
     const value = object[key];
     if (!optional || value !== undefined) this.add(part, step, type, value);
+    return undefined;
+  }
+
+  /** A getter of the platform's may give an object of the caller's, as a signal's `reason` does. */
+  private ofPlatform(part: Part, step: Part["step"], type: DataType, { level, property }: Member): Outcome {
+    if (this.readingOf(type).called && !isQuiet(level)) return method(part, step);
+    try {
+      if (property.get) this.add(part, step, type, property.get.call(part.value));
+    } catch {
+      // The run would get the same error.
+    }
     return undefined;
   }
 
@@ -309,10 +325,9 @@ export class Fit {
   /** A computed key may also find its methods, its class or its prototype, and from there all that those hold. */
   private behind(part: Part, isListed: (key: string) => boolean): Outcome {
     const object = part.value as object;
-    const levels = levelsOf(object);
-    const platform = above(levels.at(-1) ?? object);
+    const platform = platformOf(object);
     if (platform && this.rules.untyped?.called && !isQuiet(platform)) return { part, why: "is not plain data" };
-    for (const level of levels) {
+    for (const level of levelsOf(object)) {
       // Its class leads back here.
       if (level !== object) this.outcomesOf(INHERITED).set(level, undefined);
       for (const key of namesOf(level)) {
@@ -328,11 +343,6 @@ export class Fit {
     return undefined;
   }
 }
-
-const isBuiltinData = (object: object): boolean =>
-  Array.isArray(object) ||
-  (Object.getPrototypeOf(object) !== Object.prototype &&
-    [types.isMap, types.isSet, types.isDate, types.isRegExp, types.isArrayBufferView].some((is) => is(object)));
 
 /** False if a literal property, such as `kind`, rules the type out. */
 function hasTags(type: DataType, object: object): boolean {

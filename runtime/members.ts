@@ -97,6 +97,20 @@ export function levelsOf(object: object): object[] {
   return levels;
 }
 
+/** The nearest of the platform's prototypes. */
+export const platformOf = (object: object): object | null => above(levelsOf(object).at(-1) ?? object);
+
+export const isBuiltinData = (object: object): boolean =>
+  Array.isArray(object) ||
+  (above(object) !== Object.prototype &&
+    [types.isMap, types.isSet, types.isDate, types.isRegExp, types.isArrayBufferView].some((is) => is(object)));
+
+/** Whether it inherits from a built-in class whose methods use one another. An error's are meant to be replaced. */
+export function hasBuiltinClass(object: object): boolean {
+  const platform = above(object) === Object.prototype || typeof object === "function" ? null : platformOf(object);
+  return !!platform && !/^Object$|Error$|Exception$/.test(classOf(platform)?.name ?? "");
+}
+
 /** Listing the names of a typed array takes as long as listing its indexes. */
 const LONG = 256;
 
@@ -147,7 +161,7 @@ const everyKeyOf = (level: object | null): PropertyKey[] =>
 /** The member of its built-in class that an array, a collection or a date has replaced, if any. */
 export function replacedMember(object: object): PropertyKey | undefined {
   const levels = levelsOf(object);
-  const builtin = above(levels.at(-1) ?? object);
+  const builtin = platformOf(object);
   if (!builtin) return "constructor";
   // Matching converts it.
   if (types.isRegExp(object) && typeof object.lastIndex !== "number") return "lastIndex";
@@ -156,7 +170,13 @@ export function replacedMember(object: object): PropertyKey | undefined {
   const isLong = isArray ? object.length > 16 : ArrayBuffer.isView(object);
   const keys = levels.flatMap((level) => (level === object && isLong ? everyKeyOf(builtin) : Reflect.ownKeys(level)));
   // Methods such as `map`, `slice` and `split` call the constructor of these.
-  const hasSpecies = isArray || ArrayBuffer.isView(object) || types.isRegExp(object);
-  const isSpared = (key: PropertyKey): boolean => (key === "length" ? isArray : key === "constructor" && !hasSpecies);
+  const hasSpecies =
+    isArray ||
+    ArrayBuffer.isView(object) ||
+    types.isRegExp(object) ||
+    types.isAnyArrayBuffer(object) ||
+    types.isPromise(object);
+  const isSpared = (key: PropertyKey): boolean =>
+    key === "length" ? isArray || types.isStringObject(object) : key === "constructor" && !hasSpecies;
   return keys.find((key) => key in builtin && !isSpared(key) && levels.some((level) => Object.hasOwn(level, key)));
 }

@@ -35,12 +35,16 @@ export const mayMakeStack = (type: DataType, { whole, keys, names = [], methods 
   methods.includes("toString") ||
   (type.kind === "object" && (!!type.index || type.properties.some(({ name }) => name === "stack")));
 
-/** Whichever of those two could run code. */
-export const liveHeadOf = (error: object): string | undefined =>
-  ["name", "message"].find((name) => {
-    const found = memberOf(error, name);
-    return found && !isPlatform(found.level) && !("value" in found.property && isScalar(found.property.value));
-  });
+/** Whichever of those two could run code, if it is an error or has been given a stack as one. */
+export function liveHeadOf(object: object): string | undefined {
+  const hasStack = Object.hasOwn(object, "stack") && !Object.prototype.propertyIsEnumerable.call(object, "stack");
+  return (hasStack || object instanceof Error || types.isNativeError(object) ? ["name", "message"] : []).find(
+    (name) => {
+      const found = memberOf(object, name);
+      return found && !isPlatform(found.level) && !("value" in found.property && isScalar(found.property.value));
+    },
+  );
+}
 
 /** A class only throws if it is called without `new`. */
 export const mayBeRun = ({ called, constructed }: Reading, value: unknown): boolean =>
@@ -79,7 +83,13 @@ export function hasMethod(type: DataType, object: object, key: PropertyKey): boo
   // It knows the methods of built-in data, but not on what it took for a plain object.
   const isLive = typeof object === "function" || types.isPromise(object) || key === Symbol.asyncIterator;
   const isKnown = type.kind !== "object" && !isLive;
-  return isFunction && !isKnown && !CONVERSIONS.some((name) => keyNamed(name) === key) && !(key in Object.prototype);
+  return (
+    isFunction &&
+    !isKnown &&
+    key !== Symbol.hasInstance &&
+    !CONVERSIONS.some((name) => keyNamed(name) === key) &&
+    !(key in Object.prototype)
+  );
 }
 
 /** Whether it has data under the name, other than a built-in class's. */

@@ -30,6 +30,9 @@ const CASES = {
   returned: { index: job("const FEES = [400];\nexport const fees = () => FEES;", "FEES[0]!") },
   staticField: { index: job("export class Fees { static usual = 400; }", "Fees.usual") },
   method: { index: job("export class Fees { usual() { return 400; } }", "new Fees().usual()") },
+  called: { index: job("export function fee() { return 400; }", "fee.call(null)") },
+  borrowed: { index: job("export class Fees { usual() { return 400; } }", "new Fees().usual.call(null)") },
+  promise: { index: job("export const ready = Promise.resolve();", "(void ready.then(() => {}), 400)") },
   variable: { index: job("export let fee = 400;", "fee") },
 };
 const MEDDLING = {
@@ -37,6 +40,9 @@ const MEDDLING = {
   returned: "it.fees().unshift(900)",
   staticField: "it.Fees.usual = 900",
   method: "it.Fees.prototype.usual = () => 900",
+  called: "it.fee.call = () => 900",
+  borrowed: "it.Fees.prototype.usual.call = () => 900",
+  promise: "it.ready.then = () => {}",
   variable: 'Reflect.set(it, "fee", 900)',
 };
 

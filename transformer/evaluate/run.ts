@@ -19,12 +19,13 @@ import { inject, withPlacesRead } from "./injection/arguments.js";
 import { evaluate } from "./language/expressions.js";
 import { awaitValue, newFrame } from "./language/functions.js";
 import { readGlobal, writeGlobal } from "./language/globals.js";
+import { unknownReceiver } from "./language/prototypes.js";
 import { Machine, REGIONS, type Semantics } from "./machine.js";
 import type { Mode } from "./mode.js";
 import { withPrelude } from "./prelude.js";
 import { type Ending, locate, type Trace } from "./trace.js";
 import type { Data, List, ListObject, Value } from "./values/types.js";
-import { only, sole, UNDEFINED } from "./values/value.js";
+import { only, sole } from "./values/value.js";
 
 const SEMANTICS: Semantics = { evaluate, call: callValue, builtinProperty, readGlobal, writeGlobal };
 
@@ -62,7 +63,7 @@ function pass(m: Machine, entry: Entry): Run {
   m.reads.entry = entry;
   const { inputs, args } = argumentsOf(m, entry);
   const callee = m.globalReads.during(entry.span, () => evaluate(m, entry.callee, newFrame()));
-  const self = entry.receiver ? evaluate(m, entry.receiver, newFrame()) : UNDEFINED;
+  const self = entry.receiver ? evaluate(m, entry.receiver, newFrame()) : unknownReceiver(m);
   const given = withPlacesRead(m, args);
   for (const { expr, calls } of entry.guarantees) if (calls) m.stated.set(expr, stateGuarantees(m, expr, given));
   const result = callValue(m, callee!, self, given, true);

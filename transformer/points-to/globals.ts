@@ -30,6 +30,8 @@ export interface Injector {
   held(id: GlobalId, made: Thing): Global["held"];
   /** How the door reads a variable that should hold data, and how it knows a class. */
   stepToData(definition: Definition): Step | undefined;
+  /** Whether code outside the program could assign it. */
+  isAssignable(definition: Definition): boolean;
   markOfClass(id: GlobalId): Mark | undefined;
 }
 
@@ -304,7 +306,11 @@ export class Globals implements Program {
     const global = { ...this.describe(definition, isTracked ? things : undefined), ...(at && { changedAt: at }) };
     // The index knows it for data only as far as the program goes. A field of `this` is assumed to be left alone.
     const isVariable = definition.staticOf !== undefined || !definition.id.includes("::");
-    const isOpen = global.inert && !global.data && isVariable && exposureOf(things, this.exposedThings());
+    const isOpen =
+      global.inert &&
+      !global.data &&
+      isVariable &&
+      (this.injector?.isAssignable(definition) || exposureOf(things, this.exposedThings()));
     return isOpen ? { ...global, data: { step: this.injector?.stepToData(definition) } } : global;
   }
 

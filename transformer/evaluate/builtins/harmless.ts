@@ -14,6 +14,7 @@ import { inside, lengthOf, unknown } from "../data/unknown.js";
 import { noteCalls } from "../door/uses.js";
 import { isPlain } from "../language/convert.js";
 import { inspect, refuseIterators, runHooks } from "../language/hooks.js";
+import { unknownReceiver } from "../language/prototypes.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { elementsOf, knownItems, tabulate } from "../values/lists.js";
 import { ANY, BOOLEAN, exactly, instanceOf, NUMBER, STRING } from "../values/shapes.js";
@@ -82,7 +83,7 @@ export function callBack(m: Machine, values: readonly Value[], shape: Shape, reg
       const args = tabulate(lengthOf(handle), (index: Term) =>
         unknown(shape, inside("element", handle, index), region),
       );
-      inspect(m, [m.call(only(alt), UNDEFINED, args)]);
+      inspect(m, [m.call(only(alt), unknownReceiver(m), args)]);
     };
     m.branch(guard.free.every((free) => m.scope.includes(free)) ? guard : m.coin(), () => anyNumberOfTimes(m, once));
   }

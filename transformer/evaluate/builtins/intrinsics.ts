@@ -10,6 +10,7 @@ import { unknown } from "../data/unknown.js";
 import { isNullish, strictEquals, toNumber } from "../language/convert.js";
 import { isFunctionName } from "../language/members.js";
 import { unary } from "../language/operators.js";
+import { unknownReceiver } from "../language/prototypes.js";
 import { getKey } from "../language/read.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -56,6 +57,7 @@ export const INTRINSICS: Natives = {
     m.branch(not(within(floor(toNumber(m, index).real), toNumber(m, arg(0)).real)), () => wrongChoice(m));
     return index;
   },
+  "<unknownReceiver>": unknownReceiver,
   "<wrongChoice>": (m) => {
     wrongChoice(m);
     return NOTHING;

@@ -7,6 +7,7 @@ import { applyNamed, FALSE, type Term } from "../../smt/term.js";
 import { LOOKS } from "../data/reads.js";
 import { unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
+import { inPrelude } from "../prelude.js";
 import { contentsOf } from "../values/objects.js";
 import { innerShapes } from "../values/shapes.js";
 import type { Address, Alt, Data, Key, Shape, Value } from "../values/types.js";
@@ -47,6 +48,14 @@ export function noteLook(m: Machine, value: Value, key: Key): void {
     else if (isEscaped(alt)) m.reads.noteAmong(REGIONS.escaped, key);
     else if (alt.kind === "closure" && key !== LOOKS.called) m.globalReads.noteInFunction();
   }
+}
+
+/** Code outside the program may have given a property to a function that is exported or injected. */
+export function noteMemberOfFunction(m: Machine, value: Value, name: string | undefined): void {
+  const isUsual = name !== undefined && name in Function.prototype;
+  if (!value.some(({ alt }) => alt.kind === "closure" && (isUsual || !inPrelude(alt.fn.span)))) return;
+  m.globalReads.noteInFunction();
+  if (name !== undefined && name !== "prototype" && !isUsual) m.injected.members.add(name);
 }
 
 /** For a built-in that calls whichever of the values are functions. */

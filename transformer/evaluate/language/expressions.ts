@@ -4,11 +4,13 @@
 // has no model ends the proof if it can be reached.
 import type { Argument, Expr, Node } from "../../ir/nodes.js";
 import { LimitExceeded, LIMITS } from "../../limit.js";
+import { modelAt } from "../../models/format.js";
 import { concat } from "../../smt/strings.js";
 import { builtinNamed, callValue, construct, invoke } from "../builtins/dispatch.js";
 import { repeat } from "../control/loops.js";
 import { escapedValue } from "../data/escape.js";
 import { cases } from "../data/memory.js";
+import { noteMemberOfFunction } from "../door/uses.js";
 import { withTypes } from "../effects/adopted/call.js";
 import { declareClient, writtenOut } from "../effects/adopted/clients.js";
 import { apiFunction, declareEffect, droppedCalls } from "../effects/api.js";
@@ -16,7 +18,7 @@ import type { Frame, Machine } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { listOf } from "../values/lists.js";
 import type { List, Value } from "../values/types.js";
-import { BIGINT, literal, NOTHING, only, string, UNDEFINED } from "../values/value.js";
+import { BIGINT, knownText, literal, NOTHING, only, string, UNDEFINED } from "../values/value.js";
 import * as classes from "./classes.js";
 import { refOf } from "./classes.js";
 import { decide, logical } from "./conditions.js";
@@ -31,6 +33,7 @@ import { evaluateArguments, newArray, omit } from "./literals.js";
 import { assignLocal, readLocal } from "./locals.js";
 import { asNamespace } from "./namespaces.js";
 import { binary, step, unary } from "./operators.js";
+import { unknownReceiver } from "./prototypes.js";
 import { evaluateProperty, get, lookUp } from "./read.js";
 import { define, deleteProperty, set } from "./write.js";
 
@@ -53,6 +56,19 @@ function forEach(m: Machine, expr: Node<"each">, frame: Frame, iterable: Value):
   const lazy = iterable.some(({ alt }) => alt.kind === "ref" && !["list", "table"].includes(m.peek(alt.address)!.kind));
   if (lazy || expr.awaits) guarded(frame, loop);
   else loop();
+}
+
+/** A model need not say on what its library calls the program's functions. */
+function receiverAt(m: Machine, { span, receiver }: Node<"call">, callee: Value, self: Value): Value {
+  const usesThis = ({ alt }: Value[number]): boolean =>
+    alt.kind === "closure" && !!alt.fn.self && !inPrelude(alt.fn.span);
+  return !receiver && modelAt(span) && callee.some(usesThis) ? unknownReceiver(m) : self;
+}
+
+function keyOn(m: Machine, frame: Frame, object: Value, key: Value): Value {
+  // The prelude uses `call` where a real built-in looks up nothing.
+  if (!frame.inPrelude) noteMemberOfFunction(m, object, knownText(key));
+  return writtenOut(m, object, key);
 }
 
 function arrive(m: Machine, expr: Expr): void {
@@ -138,7 +154,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return expr.namespace ? asNamespace(m, object, expr.namespace) : object;
     }
     case "get":
-      return after([expr.object, expr.key], (object, key) => get(m, object, writtenOut(m, object, key)));
+      return after([expr.object, expr.key], (object, key) => get(m, object, keyOn(m, frame, object, key)));
     case "set":
       return after([expr.object, expr.key, expr.value], (object, key, value) => {
         set(m, object, key, value);
@@ -173,11 +189,11 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       return after([], () => classes.makeClass(m, expr, frame));
     case "call":
       return after([expr.callee, expr.receiver ?? { kind: "literal" }], (callee, self) =>
-        callValue(m, callee, self, argumentsOf(expr.args), awaited),
+        callValue(m, callee, receiverAt(m, expr, callee, self), argumentsOf(expr.args), awaited),
       );
     case "invoke":
       return after([expr.object, expr.key], (object, key) =>
-        invoke(m, object, writtenOut(m, object, key), () => argumentsOf(expr.args), awaited),
+        invoke(m, object, keyOn(m, frame, object, key), () => argumentsOf(expr.args), awaited),
       );
     case "new":
       return after([expr.callee], (callee) => construct(m, callee, argumentsOf(expr.args), awaited));

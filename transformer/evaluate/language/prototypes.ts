@@ -33,6 +33,14 @@ const anyPrimitive = (m: Machine): Value => unknown(PRIMITIVE, m.handle(), REGIO
 /** A value that is not read. If it is an object, it could act unseen. */
 export const primitiveOr = (m: Machine, ambient: Plain): Value => merge(m.coin(), only(ambient), anyPrimitive(m));
 
+/** The `this` of a function that is called by what the prover does not follow: an entry's caller, a timer, a library. */
+export const unknownReceiver = (m: Machine): Value =>
+  primitiveOr(m, {
+    kind: "ambient",
+    construct: "`this` in a function whose caller chooses it",
+    instead: "Use a parameter, an arrow function, or a method of a class.",
+  });
+
 /** A method that some versions of Node, or some objects of a class, lack. A search for one run takes it to be there. */
 export const perhaps = (m: Machine, method: Value, otherwise = UNDEFINED): Value =>
   m.mode.rounds === undefined ? merge(m.coin(), method, otherwise) : method;

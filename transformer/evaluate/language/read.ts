@@ -191,8 +191,6 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
     case "closure": {
       const members = alt.env.get(MEMBERS);
       if (typeof members === "object" && knownKey(name()) !== "name") return getKey(m, members, key);
-      // A real built-in looks up no `call`.
-      if (!inPrelude(m.span)) noteLook(m, only(alt), lookAt(key));
       const label = modelAt(alt.fn.span);
       return orUnlisted(m, builtinMember(m, "Function", name()), label ? { label } : undefined, name());
     }

@@ -39,6 +39,8 @@ const PROTO = constant("__proto__");
 export function defineOwn(m: Machine, target: Ref | Data, name: Name, value: Value): void {
   if (target.kind === "data" && target.region === REGIONS.escaped) return void callUnread(m, value);
   const record = load(m, target, REPLACED_PROTOTYPE) as RecordObject;
+  // The name may be one that JavaScript calls by itself, such as `then`.
+  if (knownKey(name) === undefined) noteLook(m, value, LOOKS.called);
   store(m, target, withProperty(record, name, value), [knownKey(name) ?? PLACES.anyName, value]);
 }
 

@@ -1,4 +1,4 @@
-import { either, expectFunction, isResolver, newTimer, unsupported } from "./intrinsics.js";
+import { either, expectFunction, isResolver, newTimer, unknownReceiver, unsupported } from "./intrinsics.js";
 import { byTimer } from "./shared.js";
 
 type Callback = (...args: unknown[]) => void;
@@ -6,7 +6,7 @@ type Callback = (...args: unknown[]) => void;
 /** Nothing awaits it, so a callback that can make an effect is refused. It may have been cancelled. */
 async function later(callback: Callback, args: unknown[]): Promise<void> {
   await undefined;
-  if (either()) callback(...args);
+  if (either()) callback.call(unknownReceiver(), ...args);
 }
 
 function schedule(callback: Callback, args: unknown[]): void {

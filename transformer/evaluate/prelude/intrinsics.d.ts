@@ -39,6 +39,8 @@ export declare function mayThrow(): void;
 /** Some text, which a body may decode to. */
 export declare function bodyText(body: unknown): string;
 
+/** A `this` that must not be used. */
+export declare function unknownReceiver(): unknown;
 /** A built-in object of which nothing is known but its class. */
 export declare function newInstance(className: string): object;
 /** The same, for one that the program cannot change. */

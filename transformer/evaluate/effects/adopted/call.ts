@@ -10,10 +10,12 @@ import { isList } from "../../builtins/arrays.js";
 import { choose } from "../../builtins/native.js";
 import { shapeOfType } from "../../data/declared.js";
 import { unknown } from "../../data/unknown.js";
+import { noteCalls } from "../../door/uses.js";
+import { unknownReceiver } from "../../language/prototypes.js";
 import type { Machine } from "../../machine.js";
 import { PRELUDE } from "../../prelude.js";
 import type { Effect } from "../../trace.js";
-import { knownItems, listOf } from "../../values/lists.js";
+import { elementsOf, knownItems, listOf } from "../../values/lists.js";
 import { ANY } from "../../values/shapes.js";
 import type { List, Value } from "../../values/types.js";
 import { literal, NOTHING, only, UNDEFINED } from "../../values/value.js";
@@ -68,6 +70,8 @@ export function callClient(m: Machine, method: Client, list: List, awaited: bool
   const types = typesOfArguments.get(list);
   const items = knownItems(list) ?? [];
   const isScope = lists(adoption.scopes, name);
+  // It would call back a function of the caller's, which is taken for data here.
+  if (isScope) noteCalls(m, elementsOf(list));
   const callbackAt = items.findIndex((item) => item.some(isFunction));
   if (callbackAt >= 0 && !isScope) {
     const instead =
@@ -143,7 +147,7 @@ function callScope(
   const call = callEffect(m, effect, listOf(items.with(callbackAt, UNDEFINED)), false);
   const run = (as: "scope" | "scopeAtOnce"): Value => {
     const callBack = deferred(() =>
-      m.call(items[callbackAt]!, UNDEFINED, listOf(handed.map(received)), as === "scope"),
+      m.call(items[callbackAt]!, unknownReceiver(m), listOf(handed.map(received)), as === "scope"),
     );
     const limits = [literal(times), literal(lists(adoption.transactions, name))];
     return inPrelude(m, as, [call, callBack, ...limits], awaited);
