@@ -140,7 +140,7 @@ export function wordsFor(m: Machine, selection: Selection, last?: Value): Words 
     test: (fn) => say(LAYERS_TEST, (reader, each, wording) => wording.clause(reader.apply(fn, each).holds)),
     value: (fn, fallback) =>
       say(fallback, (reader, each, wording) =>
-        wording.noun(termOf(reader.apply(fn, each).value)).replace(/^true$/, fallback),
+        wording.noun(termOf(reader.apply(fn, each).value)).replace(/^true$/, fallback).replace(/^the (?=running)/, ""),
       ),
   };
 }

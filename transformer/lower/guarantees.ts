@@ -58,7 +58,7 @@ export function guaranteeOf(project: Project, node: TS.Expression, entry: Parame
     return [...ids].sort();
   };
   const calls = callsIn(fn)!.map((call): ContractCall => {
-    const args = call.arguments.map((arg) => ({ text: spell(arg), uses: globalsIn(arg, ...fn.parameters) }));
+    const args = call.arguments.map((arg) => ({ text: spell(syntax.unwrap(arg)), uses: globalsIn(arg, ...fn.parameters) }));
     const text = `${oneLine(call.expression)}(${args.map((arg) => arg.text).join(", ")})`;
     const callee = newUnit(project, call.expression, "proof").expr(call.expression);
     return { callee, text, span: project.files.span(call), args };

@@ -52,9 +52,8 @@ function breachesOf(reader: Reader, total: Total, bound: Bound): Breaches {
 
 /** Nothing is within a limit that is no number, as nothing is within NaN. */
 function boundOf(kind: Bound["kind"], { select }: Total, given: Value): Bound {
-  const isNumber = isKind(given, "number");
-  const { nan, real } = need(isNumber === FALSE ? undefined : numberIn(given), "a number");
-  return { kind, isSum: select !== undefined, limit: { nan: or(nan, not(isNumber)), real } };
+  const { nan, real } = numberIn(given);
+  return { kind, isSum: select !== undefined, limit: { nan: or(nan, not(isKind(given, "number"))), real } };
 }
 
 function wordsOf(m: Machine, { of, select, key }: Total): { each: string; total: string; calls: string } {

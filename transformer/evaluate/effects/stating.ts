@@ -8,7 +8,7 @@ import { copyOf } from "../data/copy.js";
 import { toNative } from "../data/native.js";
 import { newFrame } from "../language/functions.js";
 import { type Machine, WHILE_STATING } from "../machine.js";
-import { locate } from "../trace.js";
+import { locate, stepsOfKind } from "../trace.js";
 import { knownItems } from "../values/lists.js";
 import type { List, ListObject, Value } from "../values/types.js";
 import { sole, UNDEFINED } from "../values/value.js";
@@ -41,14 +41,15 @@ export function stateGuarantees(m: Machine, fn: Expr, args: List): Stating {
     const made = sole(m.call(m.semantics.evaluate(m, fn, newFrame()), UNDEFINED, args));
     return made?.kind === "ref" ? knownItems((m.peek(made.address) as ListObject).list) : undefined;
   });
-  for (const { step } of locate(trace)) {
-    if (step.kind === "gap") return { fault: step.message.trim() };
-    if (step.kind === "choice") return { fault: "It depends on the time or on chance. Pass that as an argument." };
-  }
+  const steps = locate(trace);
+  const [gap] = stepsOfKind(steps, "gap");
+  if (gap) return { fault: gap.step.message.trim() };
   if (!result || end.path === Path.DEAD) return { fault: "It always throws." };
   const wasThere = (address: number): boolean => m.statics.has(address) || start.heap.get(address) !== undefined;
   if (end.havoc !== havoc || [...start.heap.differences(end.heap)].some(wasThere))
     return { fault: "It changes something, or calls code that is not read. Compute only from the arguments." };
+  if (stepsOfKind(steps, "choice").length > 0)
+    return { fault: "It depends on the time or on chance. Pass that as an argument." };
   m.narrow(end.path.since(start.path));
   return { contracts: result };
 }
