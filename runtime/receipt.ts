@@ -133,11 +133,19 @@ export type Occupant =
     writes?: string[];
   };
 
+/** A `subset` or a `superset` is of lists whose items are all of the stated list's type, or else strings. */
+export const TIGHTER = ["lower", "higher", "subset", "superset"] as const;
+export type Tighter = (typeof TIGHTER)[number];
+
 export interface ReceiptContract {
   /** The registered name; `unconstrained` and `onlyEffects` for those two. */
   name: string;
   /** `toDatum` of each argument as passed: no default is filled in. The order of an object's keys does not matter. */
   args: Datum[];
+  /** A digest of the code that builds its claims. */
+  definition?: string;
+  /** For each argument, the way in which it gives a claim that implies the other, if the build could show one. */
+  tighter?: (Tighter | null)[];
   /** The guarantee in words. */
   says?: string;
   /** The layers' reasons, if it compares an identifier whose misses are tolerated. */

@@ -5,8 +5,8 @@ import type { Receipt } from "../../runtime/receipt.js";
 import { issueReceipts } from "../../transformer/emit/receipts.js";
 import { analyse, worstVerdict, type LoweredRequest, type Result } from "../../transformer/engine/index.js";
 import { sha256 } from "../../transformer/files.js";
-import type { FoundEntry } from "../../transformer/lower/index.js";
 import type { Proof } from "../../transformer/kernel/proof.js";
+import type { FoundEntry } from "../../transformer/lower/index.js";
 import { crashMessage } from "../../transformer/report/catalogue.js";
 import { ts } from "../../transformer/typescript.js";
 import type { Examination, Executable } from "../protocol.js";
@@ -148,7 +148,9 @@ function reviewOf(workspace: Workspace, compiled: Compiled, proof: Proof, execut
     digests: {
       program: digest(guest),
       layers: digest(layers.files.map((file) => [workspace.nameOf(file), pins[file]])),
-      guarantees: digest([proof.contracts, proof.policies]),
+      guarantees: digest(
+        [proof.contracts, proof.policies].map((uses) => uses.map(({ name, args }) => ({ name, args }))),
+      ),
     },
   };
 }

@@ -133,7 +133,7 @@ describe("a prefix sum", () => {
     const each = countingLoop(step);
     const { loop, carried } = each;
     const kernel = kernelFor([each]);
-    expect(admits(kernel, [{ rule: "rising", loop, number: carried }])).toBe(isBounded);
+    expect(admits(kernel, [{ rule: "rising", loop, number: carried, given: TRUE }])).toBe(isBounded);
     expect(refutes(kernel, and(loop.head.term, lt(each.final, kernel.rules.prefixSum(carried))))).toBe(isBounded);
   });
 });

@@ -52,7 +52,8 @@ export class Search extends Honest {
       const formula = this.pick([FALSE, le(TOTAL.real, limit), eq(TOTAL.real, SHARED.real), not(goal)]);
       return { rule: "pauses", crossings, name: crossings[0].pause.shared[0]?.name, formula };
     }
-    if (number && this.pick([true, false, false, false])) return { rule: "rising", loop, number };
+    const given = this.pick([not(FALSE), goal, le(loop.counter, limit)]);
+    if (number && this.pick([true, false, false, false])) return { rule: "rising", loop, number, given };
     // A copy that never changes, which the trace knows nothing of.
     const forged = number && { ...number, back: number.head };
     const value = number ? this.kernel.rules.operands.of(this.pick([number, number, forged])).real : loop.counter;

@@ -3,7 +3,7 @@ import type { KeyObject } from "node:crypto";
 import fs from "node:fs";
 import * as v from "valibot";
 import type { Datum } from "../../runtime/datum.js";
-import { RECEIPT_VERSIONS, type Receipt } from "../../runtime/receipt.js";
+import { RECEIPT_VERSIONS, type Receipt, TIGHTER } from "../../runtime/receipt.js";
 import { readJson } from "../files.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { envelop, Envelope, payloadOf, signerOf } from "./dsse.js";
@@ -22,6 +22,8 @@ const Contract = v.object({
   name: v.string(),
   args: v.array(v.custom<Datum>(() => true)),
   says: v.optional(v.string()),
+  definition: v.optional(v.string()),
+  tighter: v.optional(v.array(v.nullable(v.picklist(TIGHTER)))),
 });
 
 /** The fields of a receipt that the gate reads. */

@@ -1,10 +1,11 @@
 // A platform team's demands of a build. A rule that could not be understood is an error, never skipped.
 import * as v from "valibot";
 import { overlap } from "../../runtime/adopted/paths.js";
-import { canonicalJson, showDatum, type Datum } from "../../runtime/datum.js";
+import { isExpression, showDatum, type Datum } from "../../runtime/datum.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { readSettings } from "../settings.js";
 import type { AttestedReceipt, Layers } from "./attestation.js";
+import { implies } from "./implication.js";
 
 const Guarantee = v.strictObject({ name: v.string(), args: v.array(v.custom<Datum>(() => true)) });
 export type Guarantee = v.InferOutput<typeof Guarantee>;
@@ -107,11 +108,10 @@ function breachesOf(policy: Policy, receipt: AttestedReceipt): string[] {
   return [
     ...rules
       .flatMap((rule) => rule.guarantees)
-      .filter(
-        (demand) =>
-          !proved.some(({ name, args }) => name === demand.name && canonicalJson(args) === canonicalJson(demand.args)),
-      )
-      .map((demand) => `does not guarantee ${showGuarantee(demand)}, which the policy demands.`),
+      .filter((demand) => !proved.some((use) => implies(use, demand, use)))
+      .map(
+        (demand) => `does not guarantee ${showGuarantee(demand)}, which the policy demands.${nearMiss(demand, proved)}`,
+      ),
     ...forbidEffects.filter(reaches).map((name) => `can reach ${name}, which the policy forbids.`),
     ...(policy.refuseOutsideRuns ? (receipt.outsideRuns ?? []) : []).map(
       (client) => `calls ${client}, which code outside any run may call too, and the policy refuses that.`,
@@ -123,6 +123,13 @@ function breachesOf(policy: Policy, receipt: AttestedReceipt): string[] {
       .filter((assumption) => refuseAssumptions.some((text) => assumption.includes(text)))
       .map((assumption) => `rests on an assumption that the policy refuses: ${assumption}`),
   ];
+}
+
+function nearMiss(demand: Guarantee, proved: Guarantee[]): string {
+  const use = proved.find(({ name }) => name === demand.name);
+  if (!use) return "";
+  const written = use.args.some(isExpression) ? ` A policy writes its "args" as ${JSON.stringify(use.args)}.` : "";
+  return ` It guarantees ${showGuarantee(use)}, which is not known to imply that.${written}`;
 }
 
 export function showGuarantee({ name, args }: Guarantee): string {

@@ -14,14 +14,11 @@ import type { Effect } from "../evaluate/trace.js";
 import { knownItems, listOf } from "../evaluate/values/lists.js";
 import type { Value } from "../evaluate/values/types.js";
 import { sole, UNDEFINED } from "../evaluate/values/value.js";
-import { sha256 } from "../files.js";
 import type { Argument, Expr, Span } from "../ir/nodes.js";
 import type { ContractCall, Guarantee } from "../ir/program.js";
-import { withoutOffsets, withoutSpans } from "../ir/text.js";
-import { mentionedGlobals } from "../ir/walk.js";
 import type { ContractUse, Problem } from "../kernel/proof.js";
-import { reachable } from "../reachable.js";
 import type { Claim } from "./claim.js";
+import { definitionOf, digestOf } from "./definitions.js";
 import { claimOf } from "./kinds/index.js";
 import { onlyEffects, unconstrained } from "./kinds/only-effects.js";
 import { layersSentence } from "./wording.js";
@@ -87,9 +84,7 @@ export function claimsIn(calls: readonly ClaimCall[], span: Span): Claim[] {
 /** An argument that each run works out. Its text means the same only while what it mentions does. */
 function expressionOf(m: Machine, value: Value, { text, uses }: ContractCall["args"][number]): Datum {
   m.spelt.set(value, text);
-  const initOf = (id: string): unknown => m.program.global(id).init ?? null;
-  const code = [...reachable(uses, (id) => mentionedGlobals(initOf(id)))].map((id) => withoutSpans(initOf(id)));
-  return { $: "expression", text, ...(uses.length > 0 && { uses: sha256(withoutOffsets(code.join())).slice(0, 32) }) };
+  return { $: "expression", text, ...(uses.length > 0 && { uses: digestOf(m, uses) }) };
 }
 
 function varyingIn(build: Value, args: readonly Datum[]): Stated["varying"] {
@@ -116,7 +111,7 @@ function readContract(
       span,
     );
   }
-  const use = { name: factory.name, args: data as Datum[] };
+  const use = { name: factory.name, args: data as Datum[], ...(factory.build && definitionOf(m, factory)) };
   if (!factory.build) {
     const effects = args.map((arg) => meaningOf(arg, "effect"));
     if (effects.includes(undefined))

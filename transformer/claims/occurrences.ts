@@ -6,7 +6,7 @@ import type { Call, Ending, Loop, Point } from "../evaluate/trace.js";
 import { at, knownItems, MAX_LENGTH } from "../evaluate/values/lists.js";
 import type { List, Value } from "../evaluate/values/types.js";
 import { fillHole, UNDEFINED } from "../evaluate/values/value.js";
-import { le, lt } from "../smt/arithmetic.js";
+import { le, lt, offset } from "../smt/arithmetic.js";
 import { all, and, eq, forall, not, or } from "../smt/logic.js";
 import { type Substitution, substitution } from "../smt/substitute.js";
 import { constant, FALSE, type Term, TRUE, variable, ZERO } from "../smt/term.js";
@@ -59,15 +59,25 @@ export function another(of: Occurrence): Instance {
   return { of, rename, counters, reached: rename(of.point.path.term) };
 }
 
-/** That `test` holds of no occurrence in the list. `near` are the instances whose rounds are most likely to matter. */
-export function noneOf(list: readonly Occurrence[], near: readonly Instance[], test: (each: Instance) => Term): Term {
+/**
+ * That `test` holds of no occurrence in the list. `near` are the instances whose rounds are most likely to matter, and
+ * with `orJustBefore` so are the rounds before those.
+ */
+export function noneOf(
+  list: readonly Occurrence[],
+  near: readonly Instance[],
+  test: (each: Instance) => Term,
+  orJustBefore = false,
+): Term {
   return all(
     list.map((of) => {
       const each = another(of);
       return of.loops.reduceRight(
         (body, loop, i) => {
           const nearby = near.flatMap((other) => (other.of.loops[i] === loop ? [other.counters[i]!] : []));
-          return forall(each.counters[i]!, body, loop.counter, [...nearby, ZERO, each.rename(loop.last)]);
+          const last = each.rename(loop.last);
+          const before = orJustBefore ? [...nearby, last].map((round) => offset(round, -1)) : [];
+          return forall(each.counters[i]!, body, loop.counter, [...nearby, ZERO, last, ...before]);
         },
         not(and(each.reached, test(each))),
       );

@@ -57,7 +57,7 @@ function receiptOf(entry: Entry, proof: Proved, digests: Receipt["digests"]): Re
 
 const listed = (names: string[]): string[] | undefined => (names.length > 0 ? [...new Set(names)].sort() : undefined);
 
-function described({ name, args }: ContractUse, obligation?: Obligation): ReceiptContract {
+function described({ name, args, definition, tighter }: ContractUse, obligation?: Obligation): ReceiptContract {
   const intentOnly = obligation?.intentOnly.length ? obligation.intentOnly : undefined;
-  return { name, args, says: obligation?.says, intentOnly, enforced: obligation?.enforced };
+  return { name, args, definition, tighter, says: obligation?.says, intentOnly, enforced: obligation?.enforced };
 }

@@ -8,7 +8,7 @@ import { type Run, runEntry } from "../evaluate/run.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
 import { Kernel } from "../kernel/kernel.js";
-import { type Problem, type Proof, unproved } from "../kernel/proof.js";
+import { type ContractUse, type Problem, type Proof, unproved } from "../kernel/proof.js";
 import { LimitExceeded, limitReached, LIMITS } from "../limit.js";
 import { Coverage } from "../meaning/coverage.js";
 import { vacuity } from "../meaning/vacuity.js";
@@ -20,6 +20,7 @@ import { Search } from "../search/search.js";
 import { Session } from "../smt/session.js";
 import type { Solver } from "../smt/solver.js";
 import { resetTerms } from "../smt/term.js";
+import { withTighter } from "./tighter.js";
 
 export interface Stages {
   readonly run: Run;
@@ -29,7 +30,7 @@ export interface Stages {
 }
 
 export interface ProveOptions {
-  /** Without it, no counterexample is looked for, so what would be refuted is `unknown`. */
+  /** Without it, no counterexample is looked for, so what would be refuted is `unknown`; nor which way is tighter. */
   readonly explain?: boolean;
   /** Is shown what the proof went through, while its terms are still valid. */
   inspect?(stages: Stages): void;
@@ -116,6 +117,10 @@ export function prove(entry: Entry, program: Program, solver: Solver, options: P
     proof = examineUntilSettled(entry, recording, solver, options);
   } catch (error) {
     proof = unproved({ verdict: "unknown", message: limitReached(error), span: entry.span });
+  }
+  if (proof.verdict === "proved" && options.explain !== false) {
+    const ordered = (uses: ContractUse[]): ContractUse[] => uses.map((use) => withTighter(use, program, solver));
+    proof = { ...proof, contracts: ordered(proof.contracts), policies: ordered(proof.policies) };
   }
   return { ...proof, globals: [...globals].sort() };
 }

@@ -58,7 +58,7 @@ function lemmaText(kernel: Kernel, lemma: Lemma): string {
       return `Wherever a task resumes, ${apartFromNaN(lemma.formula, [TOTAL.nan, SHARED.nan], (term) => names.get(term))}`;
     }
     case "rising":
-      return `No round of ${theLoop(lemma.loop)} makes ${lemma.number.name} smaller`;
+      return `No round of ${theLoop(lemma.loop)} makes ${lemma.number.name} smaller${lemma.given === TRUE ? "" : ", in a run that passes the later checks"}`;
     case "sum":
       return `What ${theLoop(lemma.loop)} adds up, leaving out what is negative, never falls`;
   }

@@ -22,11 +22,12 @@ export interface Relation {
   readonly formula: Term;
 }
 
-/** No round makes `number` smaller, so its `prefixSums` never exceed what it ends as. */
+/** In a run of which `given` is true, no round makes `number` smaller, so its prefix sums never exceed what it ends as. */
 export interface Rising {
   readonly rule: "rising";
   readonly loop: Loop;
   readonly number: Carried;
+  readonly given: Term;
 }
 
 /** The `runningSum` of `amount` over `from` rounds is at most that over `to`, if those are no fewer. */

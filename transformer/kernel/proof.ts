@@ -1,6 +1,6 @@
 // What the prover says of one entry. JSON-serialisable, so that it can be cached.
 import type { TupleType } from "../../runtime/data-type.js";
-import type { CallSite, Door, Order, Receipt, Result } from "../../runtime/receipt.js";
+import type { CallSite, Door, Order, Receipt, ReceiptContract, Result } from "../../runtime/receipt.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
 import type { Followed, Marked, Read } from "../ir/program.js";
 
@@ -61,11 +61,13 @@ export interface Problem {
   related?: { message: string; span: Span };
 }
 
-export interface ContractUse {
+export interface ContractUse extends Pick<ReceiptContract, "definition" | "tighter"> {
   /** The registered name; `unconstrained` and `onlyEffects` for those two. */
   name: string;
   /** An effect is `{ $: "effect", name }`, and what each run works out is `{ $: "expression", text }`. */
   args: Datum[];
+  /** The trusted constant that is the contract, or holds it. */
+  holder?: GlobalId;
 }
 
 export interface ReachedEffect {

@@ -112,12 +112,13 @@ export class Rules {
     return { breaks: any(stops.map(substitution(counters, others))), conclusions, isInductive: true };
   }
 
-  private rising({ loop, number }: Rising): Inference {
-    if (this.operands.loopOf(number) !== loop) return UNFIT;
+  private rising({ loop, number, given }: Rising): Inference {
+    if (this.operands.loopOf(number) !== loop || !given.free.every((free) => loop.scope.includes(free))) return UNFIT;
     const prefix = this.prefixSum(number);
-    const facts = whileRising(loop, number, prefix);
+    const facts = implies(given, whileRising(loop, number, prefix));
     if (!isFunctionOf(prefix, facts)) return UNFIT;
-    const breaks = and(loop.back.term, not(number.head.nan), not(atMost(number.head, number.back)));
+    // If no earlier round has made it smaller, it is at least what it began as.
+    const breaks = and(given, loop.back.term, atMost(number.entry, number.head), not(atMost(number.head, number.back)));
     return { breaks, conclusions: about(prefix, facts), isInductive: false };
   }
 

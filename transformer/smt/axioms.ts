@@ -1,9 +1,9 @@
 // What the solver is told about the operators that it does not interpret: rounding, keys and strings.
 // Each formula is a theorem about the operator, so adding any of them is sound.
 import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
+import { floorTheorems, productTheorems } from "./linear.js";
 import { all, and, eq, implies, not, or } from "./logic.js";
 import { isHardArithmetic } from "./print.js";
-import { floorTheorems, productTheorems } from "./linear.js";
 import { EMPTY, has, length, matches, textOf } from "./strings.js";
 import { applyNamed, constant, isConstant, make, numberOf, ONE, subterms, type Term, TRUE, ZERO } from "./term.js";
 import type { Valuation } from "./valuation.js";
@@ -56,6 +56,12 @@ function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Te
     implies(small, and(le(floor(exact), rounded), le(rounded, ceil(exact)))),
     implies(le(abs(exact), constant(Number.MAX_VALUE)), le(abs(subtract(rounded, exact)), error)),
   ];
+}
+
+/** A whole number that is above another is so by at least one. */
+function wholeStep(atMost: Term): Term {
+  const [a, b] = atMost.args as [Term, Term];
+  return implies(and(isInteger(a), isInteger(b)), or(atMost, le(add(b, ONE), a)));
 }
 
 /** A key's tag and arguments can be read back from it, which is to say that keys differ when those do. */
@@ -174,7 +180,14 @@ export class Axioms {
     const terms = [...model.relevant].filter((term) => model.has(term));
     const products = terms.filter((term) => isHardArithmetic(term) && (term.op === "mul" || term.op === "div"));
     const landmarks = [...this.doubles].slice(0, MAX_PAIRED);
+    const isNarrow = ({ op, args: [a, b] }: Term): boolean => {
+      const gap = op === "le" ? (model.of(a!) as number) - (model.of(b!) as number) : 0;
+      return 0 < gap && gap < 1;
+    };
+    const steps = terms.filter(isNarrow).map(wholeStep);
     return [
+      ...steps,
+      ...this.about(steps),
       ...terms.filter(({ op }) => op === "floor").flatMap((term) => floorTheorems(term, landmarks)),
       ...productTheorems(products.slice(0, MAX_PRODUCTS)),
     ];

@@ -81,7 +81,7 @@ export const growsItsList = guaranteed((to) => [bank.only(to)], async (to: strin
 
 // expect proved
 export const sumOfLines = guaranteed(
-  (lines) => [bank.maxSpend(lines.reduce((sum, line) => sum + Math.max(0, line.cents), 0))],
+  (lines) => [bank.maxSpend(lines.reduce((sum, line) => sum + line.cents, 0))],
   async (lines: { cents: number }[]) => {
     if (!lines.every((line) => line.cents >= 0)) return;
     for (const line of lines) await bank.pay("a", line.cents);
@@ -109,12 +109,12 @@ export const skipsBlanks = guaranteed((to) => [bank.atLeast(to.length), bank.atM
 
 // expect proved
 export const sharedCounter = guaranteed((most) => [bank.atMost(most)], async (most: number, to: string[]) => {
-  if (!Number.isSafeInteger(most) || most < 0) return;
+  if (!(most >= 0 && most < 1e6)) return;
   let sent = 0;
   await Promise.all(
     to.map(async (account) => {
       await bank.balance(account);
-      if (sent >= most) return;
+      if (sent + 1 > most) return;
       sent++;
       await bank.pay(account, 1);
     }),
@@ -123,12 +123,12 @@ export const sharedCounter = guaranteed((most) => [bank.atMost(most)], async (mo
 
 // expect rejected
 export const countedTooLate = guaranteed((most) => [bank.atMost(most)], async (most: number, to: string[]) => {
-  if (!Number.isSafeInteger(most) || most < 0) return;
+  if (!(most >= 0 && most < 1e6)) return;
   let sent = 0;
   await Promise.all(
     to.map(async (account) => {
       await bank.balance(account);
-      if (sent >= most) return;
+      if (sent + 1 > most) return;
       await bank.pay(account, 1);
       sent++;
     }),

@@ -40,8 +40,12 @@ function stale(reader: Reader, now: Occurrence, earlier: Effect, same: Value, ma
       const done = and(rival.rename(succeeds), mayStartBefore(rival, now), inTime);
       const about = matching(reader, same, now, rival, done, "started");
       const matches = matching(reader, match, now, rival, and(done, about.holds), "returned").holds;
-      const isLatest = noneBefore(reader, now, earlier, (each, known) =>
-        and(returnsBefore(reader, rival, each), isSame(each, known)),
+      const isLatest = noneBefore(
+        reader,
+        now,
+        earlier,
+        (each, known) => and(returnsBefore(reader, rival, each), isSame(each, known)),
+        true,
       );
       return and(rival.reached, done, or(not(about.returns), and(about.holds, not(matches))), isLatest);
     });

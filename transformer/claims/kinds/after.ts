@@ -24,16 +24,22 @@ export function noneBefore(
   now: Occurrence,
   earlier: Effect,
   test: (each: Instance, done: Term) => Term,
+  orJustBefore = false,
 ): Term {
   // A call is not earlier than its own values.
   const own = itself({ ...now, order: Math.floor(now.order) });
   const witnesses = reader
     .callsOf(earlier)
     .filter((each) => each.order < own.of.order || each.loops.some((loop) => now.loops.includes(loop)));
-  return noneOf(witnesses, [own], (each) => {
-    const done = and(each.rename(returned(each.of.call)), settledBefore(each, own));
-    return and(done, test(each, done));
-  });
+  return noneOf(
+    witnesses,
+    [own],
+    (each) => {
+      const done = and(each.rename(returned(each.of.call)), settledBefore(each, own));
+      return and(done, test(each, done));
+    },
+    orJustBefore,
+  );
 }
 
 function unpreceded(reader: Reader, now: Occurrence, earlier: Effect, match: Value | undefined): Violation {

@@ -2,7 +2,7 @@
 //
 // Sound because a value at the start of a round was either there before the loop, or was left by the last earlier
 // round that changed it. Every unknown in the body is a function of the round, so that round can be named.
-import { le, lt, within } from "../../smt/arithmetic.js";
+import { le, lt, offset, within } from "../../smt/arithmetic.js";
 import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
 import { substitute, substitution } from "../../smt/substitute.js";
 import { applyNamed, define, type Fact, fresh, subterms, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
@@ -112,7 +112,14 @@ export class History {
     const fromRound = and(lt(round, counter), substitution([counter, here], [round, handle])(leftBy));
     const onlyCounts = head.value.every(({ alt }) => ["number", "boolean", "hole"].includes(alt.kind));
     const fromEntry = holds(handle, first.value);
-    const origin = appends ? ite(present(first), fromEntry, fromRound) : or(and(present(first), fromEntry), fromRound);
+    // What every round overwrites is as the one just before left it.
+    const isOverwritten = !head.over && !head.list && ownReads(slot, back.value.map(({ guard }) => guard)).length === 0;
+    const justBefore = substitution([counter, here], [round, handle])(and(this.goesOn, holds(here, back.value)));
+    const origin = appends
+      ? ite(present(first), fromEntry, fromRound)
+      : isOverwritten
+        ? ite(eq(counter, ZERO), fromEntry, and(eq(round, offset(counter, -1)), justBefore))
+        : or(and(present(first), fromEntry), fromRound);
     this.know(handle, implies(present(head), origin), { looksBack: counter, depth: !head.list && onlyCounts ? 2 : 1 });
     if (!head.list) {
       const rebuilt = { handle, first: first.value, head: head.value, back: back.value, counter, goesOn: this.goesOn };
@@ -192,13 +199,13 @@ export class History {
 }
 
 /** The indices of the list's own elements that a round may leave somewhere in it. */
-function indicesRead({ handle, back }: Carried): Term[] {
+const indicesRead = (slot: Carried): Term[] => ownReads(slot).map(({ args }) => args.at(-1)!);
+
+/** Where what a round leaves in a slot is made of what it found there. */
+function ownReads({ handle, back }: Carried, more: readonly Term[] = []): Term[] {
   const terms = back.value.flatMap(({ alt }) => {
     if (alt.kind === "number") return [alt.real];
     return "term" in alt ? [alt.term] : "handle" in alt ? [alt.handle] : [];
   });
-  const elements = [...subterms(terms, (term) => term.op !== "forall")].filter(
-    ({ symbol }) => symbol === handle!.symbol,
-  );
-  return elements.map(({ args }) => args.at(-1)!);
+  return [...subterms([...terms, ...more], (term) => term.op !== "forall")].filter(({ symbol }) => symbol === handle!.symbol);
 }

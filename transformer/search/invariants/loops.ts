@@ -80,6 +80,7 @@ function alone(loop: Loop, q: Quantity, number: Operand, hints: readonly number[
   const isExact = and(le(constant(-EXACT), stepped), le(stepped, constant(EXACT)), isInteger(q.entry));
   return [
     valid(number),
+    implies(q.entry.nan, number.nan),
     isInteger(number),
     ...[...monotonic, ...bounds].map(holds),
     growsAtMost(loop, number, constant(Math.max(1, step))),

@@ -8,7 +8,7 @@ import { double } from "../../kernel/recurrences.js";
 import { le } from "../../smt/arithmetic.js";
 import { and, implies } from "../../smt/logic.js";
 import { substitute } from "../../smt/substitute.js";
-import { subterms, type Term } from "../../smt/term.js";
+import { subterms, type Term, TRUE } from "../../smt/term.js";
 import type { Search } from "../search.js";
 import { operandOf } from "./loops.js";
 
@@ -23,7 +23,9 @@ export function matchEarlierSums(search: Search, loops: readonly Loop[], total: 
     loop.quantities
       .filter((q) => q.role === "number" && q.owner?.args.at(-1) === loop.counter && tested.has(q.owner.symbol))
       .flatMap((number) => {
-        search.candidates.propose({ rule: "rising", loop, number }, { group: number, isOwn: true });
+        // The amounts may only be checked after they have been added up.
+        for (const given of new Set([TRUE, path.term]))
+          search.candidates.propose({ rule: "rising", loop, number, given }, { group: {}, isOwn: true });
         const prefix = double(substitute(search.kernel.rules.prefixSum(number), loop.counter, counter));
         const isWithin = and(loop.path.term, le(counter, loop.last));
         return [same, atMost].map((compare) => implies(isWithin, compare(operandOf(search, total), prefix)));

@@ -1,0 +1,49 @@
+// For each argument of a proved contract, which way is tighter. The gate goes by that, and needs no source.
+//
+// Sound because a way is only given if the kernel has found it impossible that the claims are then not implied.
+import { isExpression } from "../../runtime/datum.js";
+import type { Tighter } from "../../runtime/receipt.js";
+import { mayNotTighten, orderOf } from "../claims/tightening.js";
+import { Refinements, Restart } from "../evaluate/control/refinements.js";
+import { newMachine } from "../evaluate/run.js";
+import type { Program } from "../ir/program.js";
+import { Kernel } from "../kernel/kernel.js";
+import type { ContractUse } from "../kernel/proof.js";
+import { LimitExceeded } from "../limit.js";
+import { Search } from "../search/search.js";
+import { Session } from "../smt/session.js";
+import type { Solver } from "../smt/solver.js";
+import { resetTerms } from "../smt/term.js";
+
+/** A program's entries state the same few contracts over and over. */
+const known = new WeakMap<Program, Map<string, ContractUse["tighter"]>>();
+
+/** It starts afresh, so that the answer does not depend on which entry came first. */
+function tightens(use: ContractUse, position: number, way: Tighter, program: Program, solver: Solver): boolean {
+  resetTerms();
+  solver.reset();
+  const refinements = new Refinements();
+  const kernel = new Kernel(new Session(solver));
+  try {
+    const doubt = mayNotTighten(newMachine(program, refinements, {}), use, position, way);
+    if (!kernel.isImpossible(doubt)) new Search(kernel).rulesOut([doubt]);
+    return !refinements.changed && kernel.isImpossible(doubt);
+  } catch (error) {
+    if (error instanceof LimitExceeded || error instanceof Restart) return false;
+    throw error;
+  }
+}
+
+export function withTighter(use: ContractUse, program: Program, solver: Solver): ContractUse {
+  const { name, holder, args } = use;
+  if (holder === undefined || !args.some(orderOf)) return use;
+  const answers = known.get(program) ?? new Map<string, ContractUse["tighter"]>();
+  const key = JSON.stringify([name, holder, args.map((arg) => orderOf(arg) ?? (isExpression(arg) || [arg]))]);
+  const wayAt = (order: ReturnType<typeof orderOf>, position: number): Tighter | null => {
+    const ways: Tighter[] = !order ? [] : order === "number" ? ["lower", "higher"] : ["subset", "superset"];
+    return ways.find((way) => tightens(use, position, way, program, solver)) ?? null;
+  };
+  if (!answers.has(key)) known.set(program, answers.set(key, args.map(orderOf).map(wayAt)));
+  const tighter = answers.get(key)!;
+  return tighter.some((way) => way) ? { ...use, tighter } : use;
+}
