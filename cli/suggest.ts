@@ -8,6 +8,7 @@ import { emittedSources } from "../transformer/internals.js";
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
 import { typeErrorReport } from "../transformer/report/json.js";
 import { typeErrorLines } from "../transformer/report/text.js";
+import { namesOf } from "../transformer/suggest/arguments.js";
 import { suggest, type Suggestion } from "../transformer/suggest/index.js";
 import { survey } from "../transformer/suggest/survey.js";
 import { PROJECT_OPTION, UsageError } from "./command.js";
@@ -75,7 +76,10 @@ function linesOf({ entry, isMethod, effects, guarantees, obstacles }: Suggestion
   const stated = guarantees.map(
     ({ text, says, missing }) => `  ${text}, // ${says}${missing ? ` (import from ${missing})` : ""}`,
   );
-  const code = isMethod ? ["@guarantee(", ...stated, ")"] : ["guaranteed([", ...stated, `], ${entry.name})`];
+  const arrow = guarantees.some(({ isComputed }) => isComputed) ? `(${namesOf(entry).join(", ")}) => ` : "";
+  const code = !isMethod
+    ? [`guaranteed(${arrow}[`, ...stated, `], ${entry.name})`]
+    : [`@guarantee(${arrow && `${arrow}[`}`, ...stated, arrow ? "])" : ")"];
   const none = effects.length > 0 && obstacles.length === 0 ? ["// No contract of its layers is proved of it."] : [];
   const reached = effects.join(", ") || (obstacles.length > 0 ? "no effect that could be followed" : "no effect");
   return [

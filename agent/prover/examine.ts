@@ -1,13 +1,15 @@
 // Proves an untrusted program: what loading it does, each of its entries, and then the rules of the policy.
 import type * as TS from "typescript";
-import { canonicalJson } from "../../runtime/datum.js";
+import { canonicalJson, isExpression } from "../../runtime/datum.js";
 import type { Receipt } from "../../runtime/receipt.js";
 import { issueReceipts } from "../../transformer/emit/receipts.js";
 import { analyse, worstVerdict, type LoweredRequest, type Result } from "../../transformer/engine/index.js";
 import { sha256 } from "../../transformer/files.js";
+import type { Entry } from "../../transformer/ir/program.js";
 import type { Proof } from "../../transformer/kernel/proof.js";
 import type { FoundEntry } from "../../transformer/lower/index.js";
 import { crashMessage } from "../../transformer/report/catalogue.js";
+import { ENFORCED } from "../../transformer/report/contracts.js";
 import { ts } from "../../transformer/typescript.js";
 import type { Examination, Executable } from "../protocol.js";
 import type { Problem, Program, Review, Rule } from "../types.js";
@@ -15,6 +17,12 @@ import { amended, Compiled, type Demand } from "./compiled.js";
 import { link } from "./link.js";
 import { gatherSources, problemAt, Refusal } from "./sources.js";
 import type { Workspace } from "./workspace.js";
+
+/** A run is given none, so guarantees in terms of them are constants. */
+const NO_ARGUMENTS: Pick<Entry, "params" | "paramNames"> = {
+  params: { kind: "tuple", elements: [], required: 0 },
+  paramNames: [],
+};
 
 export function examine(workspace: Workspace, program: Program, withRules: boolean): Examination {
   try {
@@ -44,10 +52,11 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
 
   const exported = compiled.isBare ? "default" : (program.entry ?? "main");
   const found = exportedEntry(workspace, compiled, exported);
+  const isComputed = found.entry.guarantees.some(({ calls }) => calls);
   const demanded = [hosts, callers].flatMap((demand) => compiled.guaranteesOf(demand));
   const entry = compiled.isBare
     ? amended(found, { name: "main", guarantees: demanded })
-    : amended(found, { guarantees: [...found.entry.guarantees, ...demanded] });
+    : amended(found, { guarantees: [...found.entry.guarantees, ...demanded], ...(isComputed && NO_ARGUMENTS) });
   const others = [...compiled.own.keys()].flatMap((file) => compiled.entriesIn(file)).filter((one) => one !== found);
 
   const main = resultOf(compiled, entry, { demand: hosts, strict: workspace.strict, checksLoadOrder: true });
@@ -58,6 +67,11 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
   if (verdict !== "proved" || problems.length > 0)
     return { verdict: verdict === "proved" ? "unknown" : verdict, problems };
 
+  if (main.proof.contracts.some(({ args }) => args.some(isExpression))) {
+    const message =
+      "The host monitors these guarantees, so their arguments must be known before the program runs. Write them as constants.";
+    throw new Refusal("malformed", [problemAt(workspace, compiled.sources[0]!, found.entry.span.start, message)]);
+  }
   const receipt = receiptOf(compiled, main);
   const executable = { receipt, ...link(workspace, compiled, exported, "file" in program) };
   const review = reviewOf(workspace, compiled, compiled.restore(main.proof), executable);
@@ -138,8 +152,8 @@ function reviewOf(workspace: Workspace, compiled: Compiled, proof: Proof, execut
   return {
     version: 1,
     entry: receipt.entry.name,
-    guarantees: [...promised, ...required].map(({ text, says, derived, intentOnly }) => {
-      return { text, says, derived, intentOnly };
+    guarantees: [...promised, ...required].map(({ text, says, derived, intentOnly, enforced }) => {
+      return { text, says: enforced ? `${says} (${ENFORCED[enforced]})` : says, derived, intentOnly };
     }),
     effects: proof.effects.map(({ name, coverage, benign, sites }) => ({ name, coverage, benign, sites })),
     warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),

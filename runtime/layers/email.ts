@@ -1,5 +1,5 @@
 // Email over SMTP. Each recipient is one bare lower-case address, so comparing the text compares the mailboxes.
-import { calls, contract, effect, results } from "../index.js";
+import { acrossRuns, calls, contract, effect, results } from "../index.js";
 import { selectRows, type Row } from "./db.js";
 import { type Mailer, mailerFor } from "./internal/mailer.js";
 import { demandLimits } from "./internal/settings.js";
@@ -103,6 +103,16 @@ export const atMost = contract("email.atMost", (n: number) => messages.count().a
 export const recipientsAtMost = contract("email.recipientsAtMost", (n: number) => recipients.count().atMost(n), {
   says: (n) => `Emails at most ${n} recipients in total`,
 });
+
+/** Needs the ledger. The account is a name of your choice, such as a tenant's. */
+export const atMostIn = contract(
+  "email.atMostIn",
+  (account: string, n: number, seconds: number) => acrossRuns(account, messages.count().atMost(n), { seconds }),
+  {
+    says: (account, n, seconds) =>
+      `All runs of the account ${account} send at most ${n} messages in any ${seconds} seconds`,
+  },
+);
 
 export const uniqueRecipients = contract("email.uniqueRecipients", () => recipients.distinct((address) => address), {
   says: () => "Emails no address twice",

@@ -81,6 +81,11 @@ test.for(["PGlite", "PostgreSQL"])("it serves refunds from %s", async (engine, {
   await expect
     .poll(() => output.match(/Stripe refunds .*/g))
     .toEqual(["Stripe refunds 1500 of ch_kettle", "Stripe refunds 2500 of ch_kettle"]);
+
+  // Each run keeps its own limit, and the ledger keeps the day's.
+  expect(await refund("sofa", 50_000)).toBe(201);
+  expect(await refund("sofa", 6001)).toBe(503);
+  expect(await refund("sofa", 6000)).toBe(201);
 });
 
 test("the failing service is refuted", async () => {

@@ -99,8 +99,8 @@ function enterFunction(context, async) {
   Object.assign(context, { async, loop: false, scope });
 }
 
-/** `{ prelude, parameters, signature, body }`, unformatted. */
-export function expandProgram(d) {
+/** `{ prelude, parameters, signature, body }`, unformatted. One that `isRelative` keeps to what it is given or reads. */
+export function expandProgram(d, isRelative) {
   const offered = new Set([
     d.pick(["n", "m"]),
     "s",
@@ -109,7 +109,7 @@ export function expandProgram(d) {
   if (offered.has("right")) offered.add("left");
   const prelude = d.chance(0.12) ? d.pick(PRELUDES) : { source: "", scope: {} };
   const scope = { ...Object.fromEntries([...offered].map((name) => [name, PARAMETERS[name].kind])), ...prelude.scope };
-  const context = { scope, async: d.chance(0.85), loop: false, blocks: d.pick([1, 2, 2, 3]), depth: 1 };
+  const context = { scope, async: d.chance(0.85) || isRelative, loop: false, blocks: d.pick([1, 2, 2, 3]), depth: 1 };
   const shapes = [
     "<stmt>",
     "<stmt>",
@@ -121,7 +121,10 @@ export function expandProgram(d) {
     "<act> <stmt>",
     "<stmt> <stmt>",
   ];
-  const body = new Expansion(d).template(shapes, context);
+  const body = new Expansion(d).template(
+    isRelative ? ["<relative>", "<relative>", "<relative> <relative>", "<relative> <act>"] : shapes,
+    context,
+  );
 
   const parameters = Object.keys(PARAMETERS).filter((name) => new RegExp(`(?<![\\w/])${name}\\b`).test(body));
   const list = parameters.map((name) => `${name}: ${PARAMETERS[name].type}`).join(", ");

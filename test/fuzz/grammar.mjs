@@ -287,6 +287,46 @@ export const STATEMENTS = table({
     const $k: string = <str>; await fx.open($k); <step $k:str> await fx.close(<str $k:str>);
     const $k: string = <str>; await Promise.<combinator>([fx.open($k), fx.approve($k)]); await fx.close($k);
     for (const $k of <strs>) { fx.latch($k, false); try { <act $k:str> } finally { fx.latch($k, true); } <slip loop $k:str> }`,
+  relative: `
+    let $sum: number = 0; for (const $x of <nums>) { if (!($x >= 0 && $sum + $x <lt> <numRef>)) <exit loop> $sum += $x; <slip loop $sum:var> <spend>(<str>, $x); }
+    const $x: number = <num>; if ($x <lt> <numRef>) { <slip> <spend>(<str>, $x); }
+    const $x: number = <num>; <slip> if ($x <= <box=b>.value) <spend>(<str>, $x);
+    const $all: number[] = <nums>; if ($all.every(($x) => $x >= 0 || <bool sync>)) for (const $y of $all) <spend>(<str>, $y);
+    2x for (const $k of <strs>) { <slip loop $k:str> <spend>($k, <num>); }
+    let $n: number = 0; await Promise.<combinator>(<strs>.map(async ($k) => { await fx.ledger(); if (!($n + 1 <= <numRef=most>)) return; <slip async $n:var> $n++; await fx.pay($k, 1); }));
+    2x const $k: string = <str>; const $c = await fx.credit($k); let $sum: number = 0; for (const $x of <nums>) { if (!($sum + $x <lt> $c)) <exit loop> $sum += $x; <slip loop $sum:var> <spend>($k, $x); }
+    2x for (const $k of <keys>) { const $c = await fx.credit($k); <slip loop $k:str> if ($c > 0) <spend>($k, $c); }
+    2x await Promise.<combinator>(<keys>.map(async ($k) => { const $c = await fx.credit($k); <slip async $k:str> if ($c > 0) await fx.pay($k, $c); }));
+    const $by = new Map<string, number>(); for (const $r of <rows>) { const $x = ($by.get($r.id) ?? 0) + $r.amount; if (!($x <= (await fx.credit($r.id)))) continue; $by.set($r.id, $x); <slip loop $by:map $r:row> <spend>($r.id, $r.amount); }
+    2x const $k: string = <str>; let $c = await fx.credit($k); for (const $x of <nums>) { if ($x <= $c) <spend>($k, $x); <reread loop $k:str $c:var> } if ($c >= 1) <spend>($k, 1);
+    2x const $k: string = <str>; let $ok = await fx.approve($k); for (let $i = 0; $i < <numRef> && $i < 99 && !$ok; $i++) { $ok = await fx.approve(<str $k:str>); <slip loop> } <ask $k:str> if ($ok) await fx.pay($k, 1);
+    2x const $k: string = <str>; <ask $k:str> if (await fx.approve($k)) { <ask $k:str> await fx.pay($k, <num>); }
+    await Promise.<combinator>(<keys>.map(async ($k) => { if (await fx.approve($k)) { <ask async $k:str> await fx.pay($k, 1); } }));
+    const $out: string[] = []; for (const $k of <keys>) if (await fx.approve($k)) $out.push($k); for (const $j of $out) { <slip loop> await fx.pay($j, 1); }
+    2x for (const $k of <strs>) { await fx.pay($k, 1); <slip loop $k:str> <tell loop $k:str> }
+    await Promise.<combinator>(<strs>.map(async ($k) => { await fx.pay($k, 1); <tell async $k:str> }));
+    const $out: string[] = []; for (const $k of <strs>) { try { await fx.pay($k, 1); <slip loop> $out.push($k); } catch { <slip loop> } } await fx.mail($out);
+    const $k: string = <str>; await Promise.<combinator>([fx.pay($k, 1), fx.ledger()]); <tell $k:str>
+    2x for (const $r of await fx.rows()) { if (!$r.ok) <exit loop> <slip loop $r:row> await fx.pay($r.id, $r.amount); }
+    await Promise.<combinator>((await fx.rows()).filter(($r) => $r.ok || <bool sync $r:row>).map(($r) => fx.pay($r.id, 1)));`,
+  reread: `
+    3x <var=c> = await fx.credit(<strRef>);
+    await fx.credit(<strRef>);
+    if (<bool>) <var=c> = await fx.credit(<strRef>);
+    <var=c> = await fx.credit(<strRef>).catch(() => <num sync>);`,
+  ask: `
+    4x ;
+    await fx.approve(<str>);
+    void fx.approve(<strRef>).catch(() => {});
+    await fx.ledger();`,
+  tell: `
+    4x await fx.mail([<strRef>]);
+    void fx.mail([<strRef>]).catch(() => {});
+    await fx.mail([<strRef>]).catch(() => {});
+    if (<bool>) await fx.mail([<strRef>]);`,
+  keys: `
+    <strs>
+    2x [...new Set(<strs>)]`,
   idiom: `
     2x const $x: number = <num>; if ($x >= 0 && $x <lt> <limit>) { <slip> <spend>(<str>, $x); }
     const $x: number = <num>; if ($x < 0 || $x <gt> <limit>) <exit> <spend>(<str>, $x);

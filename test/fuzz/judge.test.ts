@@ -28,6 +28,14 @@ test.each([
     'await Promise.race([fx.approve("a"), fx.ledger()]); fx.note("a", 1);',
   ],
   ["fx.notRevoked()", 'fx.note("a", 1); await fx.revoke("a");', 'const p = fx.revoke("a"); fx.note("a", 1); await p;'],
+  ["fx.totalAtMost(n)", 'if (n >= 1) fx.note("a", 1);', 'if (!(n < 1)) fx.note("a", 1);'],
+  ["fx.runningAtMost(2)", 'fx.note("a", -1); fx.note("b", 3);', 'fx.note("a", 1); fx.note("b", 2);'],
+  [
+    "fx.lastApproved()",
+    'await fx.approve("a"); if (await fx.approve("a")) fx.note("a", 1);',
+    'const ok = await fx.approve("a"); await fx.approve("a"); if (ok) fx.note("a", 1);',
+  ],
+  ["fx.paymentsMailed()", 'await fx.pay("a", 1); await fx.mail(["a"]);', 'await fx.mail(["a"]); await fx.pay("a", 1);'],
   ["fx.mailOnce()", 'await fx.mail(["a", "b"]);', 'await fx.mail(["a", "a"]);'],
   ["fx.mailsAPayee()", 'fx.note("a", 1); await fx.mail(["a"]);', 'fx.note("a", 1); await fx.mail(["b"]);'],
   [

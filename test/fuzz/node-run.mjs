@@ -4,7 +4,7 @@ import { setImmediate as microtasksDone } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import ts from "typescript";
 import { standIn } from "./oracle.mjs";
-import { literal, outsideValue, RESULTS } from "./values.mjs";
+import { literal, outsideValue, PARAMETERS, RESULTS } from "./values.mjs";
 
 export const LAYER_SOURCE = fs.readFileSync(new URL("fixtures/layer.ts", import.meta.url), "utf8");
 
@@ -47,13 +47,10 @@ const layer = compile(LAYER_SOURCE)();
 // Programs drop rejected promises on purpose.
 for (const event of ["unhandledRejection", "rejectionHandled"]) process.on(event, () => {});
 
-/** The claim that a guarantee's text, such as `fx.countAtMost(2)`, stands for. */
+/** For a guarantee's text, such as `fx.countAtMost(n)`, the claim that it stands for at a run's inputs. */
 export function claimOf(text) {
-  return new Function("fx", "onlyEffects", "unconstrained", `return ${text}`)(
-    layer,
-    surety.onlyEffects,
-    surety.unconstrained,
-  );
+  const build = new Function("fx", "onlyEffects", "unconstrained", `{ ${Object.keys(PARAMETERS)} }`, `return ${text}`);
+  return (inputs) => build(layer, surety.onlyEffects, surety.unconstrained, inputs);
 }
 
 export const meetsRequires = ({ effect, args }) => effect.spec.requires?.(...args) ?? true;

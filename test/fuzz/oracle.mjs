@@ -11,11 +11,11 @@ function partialSums(numbers) {
   return numbers.map((number) => (sum += number));
 }
 
-/** `from` gives the items `{ call, args }` that one call adds. */
+/** `from` gives the items `{ call, args }` that one call of a run adds. */
 function selection(from) {
-  const items = (run) => run.calls.flatMap(from);
+  const items = (run) => run.calls.flatMap((call) => from(call, run));
   const completed = (run) => items(run).filter(({ call }) => call.returned);
-  const flatMap = (expand) => selection((call) => from(call).flatMap((item) => expand(item.args, call)));
+  const flatMap = (expand) => selection((call, run) => from(call, run).flatMap((item) => expand(item.args, call)));
   const within = (group, select, limit) =>
     partialSums(group.map(({ args }) => select(...args))).every((sum) => sum <= limit);
   const sum = (select) => ({
@@ -37,7 +37,17 @@ function selection(from) {
     where: (test) => flatMap((args, call) => (test(...args) ? [{ call, args }] : [])),
     map: (select) => flatMap((args, call) => [{ call, args: [select(...args)] }]),
     flatMap: (select) => flatMap((args, call) => Array.from(select(...args), (value) => ({ call, args: [value] }))),
-    concat: (other) => selection((call) => [...from(call), ...other.from(call)]),
+    concat: (other) => selection((call, run) => [...from(call, run), ...other.from(call, run)]),
+    running: (select, key = () => 0) =>
+      selection((call, run) => {
+        const before = items(run).filter((item) => item.call.started < call.started);
+        return from(call, run).map(({ args }, index, own) => {
+          const sameKey = [...before, ...own.slice(0, index + 1)].filter((item) =>
+            [key(...item.args)].includes(key(...args)),
+          );
+          return { call, args: [partialSums(sameKey.map((item) => select(...item.args))).at(-1), ...args] };
+        });
+      }),
     every: (test) => holds((run) => items(run).every(({ args }) => test(...args))),
     none: () => holds((run) => items(run).length === 0),
     distinct: (key) => holds((run) => new Set(items(run).map(({ args }) => key(...args))).size === items(run).length),
@@ -46,6 +56,23 @@ function selection(from) {
         items(run).every(({ call, args }) =>
           callsOf(run, target).some(
             (earlier) => earlier.returned && earlier.settled < call.started && match(args, earlier),
+          ),
+        ),
+      ),
+    afterLatest: (target, same, match) =>
+      holds((run) =>
+        items(run).every(({ call, args }) => {
+          const [latest] = callsOf(run, target)
+            .filter((earlier) => earlier.returned && earlier.settled < call.started && same(args, earlier))
+            .sort((a, b) => b.settled - a.settled);
+          return latest !== undefined && match(args, latest);
+        }),
+      ),
+    followedBy: (target, match = () => true) =>
+      onReturn((run) =>
+        items(run).every(({ call, args }) =>
+          callsOf(run, target).some(
+            (later) => later.returned && later.started > call.settled && match(args, later.args),
           ),
         ),
       ),
@@ -101,6 +128,10 @@ export function standIn(perform) {
     },
     contract: (_name, build) => build,
     calls: (target) => selection((call) => (call.effect === target ? [{ call, args: call.args }] : [])),
+    results: (target) =>
+      selection((call) =>
+        call.effect === target && call.returned ? [{ call, args: [call.result, ...call.args] }] : [],
+      ),
     allOf: (...claims) => holds((run) => claims.every((claim) => claim.holds(run))),
     state,
     policyFor() {},

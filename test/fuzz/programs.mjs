@@ -10,14 +10,15 @@ const RUNS = 200;
 const MIN_LINES = 5;
 const MAX_LINES = 25;
 
-export function sourceOf({ prelude = "", signature, body }, guarantees) {
+export function sourceOf({ prelude = "", parameters = [], signature, body }, guarantees) {
+  const isRelative = parameters.some((name) => guarantees.some((text) => new RegExp(`[([ ]${name}\\b`).test(text)));
   const imports = ["guaranteed", "onlyEffects", "unconstrained"].filter(
     (name) => name === "guaranteed" || guarantees.some((text) => text.startsWith(name)),
   );
   return `import { ${imports.join(", ")} } from "ts-surety";
 import * as fx from "../trusted/layer.js";
 ${prelude}
-export const entry = guaranteed([${guarantees.join(", ")}], ${signature} => {
+export const entry = guaranteed(${isRelative ? `(${parameters}) => ` : ""}[${guarantees.join(", ")}], ${signature} => {
 ${body}
 });
 `;
@@ -28,7 +29,7 @@ const claims = new Map();
 export function breaks(run, guarantee) {
   if (!claims.has(guarantee)) claims.set(guarantee, claimOf(guarantee));
   try {
-    return !claims.get(guarantee).holds(run);
+    return !claims.get(guarantee)(run.inputs).holds(run);
   } catch {
     // A predicate that throws has not been met.
     return true;
@@ -88,10 +89,50 @@ function families(body, runs, d) {
   ];
 }
 
-function fitGuarantees(body, runs, d) {
+/** The same for limits that depend on the run. */
+function relativeFamilies({ body, parameters }) {
+  const given = (name, ...texts) =>
+    parameters.includes(name) ? texts.map((text) => [text].flat().map((each) => `fx.${each}`)) : [];
+  const using = (effect, ...names) => (body.includes(`fx.${effect}(`) ? names.map((name) => [`fx.${name}()`]) : []);
+  const ladder = (name, limits) => limits.map((limit) => `fx.${name}(${limit})`);
+  const ofResults = [
+    ...using("credit", "withinCredit", "withinLatestCredit"),
+    ...using("approve", "lastApproved", "approvalsPaid"),
+    ...using("mail", "paymentsMailed"),
+    ...using("rows", "rowsPaid"),
+  ];
+  return [
+    ...["n", "m"].flatMap((n) =>
+      given(
+        n,
+        [`totalAtMost(${n})`, `totalAtMost(${n} + 1)`],
+        `countAtMost(${n})`,
+        `eachAtMost(${n})`,
+        `runningAtMost(${n})`,
+      ),
+    ),
+    ...["names", "xs", "items"].flatMap((list) =>
+      given(list, [`countAtMost(${list}.length - 1)`, `countAtMost(${list}.length)`], `countAtLeast(${list}.length)`),
+    ),
+    ...given("names", "onlyTo(names)"),
+    ...given("items", "onlyTo(items.map((row) => row.id))"),
+    ...given("xs", "totalAtMost(xs.reduce((sum, x) => sum + x, 0))"),
+    ...given("s", "onlyTo([s])"),
+    ...given("left", "totalAtMost(left.value)"),
+    ladder("runningAtMost", [0, 1, 2, 3, 5, 10, 15]),
+    ladder("payeeRunningAtLeast", [2, 1, 0]),
+    ladder("totalReaches", [3, 2, 1]),
+    ["fx.distinctTotals()"],
+    ...ofResults,
+    ...ofResults,
+    ...ofResults,
+  ];
+}
+
+function fitGuarantees(families, runs, d) {
   const held = [];
   const broken = [];
-  for (const family of families(body, runs, d)) {
+  for (const family of families) {
     const tightest = family.findIndex((text) => !runs.some((run) => breaks(run, text)));
     if (tightest >= 0) held.push(family[tightest]);
     const justWrong = family.at(tightest < 0 ? -1 : tightest - 1);
@@ -104,10 +145,10 @@ function fitGuarantees(body, runs, d) {
 }
 
 /** The program with this index: `{ id, source, parameters, load, runs, guarantees, outsideState }`. */
-export async function generateProgram(seed, index) {
+export async function generateProgram(seed, index, isRelative = false) {
   const d = dice(seed, index);
   for (;;) {
-    const parts = expandProgram(d);
+    const parts = expandProgram(d, isRelative);
     const draft = await format(sourceOf(parts, []), { parser: "typescript", printWidth: 120 });
     const lines = draft.trim().split("\n").length - 2;
     if (lines < MIN_LINES || lines > MAX_LINES) continue;
@@ -118,7 +159,7 @@ export async function generateProgram(seed, index) {
       runs.push(await runOnce(load, inputsFor(parts.parameters, d), d));
     if (runs.includes(undefined) || runs.every(({ calls }) => calls.length === 0)) continue;
 
-    const guarantees = fitGuarantees(parts.body, runs, d);
+    const guarantees = fitGuarantees(isRelative ? relativeFamilies(parts) : families(parts.body, runs, d), runs, d);
     if (guarantees.length === 0) continue;
     const stated = d.chance(0.05) ? [...guarantees, "unconstrained(fx.approve)"] : guarantees;
     const source = await format(sourceOf(parts, stated), { parser: "typescript", printWidth: 120 });

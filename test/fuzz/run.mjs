@@ -1,6 +1,6 @@
 // Tests the prover against Node:
-//   npm run fuzz -- [--programs N] [--builtins N] [--seed S] [--from INDEX] [--first] [--json] [--no-prover] [--verbose]
-// A program depends only on the seed and its index, so `--from 57 --programs 1 --builtins 0` repeats p57.
+//   npm run fuzz -- [--programs N] [--relative N] [--builtins N] [--seed S] [--from INDEX] [--first] [--json] [--no-prover] [--verbose]
+// A program depends only on the seed and its index, so `--from 57 --programs 1 --relative 0 --builtins 0` repeats p57.
 // `--first` stops after the batch with the first wrong proof. Exits 1 if there is a finding.
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -18,6 +18,7 @@ const flag = { type: "boolean" };
 const { values: flags } = parseArgs({
   options: {
     programs: text,
+    relative: text,
     builtins: text,
     seed: text,
     from: text,
@@ -38,9 +39,19 @@ function wholeNumber(name, fallback) {
 const seed = wholeNumber("seed", 1);
 const from = wholeNumber("from", 0);
 const programCount = wholeNumber("programs", 1000);
+const relativeCount = wholeNumber("relative", Math.ceil(programCount / 4));
 const builtinCount = wholeNumber("builtins", Math.ceil(programCount / 2));
 
-const summary = { seed, programs: {}, builtins: {}, obligations: {}, counterexamples: {}, reasons: {}, findings: [] };
+const summary = {
+  seed,
+  programs: {},
+  relative: {},
+  builtins: {},
+  obligations: {},
+  counterexamples: {},
+  reasons: {},
+  findings: [],
+};
 const count = (table, key, times = 1) => (table[key] = (table[key] ?? 0) + times);
 /** Without the names and numbers that differ between programs. */
 const gist = (reason) => reason.replace(/\b[a-zA-Z]*\d+(\.\d+)?\b/g, "_").slice(0, 140);
@@ -92,12 +103,13 @@ async function fuzz(tally, total, generate) {
 }
 
 await fuzz(summary.programs, programCount, generateProgram);
+await fuzz(summary.relative, relativeCount, (seed, index) => generateProgram(seed, index, true));
 await fuzz(summary.builtins, builtinCount, generateBuiltinCheck);
 
 if (flags.json) console.log(JSON.stringify(summary));
 else {
   const sorted = (table) => Object.entries(table).sort(([, a], [, b]) => b - a);
-  for (const name of ["programs", "obligations", "builtins", "counterexamples"]) {
+  for (const name of ["programs", "obligations", "relative", "builtins", "counterexamples"]) {
     console.log(
       `${name}: ${sorted(summary[name])
         .map(([key, times]) => `${times} ${key}`)

@@ -61,6 +61,7 @@ export function inputsFor(parameters, d) {
 export const RESULTS = {
   "fx.approve": (d) => d.chance(0.7),
   "fx.rows": (d) => d.list(d.pick([0, 1, 2, 3, 3]), () => ({ ...row(d), amount: d.pick([1, 2, 3, 4, 5, 5, 5]) })),
+  "fx.credit": number,
   "fx.ledger": (d) => list(d, number),
   "fx.read": (d, low, high) => d.pick([low, high, number(d), number(d)].filter((x) => x >= low && x <= high)),
 };

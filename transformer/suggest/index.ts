@@ -4,15 +4,16 @@ import { overlap } from "../../runtime/adopted/paths.js";
 import type { DataType } from "../../runtime/data-type.js";
 import type { Analysis } from "../engine/index.js";
 import { isOutOfReach, tolerantMachine } from "../engine/layers.js";
+import { prove } from "../engine/prove.js";
 import type { Expr } from "../ir/nodes.js";
-import type { Entry } from "../ir/program.js";
+import type { Entry, Program } from "../ir/program.js";
+import type { Proof } from "../kernel/proof.js";
 import { type Declared, factoryIn, inventoryOf, subjectsOf } from "../lint/inventory.js";
 import { claimsAt, parametersOfContract, sampleArguments } from "../lint/samples.js";
 import { memoised } from "../memoised.js";
-import { prove } from "../engine/prove.js";
-import type { Proof } from "../kernel/proof.js";
 import { findingsOf } from "../report/findings.js";
 import { z3 } from "../smt/z3.js";
+import { guaranteeOfPart, partsOf } from "./arguments.js";
 import { stringsSeen, withWiderNames } from "./constants.js";
 import { leastList, leastNumber } from "./search.js";
 import { spellingsIn } from "./spelling.js";
@@ -20,8 +21,8 @@ import { type Subject, subjectsIn } from "./subjects.js";
 
 export interface Suggestion extends Subject {
   effects: string[];
-  /** `missing` is the file to import the contract from, if this one does not yet. */
-  guarantees: { text: string; says: string; missing?: string }[];
+  /** `missing` is the file to import the contract from, if this one does not yet. One that `isComputed` mentions arguments. */
+  guarantees: { text: string; says: string; missing?: string; isComputed: boolean }[];
   /** Why the function would not be proved, whatever it stated. */
   obstacles: string[];
 }
@@ -61,10 +62,12 @@ export function* suggest(analysis: Analysis, file: TS.SourceFile): Generator<Sug
         MAX_NAMES,
       );
       const args = tightest(offer.params, names, holds);
-      const proof = args && proofAt(JSON.stringify(args));
-      if (!proof || proof.warnings.some(({ kind }) => kind === "idle" || kind === "trivial")) return [];
       const { name, missing } = spell(offer.global);
-      return [{ text: `${name}(${args.map(written).join(", ")})`, says: guaranteeOf(proof)!.says, missing }];
+      const part = args ? undefined : firstPart(entry, offer, program);
+      const proof = args ? proofAt(JSON.stringify(args)) : part?.proof;
+      if (!proof || proof.warnings.some(({ kind }) => kind === "idle" || kind === "trivial")) return [];
+      const text = `${name}(${part?.text ?? args!.map(written).join(", ")})`;
+      return [{ text, says: guaranteeOf(proof)!.says, missing, isComputed: part !== undefined }];
     });
     yield { ...subject, effects, guarantees, obstacles: errors.map(({ message }) => message) };
   }
@@ -75,6 +78,20 @@ const isAbout = ({ subjects }: Offer, effects: string[]): boolean =>
 
 const guaranteeOf = ({ obligations, problems }: Proof): Proof["obligations"][number] | undefined =>
   problems.length > 0 ? undefined : obligations.find(({ kind }) => kind === "guarantee");
+
+/** For a contract that no constant will do for: the first part of the entry's arguments that does. */
+function firstPart(
+  entry: Entry,
+  { global, name, params }: Offer,
+  program: Program,
+): { text: string; proof: Proof } | undefined {
+  for (const part of params.length === 1 ? partsOf(entry, params[0]!) : []) {
+    const guarantees = [guaranteeOfPart(entry, global, name, part)];
+    const proof = prove({ ...entry, guarantees }, program, z3(), { explain: false });
+    if (guaranteeOf(proof)?.verdict === "proved") return { text: part.text, proof };
+  }
+  return undefined;
+}
 
 const written = (arg: Argument): string =>
   Array.isArray(arg) ? `[${arg.map(written).join(", ")}]` : JSON.stringify(arg);

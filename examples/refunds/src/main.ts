@@ -1,9 +1,12 @@
 import { ValidationPipe } from "@nestjs/common";
 import { NestFactory } from "@nestjs/core";
+import * as ledger from "ts-surety/ledger";
 import { AppModule } from "./app.module";
 import { startStripeServer } from "./local/stripe-server";
 
 async function bootstrap(): Promise<void> {
+  const url = process.env.DATABASE_URL;
+  ledger.configure(url ? { url } : { dataDir: "surety-ledger" });
   await startStripeServer();
   const app = await NestFactory.create(AppModule);
   app.useGlobalPipes(new ValidationPipe({ whitelist: true, transform: true }));

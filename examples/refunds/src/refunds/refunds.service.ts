@@ -6,11 +6,20 @@ import {
   Injectable,
   Logger,
   NotFoundException,
+  ServiceUnavailableException,
 } from "@nestjs/common";
 import Stripe from "stripe";
-import { guarantee } from "ts-surety";
+import { guarantee, SuretyError } from "ts-surety";
 import type { Refund } from "../generated/client";
-import { changesOneOrder, readOnly, recordsFirst, refundsAtMost, withinTheOrder } from "../trusted/contracts";
+import {
+  changesOneOrder,
+  readOnly,
+  recordsAnswers,
+  recordsFirst,
+  refundsADay,
+  refundsAtMost,
+  withinOrder,
+} from "../trusted/contracts";
 import { PrismaService } from "../trusted/prisma";
 import { CreateRefundDto } from "./create-refund.dto";
 
@@ -30,7 +39,8 @@ export class RefundsService {
     return this.prisma.refund.findMany({ where: { orderId }, orderBy: { amount: "desc" } });
   }
 
-  @guarantee(refundsAtMost(50_000), withinTheOrder(), recordsFirst(), changesOneOrder())
+  @guarantee((orderId: string) => [withinOrder(orderId)])
+  @guarantee(refundsAtMost(50_000), refundsADay(60_000), recordsFirst(), recordsAnswers(), changesOneOrder())
   async create(orderId: string, dto: CreateRefundDto): Promise<Refund> {
     const { id, charge, amount } = await this.reserve(orderId, dto);
     let accepted: Stripe.Refund;
@@ -39,6 +49,8 @@ export class RefundsService {
     } catch (error) {
       // Stripe may have acted all the same, so the amount stays reserved.
       this.logger.error(`Refund ${id} is still pending`, error);
+      if (error instanceof SuretyError && error.code === "quota")
+        throw new ServiceUnavailableException("Today's limit on refunds is reached. This one stays pending");
       throw new BadGatewayException("Stripe did not confirm the refund");
     }
     this.logger.log(`Refunded ${amount} of order ${orderId}`);

@@ -1,25 +1,43 @@
-import { allOf, calls, contract, methods } from "ts-surety";
+import { acrossRuns, allOf, calls, contract, methods, results } from "ts-surety";
 import { prisma } from "./prisma";
 import { stripe } from "./stripe";
 
 const refunds = calls(stripe.refunds.create);
 
 /** To Stripe, a refund with no amount is for the whole charge. */
-export const refundsAtMost = contract(
-  "refundsAtMost",
-  (cents: number) => refunds.sum((refund) => refund?.amount ?? Infinity).atMost(cents),
-  { says: (cents) => `Refunds at most ${cents} cents` },
+const amountOf = (refund?: { amount?: number }): number => refund?.amount ?? Infinity;
+
+export const refundsAtMost = contract("refundsAtMost", (cents: number) => refunds.sum(amountOf).atMost(cents), {
+  says: (cents) => `Refunds at most ${cents} cents`,
+});
+
+export const refundsADay = contract(
+  "refundsADay",
+  (cents: number) => acrossRuns("refunds", refunds.sum(amountOf).atMost(cents), { seconds: 86_400 }),
+  { says: (cents) => `All runs together refund at most ${cents} cents in any 24 hours` },
 );
 
-export const withinTheOrder = contract(
-  "withinTheOrder",
+export const withinOrder = contract(
+  "withinOrder",
+  (id: string) =>
+    refunds
+      .running(amountOf)
+      .after(
+        prisma.order.findUnique,
+        ([refunded, refund], { args: [{ where }], result: order }) =>
+          where.id === id && !!order && refund?.charge === order.chargeId && refunded <= order.total - order.refunded,
+      ),
+  { says: (id) => `Refunds only the charge of order ${id}, and no more than it read to be left` },
+);
+
+export const recordsAnswers = contract(
+  "recordsAnswers",
   () =>
-    refunds.after(
-      prisma.order.findUnique,
-      ([refund], { result: order }) =>
-        !!order && refund?.charge === order.chargeId && (refund.amount ?? Infinity) <= order.total - order.refunded,
+    results(stripe.refunds.create).followedBy(
+      prisma.refund.update,
+      ([answer], [{ data }]) => data.stripeId === answer.id,
     ),
-  { says: () => "Refunds only an order's own charge, and no more than is left of it" },
+  { says: () => "If it returns, has recorded the id of each refund that Stripe accepted" },
 );
 
 export const recordsFirst = contract(
