@@ -32,6 +32,9 @@ export class SuretyError extends Error {
   }
 }
 
+// A proof takes `instanceof SuretyError` to run no code of the program.
+Object.freeze(SuretyError);
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -18,7 +18,7 @@ import { itself, type Occurrence, reached } from "./occurrences.js";
 import { numberIn, type Reader } from "./reader.js";
 
 /** No layer's function is taken to tell more arguments apart. */
-const MAX_REST = 8;
+const MAX_REST = 4;
 
 /** A test that may be easier to pass in the weaker claim. A pair's test is also given a call of the first argument. */
 interface Test {

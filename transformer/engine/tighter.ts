@@ -10,10 +10,10 @@ import type { Program } from "../ir/program.js";
 import { Kernel } from "../kernel/kernel.js";
 import type { ContractUse } from "../kernel/proof.js";
 import { LimitExceeded } from "../limit.js";
-import { Search } from "../search/search.js";
+import { chooser } from "../search/facts/chooser.js";
 import { Session } from "../smt/session.js";
 import type { Solver } from "../smt/solver.js";
-import { resetTerms } from "../smt/term.js";
+import { FALSE, resetTerms, TRUE } from "../smt/term.js";
 
 /** A program's entries state the same few contracts over and over. */
 const known = new WeakMap<Program, Map<string, ContractUse["tighter"]>>();
@@ -26,7 +26,9 @@ function tightens(use: ContractUse, position: number, way: Tighter, program: Pro
   const kernel = new Kernel(new Session(solver));
   try {
     const doubt = mayNotTighten(newMachine(program, refinements, {}), use, position, way);
-    if (!kernel.isImpossible(doubt)) new Search(kernel).rulesOut([doubt]);
+    // A limit that is scaled needs the order of roundings.
+    const question = { precise: true, strings: true };
+    if (doubt !== TRUE && doubt !== FALSE) kernel.refute([doubt], chooser({ goal: doubt, roots: [doubt], depth: 2 }, question));
     return !refinements.changed && kernel.isImpossible(doubt);
   } catch (error) {
     if (error instanceof LimitExceeded || error instanceof Restart) return false;

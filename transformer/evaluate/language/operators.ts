@@ -8,6 +8,7 @@ import { callUnread } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { mayBeAnything, mayBeOfClass, noteLook } from "../door/uses.js";
+import { meaningOf } from "../effects/claims.js";
 import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import type { Alt, Num, Plain, RecordObject, Value } from "../values/types.js";
@@ -160,6 +161,11 @@ function instanceOf(m: Machine, value: Value, constructor: Value): Value {
     if (isPrimitive(target)) return m.fail();
     if (target.kind === "data" && target.region === REGIONS.escaped)
       return boolean(convert.isTruthy(m, callUnread(m, value)));
+    // It looks for a mark, which any object may have.
+    if (meaningOf(only(target), "api")?.name === "SuretyError") {
+      noteLook(m, value, LOOKS.lineage);
+      return boolean(when(value, (alt) => !isPrimitive(alt) && m.coin()));
+    }
     const custom = getKey(m, only(target), Symbol.hasInstance);
     const isClass = target.kind === "ref" && (m.peek(target.address) as RecordObject).class;
     if ((!isClass && !isBuiltinClass(target)) || custom.some(({ alt }) => alt.kind !== "builtin")) {
