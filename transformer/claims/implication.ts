@@ -7,11 +7,12 @@ import type { Evaluated } from "../evaluate/effects/predicates.js";
 import { isKind } from "../evaluate/language/convert.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
+import { listOf } from "../evaluate/values/lists.js";
 import { atMost } from "../evaluate/values/numbers.js";
 import type { Value } from "../evaluate/values/types.js";
-import { known, sole } from "../evaluate/values/value.js";
+import { known, sole, UNDEFINED } from "../evaluate/values/value.js";
 import { and, any, not, or } from "../smt/logic.js";
-import { FALSE, type Term, TRUE } from "../smt/term.js";
+import { FALSE, type Term, TRUE, ZERO } from "../smt/term.js";
 import { readerOf } from "./arbitrary.js";
 import { matching, type Seen } from "./matching.js";
 import { itself, type Occurrence, reached } from "./occurrences.js";
@@ -65,6 +66,13 @@ const pairwise = <T>(a: readonly T[], b: readonly T[], compare: (a: T, b: T, i: 
 
 type Outcome = Pick<Evaluated, "holds" | "returns">;
 
+/** Two functions are compared in one state of the world. */
+const applied = (reader: Reader, fn: Value, { point, values }: Occurrence): Outcome =>
+  reader.evaluate(point, () => {
+    reader.m.update({ havoc: ZERO });
+    return reader.m.call(fn, UNDEFINED, listOf(values));
+  });
+
 /** That `b` throws where `a` does not, or passes where `a` plainly fails. */
 const passesMore = (a: Outcome, b: Outcome): Term => and(a.returns, or(not(b.returns), and(b.holds, not(a.holds))));
 
@@ -101,7 +109,7 @@ function selectionsDiffer(m: Machine, strong: Selection, weak: Selection, maySel
       if (a.op !== b.op || isSame(a.fn, b.fn)) return unless(a.op === b.op);
       if (a.op !== "where" || !maySelectFewer) return TRUE;
       return somewhere(m, { ...source, stages: stages.slice(0, i) }, undefined, (reader, each) =>
-        passesMore(reader.apply(a.fn, each), reader.apply(b.fn, each)),
+        passesMore(applied(reader, a.fn, each), applied(reader, b.fn, each)),
       );
     };
     return or(unless(source.effect.name === other.effect.name), pairwise(stages, other.stages, differ));
@@ -112,7 +120,7 @@ function isHarder(m: Machine, { subject, args }: ClaimCall, { at, seen, forbids 
   if (!("of" in subject)) return TRUE;
   const differs = (reader: Reader, each: Occurrence): Term => {
     const [a, b] = [args[at]!, weak].map((test) =>
-      seen ? matching(reader, test, each, itself(reader.occurrences[1]!), TRUE, seen) : reader.apply(test, each),
+      seen ? matching(reader, test, each, itself(reader.occurrences[1]!), TRUE, seen) : applied(reader, test, each),
     ) as [Outcome, Outcome];
     return forbids ? passesMore(a, b) : and(a.holds, not(b.holds));
   };
