@@ -195,6 +195,8 @@ const CALLS = [
   ["new Failure().run()", "4"],
   [`new Proxy(new Failure(), ${swapOwn}).run()`, "argument"],
   ["forward(five)()", "5"],
+  ["forward(Object.setPrototypeOf(five, { call: act }))()", "argument"],
+  ["forward(Object.setPrototypeOf(five, Function.prototype))()", "5"],
   ["forward(Object.assign(five, { call: act }))()", "argument"],
   // Only a call that passes the gate has its result checked.
   ["create()", "ensures"],
