@@ -3,7 +3,7 @@ import type { Args, Call, Callback, Monitor, Selection } from "../model.js";
 import type { Claim, Key } from "../types.js";
 import { show } from "../values.js";
 import { broken, claimOf, itemRule, overReturned, watching } from "./common.js";
-import { summand, withTotals } from "./selection.js";
+import { summand } from "./selection.js";
 
 export interface Totals<A extends unknown[]> {
   /** How many calls there are. */
@@ -48,11 +48,22 @@ export function totals(of: Selection): Totals<Args> {
 const numeric = (limit: unknown): number => (typeof limit === "number" ? limit : NaN);
 
 function atMost(of: Selection, select: Callback, keyOf: Callback | undefined, limit: number): Claim {
-  const check = ([total, ...item]: Args): unknown =>
-    (total as number) <= numeric(limit) || broken(`total ${show(total)}${keyOf ? ` for ${show(keyOf(...item))}` : ""}`);
+  const most = numeric(limit);
+  // `withTotals` gives the same totals, but its array for each item would nearly double the cost of a call.
+  const rule = itemRule(of, () => {
+    let sum = 0;
+    if (!keyOf) return (item) => (sum += summand(select, item)) <= most || broken(`total ${sum}`);
+    const totals = new Map<unknown, number>();
+    return (item) => {
+      const key = keyOf(...item);
+      const total = (totals.get(key) ?? 0) + summand(select, item);
+      totals.set(key, total);
+      if (!(total <= most)) broken(`total ${total} for ${show(key)}`);
+    };
+  });
   const kind = `${keyOf ? "grouped " : ""}${select === one ? "count" : "sum"}` as const;
-  const bound = { kind, of, select, keyOf, limit: numeric(limit) };
-  return claimOf({ ...itemRule(withTotals(of, select, keyOf), () => check), bound });
+  const bound = { kind, of, select, keyOf, limit: most };
+  return claimOf({ ...rule, isPerRun: true, bound });
 }
 
 function atLeast(of: Selection, select: Callback, limit: number): Claim {
