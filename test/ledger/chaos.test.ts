@@ -70,5 +70,4 @@ test.skipIf(!findPostgres())("a limit holds while processes are killed and the s
   expect(noted("failed").filter(([, code]) => code === "40P01")).toEqual([]);
   for (const count of [kills, crashes, noted("failed").length, noted("refused").length])
     expect(count).toBeGreaterThan(0);
-  console.log(kills, crashes, noted("failed").length, noted("refused").length, noted("paid").length, rows.length);
 });
