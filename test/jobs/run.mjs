@@ -15,7 +15,7 @@ if (unknown) {
 
 for (const subject of positionals.length > 0 ? positionals : SUBJECTS) {
   const corpus = fs.mkdtempSync(path.join(os.tmpdir(), "jobs-"));
-  const { jobs, proved } = writeCorpus(subject, corpus);
+  const { jobs, proved } = writeCorpus(subject, corpus, true);
   console.log(`${subject}: ${proved} of ${jobs} jobs should prove`);
   const { status } = spawnSync(process.execPath, ["test/conformance/run.mjs", "--corpus", corpus], {
     stdio: "inherit",

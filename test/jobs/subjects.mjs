@@ -20,8 +20,11 @@ function expecting(job, source, verdict, suffix = "") {
   return source.replace(header, `// expect ${verdict}\nexport const $1${suffix}`);
 }
 
-/** Writes a corpus for the conformance runner, and counts its jobs and those that should prove. */
-export function writeCorpus(subject, out) {
+/**
+ * Writes a corpus for the conformance runner, and counts its jobs and those that should prove. A job that is
+ * `unknown` is left out unless `withUnknown`: it costs the most, and its twin is what guards against a false proof.
+ */
+export function writeCorpus(subject, out, withUnknown = false) {
   const unproved = JSON.parse(read("unproved.json"))[subject] ?? {};
   const twins = Object.entries(JSON.parse(read(subject, "twins.json")));
   const write = (name, source) => fs.writeFileSync(path.join(out, "cases", `${name}.ts`), source);
@@ -29,7 +32,8 @@ export function writeCorpus(subject, out) {
   fs.mkdirSync(path.join(out, "cases"));
   for (const [job, { find, replace, verdict }] of twins) {
     const source = read(subject, `${job}.ts`);
-    write(job, expecting(job, source, unproved[job]?.verdict ?? "proved"));
+    const own = unproved[job]?.verdict ?? "proved";
+    if (own !== "unknown" || withUnknown) write(job, expecting(job, source, own));
     write(`${job}Broken`, expecting(job, replaceOnce(job, source, find, replace), verdict, "Broken"));
   }
   return { jobs: twins.length, proved: twins.length - Object.keys(unproved).length };

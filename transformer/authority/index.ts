@@ -40,8 +40,7 @@ export class Authority extends Calls {
       const [listed, spread] = [entry.params.elements.map((each) => given(each)), given(entry.params.rest)];
       const code = [entry.callee, ...entry.guarantees.flatMap(({ expr, calls }) => (calls ? expr : []))];
       const callee = union(...code.map((each) => before.value(each)));
-      const result = this.dispatch(callee, { site, self, listed, spread, result: new Cell() });
-      this.unwrap(site, result, "await");
+      this.unwrap(site, this.dispatch(callee, { site, self, listed, spread, result: new Cell() }), "await");
     });
   }
 

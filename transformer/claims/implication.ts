@@ -2,17 +2,17 @@
 //
 // Sound because the two must be the same but for the parts in the table below, each of which is compared for any call
 // of its type. A method that has no row is only implied by itself.
+import type { DataType } from "../../runtime/data-type.js";
 import { type ClaimCall, meaningOf, type Selection, type Source, type Stage } from "../evaluate/effects/claims.js";
 import type { Evaluated } from "../evaluate/effects/predicates.js";
 import { isKind } from "../evaluate/language/convert.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
-import { listOf } from "../evaluate/values/lists.js";
 import { atMost } from "../evaluate/values/numbers.js";
 import type { Value } from "../evaluate/values/types.js";
-import { known, sole, UNDEFINED } from "../evaluate/values/value.js";
+import { known, sole } from "../evaluate/values/value.js";
 import { and, any, not, or } from "../smt/logic.js";
-import { FALSE, type Term, TRUE, ZERO } from "../smt/term.js";
+import { FALSE, type Term, TRUE } from "../smt/term.js";
 import { readerOf } from "./arbitrary.js";
 import { matching, type Seen } from "./matching.js";
 import { itself, type Occurrence, reached } from "./occurrences.js";
@@ -66,21 +66,31 @@ const pairwise = <T>(a: readonly T[], b: readonly T[], compare: (a: T, b: T, i: 
 
 type Outcome = Pick<Evaluated, "holds" | "returns">;
 
-/** Two functions are compared in one state of the world. */
-const applied = (reader: Reader, fn: Value, { point, values }: Occurrence): Outcome =>
-  reader.evaluate(point, () => {
-    reader.m.update({ havoc: ZERO });
-    return reader.m.call(fn, UNDEFINED, listOf(values));
-  });
-
 /** That `b` throws where `a` does not, or passes where `a` plainly fails. */
 const passesMore = (a: Outcome, b: Outcome): Term => and(a.returns, or(not(b.returns), and(b.holds, not(a.holds))));
 
-/** An arbitrary call has only the arguments that its type lists, and a client's method may list none. */
-function withRestListed(effect: Effect): Effect {
+const BACK = { kind: "back", id: 0 } as const;
+const PRIMITIVES = (["undefined", "null", "boolean", "number", "string"] as const).map((kind) => ({ kind }));
+const DATA: DataType = {
+  kind: "recursive",
+  id: 0,
+  body: {
+    kind: "union",
+    of: [...PRIMITIVES, { kind: "array", element: BACK }, { kind: "object", properties: [], index: BACK }],
+  },
+};
+
+/**
+ * An arbitrary call has only the arguments that its type lists. Those of no known type, as a client's are, are taken for
+ * plain data, since two reads of any other object need not agree.
+ */
+function withPlainArguments(effect: Effect): Effect {
   const { elements, rest } = effect.params;
-  const more = Array.from({ length: rest ? MAX_REST : 0 }, () => rest!);
-  return { ...effect, params: { ...effect.params, elements: [...elements, ...more] } };
+  const all = [...elements, ...Array.from({ length: rest ? MAX_REST : 0 }, () => rest!)];
+  return {
+    ...effect,
+    params: { ...effect.params, elements: all.map((type) => (type.kind === "unknown" ? DATA : type)) },
+  };
 }
 
 /** That `differs` holds of some value that the source selects. The reader also has a call of `other`, if that is given. */
@@ -91,7 +101,7 @@ function somewhere(
   differs: (reader: Reader, each: Occurrence) => Term,
 ): Term {
   const second = other && meaningOf(other, "effect");
-  const reader = readerOf(m, [source.effect, ...(second ? [second] : [])].map(withRestListed));
+  const reader = readerOf(m, [source.effect, ...(second ? [second] : [])].map(withPlainArguments));
   const own = reader.select([source]).occurrences.filter(({ call }) => call === reader.calls[0]!.step);
   const found = any(own.map((each) => and(reached(each), differs(reader, each))));
   return or(found, ...reader.gaps.map(({ path }) => path.term));
@@ -109,7 +119,7 @@ function selectionsDiffer(m: Machine, strong: Selection, weak: Selection, maySel
       if (a.op !== b.op || isSame(a.fn, b.fn)) return unless(a.op === b.op);
       if (a.op !== "where" || !maySelectFewer) return TRUE;
       return somewhere(m, { ...source, stages: stages.slice(0, i) }, undefined, (reader, each) =>
-        passesMore(applied(reader, a.fn, each), applied(reader, b.fn, each)),
+        passesMore(reader.apply(a.fn, each), reader.apply(b.fn, each)),
       );
     };
     return or(unless(source.effect.name === other.effect.name), pairwise(stages, other.stages, differ));
@@ -120,7 +130,7 @@ function isHarder(m: Machine, { subject, args }: ClaimCall, { at, seen, forbids 
   if (!("of" in subject)) return TRUE;
   const differs = (reader: Reader, each: Occurrence): Term => {
     const [a, b] = [args[at]!, weak].map((test) =>
-      seen ? matching(reader, test, each, itself(reader.occurrences[1]!), TRUE, seen) : applied(reader, test, each),
+      seen ? matching(reader, test, each, itself(reader.occurrences[1]!), TRUE, seen) : reader.apply(test, each),
     ) as [Outcome, Outcome];
     return forbids ? passesMore(a, b) : and(a.holds, not(b.holds));
   };

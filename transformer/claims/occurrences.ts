@@ -32,6 +32,8 @@ export interface Violation {
   readonly ending?: "returns" | "throws";
   /** For the report of a run in which everything is known. */
   note?(): string | undefined;
+  /** A hint to search: it is about one value, and what becomes of it. */
+  readonly followsItem?: boolean;
   /** What to say if it is neither ruled out nor shown. */
   readonly advice?: string;
 }

@@ -135,6 +135,8 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
   const hasLoops = m.loops.length > 0 || m.refinements.recursive.size > 0;
   const totals = new Totals(search, task, goal.claims.some(({ isPerRun }) => isPerRun) ? task.running : []);
   let violations = breaches.flatMap((each) => totals.plainly(each));
+  for (const { formula, followsItem } of violations)
+    if (followsItem && formula.free.length > 0) search.ofItems.add(formula);
   let open: Open | undefined;
   for (const depth of [0, 1, 2] as const) {
     if (depth === 1 && (hasLoops || m.raced.size > 0)) violations = breaches.flatMap((each) => totals.deeply(each));

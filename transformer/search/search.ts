@@ -13,6 +13,8 @@ const NEARBY = 12;
 
 export class Search {
   readonly candidates: Candidates;
+  /** The goals that follow one item through the run. */
+  readonly ofItems = new Set<Term>();
 
   constructor(readonly kernel: Kernel) {
     this.candidates = new Candidates(kernel);
@@ -28,7 +30,8 @@ export class Search {
     const goal = any(goals);
     if (goal === TRUE && !isRead) return { is: "sat", model: new Map() };
     const question = { strings: depth > 0, read: isRead ? goals : undefined, effort: depth === 2 ? 2 : 1 };
-    return this.kernel.refute(goals, chooser({ goal, roots: isRead ? goals : [goal], depth }, question));
+    const followsItem = goals.some((each) => this.ofItems.has(each)) || undefined;
+    return this.kernel.refute(goals, chooser({ goal, roots: isRead ? goals : [goal], depth, followsItem }, question));
   }
 
   /** Whether `subject` can hold where `context` does, by the facts near to `subject`. */

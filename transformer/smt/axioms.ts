@@ -2,7 +2,7 @@
 // Each formula is a theorem about the operator, so adding any of them is sound.
 import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
 import { floorTheorems, productTheorems } from "./linear.js";
-import { all, and, eq, implies, not, or } from "./logic.js";
+import { all, and, eq, implies, ite, not, or } from "./logic.js";
 import { isHardArithmetic } from "./print.js";
 import { EMPTY, has, length, matches, textOf } from "./strings.js";
 import { applyNamed, constant, isConstant, make, numberOf, ONE, subterms, type Term, TRUE, ZERO } from "./term.js";
@@ -45,6 +45,7 @@ function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Te
   const small = and(le(constant(-EXACT), exact), le(exact, constant(EXACT)));
   const whole = exact.op === "sum" ? all(exact.args.map(isInteger)) : isInteger(exact);
   const axioms = [
+    ...wholeness(exact),
     implies(whole, and(isInteger(rounded), implies(small, eq(rounded, exact)))),
     ...[...operands, ...doubles].map((double) => monotonic(exact, rounded, double, double)),
     ...shrinking(rounded),
@@ -56,6 +57,17 @@ function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Te
     implies(small, and(le(floor(exact), rounded), le(rounded, ceil(exact)))),
     implies(le(abs(exact), constant(Number.MAX_VALUE)), le(abs(subtract(rounded, exact)), error)),
   ];
+}
+
+/** What makes a sum or a choice whole, down through the sums and choices in it. */
+function wholeness(number: Term): Term[] {
+  const isCompound = ({ op, sort }: Term): boolean => sort === "Real" && (op === "sum" || op === "ite");
+  return [...subterms([number], isCompound)].filter(isCompound).map((each) => {
+    const [test, a, b] = each.args as [Term, Term, Term];
+    return each.op === "sum"
+      ? implies(all(each.args.map(isInteger)), isInteger(each))
+      : eq(isInteger(each), ite(test, isInteger(a), isInteger(b)));
+  });
 }
 
 /** A whole number that is above another is so by at least one. */
@@ -147,8 +159,7 @@ export class Axioms {
     const axioms = added.flatMap((term) => {
       if (term.op === "round") return rounding(term, doubles, precise);
       if (term.op === "key") return injective(term, this.tags);
-      if (term.op === "isInt" && term.args[0]!.op === "sum")
-        return implies(all(term.args[0]!.args.map(isInteger)), term);
+      if (term.op === "isInt") return wholeness(term.args[0]!);
       return ofStrings(term, texts);
     });
     axioms.push(

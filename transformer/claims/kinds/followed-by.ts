@@ -29,7 +29,10 @@ function unfollowed(reader: Reader, item: Occurrence, later: Effect, match: Valu
   // A call that is not known to have settled may have all the same, but for in a replay.
   const hasCome = reader.m.mode.script ? settledBy(own, reader.trace.returns) : TRUE;
   const unmet = and(reached(item), hasCome, noneOf(reader.callsOf(later), [own], follows));
-  return onReturning(reader, unmet, () => `no matching ${later.name} has followed ${item.call.effect.name}`);
+  return {
+    ...onReturning(reader, unmet, () => `no matching ${later.name} has followed ${item.call.effect.name}`),
+    followsItem: true,
+  };
 }
 
 export const followedBy: Kind<"results"> = ({ of }, first, second) => {

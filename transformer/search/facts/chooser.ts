@@ -16,11 +16,12 @@ interface Focus {
   readonly roots: readonly Term[];
   readonly depth: Depth;
   readonly reach?: number;
+  readonly followsItem?: boolean;
   admits?(fact: Fact): boolean;
 }
 
 export function chooser(
-  { goal, roots, depth, reach = REACH[depth], admits = () => true }: Focus,
+  { goal, roots, depth, reach = REACH[depth], followsItem, admits = () => true }: Focus,
   question: Question,
 ): Chooser {
   return (premises) => {
@@ -29,7 +30,7 @@ export function chooser(
     if (depth === 0) return { ...question, facts: near(0) };
     const deeper = near(1);
     const isWanted = (fact: Fact): boolean => (fact.depth ?? 0) <= depth && admits(fact);
-    const guide = guideFor({ roots, reach, interprets: depth === 2, premises, admits: isWanted });
+    const guide = guideFor({ roots, reach, followsItem, interprets: depth === 2, premises, admits: isWanted });
     return { ...question, guide, facts: subterms(deeper).size <= FEW_TERMS ? deeper : near(0) };
   };
 }

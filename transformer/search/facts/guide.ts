@@ -14,6 +14,8 @@ interface Plan extends Source {
   readonly reach: number;
   /** Whether the solver may be given hard arithmetic. */
   readonly interprets: boolean;
+  /** The roots follow one item through the run, so rounds that have nothing to do with it come last. */
+  readonly followsItem?: boolean;
 }
 
 /** For one model: the most formulas that are given, and how much further than the nearest they may be. */
@@ -23,6 +25,8 @@ const SPREAD = 3;
 const REGRESS = 6;
 /** So does taking a quantifier at 0 when nothing suggests it, which is how two `every`s are found to clash. */
 const UNPROMPTED = 8;
+/** And taking one at a round that has nothing to do with the item. */
+const ASIDE = 12;
 
 function append<K, V>(map: Map<K, V[]>, at: K, item: V): void {
   if (!map.get(at)?.push(item)) map.set(at, [item]);
@@ -103,7 +107,7 @@ class Walk {
         [...instancesOf(quantifier)].find(([at, made]) => this.isKnown(made) && model.of(at) === model.of(value)) ?? [];
       append(
         this.ahead,
-        distance + (isPrompted ? 0 : UNPROMPTED),
+        distance + (isPrompted ? 0 : UNPROMPTED) + (this.plan.followsItem && value.free.length === 0 ? ASIDE : 0),
         () => given ?? this.plan.premises.instanceAt(quantifier, value),
       );
     }
@@ -123,7 +127,7 @@ class Walk {
 }
 
 export const guideFor = (plan: Plan): Guide => ({
-  key: [plan.roots.map(({ id }) => id), plan.reach],
+  key: [plan.roots.map(({ id }) => id), plan.reach, plan.followsItem],
   interprets: plan.interprets,
   lacking: (model, asserted) => [...new Walk(plan, model, asserted).lacking],
 });
