@@ -35,10 +35,15 @@ export const acrossRuns: Kind<"claim"> = ({ claims }, account, seconds) => {
     breaches: (reader) => ({
       violations: reader
         .callsOf(...effects)
-        .filter(({ call }) => call.effect.async !== "yes")
+        .filter(({ call }) => call.effect.async !== "yes" || call.effect.adopted?.gives !== undefined)
         .map(({ call }) => {
-          const why = `${call.effect.name} is not asynchronous, so it cannot wait for the ledger`;
-          return { formula: call.path.term, call, note: () => why, advice: `${why}. Make it so.` };
+          const why = `${call.effect.name} does not give a plain promise, so it cannot wait for the ledger`;
+          return {
+            formula: call.path.term,
+            call,
+            note: () => why,
+            advice: `${why}. Put the limit on an asynchronous effect.`,
+          };
         }),
     }),
     says(m) {
