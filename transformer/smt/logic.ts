@@ -92,8 +92,14 @@ export function eq(a: Term, b: Term): Term {
   return make("eq", "Bool", a.id < b.id ? [a, b] : [b, a]);
 }
 
-/** An integer that differs for each tag and each value of `args`. A tag always takes the same sorts. */
-export const key = (tag: string, args: readonly Term[] = []): Term => make("key", "Int", args, { value: tag });
+const unsigned = (term: Term): Term => (isConstant(term) && term.value === 0 ? constant(0) : term);
+
+/**
+ * An integer that differs for each tag and each value of `args`. A tag always takes the same sorts. Equal keys of
+ * constants are one term, also where those are the two zeros.
+ */
+export const key = (tag: string, args: readonly Term[] = []): Term =>
+  make("key", "Int", args.map(unsigned), { value: tag });
 
 /**
  * `body` holds for every value of `bound` in its range. A query tries it at `seeds`, wherever an application in the
