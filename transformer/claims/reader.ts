@@ -13,6 +13,7 @@ import {
   type Effect,
   type Gap,
   type Located,
+  type Loop,
   type Point,
   returned,
   stepsOfKind,
@@ -23,7 +24,7 @@ import type { Num, Value } from "../evaluate/values/types.js";
 import { numeral, UNDEFINED, when } from "../evaluate/values/value.js";
 import { memoised } from "../memoised.js";
 import { and, not } from "../smt/logic.js";
-import { FALSE, type Term, TRUE } from "../smt/term.js";
+import { FALSE, fresh, type Term, TRUE } from "../smt/term.js";
 import { atFault, elementsOf, type Instance, type Occurrence, settledBy, type Violation } from "./occurrences.js";
 import { runningTotals } from "./running.js";
 import type { Addend, Tally } from "./tally.js";
@@ -52,6 +53,9 @@ const withResult = (each: Occurrence): Occurrence => ({
   point: { ...each.point, path: each.point.path.assume(each.call.succeeds) },
   values: [each.call.result, ...each.values],
 });
+
+const SHARED_ELEMENTS =
+  "The prover cannot follow a claim whose `concat` takes one `running` over a `flatMap` twice. Call `running` anew for each part.";
 
 interface Selected {
   readonly occurrences: readonly Occurrence[];
@@ -110,6 +114,7 @@ export class Reader {
       .flatMap((source, i) => this.from(source, broken).map((each) => ({ ...each, source: i })))
       .filter(({ point }) => point.path.term !== FALSE)
       .sort((a, b) => Math.floor(a.order) - Math.floor(b.order));
+    this.refuseSharedElements(occurrences);
     // Values of one call are ordered among themselves.
     const place = ({ order }: Occurrence, i: number): number => Math.floor(order) + i / (occurrences.length + 1);
     return {
@@ -117,6 +122,18 @@ export class Reader {
       broken: [...new Set(broken)],
     };
   });
+
+  /** Two sources that go on from one total have the same loop over a call's elements, as if they took turns in it. */
+  private refuseSharedElements(occurrences: readonly Occurrence[]): void {
+    const sources = new Map<Loop, Occurrence["source"]>();
+    for (const { call, point, loops, source } of occurrences) {
+      for (const loop of loops.slice(call.scope.length)) {
+        if ((sources.get(loop) ?? source) !== source)
+          this.gaps.push({ ...point, kind: "gap", verdict: "unsupported", message: SHARED_ELEMENTS });
+        sources.set(loop, source);
+      }
+    }
+  }
 
   /** What each selected value adds to a total. `broken` gets a violation wherever that cannot be worked out. */
   addends({ of, select, key }: Total, broken: Violation[]): (Addend & { hasPlainKey: Term })[] {
@@ -136,14 +153,20 @@ export class Reader {
         group = this.inspect(end, () => keyTerm(this.m, value));
         hasPlainKey = when(expand(value), isPrimitive);
       }
-      return { of: each, path: each.point.path, amount, group, hasPlainKey };
+      // The monitor has to agree with a sum, and goes without the calls that it cannot see.
+      const { path, scope } = each.point;
+      const mayBeUnseen = select && each.call.effect.unmonitored && !this.m.mode.script;
+      const counted = mayBeUnseen ? path.assume(fresh("seen", "Bool", scope)) : path;
+      return { of: each, path: counted, amount, group, hasPlainKey };
     });
   }
 
   /** The values of a total's selection, each with the total so far before it. */
   private readonly withTotals = memoised((total: Total): Selected => {
-    const broken = [...this.select(total.of).broken];
-    const addends = this.addends(total, broken);
+    // A copy is selected anew, so that each total has loops of its own over a call's elements.
+    const own = { ...total, of: [...total.of] };
+    const broken = [...this.select(own.of).broken];
+    const addends = this.addends(own, broken);
     // The monitor sees a copy of each call's arguments, so one object is not one key.
     for (const { of, hasPlainKey } of addends)
       broken.push({ formula: and(atFault(of), not(hasPlainKey)), call: of.call, note: () => "the key is an object" });
