@@ -1,15 +1,17 @@
 // The parts of a plain sentence for a claim, made from what its predicates really test and not from its description.
 import { showDatum, toDatum } from "../../runtime/datum.js";
+import { shapeOfType } from "../evaluate/data/declared.js";
+import { view } from "../evaluate/data/unknown.js";
 import type { Selection, Source, Total } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Call, Effect } from "../evaluate/trace.js";
-import { listOf } from "../evaluate/values/lists.js";
+import { elementsOf, listOf } from "../evaluate/values/lists.js";
 import type { Value } from "../evaluate/values/types.js";
-import { known, literal, sole } from "../evaluate/values/value.js";
+import { known, sole } from "../evaluate/values/value.js";
 import { le, lt } from "../smt/arithmetic.js";
 import { all } from "../smt/logic.js";
 import { type Term, TRUE } from "../smt/term.js";
-import { readerOf } from "./arbitrary.js";
+import { anything, readerOf } from "./arbitrary.js";
 import { listed, type Named, orElse, termOf, Wording } from "./clauses.js";
 import { matching, type Seen } from "./matching.js";
 import { itself, type Occurrence } from "./occurrences.js";
@@ -37,15 +39,42 @@ export function nounFor(m: Machine, value: Value, fallback: string): string {
   return primitive ? showDatum(toDatum(primitive.value)) : orElse(fallback, () => new Wording(m).noun(termOf(value)));
 }
 
+/** The kind of the items, if it is a list of strings or of numbers. */
+function elementOf(m: Machine, value: Value): "string" | "number" | undefined {
+  const alt = sole(value);
+  const object =
+    alt?.kind === "ref"
+      ? m.peek(alt.address)
+      : alt?.kind === "data" && alt.shape.kind === "list"
+        ? view(alt)
+        : undefined;
+  if (object?.kind !== "list") return undefined;
+  const items = elementsOf(object.list)
+    .flat()
+    .filter((each) => each.alt.kind !== "hole");
+  return (["string", "number"] as const).find((kind) => items.every((each) => each.alt.kind === kind));
+}
+
 /** A layer's own sentence, unless an argument that varies would shape it in some other way than by standing in it. */
-export function layersSentence(m: Machine, args: readonly Value[], say: (args: () => Value[]) => Value | undefined): string | undefined {
-  const isList = (arg: Value): boolean => m.spelt.has(arg) && arg.every(({ alt }) => alt.kind === "ref" || alt.kind === "data");
-  const lists = args.filter(isList);
-  // A list stands in it if more items only lengthen the place where one stands.
+export function layersSentence(
+  m: Machine,
+  args: readonly Value[],
+  say: (args: () => Value[]) => Value | undefined,
+): string | undefined {
+  const lists = args.filter((arg) => m.spelt.has(arg) && elementOf(m, arg));
+  // A list stands in it if more items only lengthen the place where one stands, whatever those are.
   const [one, two] = [1, 2].map((count) => {
-    const items = (arg: Value): Value[] => Array.from({ length: count }, () => literal(`\0${lists.indexOf(arg)}\0`));
-    const words = say(() => args.map((arg) => (isList(arg) ? m.newList(listOf(items(arg))) : arg)));
-    return words && sole(words)?.kind === "string" ? orElse("", () => new Wording(m).text(termOf(words)), Infinity) : "";
+    const items = lists.map((arg) =>
+      Array.from({ length: count }, () => anything(shapeOfType({ kind: elementOf(m, arg)! }))),
+    );
+    const words = say(() =>
+      args.map((arg) => (lists.includes(arg) ? m.newList(listOf(items[lists.indexOf(arg)]!)) : arg)),
+    );
+    const wording = new Wording(
+      m,
+      items.flatMap((own, i) => own.map((item) => [item, `\0${i}\0`] as const)),
+    );
+    return words && sole(words)?.kind === "string" ? orElse("", () => wording.text(termOf(words)), Infinity) : "";
   });
   if (!one || one !== two!.replace(/(\0\d+\0)[^\0]*\1/g, "$1")) return undefined;
   return one.replace(/\0(\d+)\0/g, (whole, i: number) => (lists[i] ? `those in ${m.spelt.get(lists[i])}` : whole));
@@ -140,7 +169,10 @@ export function wordsFor(m: Machine, selection: Selection, last?: Value): Words 
     test: (fn) => say(LAYERS_TEST, (reader, each, wording) => wording.clause(reader.apply(fn, each).holds)),
     value: (fn, fallback) =>
       say(fallback, (reader, each, wording) =>
-        wording.noun(termOf(reader.apply(fn, each).value)).replace(/^true$/, fallback).replace(/^the (?=running)/, ""),
+        wording
+          .noun(termOf(reader.apply(fn, each).value))
+          .replace(/^true$/, fallback)
+          .replace(/^the (?=running)/, ""),
       ),
   };
 }
