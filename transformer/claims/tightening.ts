@@ -52,13 +52,14 @@ function partOf(m: Machine, whole: Value, like: Value): [Value, Term] {
 /** If this is impossible, a change of the argument at `position` in that way gives claims that imply the former. */
 export function mayNotTighten(m: Machine, { name, args, holder }: ContractUse, position: number, way: Tighter): Term {
   const { value: held } = beforeAnyRun(m, () => m.semantics.readGlobal(m, holder!));
-  const build = held && factoryIn(m, held, name)?.build;
+  const { build, isMonitored } = (held && factoryIn(m, held, name)) ?? {};
   const given = args.map((arg) => {
     const order = orderOf(arg);
     if (order || isExpression(arg)) return order ? arbitrary(order) : anything(ANY);
     return JSON.stringify(arg).includes('"$"') ? undefined : beforeAnyRun(m, () => fromNative(m, arg) ?? []).value;
   });
-  if (!build || given.some((arg) => !arg?.length)) return TRUE;
+  // A claim that is only monitored is not read, and may go the other way.
+  if (!build || isMonitored || given.some((arg) => !arg?.length)) return TRUE;
   const claimsAt = (arg: Value): readonly ClaimCall[] | undefined => {
     const { value } = beforeAnyRun(m, () => m.call(build, UNDEFINED, listOf((given as Value[]).with(position, arg))));
     return value && meaningOf(value, "claim")?.claims;

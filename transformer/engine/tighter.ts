@@ -28,7 +28,8 @@ function tightens(use: ContractUse, position: number, way: Tighter, program: Pro
     const doubt = mayNotTighten(newMachine(program, refinements, {}), use, position, way);
     // A limit that is scaled needs the order of roundings.
     const question = { precise: true, strings: true };
-    if (doubt !== TRUE && doubt !== FALSE) kernel.refute([doubt], chooser({ goal: doubt, roots: [doubt], depth: 2 }, question));
+    if (doubt !== TRUE && doubt !== FALSE)
+      kernel.refute([doubt], chooser({ goal: doubt, roots: [doubt], depth: 2 }, question));
     return !refinements.changed && kernel.isImpossible(doubt);
   } catch (error) {
     if (error instanceof LimitExceeded || error instanceof Restart) return false;
@@ -43,7 +44,9 @@ export function withTighter(use: ContractUse, program: Program, solver: Solver):
   const key = JSON.stringify([name, holder, args.map((arg) => orderOf(arg) ?? (isExpression(arg) || [arg]))]);
   const wayAt = (order: ReturnType<typeof orderOf>, position: number): Tighter | null => {
     const ways: Tighter[] = !order ? [] : order === "number" ? ["lower", "higher"] : ["subset", "superset"];
-    return ways.find((way) => tightens(use, position, way, program, solver)) ?? null;
+    // If both are shown, the argument matters to no call that was compared, and may to one that was not.
+    const [way = null, other] = ways.filter((each) => tightens(use, position, each, program, solver));
+    return other ? null : way;
   };
   if (!answers.has(key)) known.set(program, answers.set(key, args.map(orderOf).map(wayAt)));
   const tighter = answers.get(key)!;

@@ -60,6 +60,7 @@ const FUNCTIONS: Record<string, Builder> = {
       build,
       span: m.span,
       says: option(m, spec, "says"),
+      isMonitored: option(m, spec, "monitored") !== undefined,
     }),
   state: (m, [name, initial], trusted) => {
     need(known(initial ?? []), "a constant initial value");

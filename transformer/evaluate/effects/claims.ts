@@ -53,6 +53,8 @@ export interface Factory {
   readonly name: string;
   readonly build?: Value;
   readonly says?: Value;
+  /** It has a further claim, which only the monitor reads. */
+  readonly isMonitored?: boolean;
   readonly span: Span;
 }
 
