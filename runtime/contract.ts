@@ -1,4 +1,6 @@
+import { types } from "node:util";
 import { tagOf } from "./datum.js";
+import { isPlatform, memberOf } from "./members.js";
 import type { Args, Callback, Rule } from "./model.js";
 import { perRun } from "./per-run.js";
 import { registry, reserveName, seal, unseal } from "./registry.js";
@@ -64,8 +66,17 @@ export function contractOf<P extends Args>(
   return seal("contract", { name, args, describe, rules });
 }
 
+const KINDS = Object.entries({ Array: Array.isArray, Set: types.isSet, Map: types.isMap, Date: types.isDate });
+
+/** A run's argument may name a class of its own choosing, and do so by a getter. */
+function kindOf(value: unknown): string {
+  const tag = Object(value) === value && !types.isProxy(value) && memberOf(value as object, Symbol.toStringTag);
+  if (!tag || isPlatform(tag.level) || typeof value === "function") return tagOf(value);
+  return KINDS.find(([, is]) => is(value))?.[0] ?? "Object";
+}
+
 function copyKeepingEffects(value: unknown, made: Map<unknown, unknown>): unknown {
-  const tag = tagOf(value);
+  const tag = kindOf(value);
   if (tag === "Date") return new Date(value as Date);
   if (!["Object", "Array", "Set", "Map"].includes(tag)) return value;
   if (made.has(value)) return made.get(value);

@@ -116,14 +116,14 @@ function wrap(body: Callback, guarantees: Guarantee[], [receipt, readers]: Proof
       admit = admissionFor(plan.receipt!);
       checkedAgainst = publicKeys;
     }
-    // The function may have more parameters than its type shows. An enclosing proof has followed them.
+    // The function may have more parameters than its type shows. An enclosing proof has followed them into the body, but not into the guarantees.
     const params = plan.receipt!.takes?.params;
-    if (params && !params.rest && args.length > params.elements.length && !registry.currentRun.getStore())
-      args.length = params.elements.length;
+    const most = params && !params.rest ? params.elements.length : Infinity;
+    if (args.length > most && !registry.currentRun.getStore()) args.length = most;
     const admitted = (): Plan => {
       checkLoading(plan!.receipt!);
       admit(args, this, readers);
-      return isComputed ? withGuarantees(plan!, statedFor(guarantees, args)) : plan!;
+      return isComputed ? withGuarantees(plan!, statedFor(guarantees, args.slice(0, most))) : plan!;
     };
     return inRun(plan, () => body.apply(this, args), isAsync, admitted);
   }

@@ -2,12 +2,13 @@
 import { beforeAll, expect, test } from "vitest";
 import { readPolicy } from "../../transformer/attest/policy.js";
 import { verify } from "../../transformer/attest/verify.js";
-import { Project } from "../build/project.js";
+import { Project, tsconfig } from "../build/project.js";
 
 const LAYER = `import { acrossRuns, adopt, allOf, calls, contract, effect } from "ts-surety";
 export const pay = effect("pay", async (_to: string, _cents: number): Promise<void> => {});
 export const ask = effect("ask", async (): Promise<number> => 0, { benign: true });
-export const shop = adopt("shop", { charge: async (_charge: { currency: string }): Promise<void> => {} });
+export const shop = adopt("shop", { charge: async (_charge: { currency: string; at?: Date; cents?: bigint }): Promise<void> => {} });
+export const payMany = effect("payMany", async (..._cents: number[]): Promise<void> => {});
 const payments = calls(pay);
 const total = payments.sum((_to, cents) => cents);
 
@@ -26,6 +27,10 @@ export const onlyAt = contract("onlyAt", (all: readonly string[]) => payments.ev
 export const onlyFirst = contract("onlyFirst", (all: readonly string[]) => payments.every((to) => to === all[0]));
 export const onlyNot = contract("onlyNot", (all: readonly string[]) => payments.where((to) => all.includes(to)).none());
 export const currencies = contract("currencies", (all: readonly string[]) => calls(shop.charge).every(({ currency }) => all.includes(currency)));
+export const live = contract("live", (_n: number) => payments.count().atMost(9), { monitored: (n) => payments.every((_to, cents) => cents >= n) });
+export const notBefore = contract("notBefore", (n: number) => calls(shop.charge).every(({ at }) => at instanceof Date && at.getTime() >= n));
+export const bigAtLeast = contract("bigAtLeast", (n: number) => calls(shop.charge).every(({ cents }) => typeof cents === "bigint" && Number(cents) >= n));
+export const loneAtLeast = contract("loneAtLeast", (n: number) => calls(payMany).every((...all) => all.length !== 1 || all[0] >= n));
 export const daily = contract("daily", (account: string, n: number, seconds: number) => acrossRuns(account, total.atMost(n), { seconds }));
 `;
 
@@ -35,7 +40,8 @@ const SHARE = 1;
 export const job = guaranteed(
   [b.maxSpend(500), b.maxDollars(5), b.maxEach(5), b.maxKept(500), b.maxButFor(500), b.atLeast(1), b.exactly(1),
     b.fewAbove(5, 2), b.sumAbove(0), b.afterScore(5), b.only(["a@x", "b@x"]), b.onlyAt(["x"]), b.onlyFirst(["a@x"]),
-    b.onlyNot(["c", "d"]), b.currencies(["eur"]), b.daily("all", 5, 60), onlyEffects(b.pay, b.ask)],
+    b.onlyNot(["c", "d"]), b.currencies(["eur"]), b.live(1), b.notBefore(1), b.bigAtLeast(1), b.loneAtLeast(1),
+    b.daily("all", 5, 60), onlyEffects(b.pay, b.ask)],
   async () => {
     if (!((await b.ask()) >= 9)) throw new Error("No.");
     await b.pay("a@x", 1);
@@ -83,6 +89,10 @@ test.each([
   ["onlyFirst", [["a@x"]], [["b@x", "a@x"]]],
   ["onlyNot", [["d"]], [["c", "d", "e"]]],
   ["currencies", [["usd", "eur"]], [["usd"]]],
+  ["live", [1], [5]],
+  ["notBefore", [1], [5]],
+  ["bigAtLeast", [1], [5]],
+  ["loneAtLeast", [1], [5]],
   ["daily", ["all", 6, 60], ["other", 6, 60]],
   ["daily", ["all", 5, 60], ["all", 5, 61]],
   ["onlyEffects", effects("ask", "shop.charge", "pay"), effects("pay")],
@@ -97,6 +107,40 @@ test("an expression meets only itself, with the constants that it uses", () => {
   expect(faults("refund", "maxEach", [1e9])).toHaveLength(1);
   const [fault] = faults("refund", "maxSpend", expression("order.total * SHARE"));
   expect(faults("refund", "maxSpend", JSON.parse(/as (\[.*\])\.$/.exec(fault)[1]))).toEqual([]);
+});
+
+test("an expression changes with whatever its names stand for", async () => {
+  const names = `import { basename as part } from "node:path";
+    import { LOW as A, HIGH as B } from "./rates.js";
+    const enum Rate { Usual = 1 }
+    export const named = guaranteed((n, s) => [b.maxEach(n * A - B), b.maxSpend(n * Rate.Usual), b.maxKept(part(s).length), b.maxDollars(Math.abs(n))],
+      async (n: number, s: string) => {});`;
+  const build = async (text) => {
+    const files = { "src/rates.ts": "export const LOW = 1; export const HIGH = 9;", "src/main.ts": "export {};" };
+    const each = Project.bank({
+      ...files,
+      "tsconfig.json": tsconfig({ types: ["node"] }),
+      "src/trusted/bank.ts": LAYER,
+      "src/job.ts": JOB.split("const SHARE")[0] + text,
+    });
+    const { status, output } = await each.tspc();
+    expect(status, output).toBe(0);
+    return each.path("out");
+  };
+  const changed = names
+    .replace("LOW as A, HIGH as B", "HIGH as A, LOW as B")
+    .replace("= 1", "= 9")
+    .replace("basename", "dirname");
+  const { status, stdout } = await project.surety(
+    "diff",
+    await build(names),
+    await build(`// Moved.\n${changed}`),
+    "--only-tighter",
+  );
+  expect([status, stdout.match(/(?<=the code behind guarantee `)\w+/g)]).toEqual([
+    1,
+    ["maxEach", "maxSpend", "maxKept"],
+  ]);
 });
 
 test("diff marks each change, and --only-tighter passes nothing else", async () => {

@@ -12,6 +12,12 @@ const project = Project.bank({
     export const only = contract("bank.only", (all: readonly string[]) => calls(send).every((to) => all.includes(to)), {
       says: (all) => \`Sends only to \${all.join(", ")}\`,
     });
+    export const orAny = contract("bank.orAny", (all: readonly string[]) => calls(send).every((to) => all.includes("*") || all.includes(to)), {
+      says: (all) => (all.includes("*") ? "Sends to anyone" : \`Sends only to \${all.join(", ")}\`),
+    });
+    export const unless = contract("bank.unless", (rule: { open: boolean }) => calls(send).every(() => rule.open), {
+      says: (rule) => (rule.open ? "Sends to anyone" : "Sends nothing"),
+    });
     export const onceEver = contract("bank.onceEver", () => acrossRuns("sent", calls(send).distinct((to) => to)));`,
   "src/job.ts": `import { guarantee, guaranteed, SuretyError } from "ts-surety";
     import * as bank from "./trusted/bank.js";
@@ -31,6 +37,28 @@ const project = Project.bank({
           if (error instanceof SuretyError && error.code === "quota") return "later";
           throw error;
         }
+      }
+    }`,
+  "src/edges.ts": `import { guarantee, guaranteed } from "ts-surety";
+    import * as bank from "./trusted/bank.js";
+    export const open = guaranteed((all, rule) => [bank.orAny(all), bank.unless(rule)], async (all: string[], rule: { open: boolean }) => {
+      if (rule.open && all.includes("*")) await bank.send("anyone");
+    });
+    const order = () => ({ total: 1000 });
+    function line() { return 1000; }
+    export const shadows = guaranteed((a, b) => [bank.maxSpend(order().total + a + line() + b)], (order: number, line: number) => {
+      if (1000 + order + 1000 + line >= 1) bank.pay(1);
+    });
+    export class Nested {
+      @guarantee((cents: number, extra?: { cents: number }) => [bank.maxSpend(extra ? (extra.cents = 1000) : cents)])
+      static inner(cents: number) {
+        if (cents >= 5) bank.pay(5);
+      }
+      @guarantee(bank.maxSpend(1))
+      static outer() {
+        const own = { cents: 1 };
+        (Nested.inner as (...args: unknown[]) => void)(1, own);
+        bank.pay(own.cents);
       }
     }`,
   "src/main.ts": `export function pay(order: { id: string; total: number }, asked: number) {
@@ -57,6 +85,21 @@ test("a receipt has each expression in the entry's own names, and says which lim
     },
     { args: [{ $: "expression", text: "to" }], says: "Sends only to those in to (with all = to)" },
   ]);
+});
+
+test("no words are given that an argument could make false, and no name stands for two things", () => {
+  const [open, shadows] = receiptsIn(project.read("out/edges.js")).map(({ contracts }) => contracts);
+  for (const { says } of open) expect(says).toMatch(/^In every call of bank\.send/);
+  expect(shadows[0].args[0].text).toBe("order().total + arguments[0] + line() + arguments[1]");
+});
+
+test("guarantees are given only the arguments that they were proved for", async () => {
+  expect(await run('(await import("./out/edges.js")).Nested.outer();')).toBe("paid 1\n");
+});
+
+test("a contract copies an argument as what it is, whatever it calls itself", async () => {
+  const rule = "new (class { open = true; get [Symbol.toStringTag]() { console.log('ran'); return 'Set'; } })()";
+  expect(await run(`await (await import("./out/edges.js")).open(["*"], ${rule});`)).toBe("sent anyone\n");
 });
 
 test("a run is monitored with its own arguments, as they were when it opened", async () => {

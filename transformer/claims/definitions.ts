@@ -18,11 +18,11 @@ function essenceOf(init: Expr | undefined): unknown {
   return isContract ? init.args.slice(0, 2) : (init ?? null);
 }
 
-/** Of the constants and functions, and of all that they mention. */
-export function digestOf(m: Machine, ids: readonly GlobalId[]): string {
+/** Of some code, and of all the constants and functions that it leads to. */
+export function digestOf(m: Machine, code: unknown): string {
   const codeOf = (id: GlobalId): unknown => essenceOf(m.program.global(id).init);
-  const all = [...reachable(ids, (id) => mentionedGlobals(codeOf(id)))];
-  return sha256(withoutOffsets(all.map((id) => withoutSpans(codeOf(id))).join())).slice(0, 32);
+  const all = [...reachable(mentionedGlobals(code), (id) => mentionedGlobals(codeOf(id)))];
+  return sha256(withoutOffsets([code, ...all.map(codeOf)].map(withoutSpans).join())).slice(0, 32);
 }
 
 export function factoryIn(m: Machine, value: Value, name: string): Factory | undefined {
@@ -36,5 +36,5 @@ export function definitionOf(m: Machine, { name }: Factory): Pick<ContractUse, "
     [...m.globals].findLast(
       ([id, value]) => value && !("kind" in value) && m.program.global(id).trusted && factoryIn(m, value, name),
     ) ?? [];
-  return holder === undefined ? {} : { holder, definition: digestOf(m, [holder]) };
+  return holder === undefined ? {} : { holder, definition: digestOf(m, essenceOf(m.program.global(holder).init)) };
 }

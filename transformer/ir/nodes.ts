@@ -176,7 +176,7 @@ export interface Fn {
   body: Expr;
   async: boolean;
   generator: boolean;
-  /** In a generator with defaults or patterns: how many expressions at the start of `body`, a block, run at the call. */
+  /** In a generator or a function that states guarantees: how many expressions at the start of `body`, a block, bind defaults and patterns. */
   bindings?: number;
   /** A method under `@guarantee`, which the runtime may refuse to start. */
   guarded?: boolean;

@@ -148,12 +148,12 @@ export interface Guarantee {
   calls?: ContractCall[];
 }
 
-/** The text of an argument has the entry's own names for its parameters. `uses` are the globals that it mentions. */
+/** The text of an argument has the entry's own names for its parameters. `uses` are what its other names stand for, in order. */
 export interface ContractCall {
   callee: Expr;
   text: string;
   span: Span;
-  args: { text: string; uses: GlobalId[] }[];
+  args: { text: string; uses: Expr[] }[];
 }
 
 export interface Entry {

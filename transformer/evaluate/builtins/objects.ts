@@ -15,7 +15,7 @@ import { isFunctionName } from "../language/members.js";
 import { binary } from "../language/operators.js";
 import { evaluateProperty, get } from "../language/read.js";
 import { defineOwn, replacePrototype } from "../language/write.js";
-import { type Machine, REGIONS } from "../machine.js";
+import { type Machine, REGIONS, WHILE_STATING } from "../machine.js";
 import { argument, dropFirst, listOf, mapList } from "../values/lists.js";
 import { exactly, JSON_DATA, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
 import { knownKey, ownProperty } from "../values/tables.js";
@@ -113,6 +113,8 @@ const callWithList = (m: Machine, callee: Value, self: Value, list: Value, await
 
 /** Which objects are locked is not followed: from then on, any write may throw. */
 const lock: Native = (m, { arg }) => {
+  if (m.effectsForbidden === WHILE_STATING)
+    return m.refuse("It freezes or seals an object.", "Leave it as it is: a contract keeps a copy.", "malformed");
   const value = resolve(m, arg(0));
   m.branch(
     when(value, (alt) => alt.kind === "builtin" && !isFunctionName(alt.name)),

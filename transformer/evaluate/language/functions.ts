@@ -182,14 +182,14 @@ export function leavingLater(m: Machine, delayed: (jump: Jump) => boolean, body:
 
 const remainders = new WeakMap<Fn, Fn>();
 
-/** Runs a generator's defaults and patterns, as its call does, and gives what is left to run when it is iterated. */
-function afterParameters(m: Machine, closure: Closure, self: Value, args: List): Closure {
+/** Runs the defaults and patterns, as a generator's call does, and gives what is left to run. */
+export function afterParameters(m: Machine, closure: Closure, self: Value, args: List): Closure {
   const { fn } = closure;
-  const { locals, body } = fn.body as Node<"block">;
+  const { locals, body } = fn.bindings ? (fn.body as Node<"block">) : { locals: [], body: [fn.body] };
   const frame = newFrame(closure);
   bindArguments(m, fn, self, args, frame);
   for (const local of locals) declare(m, frame, local);
-  for (const binding of body.slice(0, fn.bindings)) m.semantics.evaluate(m, binding, frame);
+  for (const binding of body.slice(0, fn.bindings ?? 0)) m.semantics.evaluate(m, binding, frame);
   if (!remainders.has(fn)) {
     const rest: Expr = { kind: "block", locals: [], body: body.slice(fn.bindings) };
     remainders.set(fn, { ...fn, self: undefined, params: [], rest: undefined, bindings: undefined, body: rest });
