@@ -15,7 +15,7 @@ test("a receipt names its entry, contracts, effects and what the proof read", ()
   expect(original).toMatchObject({
     version: 2,
     entry: { file: "src/job.ts", name: "payFee" },
-    contracts: [{ name: "bank.maxSpend", args: [500], says: "Spends at most 500 in total" }],
+    contracts: [{ name: "bank.maxSpend", args: [500], says: "Spends at most 500 in total per run" }],
     effects: [{ name: "bank.pay", params: { elements: [{ kind: "number" }] } }],
   });
   expect(Object.keys(original.digests)).toEqual(["code", "src/trusted/bank.ts"]);
@@ -57,7 +57,7 @@ test("quotes, line breaks and script tags in a guarantee stay text", async () =>
     "`Spends at most ${limit} in total`",
     JSON.stringify(text),
   );
-  expect((await receiptOf(project)).contracts[0].says).toBe(text);
+  expect((await receiptOf(project)).contracts[0].says).toBe(`${text} per run`);
   expect(await project.node("out/main.js")).toMatchObject({ status: 0, output: "paid 400\n" });
 });
 

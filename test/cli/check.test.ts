@@ -54,7 +54,7 @@ test("the text shows each guarantee in words, with its effects and sites, and no
   expect(await project.surety("check")).toMatchObject({
     status: 0,
     output: `proved payFee src/job.ts:5
-  ✓ bank.maxSpend(500): Spends at most 500 in total
+  ✓ bank.maxSpend(500): Spends at most 500 in total per run
     bank.pay at 1 call site: src/job.ts:6
 
 1 entry: 1 proved.
@@ -71,7 +71,7 @@ test("the JSON has every entry's verdict, with paths from the tsconfig", async (
   const obligation = {
     kind: "guarantee",
     text: "bank.maxSpend(500)",
-    says: "Spends at most 500 in total",
+    says: "Spends at most 500 in total per run",
     sites: 1,
     intentOnly: false,
   };

@@ -88,7 +88,7 @@ test.each([
   ["onlyAt", [["x", "y"]], [["y"]]],
   ["onlyFirst", [["a@x"]], [["b@x", "a@x"]]],
   ["onlyNot", [["d"]], [["c", "d", "e"]]],
-  ["currencies", [["usd", "eur"]], [["usd"]]],
+  ["currencies", [["eur"]], [["usd", "eur"]]],
   ["live", [1], [5]],
   ["notBefore", [1], [5]],
   ["bigAtLeast", [1], [5]],

@@ -259,7 +259,7 @@ test("a loosened build shows in the diff, and a policy can refuse its warning", 
   for (const line of [
     "### Added: `extra` in `src/job.ts`",
     "### Changed: `payFee` in `src/job.ts`",
-    "- Changed guarantee `bank.maxSpend(500): Spends at most 500 in total` to `` bank.maxSpend(900): `@team` <b>Spends at most 900 in total ``",
+    "- Changed guarantee `bank.maxSpend(500): Spends at most 500 in total per run` to `` bank.maxSpend(900): `@team` <b>Spends at most 900 in total per run `` (**looser**)",
     "- Added effect `bank.close`",
     "- Changed trusted layer `src/trusted/bank.ts`",
   ]) {

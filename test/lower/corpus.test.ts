@@ -15,7 +15,8 @@ test("every conformance case is an entry, and only the intended things that they
       .join("")
       .match(/\/\/ expect /g).length,
   );
-  expect(entries.filter(({ entry }) => entry.malformed)).toEqual([]);
+  const malformed = entries.filter(({ entry }) => entry.malformed).map(({ entry }) => entry.name);
+  expect(malformed).toEqual([expect.stringMatching(/\.lambda$/)]);
 
   const reached = new Map();
   const visit = (value) => {

@@ -1,6 +1,6 @@
 // A summary leaves out private code only if that cannot touch what the module shares.
 import { expect, test } from "vitest";
-import { withoutSpans } from "../../transformer/emit/digests.js";
+import { withoutSpans } from "../../transformer/ir/text.js";
 import { lower } from "./support.js";
 
 const BASE = `import { OTHER } from "./other.js";

@@ -114,12 +114,13 @@ describe("contradictory assumptions", () => {
 
 describe("malformed guarantees", () => {
   const STATE_ONE = "State a contract from a trusted layer.";
-  const CONSTANT = "is not a constant. Give it a literal, a trusted effect, or a `const` that nothing changes.";
+  const CONSTANT =
+    "is not a constant. Give it a literal, a trusted effect, or a `const` that nothing changes. For an argument of the entry, or a setting, write `(order) => [contract(order.total)]`.";
   const OUTSIDE =
     "is declared outside the trusted layers. Move it to a file that the plugin's `trusted` option covers.";
   const MESSAGES = {
     prose: `"heats gently" is prose, which cannot be proved. ${STATE_ONE}`,
-    predicate: `() => true is a function, which promises nothing. ${STATE_ONE}`,
+    predicate: `A function in the list promises nothing. ${STATE_ONE} For guarantees that depend on the arguments, write \`guaranteed((order) => [contract(order.total)], ...)\`.`,
     uncalled: "home.heatsAtMost is a contract that is never called. Call it with its arguments: home.heatsAtMost(...).",
     bareClaim: "home.bareClaim is a bare claim. Register it with `contract(...)` in a trusted layer, and state that.",
     lookAlike: "{} is not a call of a contract from a trusted layer. State one directly, with constant arguments.",
@@ -218,23 +219,23 @@ describe("the wrong relation, or an empty one", () => {
       'home.onlyZones(["hall", "study"])': 'In every call of home.heat, zone is "hall" or zone is "study"',
       'home.zonesStartWith("h")': 'In every call of home.heat, zone starts with "h"',
       "home.degreesBetween(15, 25)": "In every call of home.heat, degrees is at least 15 and degrees is at most 25",
-      "home.heatsAtMost(2)": "The number of calls of home.heat is at most 2",
+      "home.heatsAtMost(2)": "The number of calls of home.heat is at most 2, per run",
       "home.heatsAtLeast(1)": "If the entry returns, the number of completed calls of home.heat is at least 1",
-      "home.eachZoneAtMost(1)": "For each zone, the number of calls of home.heat is at most 1",
-      "home.eachZoneOnce()": "No two calls of home.heat have the same zone",
+      "home.eachZoneAtMost(1)": "For each zone, the number of calls of home.heat is at most 1, per run",
+      "home.eachZoneOnce()": "No two calls of home.heat have the same zone, per run",
       "home.heatsSomewhere(20)":
         "If the entry returns, then in some completed call of home.heat, degrees is at least 20",
       "home.locksAndOpensOne()":
         "If the entry returns, a completed call of home.lock and one of home.unlock have the same name",
       'home.neverUnlock("back")': 'There is no call of home.unlock where target is "back"',
-      "home.locksFirst()": "Every call of home.heat comes after a call of home.lock has returned",
-      "home.noHeatOnceOpen()": "No call of home.heat comes after a call of home.unlock has started",
+      "home.locksFirst()": "Every call of home.heat comes after the return of a call of home.lock",
+      "home.noHeatOnceOpen()": "No call of home.heat comes after the start of a call of home.unlock",
       "home.lockedOnReturn()":
         "When the entry returns, for each key of home.locked that this run writes, isLocked is true",
       'home.onlySpeaker("kitchen")': 'In every call of home.play, speaker is "kitchen"',
-      "home.songsAtMost(3)": "The number of items in the calls of home.play is at most 3",
-      "home.minutesAtMost(30)": "The sum of minutes over the calls of home.vacuum is at most 30",
-      "home.calm()": "The number of calls of home.heat is at most 5. There is no call of home.unlock",
+      "home.songsAtMost(3)": "The number of items in the calls of home.play is at most 3, per run",
+      "home.minutesAtMost(30)": "The sum of minutes over the calls of home.vacuum is at most 30, per run",
+      "home.calm()": "The number of calls of home.heat is at most 5, per run. There is no call of home.unlock",
       "unconstrained(home.dim)": "Nothing is promised about home.dim",
       "onlyEffects(home.lock, home.heat, home.dim)": "Calls no effect but home.lock, home.heat and home.dim",
       "requires of home.dim": "In every call of home.dim, level is at least 0 and level is at most 1",

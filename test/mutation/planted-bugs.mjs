@@ -49,7 +49,7 @@ const BUGS = {
     ["zod gives no input to a function that words an error", "word(handOver(input), handOver())", "word(anyData())", cases("false-proofs", "patched")],
   ],
   "transformer/claims/tally.ts": [
-    ["a total leaves out the latest amount", "numbers.atMost(after, numeral(", "numbers.atMost(before, numeral(", fuzzer],
+    ["a total leaves out the latest amount", "const within = numbers.atMost(\n      after,", "const within = numbers.atMost(\n      before,", fuzzer],
   ],
   "transformer/claims/kinds/after.ts": [
     ["an earlier call need not have succeeded", "each.rename(returned(each.of.call)),", "", fuzzer],

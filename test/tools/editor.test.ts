@@ -31,7 +31,7 @@ test("tsserver shows the verdict of unsaved text, and an entry's guarantees on h
   for (const file of [job, fee, main]) send("open", { file });
   await until(async () =>
     expect(await hover()).toBe(
-      "\n\n**ts-surety: proved**\n\n- Spends at most 500 in total (proved)\n\nEffects: bank.pay",
+      "\n\n**ts-surety: proved**\n\n- Spends at most 500 in total per run (proved)\n\nEffects: bank.pay",
     ),
   );
 

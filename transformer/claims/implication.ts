@@ -2,7 +2,6 @@
 //
 // Sound because the two must be the same but for the parts in the table below, each of which is compared for any call
 // of its type. A method that has no row is only implied by itself.
-import type { DataType } from "../../runtime/data-type.js";
 import { type ClaimCall, meaningOf, type Selection, type Source, type Stage } from "../evaluate/effects/claims.js";
 import type { Evaluated } from "../evaluate/effects/predicates.js";
 import { isKind } from "../evaluate/language/convert.js";
@@ -69,28 +68,11 @@ type Outcome = Pick<Evaluated, "holds" | "returns">;
 /** That `b` throws where `a` does not, or passes where `a` plainly fails. */
 const passesMore = (a: Outcome, b: Outcome): Term => and(a.returns, or(not(b.returns), and(b.holds, not(a.holds))));
 
-const BACK = { kind: "back", id: 0 } as const;
-const PRIMITIVES = (["undefined", "null", "boolean", "number", "string"] as const).map((kind) => ({ kind }));
-const DATA: DataType = {
-  kind: "recursive",
-  id: 0,
-  body: {
-    kind: "union",
-    of: [...PRIMITIVES, { kind: "array", element: BACK }, { kind: "object", properties: [], index: BACK }],
-  },
-};
-
-/**
- * An arbitrary call has only the arguments that its type lists. Those of no known type, as a client's are, are taken for
- * plain data, since two reads of any other object need not agree.
- */
-function withPlainArguments(effect: Effect): Effect {
+/** An arbitrary call has only the arguments that its type lists. */
+function withRestListed(effect: Effect): Effect {
   const { elements, rest } = effect.params;
-  const all = [...elements, ...Array.from({ length: rest ? MAX_REST : 0 }, () => rest!)];
-  return {
-    ...effect,
-    params: { ...effect.params, elements: all.map((type) => (type.kind === "unknown" ? DATA : type)) },
-  };
+  const more = Array.from({ length: rest ? MAX_REST : 0 }, () => rest!);
+  return { ...effect, params: { ...effect.params, elements: [...elements, ...more] } };
 }
 
 /** That `differs` holds of some value that the source selects. The reader also has a call of `other`, if that is given. */
@@ -101,7 +83,7 @@ function somewhere(
   differs: (reader: Reader, each: Occurrence) => Term,
 ): Term {
   const second = other && meaningOf(other, "effect");
-  const reader = readerOf(m, [source.effect, ...(second ? [second] : [])].map(withPlainArguments));
+  const reader = readerOf(m, [source.effect, ...(second ? [second] : [])].map(withRestListed));
   const own = reader.select([source]).occurrences.filter(({ call }) => call === reader.calls[0]!.step);
   const found = any(own.map((each) => and(reached(each), differs(reader, each))));
   return or(found, ...reader.gaps.map(({ path }) => path.term));

@@ -105,7 +105,8 @@ function aboutLastRound(loop: Loop, q: Quantity, { real }: Operand): Term[] {
 }
 
 export function loopProposer(search: Search, { demands }: Task, goals: readonly Goal[]): Proposer {
-  const stated = goals.flatMap(({ stated }) => stated?.use.args ?? []).filter((arg) => typeof arg === "number");
+  const proved = goals.filter(({ claims }) => !claims.every(({ isEnforced }) => isEnforced));
+  const stated = proved.flatMap(({ stated }) => stated?.use.args ?? []).filter((arg) => typeof arg === "number");
   const hints = [...new Set(stated)].slice(0, MAX_HINTS);
   const done = new Map<Quantity, "plain" | "deep">();
   const invariant = (loop: Loop, formula: Term, owners: Term[] = []): Invariant => ({
