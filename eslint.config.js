@@ -97,6 +97,8 @@ export default defineConfig(
       ],
     },
   },
+  // These cases are about what `any` hides from the prover.
+  { files: ["test/injection/*/cases/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["agent/approval/page/*.js"], languageOptions: { globals: globals.browser } },
   importsOnly(["runtime/*.ts"], /node:|\.\//, BUILT_INS_ONLY),

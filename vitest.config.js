@@ -1,7 +1,8 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
-const SLOW = /\/test\/(?:jobs|package|sabotage|fuzz|conformance|invariants|models\/(?:cases|options)|examples|build\/(?:ways|cache))/;
+const SLOW =
+  /\/test\/(?:jobs|package|sabotage|fuzz|conformance|invariants|models\/(?:cases|options)|examples|build\/(?:ways|cache))/;
 
 /** Starts the longest files first, so that no core is left idle at the end. */
 class SlowFirst extends BaseSequencer {

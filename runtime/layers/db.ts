@@ -165,7 +165,9 @@ export const rowsReadAtMost = contract(
 function writesOnlyFor(column: string, tenant: string | number): Claim {
   return allOf(
     inserts.every(({ rows }) => rows.every((row) => row[column] === tenant)),
-    updates.every(({ set, where }) => where[column] === tenant && (set[column] === undefined || set[column] === tenant)),
+    updates.every(
+      ({ set, where }) => where[column] === tenant && (set[column] === undefined || set[column] === tenant),
+    ),
     deletes.every(({ where }) => where[column] === tenant),
   );
 }

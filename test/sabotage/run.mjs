@@ -36,7 +36,12 @@ function tryCases(name) {
 }
 
 function tryPrograms() {
-  const args = ["--json", "--builtins", "0", ...["programs", "seed", "from"].flatMap((name) => [`--${name}`, flags[name]])];
+  const args = [
+    "--json",
+    "--builtins",
+    "0",
+    ...["programs", "seed", "from"].flatMap((name) => [`--${name}`, flags[name]]),
+  ];
   const { stdout, stderr } = variant.node("test/fuzz/run.mjs", ...args);
   if (!stdout.startsWith("{")) throw new Error(`The fuzzer failed:\n${stderr}`);
   const { findings, programs } = JSON.parse(stdout);

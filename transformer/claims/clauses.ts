@@ -65,9 +65,16 @@ export class Wording {
   /** A comparison that holds already says that its value is of the right kind, not NaN, and no other constant. */
   private goesWithoutSaying(part: Term, all: readonly Term[]): boolean {
     const denied = part.op === "not" ? part.args[0]! : undefined;
-    const subject = denied?.op === "eq" && denied.args.some(isConstant) ? denied.args.find((arg) => !isConstant(arg)) : undefined;
+    const subject =
+      denied?.op === "eq" && denied.args.some(isConstant) ? denied.args.find((arg) => !isConstant(arg)) : undefined;
     const isCompared = (term: Term | undefined, only?: "eq"): boolean =>
-      all.some((other) => other !== part && other.op === (only ?? other.op) && other.args.includes(term!) && (!only || other.args.some(isConstant)));
+      all.some(
+        (other) =>
+          other !== part &&
+          other.op === (only ?? other.op) &&
+          other.args.includes(term!) &&
+          (!only || other.args.some(isConstant)),
+      );
     return denied?.symbol?.name === "nan" || isCompared(this.kinds.get(part)) || isCompared(subject, "eq");
   }
 

@@ -10,7 +10,10 @@ export function wordsOf(m: Machine, { claims, stated }: Goal): Pick<Obligation, 
   const sentences = (of: readonly Claim[]): string[] =>
     of.map((claim) => claim.says(m) + (claim.isPerRun ? ", per run" : ""));
   const withArguments = (words: string): string => {
-    const unsaid = stated?.varying?.filter(({ text }) => text.length <= 2 || !` ${words} `.replace(/[,.] /g, " ").includes(` ${text} `)) ?? [];
+    const unsaid =
+      stated?.varying?.filter(
+        ({ text }) => text.length <= 2 || !` ${words} `.replace(/[,.] /g, " ").includes(` ${text} `),
+      ) ?? [];
     const meanings = unsaid.map(({ name, text }) => (name === text ? `this run's ${name}` : `${name} = ${text}`));
     return meanings.length > 0 ? `${words} (with ${listed(meanings, "and")})` : words;
   };

@@ -4,7 +4,6 @@
 // Exits 1 if there is a finding.
 import { Console } from "node:console";
 import fs from "node:fs";
-import path from "node:path";
 import { Writable } from "node:stream";
 import { inspect, parseArgs } from "node:util";
 import { dice } from "../dice.mjs";

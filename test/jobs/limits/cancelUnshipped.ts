@@ -27,6 +27,8 @@ export const cancelUnshipped = guaranteed(
   (tenant, orderIds) => [m.refundsPaidOrders(), m.refundsWithinOrder(), m.refundsOnly(orderIds), m.scopedTo(tenant)],
   async (tenant: string, orderIds: string[]) => {
     const unique = Array.from(new Set(orderIds));
-    return Promise.all(unique.map((id) => cancelOne(tenant, id).catch((): Outcome => ({ orderId: id, skipped: "error" }))));
+    return Promise.all(
+      unique.map((id) => cancelOne(tenant, id).catch((): Outcome => ({ orderId: id, skipped: "error" }))),
+    );
   },
 );

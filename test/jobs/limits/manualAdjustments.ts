@@ -7,7 +7,8 @@ interface Adjustment {
   ticket: string;
 }
 
-const isWellFormed = ({ cents, ticket }: Adjustment): boolean => Number.isSafeInteger(cents) && cents > 0 && ticket !== "";
+const isWellFormed = ({ cents, ticket }: Adjustment): boolean =>
+  Number.isSafeInteger(cents) && cents > 0 && ticket !== "";
 
 // expect proved
 export const manualAdjustments = guaranteed(

@@ -33,7 +33,12 @@ export const retryCollection = guaranteed(
     }
 
     if (invoice.status === "open") {
-      await m.sendNotice({ tenant: invoice.tenant, to: invoice.billingEmail, template: "payment-failed", data: { invoiceId } });
+      await m.sendNotice({
+        tenant: invoice.tenant,
+        to: invoice.billingEmail,
+        template: "payment-failed",
+        data: { invoiceId },
+      });
     }
     return "failed";
   },

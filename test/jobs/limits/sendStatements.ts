@@ -14,14 +14,20 @@ function summarise(invoices: m.Invoice[]) {
 
 // expect proved
 export const sendStatements = guaranteed(
-  (request) => [m.notifiesOnly(request.recipients), m.noticesAtMost(request.recipients.length), m.scopedTo(request.tenant)],
+  (request) => [
+    m.notifiesOnly(request.recipients),
+    m.noticesAtMost(request.recipients.length),
+    m.scopedTo(request.tenant),
+  ],
   async (request: StatementRequest) => {
     const { tenant, month } = request;
     const addresses = [...new Set(request.recipients)].filter((address) => address.includes("@"));
     if (addresses.length === 0) return { sent: 0, bounced: [] };
 
     const data = { month, ...summarise(await m.overdueInvoices(tenant)) };
-    const outcomes = await Promise.allSettled(addresses.map((to) => m.sendNotice({ tenant, to, template: "statement", data })));
+    const outcomes = await Promise.allSettled(
+      addresses.map((to) => m.sendNotice({ tenant, to, template: "statement", data })),
+    );
 
     const bounced = addresses.filter((_address, index) => outcomes[index].status === "rejected");
     if (bounced.length > 0) {

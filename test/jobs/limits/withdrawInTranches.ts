@@ -14,7 +14,8 @@ interface Withdrawal {
 export const withdrawInTranches = guaranteed(
   (request) => [m.payoutsWithinBalance(), m.payoutsAtMost(request.cents), m.paysOnly([request.sellerId])],
   async (request: Withdrawal) => {
-    if (!Number.isSafeInteger(request.cents) || request.cents <= 0) throw new RangeError("the amount must be whole cents");
+    if (!Number.isSafeInteger(request.cents) || request.cents <= 0)
+      throw new RangeError("the amount must be whole cents");
 
     const balance = await m.getBalance(request.sellerId);
     if (balance.available < request.cents && !request.allowPartial) {

@@ -117,7 +117,15 @@ const isSoundOrder = (order: Order): boolean =>
 export const getOrder = effect(
   "marketplace.getOrder",
   async (id: string): Promise<Order> => ({
-    id, tenant: "demo", buyerEmail: "buyer@example.com", status: "pending", total: 0, refunded: 0, shipping: 0, lines: [], placedAt: 0,
+    id,
+    tenant: "demo",
+    buyerEmail: "buyer@example.com",
+    status: "pending",
+    total: 0,
+    refunded: 0,
+    shipping: 0,
+    lines: [],
+    placedAt: 0,
   }),
   { ensures: (order, id) => order.id === id && isSoundOrder(order), benign: true },
 );
@@ -125,7 +133,10 @@ export const getOrder = effect(
 export const listOrders = effect(
   "marketplace.listOrders",
   async (_query: { tenant: string; status: Order["status"]; cursor?: string }): Promise<Page<Order>> => ({ items: [] }),
-  { ensures: (page, { tenant }) => page.items.every((order) => order.tenant === tenant && isSoundOrder(order)), benign: true },
+  {
+    ensures: (page, { tenant }) => page.items.every((order) => order.tenant === tenant && isSoundOrder(order)),
+    benign: true,
+  },
 );
 export const getSeller = effect(
   "marketplace.getSeller",
@@ -140,7 +151,10 @@ export const listSellers = effect(
 export const getBalance = effect(
   "marketplace.getBalance",
   async (sellerId: string): Promise<Balance> => ({ sellerId, available: 0, pending: 0 }),
-  { ensures: (balance, sellerId) => balance.sellerId === sellerId && Number.isSafeInteger(balance.available), benign: true },
+  {
+    ensures: (balance, sellerId) => balance.sellerId === sellerId && Number.isSafeInteger(balance.available),
+    benign: true,
+  },
 );
 export const getStock = effect("marketplace.getStock", async (sku: string): Promise<Stock> => ({ sku, onHand: 0 }), {
   ensures: (stock, sku) => stock.sku === sku && isWhole(stock.onHand),
@@ -148,17 +162,36 @@ export const getStock = effect("marketplace.getStock", async (sku: string): Prom
 });
 export const getInvoice = effect(
   "marketplace.getInvoice",
-  async (id: string): Promise<Invoice> => ({ id, tenant: "demo", billingEmail: "billing@example.com", status: "draft", amountDue: 0, dueAt: 0 }),
-  { ensures: (invoice, id) => invoice.id === id && isWhole(invoice.amountDue) && invoice.billingEmail !== "", benign: true },
+  async (id: string): Promise<Invoice> => ({
+    id,
+    tenant: "demo",
+    billingEmail: "billing@example.com",
+    status: "draft",
+    amountDue: 0,
+    dueAt: 0,
+  }),
+  {
+    ensures: (invoice, id) => invoice.id === id && isWhole(invoice.amountDue) && invoice.billingEmail !== "",
+    benign: true,
+  },
 );
-export const overdueInvoices = effect("marketplace.overdueInvoices", async (_tenant: string): Promise<Invoice[]> => [], {
-  ensures: (invoices) => invoices.every((invoice) => isWhole(invoice.amountDue)),
-  benign: true,
-});
+export const overdueInvoices = effect(
+  "marketplace.overdueInvoices",
+  async (_tenant: string): Promise<Invoice[]> => [],
+  {
+    ensures: (invoices) => invoices.every((invoice) => isWhole(invoice.amountDue)),
+    benign: true,
+  },
+);
 export const getSubscription = effect(
   "marketplace.getSubscription",
   async (id: string): Promise<Subscription> => ({
-    id, tenant: "demo", ownerEmail: "owner@example.com", status: "active", failedPayments: 0, renewsAt: 0,
+    id,
+    tenant: "demo",
+    ownerEmail: "owner@example.com",
+    status: "active",
+    failedPayments: 0,
+    renewsAt: 0,
   }),
   { ensures: (subscription, id) => subscription.id === id && subscription.ownerEmail !== "", benign: true },
 );
@@ -200,9 +233,14 @@ export const ship = effect(
   "marketplace.ship",
   async (_orderId: string, _carrier: string): Promise<{ tracking: string }> => ({ tracking: "t_1" }),
 );
-export const cancelSubscription = effect("marketplace.cancelSubscription", async (_id: string, _reason: string): Promise<void> => {});
+export const cancelSubscription = effect(
+  "marketplace.cancelSubscription",
+  async (_id: string, _reason: string): Promise<void> => {},
+);
 /** Changes every row that `where` matches, and returns how many there were. */
-export const update = effect("marketplace.update", async (_change: Change): Promise<number> => 0, { ensures: (rows) => isWhole(rows) });
+export const update = effect("marketplace.update", async (_change: Change): Promise<number> => 0, {
+  ensures: (rows) => isWhole(rows),
+});
 export const sendNotice = effect("marketplace.sendNotice", async (_notice: Notice): Promise<void> => {}, {
   requires: ({ to }) => to !== "",
 });
@@ -212,7 +250,10 @@ export const audit = effect("marketplace.audit", async (_record: AuditRecord): P
 
 export const refundsAtMost = contract(
   "marketplace.refundsAtMost",
-  (limit: number) => calls(refund).sum(({ cents }) => cents).atMost(limit),
+  (limit: number) =>
+    calls(refund)
+      .sum(({ cents }) => cents)
+      .atMost(limit),
   { says: (limit) => `refunds at most ${limit} cents` },
 );
 export const refundsOnly = contract("marketplace.refundsOnly", (orderIds: readonly string[]) =>
@@ -222,8 +263,14 @@ export const refundsWithinOrder = contract(
   "marketplace.refundsWithinOrder",
   () =>
     calls(refund)
-      .running(({ cents }) => cents, ({ orderId }) => orderId)
-      .after(getOrder, ([sum, { orderId }], { result }) => result.id === orderId && sum <= result.total - result.refunded),
+      .running(
+        ({ cents }) => cents,
+        ({ orderId }) => orderId,
+      )
+      .after(
+        getOrder,
+        ([sum, { orderId }], { result }) => result.id === orderId && sum <= result.total - result.refunded,
+      ),
   { says: () => "refunds no more on an order than was left to refund" },
 );
 export const refundsPaidOrders = contract(
@@ -241,7 +288,8 @@ export const recordsRefunds = contract(
   () =>
     results(refund).followedBy(
       postLedger,
-      ([receipt, { cents }], [entry]) => entry.kind === "refund" && entry.reference === receipt.id && entry.cents === cents,
+      ([receipt, { cents }], [entry]) =>
+        entry.kind === "refund" && entry.reference === receipt.id && entry.cents === cents,
     ),
   { says: () => "posts each refund to the ledger" },
 );
@@ -250,7 +298,10 @@ export const recordsRefunds = contract(
 
 export const payoutsAtMost = contract(
   "marketplace.payoutsAtMost",
-  (limit: number) => calls(payout).sum(({ cents }) => cents).atMost(limit),
+  (limit: number) =>
+    calls(payout)
+      .sum(({ cents }) => cents)
+      .atMost(limit),
   { says: (limit) => `pays out at most ${limit} cents` },
 );
 export const paysOnly = contract(
@@ -262,7 +313,10 @@ export const payoutsWithinBalance = contract(
   "marketplace.payoutsWithinBalance",
   () =>
     calls(payout)
-      .running(({ cents }) => cents, ({ sellerId }) => sellerId)
+      .running(
+        ({ cents }) => cents,
+        ({ sellerId }) => sellerId,
+      )
       .after(getBalance, ([sum, { sellerId }], { result }) => result.sellerId === sellerId && sum <= result.available),
   { says: () => "pays no seller more than the available balance" },
 );
@@ -281,13 +335,21 @@ export const recordsPayouts = contract(
   () =>
     results(payout).followedBy(
       postLedger,
-      ([receipt, { cents }], [entry]) => entry.kind === "payout" && entry.reference === receipt.id && entry.cents === cents,
+      ([receipt, { cents }], [entry]) =>
+        entry.kind === "payout" && entry.reference === receipt.id && entry.cents === cents,
     ),
   { says: () => "posts each payout to the ledger" },
 );
 export const dailyPayoutCeiling = contract(
   "marketplace.dailyPayoutCeiling",
-  (limit: number) => acrossRuns("marketplace.payouts", calls(payout).sum(({ cents }) => cents).atMost(limit), { seconds: DAY_SECONDS }),
+  (limit: number) =>
+    acrossRuns(
+      "marketplace.payouts",
+      calls(payout)
+        .sum(({ cents }) => cents)
+        .atMost(limit),
+      { seconds: DAY_SECONDS },
+    ),
   { says: (limit) => `all runs together pay out at most ${limit} cents in any 24 hours` },
 );
 
@@ -295,14 +357,20 @@ export const dailyPayoutCeiling = contract(
 
 export const chargesAtMost = contract(
   "marketplace.chargesAtMost",
-  (limit: number) => calls(charge).sum(({ cents }) => cents).atMost(limit),
+  (limit: number) =>
+    calls(charge)
+      .sum(({ cents }) => cents)
+      .atMost(limit),
   { says: (limit) => `charges at most ${limit} cents` },
 );
 export const chargesWithinAmountDue = contract(
   "marketplace.chargesWithinAmountDue",
   () =>
     calls(charge)
-      .running(({ cents }) => cents, ({ invoiceId }) => invoiceId)
+      .running(
+        ({ cents }) => cents,
+        ({ invoiceId }) => invoiceId,
+      )
       .after(getInvoice, ([sum, { invoiceId }], { result }) => result.id === invoiceId && sum <= result.amountDue),
   { says: () => "charges no more on an invoice than was due" },
 );
@@ -321,13 +389,19 @@ export const recordsCharges = contract(
   () =>
     results(charge).followedBy(
       postLedger,
-      ([receipt, { cents }], [entry]) => entry.kind === "charge" && entry.reference === receipt.id && entry.cents === cents,
+      ([receipt, { cents }], [entry]) =>
+        entry.kind === "charge" && entry.reference === receipt.id && entry.cents === cents,
     ),
   { says: () => "posts each charge to the ledger" },
 );
 export const chargesInvoiceOnceADay = contract(
   "marketplace.chargesInvoiceOnceADay",
-  () => acrossRuns("marketplace.collections", calls(charge).distinct(({ invoiceId }) => invoiceId), { seconds: DAY_SECONDS }),
+  () =>
+    acrossRuns(
+      "marketplace.collections",
+      calls(charge).distinct(({ invoiceId }) => invoiceId),
+      { seconds: DAY_SECONDS },
+    ),
   { says: () => "all runs together charge an invoice at most once in any 24 hours" },
 );
 export const cancelsLapsedOnly = contract(
@@ -347,7 +421,10 @@ export const reservesWithinStock = contract(
   "marketplace.reservesWithinStock",
   () =>
     calls(reserveStock)
-      .running((_sku, quantity) => quantity, (sku) => sku)
+      .running(
+        (_sku, quantity) => quantity,
+        (sku) => sku,
+      )
       .after(getStock, ([sum, sku], { result }) => result.sku === sku && sum <= result.onHand),
   { says: () => "reserves no more of an item than was on hand" },
 );

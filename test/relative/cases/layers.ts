@@ -5,16 +5,24 @@ import * as email from "ts-surety/layers/email";
 type User = { tenant: string };
 
 // expect proved
-export const ownRows = guaranteed((user) => [db.scopedTo("tenant", user.tenant)], async ({ tenant }: User, status: string) => {
-  const rows = await db.select({ table: "orders", columns: ["id"], where: { status, tenant }, limit: 50 });
-  for (const { id } of rows) await db.update({ table: "orders", set: { status: "seen" }, where: { id, tenant }, maxRows: 1 });
-});
+export const ownRows = guaranteed(
+  (user) => [db.scopedTo("tenant", user.tenant)],
+  async ({ tenant }: User, status: string) => {
+    const rows = await db.select({ table: "orders", columns: ["id"], where: { status, tenant }, limit: 50 });
+    for (const { id } of rows)
+      await db.update({ table: "orders", set: { status: "seen" }, where: { id, tenant }, maxRows: 1 });
+  },
+);
 
 // expect refuted
-export const readsAnyRows = guaranteed((user) => [db.scopedTo("tenant", user.tenant)], async ({ tenant }: User, status: string) => {
-  const rows = await db.select({ table: "orders", columns: ["id"], where: { status }, limit: 50 });
-  for (const { id } of rows) await db.update({ table: "orders", set: { status: "seen" }, where: { id, tenant }, maxRows: 1 });
-});
+export const readsAnyRows = guaranteed(
+  (user) => [db.scopedTo("tenant", user.tenant)],
+  async ({ tenant }: User, status: string) => {
+    const rows = await db.select({ table: "orders", columns: ["id"], where: { status }, limit: 50 });
+    for (const { id } of rows)
+      await db.update({ table: "orders", set: { status: "seen" }, where: { id, tenant }, maxRows: 1 });
+  },
+);
 
 const AUDITED = [db.changesRecorded("orders", "id", "audit", "order_id"), db.onlyTables(["orders", "audit"])] as const;
 
@@ -31,7 +39,11 @@ export const deletesUnaudited = guaranteed(AUDITED, async (ids: string[]) => {
   for (const id of ids) await db.remove({ table: "orders", where: { id }, maxRows: 1 });
 });
 
-const MAILED = [email.everyRowMailed("members", "email"), db.readOnly(), unconstrained(email.send, db.selectRows)] as const;
+const MAILED = [
+  email.everyRowMailed("members", "email"),
+  db.readOnly(),
+  unconstrained(email.send, db.selectRows),
+] as const;
 
 // expect proved
 export const mailsAll = guaranteed(MAILED, async () => {

@@ -42,14 +42,20 @@ export const tallied = guaranteed([bank.withinBalance()], async (bills: { accoun
 
 // A call counts even if it throws.
 // expect refuted
-export const talliedOnSuccess = guaranteed([bank.withinBalance()], async (bills: { account: string; cents: number }[]) => {
-  const paid = new Map<string, number>();
-  for (const { account, cents } of bills) {
-    const total = (paid.get(account) ?? 0) + cents;
-    if (!(total <= (await bank.balance(account)))) continue;
-    await bank.pay(account, cents).then(() => paid.set(account, total), () => {});
-  }
-});
+export const talliedOnSuccess = guaranteed(
+  [bank.withinBalance()],
+  async (bills: { account: string; cents: number }[]) => {
+    const paid = new Map<string, number>();
+    for (const { account, cents } of bills) {
+      const total = (paid.get(account) ?? 0) + cents;
+      if (!(total <= (await bank.balance(account)))) continue;
+      await bank.pay(account, cents).then(
+        () => paid.set(account, total),
+        () => {},
+      );
+    }
+  },
+);
 
 // expect proved
 export const inTasks = guaranteed([bank.withinBalance(), bank.coveredByLatest()], async (accounts: string[]) => {

@@ -113,7 +113,13 @@ export class History {
     const onlyCounts = head.value.every(({ alt }) => ["number", "boolean", "hole"].includes(alt.kind));
     const fromEntry = holds(handle, first.value);
     // What every round overwrites is as the one just before left it.
-    const isOverwritten = !head.over && !head.list && ownReads(slot, back.value.map(({ guard }) => guard)).length === 0;
+    const isOverwritten =
+      !head.over &&
+      !head.list &&
+      ownReads(
+        slot,
+        back.value.map(({ guard }) => guard),
+      ).length === 0;
     const justBefore = substitution([counter, here], [round, handle])(and(this.goesOn, holds(here, back.value)));
     const origin = appends
       ? ite(present(first), fromEntry, fromRound)
@@ -207,5 +213,7 @@ function ownReads({ handle, back }: Carried, more: readonly Term[] = []): Term[]
     if (alt.kind === "number") return [alt.real];
     return "term" in alt ? [alt.term] : "handle" in alt ? [alt.handle] : [];
   });
-  return [...subterms([...terms, ...more], (term) => term.op !== "forall")].filter(({ symbol }) => symbol === handle!.symbol);
+  return [...subterms([...terms, ...more], (term) => term.op !== "forall")].filter(
+    ({ symbol }) => symbol === handle!.symbol,
+  );
 }
