@@ -122,12 +122,11 @@ export abstract class Calls extends Objects {
   /** Everything that goes into a built-in may be converted, awaited and come out, alone or in a new collection. */
   private boxOf(call: Call): NonNullable<Call["builtin"]> {
     if (call.builtin) return call.builtin;
-    const [box, callbacks] = [new Holder("collection"), new Cell()];
-    const builtin = (call.builtin = { box, callbacks });
+    const { box, callbacks } = (call.builtin = { box: new Holder("collection"), callbacks: new Cell() });
     const mix = this.unwrap(call.site, new Cell(box, this.data), "await").pipe(box.loose);
     this.expose(call.site, mix, "convert");
     mix.pipe(call.result);
-    this.dispatch(callbacks, { site: call.site, self: mix, listed: [], spread: mix, result: mix, builtin });
-    return builtin;
+    this.dispatch(callbacks, { ...call, self: mix, listed: [], spread: mix, result: mix, entities: undefined });
+    return call.builtin;
   }
 }

@@ -152,21 +152,22 @@ export abstract class Objects {
   }
 
   /**
-   * `convert` runs the hooks of each value; `inspect` also those of all that it holds, as printing or cloning does.
+   * `convert` runs the hooks of each value; `inspect` also those of its class and all that it holds, as printing does.
    * Code that is not read may keep what is handed over, and call all that it can reach from it, in any run.
    */
   expose(from: Site, values: Cell, how: "convert" | "inspect" | "hand over"): void {
     const site = how === "hand over" ? { ...from, inRun: true } : from;
     const done = this.exposed(`${how} ${site.inRun}`);
     values.watch((holder) => {
-      this.touch(site, holder);
-      if (!(holder instanceof Holder) || done.has(holder)) return;
+      if (!(holder instanceof Holder) || done.has(holder)) return this.touch(site, holder);
       done.add(holder);
       const [self, unread, inner] = [new Cell(holder), new Cell(UNREAD), new Cell()];
       this.expose(site, inner, how);
       if (holder.kind === "collection") holder.loose.pipe(inner);
       else this.callHooks(site, holder, HOOKS, this.justData).pipe(inner);
       if (how === "inspect" && holder.kind !== "function") this.stored(site, holder.all, self, inner);
+      for (const key of how === "inspect" && holder.kind === "object" ? ["stack", "constructor"] : [])
+        this.read({ ...site, inRun: site.inRun && key === "stack" }, self, key).pipe(inner);
       if (how !== "hand over" || holder === this.data) return;
       if (holder.declares) this.names.add(undefined);
       holder.loose.add(UNREAD);

@@ -16,8 +16,9 @@ import {
 import type { BinaryOperator, Expr, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { accessedKey, lowerKey } from "./keys.js";
+import { isOwnExports } from "./modules/emit.js";
 import { contains, isAccess, isVar, unwrap, wrapped } from "./syntax.js";
-import type { Unit } from "./unit.js";
+import { type Unit, unseen } from "./unit.js";
 
 /** Stores a value, which it evaluates exactly once. */
 type Sink = (value: Expr) => Expr;
@@ -75,6 +76,9 @@ export function assign(unit: Unit, target: TS.Expression, value: Expr): Expr {
   const variable = unit.project.names.resolve(node);
   if (variable) return unit.store(variable, value, node);
   if (!isProperty(node)) return sequence([refuseTarget(unit, node), value]);
+  // Any export may be another from then on.
+  if (isOwnExports(unit, node))
+    return { kind: "set", object: unit.ownExports(span), key: unseen([], span), value: unseen([value], span), span };
   return { kind: "set", object: unit.expr(node.expression), key: accessedKey(unit, node), value, span };
 }
 

@@ -11,7 +11,7 @@ import { inlinedMember } from "./enums.js";
 import { injectedCallee } from "./injection/receivers.js";
 import { isFake } from "./injection/sources.js";
 import { accessedKey } from "./keys.js";
-import { changedReceiver } from "./modules/emit.js";
+import { changedReceiver, isOwnExports } from "./modules/emit.js";
 import { isAccess, unwrap } from "./syntax.js";
 import { type Unit, unseen } from "./unit.js";
 
@@ -69,6 +69,7 @@ export function lowerTaggedTemplate(unit: Unit, node: TS.TaggedTemplateExpressio
 function link(unit: Unit, node: Link, skipped: Expr, rest: Rest): Expr {
   if (ts.isCallExpression(node)) return call(unit, node, skipped, rest);
   const target = unit.project.names.resolve(node);
+  if (isOwnExports(unit, node)) return rest(unit.ownExports(unit.span(node)));
   const known = target ? unit.load(target, node) : inlinedMember(unit, node);
   if (known) return rest(known);
   if (isSuper(node.expression)) return rest(superGet(unit, node));

@@ -41,7 +41,7 @@ export function makeFn(unit: Unit, node: TS.Node, home: Home | undefined, lower:
 /** `prologue` runs once the parameters are bound. */
 export function lowerFn(unit: Unit, node: FunctionWithBody, home?: Home, prologue?: () => Expr[]): Fn {
   return makeFn(unit, node, home, () => {
-    const changed = changedFunction(unit, node);
+    const changed = changedFunction(unit, node) ?? unit.shadowed(node);
     if (changed) return { body: changed };
     const declared = runtimeParameters(node);
     const locals: Local[] = [];

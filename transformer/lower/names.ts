@@ -12,7 +12,18 @@ import type { Modelled, Models } from "./models/in-use.js";
 import type { Resolution } from "./modules/resolution.js";
 import type { LowerOptions } from "./options.js";
 import { stampIn } from "./summaries/format.js";
-import { hasBody, isAccess, isAmbient, isConstant, isTopLevel, isVariable, rootDeclaration, unwrap } from "./syntax.js";
+import {
+  hasBody,
+  isAccess,
+  isAmbient,
+  isConstant,
+  isExported,
+  isTopLevel,
+  isTypeOnly,
+  isVariable,
+  rootDeclaration,
+  unwrap,
+} from "./syntax.js";
 
 export type Target =
   /** A variable, function, class, enum or namespace in source code. */
@@ -158,10 +169,29 @@ export class Names {
     const symbol = isShorthand
       ? this.checker.getShorthandAssignmentValueSymbol(node.parent)
       : this.checker.getSymbolAtLocation(node);
-    if (symbol?.declarations?.length) return this.symbol(this.checker.getExportSymbolOfSymbol(symbol));
+    if (symbol?.declarations?.length) return this.bound(node, symbol);
     if (["undefined", "globalThis", "require"].includes(node.text)) return { kind: "builtin", name: node.text };
     if (node.text === "arguments") return refuse("`arguments`", "Use a rest parameter.");
     return refuse(`\`${node.text}\`, which is not declared`, "Declare or import it.");
+  }
+
+  /** The checker also finds declarations that bind nothing where `node` runs. */
+  private bound(node: TS.Identifier, symbol: TS.Symbol): Target {
+    const [first] = symbol.declarations!;
+    const isErased = symbol.declarations!.every((each) => ts.isTypeOnlyImportDeclaration(each));
+    if (isErased && !ts.findAncestor(node, isTypeOnly))
+      return refuse(`\`${node.text}\`, which is imported as a type`, "Import it without `type`.");
+    const block = !first!.getSourceFile().isDeclarationFile && ts.findAncestor(first, ts.isModuleBlock);
+    if (block && !isAmbient(block) && symbol.declarations!.every((each) => isAmbient(each) && !isExported(each))) {
+      const outer = this.checker.resolveName(node.text, block.parent.parent, ts.SymbolFlags.Value, false);
+      if (outer?.declarations?.length) return this.bound(node, outer);
+    }
+    const target = this.symbol(this.checker.getExportSymbolOfSymbol(symbol));
+    const file = first!.getSourceFile();
+    const isOfScript = target.kind === "declared" && file !== node.getSourceFile() && !ts.isExternalModule(file);
+    return isOfScript
+      ? refuse(`\`${node.text}\`, which another file keeps to itself`, "Export and import it.")
+      : target;
   }
 
   private member(owner: Target, name: string): Target | undefined {
@@ -187,6 +217,9 @@ export class Names {
     for (const { moduleSpecifier, isTypeOnly } of stars.filter(ts.isExportDeclaration)) {
       const symbol = this.checker.getSymbolAtLocation(moduleSpecifier!);
       if (isTypeOnly || !symbol || !this.checker.tryGetMemberInModuleExports(name, symbol)) continue;
+      const [passed, typed] = [symbol, module].map((each) => this.origin(name, each));
+      if (passed !== typed && passed!.flags & ts.SymbolFlags.Value)
+        return refuse(`\`${name}\`, which two \`export *\` pass on`, "Export the one that you mean by name.");
       const from = this.module(moduleSpecifier!);
       const isBarrel = from.kind === "module";
       const found = isBarrel ? this.starred(symbol, name, seen) : from.kind === "modelled" && this.member(from, name);
@@ -195,6 +228,11 @@ export class Names {
       if (file && this.resolution.rival(moduleSpecifier as TS.StringLiteral, file)) return from;
     }
     return undefined;
+  }
+
+  private origin(name: string, module: TS.Symbol): TS.Symbol | undefined {
+    const member = this.checker.tryGetMemberInModuleExports(name, module);
+    return member && member.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(member) : member;
   }
 
   private alias(symbol: TS.Symbol): Target {

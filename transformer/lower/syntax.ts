@@ -141,3 +141,8 @@ export function nodeAt(
 /** An initialiser that is missing, a literal or a function, and so runs no code. */
 export const isFixed = (value: TS.Expression | undefined): boolean =>
   !value || ts.isLiteralExpression(value) || ts.isFunctionLike(value);
+
+export const isExported = (node: TS.Node): boolean =>
+  (ts.getCombinedModifierFlags(node as TS.Declaration) & ts.ModifierFlags.Export) !== 0;
+
+export const isWithin = (inner: TS.Node, outer: TS.Node): boolean => outer.pos <= inner.pos && inner.end <= outer.end;

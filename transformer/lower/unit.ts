@@ -1,5 +1,6 @@
 // The state of lowering one global or entry: its variables, and the functions and loops that are open.
 import type * as TS from "typescript";
+import { emitsCommonJs, isCommonJs } from "../internals.js";
 import { UNDEFINED, block, builtin, initialize, literal, read, throwTypeError, unsupported } from "../ir/build.js";
 import { receiverId } from "../ir/ids.js";
 import { UNSEEN } from "../ir/module-facts.js";
@@ -7,7 +8,7 @@ import type { Expr, Local, LocalId, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import type { Target } from "./names.js";
 import type { Project } from "./project.js";
-import { isAccess, isConstant, isReference, isStatic, isTypeOnly, walk } from "./syntax.js";
+import { isAccess, isConstant, isExported, isReference, isStatic, isTypeOnly, isWithin, walk } from "./syntax.js";
 
 const MAX_NESTING = 400;
 
@@ -22,6 +23,7 @@ export interface Grammar {
   expression(unit: Unit, node: TS.Expression): Expr;
   statement(unit: Unit, node: TS.Statement): Expr;
   scope(unit: Unit, statements: readonly TS.Statement[]): Expr;
+  shadows(project: Project, file: TS.SourceFile): { scope: TS.Node; construct: string }[];
 }
 
 export interface Jump {
@@ -93,10 +95,19 @@ export class Unit {
       const construct = `code nested more than ${MAX_NESTING} levels deep`;
       return this.refuse(node, construct, "Move parts of it into variables or functions.");
     }
+    const shadowed = this.shadowed(node);
+    if (shadowed) return shadowed;
     this.depth += levels;
     const lowered = lower();
     this.depth -= levels;
     return lowered;
+  }
+
+  /** Stands for code in which a name may not mean what the checker takes it to. */
+  shadowed(node: TS.Node): Expr | undefined {
+    const shadows = this.purpose === "proof" ? this.grammar.shadows(this.project, this.file) : [];
+    const shadow = shadows.find(({ scope }) => isWithin(node, scope));
+    return shadow && this.refuse(node, shadow.construct, "Rename it.");
   }
 
   span(node: TS.Node): Span {
@@ -147,7 +158,25 @@ export class Unit {
   load(target: Target, node: TS.Node): Expr {
     if (target.kind === "modelled") return this.project.models.valueOf(target, this.span(node), isDestructured(node));
     const local = this.localOf(target);
-    return local ? this.use(local) : this.project.valueOf(target, this.file, this.span(node));
+    if (local) return this.use(local);
+    const shadowed = ts.isIdentifier(node) && this.shadowed(node);
+    if (shadowed) return shadowed;
+    const value = this.project.valueOf(target, this.file, this.span(node));
+    const right = this.purpose === "index" && isUnbound(target) && this.outside(node);
+    return right ? { kind: "logical", operator: "??", left: value, right } : value;
+  }
+
+  /** What Node gives for a name that the program does not bind, whatever is declared of it. */
+  private outside(node: TS.Node): Expr | undefined {
+    if (!ts.isIdentifier(node)) return undefined;
+    const span = this.span(node);
+    if (node.text in globalThis && !["undefined", "exports", "module"].includes(node.text))
+      return builtin(node.text, span);
+    return node.text === "exports" && !isCommonJs(this.file) ? this.ownExports(span) : undefined;
+  }
+
+  ownExports(span: Span): Expr {
+    return { kind: "global", id: this.project.fileGlobal("module", this.file), span };
   }
 
   store(target: Target, value: Expr, node: TS.Node): Expr {
@@ -155,8 +184,12 @@ export class Unit {
     const local = this.localOf(target);
     // An exported constant is a plain property once it is compiled to CommonJS or put in a namespace.
     if (target.kind === "declared" && isConstant(target.declaration) && !isAccess(node)) {
-      const isImported = target.declaration.getSourceFile() !== this.file;
-      if (!isImported) return block([], [value, throwTypeError("Assignment to constant variable.", span)]);
+      const { declaration } = target;
+      const isProperty =
+        isExported(declaration) &&
+        (emitsCommonJs(this.project.program, this.file) || !!ts.findAncestor(declaration, ts.isModuleBlock));
+      if (declaration.getSourceFile() === this.file && !isProperty)
+        return block([], [value, throwTypeError("Assignment to constant variable.", span)]);
     }
     if (local) {
       this.use(local);
@@ -235,6 +268,9 @@ export function jumpTo(label: Label): Expr {
   label.used = true;
   return { kind: "break", label: label.id };
 }
+
+const isUnbound = (target: Target): boolean =>
+  target.kind === "unsupported" || (target.kind === "builtin" && target.name === "exports");
 
 function isDestructured({ parent }: TS.Node): boolean {
   return parent !== undefined && ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name);

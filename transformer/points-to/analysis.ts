@@ -4,7 +4,7 @@ import type { DataType } from "../../runtime/data-type.js";
 import type { ModuleFacts } from "../ir/module-facts.js";
 import type { Expr, GlobalId, Span } from "../ir/nodes.js";
 import { reachable } from "../reachable.js";
-import { Cell, type Key, PRIVATE, type Signature, spanOf, type Thing, type Variable } from "./graph.js";
+import { Cell, type Key, PRIVATE, type Signature, spanOf, SYMBOL, type Thing, type Variable } from "./graph.js";
 import { Heap } from "./heap.js";
 import { changeInModelled, isModelInstance } from "./models.js";
 import { Reader } from "./reader/index.js";
@@ -197,8 +197,13 @@ export function ancestry(start: Thing): Thing[] {
   return [...reachable([start], (thing) => thing.inherits?.things ?? [])];
 }
 
+/** Printing an instance asks its class for its name, and whether that is one. */
 function hasMembers(start: Thing): boolean {
-  return ancestry(start).some(({ parts }) => !parts || parts.prototype.declares.size + parts.prototype.writes.size > 0);
+  const isAsked = (key: Key): boolean => key === undefined || key === "name" || key.startsWith(SYMBOL);
+  return ancestry(start).some(
+    ({ parts, declares }) =>
+      !parts || parts.prototype.declares.size + parts.prototype.writes.size > 0 || [...declares.keys()].some(isAsked),
+  );
 }
 
 function first(changes: Map<Key, Span>): Span | undefined {

@@ -27,10 +27,11 @@ export function callBuiltin(call: Call, name: string): void {
   // The error of a failed assertion holds its operands.
   if (name.startsWith("node:assert")) heap.lend(call.argsFrom(0));
   const gives = readsOnly(name);
-  if (gives) return call.returns(gives === "primitive" ? primitive : call.make(gives));
+  if (gives) return call.returns(gives === "primitive" && call.site?.kind !== "new" ? primitive : call.make("native"));
   // A method of the environment may give it back, and the index must not lose track of that.
   if (/^(node:)?process\.env\./.test(name)) call.returns(heap.only(heap.builtin("process.env")));
-  if (isErrorClass(name)) return heap.copy(call.arg(1), call.returnsNew("record", primitive));
+  if (isErrorClass(name))
+    return heap.store(call.returnsNew("record", primitive), "cause", heap.read(call.arg(1), "cause"));
   if (name === "Object.setPrototypeOf") return setPrototype(call);
   if (REDEFINES.test(name)) {
     // `Reflect.set` writes to its receiver, if it is given one.
@@ -38,7 +39,13 @@ export function callBuiltin(call: Call, name: string): void {
       heap.watch(target, (thing) => heap.touch(thing, undefined, { span }));
     return call.unseen();
   }
+  if (/\.(call|apply|bind)$/.test(name)) noteForwarded(call, name);
   switch (name) {
+    case "process.getBuiltinModule": {
+      const module = call.site?.kind === "invoke" ? call.site.args[0] : undefined;
+      if (module?.kind !== "literal") return call.unseen();
+      return call.returns(heap.builtin(`node:${String(module.value).replace(/^node:/, "")}`));
+    }
     case "JSON.stringify":
       // A replacer is handed every part of the value.
       heap.watch(call.arg(1), ({ kind }) => kind !== "primitive" && kind !== "array" && call.unseen());
@@ -123,6 +130,21 @@ export function callBuiltin(call: Call, name: string): void {
     default:
       return call.unseen(...(call.receiver ? [call.receiver] : []));
   }
+}
+
+/** A built-in that writes, and is called by way of `call` or its kin, may write to any built-in that it is given. */
+function noteForwarded(call: Call, name: string): void {
+  const { heap } = call;
+  const note = (callee: string): void => {
+    if (callee !== "Object.assign" && !REDEFINES.test(callee)) return;
+    const given = heap.union(call.argsFrom(1));
+    heap.watch(given, (thing) => {
+      if (thing.kind === "array") heap.flow(thing.all, given);
+      if (thing.kind === "builtin" && thing.name !== "Object") heap.touch(thing, undefined, call);
+    });
+  };
+  note(name.replace(/\.\w+$/, ""));
+  heap.watch(call.arg(0), (thing) => thing.kind === "builtin" && note(thing.name));
 }
 
 function ownValues(call: Call): Cell {

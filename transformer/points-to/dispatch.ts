@@ -122,15 +122,18 @@ function invokeOn(receivers: Receivers, key: Key, call: Call): void {
   call.returns(call.callBack(methods, call.args, things));
   if (kind === "function") {
     if (key === undefined) call.unseen(things);
+    if (key === "valueOf") call.returns(things);
+    if (key !== undefined) heap.flow(heap.planted(key), methods);
     if (key === "call" || key === "apply" || key === "bind") forward(things, key, call);
     heap.watch(things, (thing) => [heap.field(thing, key), thing.loose].forEach((cell) => heap.flow(cell, methods)));
   } else if (kind === "record" || kind === "class" || kind === "prototype" || kind === "instance") {
-    if (key?.startsWith("__")) call.unseen(things);
+    if (key?.startsWith("__") || (kind === "class" && key === "bind")) call.unseen(things);
     if (key !== undefined && key in Object.prototype) call.returns(key === "valueOf" ? things : heap.primitive);
     heap.read(things, key, methods);
   } else {
     // The program may have put a method of its own on a built-in object.
     if (key !== undefined) heap.watch(things, (thing) => heap.flow(heap.field(thing, key), methods));
+    if (key !== undefined) heap.flow(heap.planted(key), methods);
     callMethod(call, receivers, key);
   }
 }
@@ -158,6 +161,8 @@ export function construct(callees: Cell, call: Call): void {
     if (!callee.signature) return callThing(callee, call);
     const made = call.returnsNew("record");
     heap.readFrom(callee, "prototype", (made.inherits ??= new Cell()));
+    // It is the `this` of whatever that prototype is given.
+    heap.escapeThing(made, call.span);
     enter(callee.signature, call, heap.only(made));
   });
 }

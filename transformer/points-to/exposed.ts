@@ -1,4 +1,5 @@
 // What another package could change: all that can be reached from an export, or from what its functions return.
+// The door also watches whatever holds code, so that no write which the index has missed can make a run act unseen.
 import type { Global } from "../ir/program.js";
 import { reachable } from "../reachable.js";
 import type { Analysis } from "./analysis.js";
@@ -6,6 +7,7 @@ import type { Thing } from "./graph.js";
 import { isModelInstance } from "./models.js";
 
 const CHANGEABLE = ["record", "array", "set", "map", "parsed", "native", "regexp", "instance", "promise"];
+const CODE = ["function", "class", "instance"];
 const LIBRARIES = ["native", "unread", "unknown", "api", "promise", "regexp", "builtin"];
 
 const partsOf = (thing: Thing): Thing[] =>
@@ -23,8 +25,9 @@ export function exposedThings({ modules }: Analysis): Set<Thing> {
   ]);
 }
 
-const isOpen = (thing: Thing, exposed: Set<Thing>): boolean =>
-  CHANGEABLE.includes(thing.kind) && exposed.has(thing) && !thing.protection && !isModelInstance(thing);
+const isChangeable = (thing: Thing): boolean =>
+  CHANGEABLE.includes(thing.kind) && !thing.protection && !isModelInstance(thing);
+const isOpen = (thing: Thing, exposed: Set<Thing>): boolean => exposed.has(thing) && isChangeable(thing);
 
 /** Whether another package could change what a promise among them gives, which the door cannot see. */
 export const exposesPromised = (things: Iterable<Thing>, exposed: Set<Thing>): boolean =>
@@ -42,8 +45,9 @@ export const exposesFunction = (things: Iterable<Thing>, exposed: Set<Thing>): b
 export function exposureOf(things: Iterable<Thing>, exposed: Set<Thing>): Global["exposed"] {
   const [first] = things;
   // An instance leads to its class.
-  if (first?.kind === "class") return exposed.has(first.parts!.prototype) ? "members" : undefined;
+  if (first?.kind === "class") return "members";
   const held = [...heldBy(things)];
-  if (!held.some((thing) => isOpen(thing, exposed))) return undefined;
+  const holdsCode = held.some((thing) => CODE.includes(thing.kind) && !isModelInstance(thing));
+  if (!held.some((thing) => (holdsCode ? isChangeable(thing) : isOpen(thing, exposed)))) return undefined;
   return held.some((thing) => LIBRARIES.includes(thing.kind) || isModelInstance(thing)) ? "data" : "instances";
 }

@@ -3,7 +3,7 @@
 import type { Expr, Span } from "../ir/nodes.js";
 import { memoised } from "../memoised.js";
 import { modelAt } from "../models/format.js";
-import { Cell, FOREIGN, Graph, type Key, PRIVATE, SYMBOL, type Thing } from "./graph.js";
+import { Cell, FOREIGN, Graph, type Key, PRIVATE, spanOf, SYMBOL, type Thing } from "./graph.js";
 
 /** Where something is done to an object. */
 export interface Place {
@@ -44,6 +44,8 @@ export class Heap extends Graph {
   private readonly lent = Object.assign(new Cell(), { isList: true });
   /** By name, the methods of classes, and the functions that escaped objects have. */
   readonly methods = memoised((_key: Key) => new Cell());
+  /** By name, the functions that are written through an unknown reference, and so may be on any built-in object. */
+  readonly planted = memoised((_key: string) => new Cell());
   /** By name, what escaped objects keep to themselves. */
   private readonly keptFields = memoised((_key: string) => new Cell());
   private readonly builtins = new Map<string, Thing>();
@@ -89,6 +91,8 @@ export class Heap extends Graph {
       case "function":
         (thing.reads ??= new Set()).add(key);
         if (key === "prototype" && !thing.fields.has(key)) this.add(this.field(thing, key), this.make("record"));
+        // What a function makes with `new` leads back to it.
+        if (key === "prototype" && spanOf(thing)) this.escapeThing(thing, spanOf(thing)!);
         if (key !== undefined && key in Function.prototype) this.add(into, this.builtin(`Function.prototype.${key}`));
     }
     if (COLLECTIONS.has(thing.kind) || thing.kind === "regexp") {
@@ -111,14 +115,14 @@ export class Heap extends Graph {
   }
 
   writeTo(thing: Thing, key: Key, value: Cell, place: Place): void {
-    if (thing.kind === "primitive" || thing.protection === "frozen") return;
+    // A frozen object's setters still run.
+    if (thing.kind === "primitive" || (thing.protection === "frozen" && thing.declares.size === 0)) return;
     this.touch(thing, key === "__proto__" ? undefined : key, place);
     if (key === "__proto__") this.escapeThing(thing, place.span);
     if (thing.kind === "data") this.flow(value, this.storedInData);
     // What is read from these is not tracked by name.
     const isOpaque = ["unknown", "data", "builtin", "api", "unread", "native"].includes(thing.kind);
-    // A collection's methods make their results with its constructor.
-    if (key === "constructor" && COLLECTIONS.has(thing.kind)) this.escape(value, place.span);
+    if (isCalledByBuiltins(thing, key)) this.escape(value, place.span);
     if (isOpaque || key === "__proto__") this.escape(value, place.span);
     else this.store(thing, key, value);
     // A date that is given a method is no longer data.
@@ -129,6 +133,7 @@ export class Heap extends Graph {
 
   /** A function that is written through an unknown reference may replace a method of what was lent. */
   private patchLent(key: string, code: Cell, { span }: Place): void {
+    this.flow(code, this.planted(key));
     this.watch(this.lent, (thing) => {
       if (thing.kind === "builtin") return hasMethod(thing.name, key) && this.patches.push({ thing, key, span });
       this.watch(this.field(thing, key), ({ signature }) => signature && this.writeTo(thing, key, code, { span }));
@@ -293,6 +298,11 @@ export class Heap extends Graph {
     });
   }
 }
+
+/** The methods of a built-in object use one another, and make their results with its constructor. */
+const isCalledByBuiltins = ({ kind }: Thing, key = ""): boolean =>
+  (COLLECTIONS.has(kind) || kind === "regexp") &&
+  (key.startsWith(SYMBOL) || /^(constructor|next|exec|then)$/.test(key));
 
 function hasMethod(builtin: string, key: string): boolean {
   const own = (holder: unknown, name: string): PropertyDescriptor | undefined =>

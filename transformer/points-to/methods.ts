@@ -46,7 +46,9 @@ function flattened({ heap }: Call, values: Cell, deep = false): Cell {
   const flat = heap.union(values);
   heap.watch(
     deep ? flat : values,
-    (thing) => (thing.kind === "array" || thing.kind === "parsed") && heap.flow(thing.all, flat),
+    (thing) =>
+      (["array", "parsed"].includes(thing.kind) || thing.fields.has(`${SYMBOL}isConcatSpreadable`)) &&
+      heap.flow(thing.all, flat),
   );
   return flat;
 }
@@ -55,7 +57,13 @@ const primitive = (call: Call): void => call.returns(call.heap.primitive);
 const sequenceKind = (receiver: Receivers): "array" | "iterator" =>
   receiver.kind === "iterator" ? "iterator" : "array";
 
-model("includes indexOf lastIndexOf join has toString toLocaleString hasOwnProperty", primitive);
+model("includes indexOf lastIndexOf join has toString hasOwnProperty", primitive);
+// An array hands the arguments to each element's own method.
+model("toLocaleString", (call, items) => {
+  const methods = call.heap.read(items, "toLocaleString");
+  call.heap.watch(methods, (method) => method.signature && call.callBack(call.heap.only(method), call.args));
+  primitive(call);
+});
 model("isSubsetOf isSupersetOf isDisjointFrom", primitive);
 model("at get", (call, items) => call.returns(items));
 model("slice toReversed toArray", (call, items) => call.returnsNew("array", items));
@@ -187,6 +195,8 @@ export function callMethod(call: Call, receiver: Receivers, key: Key): void {
 function askPattern(call: Call, name: string): void {
   const { heap } = call;
   heap.watch(heap.read(call.arg(0), SYMBOL + name), ({ signature }) => signature && call.unseen());
+  // It may be one that the index has lost track of.
+  heap.watch(call.arg(0), ({ kind, fields }) => kind === "record" && fields.has(SYMBOL + name) && call.unseen());
 }
 
 export function returnsParsed(call: Call): void {

@@ -1,5 +1,6 @@
 // The constructs whose meaning the compiler changes under some options. What is not modelled as emitted is refused.
 import type * as TS from "typescript";
+import { isCommonJs } from "../../internals.js";
 import { builtin, literal } from "../../ir/build.js";
 import type { Expr } from "../../ir/nodes.js";
 import { ts } from "../../typescript.js";
@@ -69,4 +70,15 @@ export function changedReceiver(unit: Unit, callee: TS.Expression): Expr | undef
     ) === fn;
   if (!(ts.isFunctionDeclaration(fn) || ts.isFunctionExpression(fn)) || !contains(fn, isOwnThis)) return undefined;
   return unit.refuse(callee, "a function that uses `this`, called on a namespace", "Name what it needs instead.");
+}
+
+/** For the index: `module.exports`, through which a file can replace what it exports by name. */
+export function isOwnExports(unit: Unit, node: TS.Expression): boolean {
+  if (unit.purpose !== "index" || !isAccess(node)) return false;
+  const [owner, key] = [
+    unwrap(node.expression),
+    ts.isPropertyAccessExpression(node) ? node.name : node.argumentExpression,
+  ];
+  const isNamed = ts.isIdentifier(owner) && owner.text === "module" && "text" in key && key.text === "exports";
+  return isNamed && !isCommonJs(unit.file) && unit.project.names.resolve(owner)?.kind !== "declared";
 }

@@ -16,8 +16,17 @@ const HOOK = /^(then|toString|valueOf|next|return|constructor|toJSON|prepareStac
 /** These write to the stream. The console's other methods call them. */
 const PRINTS = /^console\.(log|info|debug|warn|error)$/;
 
+/** Each way in which one object has two names, and the name to keep. */
+const ALIASES: [RegExp, string][] = [
+  [/^(node:[^.]+)\.default\b/, "$1"],
+  [/^node:(path|assert)([./](posix|win32|strict))+\b/, "node:$1"],
+  [/^node:crypto\.webcrypto\b/, "crypto"],
+  [/^node:(url|util|buffer|perf_hooks)\.(?=(URL(SearchParams)?|Text(En|De)coder|Buffer|performance)\b)/, ""],
+  [/^node:timers\.|^node:(?=(console|process|crypto)(\.|$))|^((globalThis|global)(\.|$))+/, ""],
+];
+
 export const plainName = (name: string): string =>
-  name.replace(/^node:timers\.|^node:(?=(console|process|crypto)(\.|$))|^((globalThis|global)(\.|$))+/, "");
+  ALIASES.reduce((plain, [alias, kept]) => plain.replace(alias, kept), name);
 
 const nameOf = ({ owner, key }: Replacement): string => [owner, key?.replace(SYMBOL, "@")].filter(Boolean).join(".");
 const isWithin = (inner: string, outer: string): boolean => !outer || inner === outer || inner.startsWith(`${outer}.`);

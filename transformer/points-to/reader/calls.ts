@@ -42,7 +42,10 @@ export function readCall(scope: Scope, node: Extract<Expr, { kind: "call" | "inv
 export function readInstanceOf(scope: Scope, node: Extract<Expr, { kind: "binary" }>): Cell {
   const { heap } = scope;
   const call = new Call(heap, dispatch, node, node.span, { listed: [scope.value(node.left)] });
-  const methods = heap.read(scope.value(node.right), `${SYMBOL}hasInstance`);
+  const [classes, key] = [scope.value(node.right), `${SYMBOL}hasInstance`];
+  const methods = heap.read(classes, key);
+  // It may be one that the index has lost track of.
+  heap.watch(classes, ({ fields }) => fields.has(key) && dispatch(fields.get(key)!, call));
   heap.watch(methods, (method) => method.signature && dispatch(heap.only(method), call));
   return scope.primitive();
 }

@@ -24,7 +24,8 @@ function modelSignature(scope: Scope, fn: Fn, role?: Role): Signature {
 function readBody(scope: Scope, fn: Fn, role?: Role): Signature {
   const { heap, frame: outer } = scope;
   const making = fn.async || fn.generator ? undefined : new Map<LocalId, Maker>();
-  const frame: Frame = { returns: new Cell(), yields: new Cell(), making, declares: role === "fields" };
+  const frame: Frame = { returns: new Cell(), yields: new Cell(), making };
+  if (role === "fields") frame.declares = stepsOf(fn.body);
   const signature: Signature = {
     params: fn.params.map((param) => scope.declare(param)),
     self: fn.self && scope.declare(fn.self),
@@ -114,8 +115,10 @@ export function readMember(scope: Scope, holder: Thing, receivers: Cell, member:
   });
 }
 
+const stepsOf = (body: Expr): Expr[] => (body.kind === "block" ? body.body : [body]);
+
 function declareFields(instance: Thing, body: Expr): void {
-  for (const node of body.kind === "block" ? body.body : [body]) {
+  for (const node of stepsOf(body)) {
     if (node.kind === "define" || node.kind === "set")
       instance.declares.set(keyOf(node.key), { span: node.span, as: "field" });
   }

@@ -1,10 +1,20 @@
 // Reads the expressions that make an object, or that get or change its properties.
 import type { Expr } from "../../ir/nodes.js";
-import { Cell } from "../graph.js";
+import { Cell, type Key } from "../graph.js";
 import { keyOf } from "../heap.js";
 import { readArguments } from "./calls.js";
 import { readMember } from "./functions.js";
 import type { Scope } from "./scope.js";
+
+/** What every object or class inherits, and that can hand out or change whatever it is called on. */
+const REACHES_RECEIVER = /^(valueOf|bind|__(define|lookup)[GS]etter__)$/;
+
+function member({ heap }: Scope, objects: Cell, key: Key): Cell {
+  const found = heap.read(objects, key);
+  if (REACHES_RECEIVER.test(key ?? ""))
+    heap.watch(objects, ({ inherits, kind }) => (inherits || kind === "record") && heap.add(found, heap.unknown));
+  return found;
+}
 
 export function readObject(
   scope: Scope,
@@ -39,11 +49,11 @@ export function readObject(
     }
     case "get":
       scope.value(node.key);
-      return heap.read(scope.value(node.object), keyOf(node.key));
+      return member(scope, scope.value(node.object), keyOf(node.key));
     case "superGet": {
       scope.value(node.key);
       const home = node.isStatic ? scope.value(node.home) : heap.read(scope.value(node.home), "prototype");
-      return heap.read(heap.read(home, "__proto__"), keyOf(node.key));
+      return member(scope, heap.read(home, "__proto__"), keyOf(node.key));
     }
     case "set":
     case "define":
@@ -51,7 +61,7 @@ export function readObject(
       const [objects, key] = [scope.value(node.object), keyOf(node.key)];
       scope.value(node.key);
       const value = node.kind === "delete" ? scope.primitive() : scope.value(node.value);
-      if (!scope.frame.declares || scope.makerOf(node.object) !== "self") {
+      if (!scope.frame.declares?.includes(node) || scope.makerOf(node.object) !== "self") {
         const isOwn = node.object.kind === "local" && scope.selves.has(node.object.id);
         heap.write(objects, key, value, { span: node.span, builds: scope.builds(node.object), isOwn });
       } else {

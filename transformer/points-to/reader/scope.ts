@@ -23,8 +23,8 @@ export interface Frame {
   yields: Cell;
   /** The variables that hold an object which this call is still making. Absent if the call can be suspended. */
   making?: Map<LocalId, Maker>;
-  /** Whether its writes to `this` declare fields. */
-  declares?: boolean;
+  /** Those of its writes that declare fields. */
+  declares?: Expr[];
 }
 
 export abstract class Scope {
