@@ -7,7 +7,7 @@ import { breaks, generateProgram, sourceOf } from "./programs.mjs";
 import { inputsFor } from "./values.mjs";
 
 async function program(guarantee, body) {
-  const load = compile(sourceOf({ signature: "async (n: number)", body }, [guarantee]));
+  const load = compile(sourceOf({ parameters: ["n"], signature: "async (n: number)", body }, [guarantee]));
   const d = dice(1);
   const runs = [];
   while (runs.length < 200) runs.push(await runOnce(load, inputsFor(["n"], d), d));
