@@ -19,6 +19,7 @@ export {
   type State,
   type Total,
 } from "./claims/index.js";
+export { type FlowOptions, logged, returned, type Sink } from "./claims/index.js";
 export { unknownIdentifier } from "./identifiers.js";
 
 export type * from "./types.js";

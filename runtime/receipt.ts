@@ -152,6 +152,8 @@ export interface ReceiptContract {
   intentOnly?: string[];
   /** Set if all of it, or a part, is a limit across runs. The ledger enforces that, and no proof does. */
   enforced?: "all" | "part";
+  /** It is about where information goes, at least in part. That is proved, and no monitor backs it up. */
+  unmonitored?: true;
 }
 
 /** The text to embed. The emitter still has to write it as a string literal. */

@@ -6,6 +6,8 @@ export const LIMITS = {
   nesting: 900,
   /** Steps of the authority pass over an entry. */
   authority: 10_000_000,
+  /** Steps of the flow pass, for one claim. */
+  flow: 3_000_000,
   /** Distinct terms made for one entry. */
   terms: 600_000,
   /** Times that a term is built or found already built, for each term allowed. */

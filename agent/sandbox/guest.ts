@@ -30,7 +30,7 @@ const inert: Callback = new Proxy(() => {}, { get: () => inert, apply: () => ine
 const api = {
   __esModule: true,
   ...Object.fromEntries(
-    ["acrossRuns", "allOf", "calls", "contract", "onlyEffects", "policyFor", "results", "state", "unconstrained"].map(
+    ["acrossRuns", "allOf", "calls", "contract", "logged", "returned", "onlyEffects", "policyFor", "results", "state", "unconstrained"].map(
       (name) => [name, inert],
     ),
   ),

@@ -7,6 +7,7 @@ import { after, type After } from "./after.js";
 import { afterLatest, type AfterLatest } from "./after-latest.js";
 import { distinct, type Distinct } from "./distinct.js";
 import { every, type Every } from "./every.js";
+import { SINK, type Sink } from "./flows.js";
 import { followedBy, type FollowedBy } from "./followed-by.js";
 import { none, type None } from "./none.js";
 import { notAfter, type NotAfter } from "./not-after.js";
@@ -17,6 +18,7 @@ import { totals, type Totals } from "./totals.js";
 
 export { acrossRuns } from "./across-runs.js";
 export { allOf } from "./all-of.js";
+export { type FlowOptions, logged, returned, type Sink } from "./flows.js";
 export { onlyEffects } from "./only-effects.js";
 export { state, type State } from "./state.js";
 export type { Total } from "./totals.js";
@@ -28,7 +30,7 @@ export type { Total } from "./totals.js";
  * normally, and count only the calls that had done so too. A callback that throws breaks the claim.
  */
 export interface Calls<A extends unknown[]>
-  extends Every<A>, None, Distinct<A>, After<A>, AfterLatest<A>, NotAfter<A>, Some<A>, SharesValue<A>, Totals<A> {
+  extends Every<A>, None, Distinct<A>, After<A>, AfterLatest<A>, NotAfter<A>, Some<A>, SharesValue<A>, Totals<A>, Sink {
   /** The calls that pass `test`. */
   where(test: (...args: A) => boolean): Calls<A>;
   /** One value for each call. */
@@ -80,5 +82,6 @@ function callsFrom(of: Selection): unknown {
     ...some(of),
     ...sharesValue(of),
     ...totals(of),
+    ...SINK,
   } satisfies Record<keyof Calls<Args>, unknown>);
 }

@@ -1,7 +1,7 @@
 // What the prover must know of a claim. Each kind has one file in kinds/, and is listed in kinds/index.ts.
 //
 // Sound if each kind's violations are true of every run on which its monitor, in runtime/claims, would refuse.
-import type { Selection, State, Subject } from "../evaluate/effects/claims.js";
+import type { Origin, Selection, State, Subject } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
@@ -44,6 +44,8 @@ export interface Claim {
   readonly needsReturn?: boolean;
   /** It bounds one run's calls, where a reader might take it to bound all. */
   readonly isPerRun?: boolean;
+  /** It is about where information goes. No monitor can hold a run to that. */
+  readonly flow?: Origin & { readonly sink: Selection | "logged" | "returned"; readonly isIndependence: boolean };
   /** The runtime holds it, and no proof does. */
   readonly isEnforced?: boolean;
   /** It is meant to range over no call. */

@@ -6,6 +6,7 @@ import type { Call, Ending, Loop, Point } from "../evaluate/trace.js";
 import { at, knownItems, MAX_LENGTH } from "../evaluate/values/lists.js";
 import type { List, Value } from "../evaluate/values/types.js";
 import { fillHole, UNDEFINED } from "../evaluate/values/value.js";
+import type { Step } from "../flow/cells.js";
 import { le, lt, offset } from "../smt/arithmetic.js";
 import { all, and, eq, forall, not, or } from "../smt/logic.js";
 import { type Substitution, substitution } from "../smt/substitute.js";
@@ -32,6 +33,8 @@ export interface Violation {
   readonly ending?: "returns" | "throws";
   /** For the report of a run in which everything is known. */
   note?(): string | undefined;
+  /** For a claim about where information goes: the way that it may take. */
+  readonly leak?: readonly Step[];
   /** A hint to search: it is about one value, and what becomes of it. */
   readonly followsItem?: boolean;
   /** What to say if it is neither ruled out nor shown. */

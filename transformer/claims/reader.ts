@@ -76,7 +76,7 @@ export class Reader {
     readonly m: Machine,
     readonly trace: Trace,
     /** Its calls are only some of a run's. */
-    private readonly isSample = false,
+    readonly isSample = false,
   ) {
     this.calls = stepsOfKind(trace.steps, "call");
     this.occurrences = this.calls.map(({ step, loops, order }) => ({

@@ -29,3 +29,6 @@ export function instanceId(owner: GlobalId): GlobalId {
 export function fieldId(instance: GlobalId, key: string): GlobalId {
   return `${instance}::@field::${key}`;
 }
+
+/** A global that lists the program's entries, so that a proof which reads them all is remembered as having done so. */
+export const ENTRIES = "#@entries";

@@ -49,6 +49,8 @@ export interface Global {
   exposesFunction?: boolean;
   /** For the global that stands for the platform. No IR uses any of these. */
   replaced?: Replacement[];
+  /** For the global that stands for the program's entries. */
+  entries?: Pick<Entry, "callee" | "receiver" | "params" | "span">[];
   /** In the evaluator's copy for one holder: the key of that. */
   holder?: string;
   /** Its declared type. It is not believed. */

@@ -103,6 +103,10 @@ export interface Obligation {
   intentOnly: string[];
   /** Set if all of it, or a part, is a limit across runs. The ledger enforces that, and no proof does. */
   enforced?: "all" | "part";
+  /** It is about where information goes, at least in part. No monitor backs that up. */
+  unmonitored?: true;
+  /** If that is not proved, the way that the information may take. */
+  path?: { span: Span; says: string }[];
   /** The call at fault, if it is not proved and there is one. */
   at?: Span;
   /** For `unknown`: which limit or gap, and what would help. Whole sentences. */
@@ -117,6 +121,8 @@ export interface Counterexample {
   trace: TracedCall[];
   /** How the entry ended, when that is what breaks the claim. */
   ending?: "returns" | "throws";
+  /** The calls of a second run, which differs from the first only in what the source returned. */
+  other?: TracedCall[];
   /** What is wrong at the last call or at the ending, such as `total 501`. */
   note?: string;
 }

@@ -2,6 +2,7 @@
 import type * as TS from "typescript";
 import { importedFiles, isReferencedSource } from "../internals.js";
 import type { Definition } from "../ir/definition.js";
+import { ENTRIES } from "../ir/ids.js";
 import type { GlobalId } from "../ir/nodes.js";
 import type { Entry, Global, Program, Replacement } from "../ir/program.js";
 import { memoised } from "../memoised.js";
@@ -63,7 +64,10 @@ const THE_PLATFORM: Global = {
 export function lowerProgram(source: TS.Program, options: LowerOptions, recall?: Recall): Lowered {
   const project = new Project(source, options, (owner) => new Libraries(owner));
   const libraries = project.library as Libraries;
-  const whole = globalsAmong(project, libraries, () => source.getSourceFiles(), options.hasDoor);
+  const globals = globalsAmong(project, libraries, () => source.getSourceFiles(), options.hasDoor);
+  const runners = (): Global["entries"] =>
+    found.map(({ entry: { callee, receiver, params, span } }) => ({ callee, receiver, params, span }));
+  const whole: Program = { global: (id) => (id === ENTRIES ? { ...THE_PLATFORM, id, entries: runners() } : globals.global(id)) };
   const program = recall ? remembering(whole, () => recall(fingerprintOf(project, libraries))) : whole;
   const found = findEntries(project);
   let entries: FoundEntry[] | undefined;

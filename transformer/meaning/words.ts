@@ -6,7 +6,7 @@ import { listed } from "../claims/clauses.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Obligation } from "../kernel/proof.js";
 
-export function wordsOf(m: Machine, { claims, stated }: Goal): Pick<Obligation, "says" | "derived" | "enforced"> {
+export function wordsOf(m: Machine, { claims, stated }: Goal): Pick<Obligation, "says" | "derived" | "enforced" | "unmonitored"> {
   const sentences = (of: readonly Claim[]): string[] =>
     of.map((claim) => claim.says(m) + (claim.isPerRun ? ", per run" : ""));
   const withArguments = (words: string): string => {
@@ -25,6 +25,7 @@ export function wordsOf(m: Machine, { claims, stated }: Goal): Pick<Obligation, 
   return {
     says: stated?.says === undefined ? derived : withArguments(marked(stated.says)),
     derived,
+    ...(claims.some(({ flow }) => flow) && { unmonitored: true }),
     ...(enforced.length > 0 && { enforced: enforced.length === claims.length ? "all" : "part" }),
   };
 }

@@ -1,6 +1,8 @@
 import { showDatum } from "../../runtime/datum.js";
 import type { ContractUse, Obligation, Proof } from "../kernel/proof.js";
 
+export const UNMONITORED = "where information goes is proved, and not monitored";
+
 export const ENFORCED = {
   all: "enforced by the ledger, not proved",
   part: "its limit across runs is enforced by the ledger, not proved",

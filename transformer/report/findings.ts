@@ -33,7 +33,7 @@ export function findingsOf(entry: Entry, proof: Proof, strict: boolean): Finding
 }
 
 function failureOf(entry: Entry, obligation: Obligation): Finding {
-  const { counterexample, reason } = obligation;
+  const { counterexample, reason, path = [] } = obligation;
   const refuted = obligation.verdict === "refuted";
   const subject = `${obligation.kind === "guarantee" ? "" : "the "}${obligation.kind === "policy" ? "policy " : ""}`;
   const claim = `${subject}${oneLine(obligation.text)}: "${obligation.says}"`;
@@ -41,7 +41,11 @@ function failureOf(entry: Entry, obligation: Obligation): Finding {
     kind: refuted ? "refuted" : "unknown",
     severity: "error",
     message: refuted ? `${entry.name} can break ${claim}.` : `${entry.name} is not proved to keep ${claim}.`,
-    details: [...(reason ? [reason] : []), ...(counterexample ? describeRun(counterexample) : [])],
+    details: [
+      ...path.map(({ span, says }) => `${span.file}:${span.line}  ${says}`),
+      ...(reason ? [reason] : []),
+      ...(counterexample ? describeRun(counterexample) : []),
+    ],
     span: obligation.at ?? entry.span,
     related: [{ message: STATED[obligation.kind], span: obligation.span }],
     counterexample,
@@ -53,7 +57,11 @@ export function oneLine(text: string): string {
   return text.replace(/\s*\n\s*/g, " ");
 }
 
-function describeRun({ inputs, trace, ending, note }: Counterexample): string[] {
+function describeRun({ inputs, trace, other, ending, note }: Counterexample): string[] {
+  if (other) {
+    const second = describeRun({ inputs: {}, trace: other });
+    return [...describeRun({ inputs, trace }), "but in a run where only the source's result differs:", ...second];
+  }
   const given = Object.entries(inputs).map(([name, value]) => `${name} = ${showDatum(value)}`);
   const steps = trace.map(describeCall);
   if (steps.length > SHOWN_CALLS + 1) {

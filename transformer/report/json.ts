@@ -44,11 +44,12 @@ export interface EntryReport extends Location {
 
 export interface ObligationReport extends Pick<
   Obligation,
-  "kind" | "text" | "says" | "derived" | "verdict" | "effects" | "reason" | "enforced"
+  "kind" | "text" | "says" | "derived" | "verdict" | "effects" | "reason" | "enforced" | "unmonitored"
 > {
   /** The registered name of its contract. */
   contract?: string;
   sites: number;
+  path?: (Location & { says: string })[];
   callSites: Location[];
   intentOnly: boolean;
   intentOnlyReasons: string[];
@@ -124,6 +125,8 @@ export function entryReport({ entry, proof, typeErrors, findings }: Checked, roo
       derived: obligation.derived,
       verdict: obligation.verdict,
       enforced: obligation.enforced,
+      unmonitored: obligation.unmonitored,
+      path: obligation.path?.map(({ span, says }) => ({ says, ...at(span) })),
       effects: obligation.effects,
       sites: obligation.sites.length,
       callSites: obligation.sites.map(at),

@@ -1,5 +1,5 @@
 // The report for a person at a terminal.
-import { ENFORCED } from "./contracts.js";
+import { ENFORCED, UNMONITORED } from "./contracts.js";
 import picocolors from "picocolors";
 import { VERDICTS } from "../kernel/proof.js";
 import { plural, printable } from "./catalogue.js";
@@ -57,6 +57,7 @@ function obligationLines(obligation: ObligationReport, paint: Paint, verbose: bo
     ...(effects.length > 0 || callSites.length > 0
       ? [`${effects.length > 0 ? `${effects.join(", ")} at ` : ""}${range}`]
       : []),
+    ...(obligation.unmonitored ? [UNMONITORED] : []),
     ...(enforced ? [ENFORCED[enforced]] : []),
     ...intentOnlyReasons.map((reason) => `intent only: ${reason}`),
   ];

@@ -6,8 +6,10 @@ import { type Datum, toDatum } from "../../runtime/datum.js";
 import { violationsIn } from "../claims/claim.js";
 import { type Goals, goalsOf } from "../claims/goals.js";
 import type { Violation } from "../claims/occurrences.js";
+import type { Reader } from "../claims/reader.js";
 import { Refinements } from "../evaluate/control/refinements.js";
 import { toNative } from "../evaluate/data/native.js";
+import type { Script } from "../evaluate/mode.js";
 import { type Run, runEntry } from "../evaluate/run.js";
 import { type Call, type Located, stepsOfKind, type Trace } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
@@ -92,6 +94,38 @@ function inRealOrder(trace: Trace): Trace {
   return doubtful < 0 ? { ...trace, steps } : { ...trace, steps, returns: never, throws: never };
 }
 
+/** The calls of a replay, up to the one that is `refused`. */
+export function tracedCalls(reader: Reader, refused = Infinity): TracedCall[] {
+    const datum = (call: Call, value: Value): Datum =>
+      toDatum(reader.inspect(call, () => toNative(reader.m, value, () => UNKNOWN))!.value);
+    return reader.calls.slice(0, refused + 1).map(({ step: call }, i): TracedCall => {
+      const outcome =
+        i === refused
+          ? "refused"
+          : call.succeeds === TRUE
+            ? "returns"
+            : call.started === TRUE
+              ? "rejects"
+              : "throws";
+      const result = outcome === "returns" ? datum(call, call.result) : undefined;
+      const shown = JSON.stringify(result) === JSON.stringify(toDatum(undefined)) ? undefined : result;
+      return {
+        effect: call.effect.name,
+        args: call.args.map((arg, at) => (at === call.effect.adopted?.callbackAt ? CALLBACK : datum(call, arg))),
+        outcome,
+        result: shown,
+        span: call.span,
+      };
+    });
+}
+
+export function inputsOf({ paramNames, params }: Entry, args: readonly unknown[]): Counterexample["inputs"] {
+    const named = params.elements
+      .map((_, i) => args[i])
+      .concat(params.rest ? [args.slice(params.elements.length)] : []);
+    return Object.fromEntries(named.map((value, i) => [paramNames[i]!, toDatum(value)]));
+}
+
 export class Counterexamples {
   private overruns = 0;
   private readonly refinements = new Refinements();
@@ -147,12 +181,14 @@ export class Counterexamples {
     return answer.is === "sat" ? [answer.model] : [];
   }
 
+  /** The one run that has these inputs. */
+  play(script: Script): Goals {
+    const { m, trace } = runEntry(this.entry, this.program, this.refinements, { rounds: 1, script });
+    return goalsOf({ m, trace: inRealOrder(trace) }, this.entry);
+  }
+
   private replay(goal: string, witness: Witness): Refutation | undefined {
-    const { m, trace: evaluated } = runEntry(this.entry, this.program, this.refinements, {
-      rounds: 1,
-      script: witness.script,
-    });
-    const goals = goalsOf({ m, trace: inRealOrder(evaluated) }, this.entry);
+    const goals = this.play(witness.script);
     const { reader } = goals;
     const calls = reader.calls.map(({ step }) => step);
     const position = ({ call, ending }: Violation): number => (ending ? calls.length : calls.indexOf(call!));
@@ -160,38 +196,14 @@ export class Counterexamples {
     const [first] = violations.filter(({ formula }) => formula === TRUE).sort((a, b) => position(a) - position(b));
     if (!first) return undefined;
 
-    const datum = (call: Call, value: Value): Datum =>
-      toDatum(reader.inspect(call, () => toNative(m, value, () => UNKNOWN))!.value);
-    const trace = calls.slice(0, position(first) + 1).map((call, i): TracedCall => {
-      const outcome =
-        i === position(first)
-          ? "refused"
-          : call.succeeds === TRUE
-            ? "returns"
-            : call.started === TRUE
-              ? "rejects"
-              : "throws";
-      const result = outcome === "returns" ? datum(call, call.result) : undefined;
-      const shown = JSON.stringify(result) === JSON.stringify(toDatum(undefined)) ? undefined : result;
-      return {
-        effect: call.effect.name,
-        args: call.args.map((arg, at) => (at === call.effect.adopted?.callbackAt ? CALLBACK : datum(call, arg))),
-        outcome,
-        result: shown,
-        span: call.span,
-      };
-    });
-    const { paramNames, params } = this.entry;
-    const named = params.elements
-      .map((_, i) => witness.args[i])
-      .concat(params.rest ? [witness.args.slice(params.elements.length)] : []);
-    const inputs = Object.fromEntries(named.map((value, i) => [paramNames[i]!, toDatum(value)]));
+    const trace = tracedCalls(reader, position(first));
+    const inputs = inputsOf(this.entry, witness.args);
     for (const [name, value] of Object.entries(witness.settings)) inputs[`process.env.${name}`] = toDatum(value);
     return { counterexample: { inputs, trace, ending: first.ending, note: first.note?.() }, at: first.call?.span };
   }
 
   /** A search that runs into a limit has just found nothing. */
-  private withinLimits<T>(search: () => T): T | undefined {
+  withinLimits<T>(search: () => T): T | undefined {
     if (this.overruns >= MAX_OVERRUNS) return undefined;
     try {
       return withinTerms(MAX_TERMS, search);

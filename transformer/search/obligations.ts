@@ -15,9 +15,10 @@ import { type Advice, adviceFor } from "./advice.js";
 import type { Counterexamples } from "./counterexamples.js";
 import { proposeAcrossPauses } from "./invariants/pauses.js";
 import { TotalCandidates } from "./invariants/totals.js";
+import { failureOfLeak } from "./leaks.js";
 import type { Search } from "./search.js";
 
-export type Failure = Pick<Obligation, "at" | "reason" | "counterexample"> & { failure: "refuted" | "unknown" };
+export type Failure = Pick<Obligation, "at" | "reason" | "counterexample" | "path"> & { failure: "refuted" | "unknown" };
 
 /** More violations than this are asked about together. */
 const BATCHES = 8;
@@ -132,6 +133,10 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
   const { m } = run;
   const breaches = task.breaches.get(goal)!;
   if (breaches instanceof LimitExceeded) throw breaches;
+  for (const [index, { violations }] of breaches.entries()) {
+    const leak = violations[0]?.leak;
+    if (leak) return failureOfLeak(goal, index, leak, run, refuter);
+  }
   const hasLoops = m.loops.length > 0 || m.refinements.recursive.size > 0;
   const totals = new Totals(search, task, goal.claims.some(({ isPerRun }) => isPerRun) ? task.running : []);
   let violations = breaches.flatMap((each) => totals.plainly(each));

@@ -8,6 +8,7 @@ import { after } from "./after.js";
 import { afterLatest } from "./after-latest.js";
 import { distinct } from "./distinct.js";
 import { every } from "./every.js";
+import { independentOf, notDerivedFrom } from "./flows.js";
 import { followedBy } from "./followed-by.js";
 import { none } from "./none.js";
 import { notAfter } from "./not-after.js";
@@ -17,8 +18,9 @@ import { onExit, onReturn } from "./state.js";
 import { atLeast, atMost } from "./totals.js";
 
 const KINDS: { [S in Subject["is"]]: Record<string, Kind<S>> } = {
-  calls: { after, afterLatest, distinct, every, none, notAfter, sharesValue, some },
+  calls: { after, afterLatest, distinct, every, independentOf, none, notDerivedFrom, notAfter, sharesValue, some },
   total: { atLeast, atMost },
+  sink: { independentOf, notDerivedFrom },
   results: { followedBy },
   claim: { acrossRuns },
   state: { onExit, onReturn },

@@ -3,7 +3,7 @@ import type { EffectExpr, Expr, Fn } from "../../ir/nodes.js";
 import type { Machine } from "../machine.js";
 import { knownItems } from "../values/lists.js";
 import type { Key, List, Value } from "../values/types.js";
-import { known, literal, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
+import { known, knownText, literal, NOTHING, only, sole, UNDEFINED } from "../values/value.js";
 import { callClient } from "./adopted/call.js";
 import { memberOf, methodsOf } from "./adopted/clients.js";
 import { anEffect, given, itemsOf, malformed, need, option, orMalformed, register, specOf } from "./builders.js";
@@ -45,6 +45,8 @@ const FUNCTIONS: Record<string, Builder> = {
       account,
       option(m, window, "seconds") ?? UNDEFINED,
     ]),
+  logged: () => token({ is: "sink", name: "logged" }),
+  returned: () => token({ is: "sink", name: "returned" }),
   allOf: (_, args) =>
     token({ is: "claim", claims: args.flatMap((arg) => need(meaningOf(arg, "claim"), "a claim").claims) }),
   unconstrained: (m, args) => builtinContract(m, "unconstrained", args),
@@ -119,14 +121,24 @@ function step(m: Machine, receiver: Meaning, name: string, args: readonly Value[
   return name === "running" ? through((source) => ({ op: name, fn: first, total, source })) : undefined;
 }
 
+const FLOWS = ["notDerivedFrom", "independentOf"];
+
+function originOf(m: Machine, [given = UNDEFINED, options = UNDEFINED]: readonly Value[]): Value {
+  const source = meaningOf(given, "calls")?.of ?? [{ effect: anEffect(given), stages: [] }];
+  const named = option(m, options, "fields");
+  const fields = named && itemsOf(m, named).map((each) => need(knownText(each), "constant names of fields"));
+  need(fields?.length === 0 ? undefined : true, "at least one field");
+  return token({ is: "origin", source, fields, through: itemsOf(m, option(m, options, "through")).map(anEffect) });
+}
+
 /** The entry is malformed if claims/ does not agree that this makes a claim. */
 function claim(m: Machine, subject: Subject, method: string, args: readonly Value[]): Value {
-  const call = { subject, method, args };
+  const call = { subject, method, args: FLOWS.includes(method) ? [originOf(m, args)] : args };
   m.claimCalls.push(call);
   return token({ is: "claim", claims: [call] });
 }
 
-const hasClaims = (meaning: Meaning): meaning is Subject => ["calls", "results", "total", "state"].includes(meaning.is);
+const hasClaims = (meaning: Meaning): meaning is Subject => ["calls", "results", "sink", "total", "state"].includes(meaning.is);
 
 export const apiFunction = ({ name, trusted }: Expr & { kind: "api" }): Value =>
   only({ kind: "token", id: `api ${name} ${trusted}`, meaning: { is: "api", name, trusted } satisfies Meaning });

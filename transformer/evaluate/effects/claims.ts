@@ -36,6 +36,7 @@ export interface State {
 export type Subject =
   | { readonly is: "calls"; readonly of: Selection }
   | { readonly is: "results"; readonly of: Selection }
+  | { readonly is: "sink"; readonly name: "logged" | "returned" }
   | ({ readonly is: "total" } & Total)
   | { readonly is: "claim"; readonly claims: readonly ClaimCall[] }
   | State;
@@ -103,7 +104,16 @@ export interface Deferred {
   run(): Value;
 }
 
+/** The arguments of a claim about where information goes. */
+export interface Origin {
+  readonly is: "origin";
+  readonly source: Selection;
+  readonly fields?: readonly string[];
+  readonly through: readonly Effect[];
+}
+
 export type Meaning =
+  | Origin
   | Deferred
   | Effect
   | Client

@@ -1,0 +1,106 @@
+// `notDerivedFrom` and `independentOf`. They are about pairs of runs, so the flow pass decides them, and not the trace.
+//
+// Sound because a way that the pass finds is a violation that nothing can rule out, and a call is only left out of a
+// selection if the layer's tests fail of its arguments whatever the run.
+import { selects } from "../../../runtime/adopted/paths.js";
+import { type DataType, UNKNOWN } from "../../../runtime/data-type.js";
+import { reach } from "../../evaluate/data/reach.js";
+import { need } from "../../evaluate/effects/builders.js";
+import { meaningOf, type Origin, type Selection, type Source, type Subject } from "../../evaluate/effects/claims.js";
+import type { Machine } from "../../evaluate/machine.js";
+import type { Effect } from "../../evaluate/trace.js";
+import type { Value } from "../../evaluate/values/types.js";
+import { known, only, sole } from "../../evaluate/values/value.js";
+import { leakIn } from "../../flow/index.js";
+import type { Code, Named, Question, Selector } from "../../flow/question.js";
+import { FALSE, TRUE } from "../../smt/term.js";
+import { readerOf } from "../arbitrary.js";
+import type { Claim, Kind } from "../claim.js";
+import { listed } from "../clauses.js";
+import { reached } from "../occurrences.js";
+import { wordsFor } from "../wording.js";
+
+const MAX_CAPTURES = 4;
+
+/** One whose name is not known may be any that is declared in the same place. */
+const matcher =
+  (effect: Effect) =>
+  ({ name, span }: Named): boolean =>
+    name === undefined ? span.file === effect.span.file && span.start === effect.span.start : selects(effect, { name });
+
+function codeOf(value: Value | number, depth = 0): Code | undefined {
+  if (typeof value === "number") return undefined;
+  const alt = sole(value);
+  if (alt?.kind !== "closure" || depth > MAX_CAPTURES) return known(value);
+  return { fn: alt.fn, captures: [...alt.env].map(([id, bound]) => [id, codeOf(bound, depth + 1)]) };
+}
+
+function selectorOf(m: Machine, source: Source): Selector {
+  const { effect, stages } = source;
+  const answers = new Map<string, boolean>();
+  const maySelect = (args: readonly DataType[]): boolean => {
+    const elements = [...args, ...effect.params.elements.slice(args.length).map(() => UNKNOWN)];
+    const reader = readerOf(m, [{ ...effect, params: { kind: "tuple", elements, required: args.length } }]);
+    const { occurrences, broken } = reader.select([source]);
+    const doubts = [...occurrences.map(reached), ...broken.map(({ formula }) => formula), ...reader.gaps.map(({ path }) => path.term)];
+    return doubts.some((doubt) => doubt !== FALSE);
+  };
+  return {
+    matches: matcher(effect),
+    maySelect(args) {
+      const key = JSON.stringify(args);
+      if (!answers.has(key)) answers.set(key, !stages.some(({ op }) => op === "where") || maySelect(args));
+      return answers.get(key)!;
+    },
+    stages: stages.map(({ op, fn }) => ({ op: op as "where", code: codeOf(fn) })),
+  };
+}
+
+/** The paths of the scopes that the clients met so far declare as transactions. */
+function transactionsIn(m: Machine): string[] {
+  const values = [...m.globals.values()].flatMap((value) => (value && !("kind" in value) ? [value] : []));
+  return [...reach(m, values, false).alts].flatMap((alt) => meaningOf(only(alt), "client")?.adoption.transactions ?? []);
+}
+
+function questionOf(m: Machine, sink: Subject, { source, fields, through }: Origin, isIndependence: boolean): Question {
+  const selectors = (of: Selection): Selector[] => of.map((each) => selectorOf(m, each));
+  const paths = transactionsIn(m);
+  return {
+    ...{ isIndependence, fields, source: selectors(source), through: through.map(matcher) },
+    sink: "of" in sink ? selectors(sink.of) : (sink as Subject & { is: "sink" }).name,
+    isTransaction: ({ name }) => name !== undefined && selects({ name: "", paths }, { name }),
+  };
+}
+
+const flow =
+  (isIndependence: boolean): Kind<"calls" | "sink"> =>
+  (sink, given): Claim => {
+    const origin = meaningOf(given, "origin")!;
+    const { source, fields, through } = origin;
+    const of = sink.is === "calls" ? sink.of : [];
+    need(source.every(({ stages }) => stages.every(({ op }) => op === "where")) || undefined, "a source that only `where` narrows,");
+    need(of.every(({ stages }) => stages.every(({ op }) => op !== "running")) || undefined, "a selection with no `running`");
+    return {
+      flow: { ...origin, sink: sink.is === "calls" ? of : sink.name, isIndependence },
+      effects: of.map(({ effect }) => effect),
+      predicates: [...of, ...source].flatMap(({ stages }) => stages.map(({ fn }) => fn)),
+      range: (reader) => reader.select(of).occurrences,
+      isAbsence: sink.is === "sink",
+      matters: () => TRUE,
+      breaches({ m, isSample }) {
+        // A search for one run, or a few arbitrary calls, can show nothing about pairs of runs.
+        if (isSample || m.mode.rounds !== undefined) return { violations: [] };
+        const leak = leakIn(m.program, m.reads.entry!, questionOf(m, sink, origin, isIndependence));
+        return { violations: leak ? [{ formula: TRUE, leak }] : [] };
+      },
+      says(m) {
+        const values = sink.is === "calls" ? `${of.some(({ stages }) => stages.some(({ op }) => op !== "where")) ? "selected from" : "in"} the calls ${wordsFor(m, of).calls}` : sink.name === "logged" ? "that is logged" : "that the entry returns or throws";
+        const from = `${fields ? `the ${listed(fields, "or")} in ` : ""}the results ${wordsFor(m, source).calls}`;
+        const except = through.length > 0 ? `, but by way of ${listed(through.map(({ name }) => name), "or")}` : "";
+        return isIndependence ? `No value ${values}, nor whether there is one, depends on ${from}${except}` : `No value ${values} is computed from ${from}${except}`;
+      },
+    };
+  };
+
+export const notDerivedFrom = flow(false);
+export const independentOf = flow(true);

@@ -1,0 +1,135 @@
+// Calls, and the operators that look into objects.
+//
+// Sound because a function is read afresh for each call, or else, in a recursion, that call is merged with an open one.
+import type { DataType } from "../../runtime/data-type.js";
+import type { AdoptExpr, BinaryOperator, EffectExpr } from "../ir/nodes.js";
+import { Builtins } from "./builtins.js";
+import { type Call, Cell, type Effect, type Frame, Obj, type Site, type Thing, union } from "./cells.js";
+import { argument, argumentsFrom } from "./collections.js";
+import { isPrimitive, isText, SCALAR, STRING } from "./objects.js";
+
+export abstract class World extends Builtins {
+  abstract unread(source: string, isPure?: boolean): Obj;
+  abstract outside(type: DataType): Cell;
+  abstract declare(node: EffectExpr | AdoptExpr, names: Cell): Cell;
+  protected abstract callEffect(effect: Effect, call: Call): Cell;
+  /** Code that is not read may give back what another run has handed it. */
+  protected abstract recall(): void;
+
+  dispatch(callees: Cell, given: Call): Cell {
+    const { site, result } = given;
+    const call = { ...given, site: { ...site, pc: this.decide([site.pc, callees]) } };
+    this.decide([callees], result);
+    callees.watch((callee) => this.callThing(callee, call)?.pipe(result));
+    return result;
+  }
+
+  private callThing(callee: Thing, call: Call): Cell | void {
+    if (callee instanceof Obj && callee.run) return this.enter(callee, call);
+    if (callee.kind === "effect") return this.callEffect(callee, call);
+    if (callee.kind === "method") return this.callMethod(callee.name, call);
+    if (callee.kind === "builtin" && callee.name === "ts-surety.guaranteed") return this.guarded(argument(call, 1));
+    if (callee.kind === "builtin") return this.inherit(call, this.callBuiltin(callee.name, call));
+    if (callee.kind !== "unknown") return this.fail(call.site, []);
+    const { foreign } = callee as Obj;
+    // Data holds no code. It stands for a method of its receiver, and that has been found beside it.
+    if (!foreign && call.isInvoked) return undefined;
+    if (foreign?.memory && !call.isDropped) this.recall();
+    return this.inherit(call, this.mix("", { ...call, self: new Cell(callee) }, foreign ?? {}));
+  }
+
+  /** For `super(...)` of a class that is not read: the instance is also what that makes. */
+  private inherit({ isNew, self }: Call, made: Cell): Cell {
+    if (isNew) self.watch((each) => each instanceof Obj && made.pipe(each.parents));
+    return made;
+  }
+
+  /** The door may refuse an entry for what it is given. */
+  private guarded(entries: Cell): Cell {
+    const entry = new Obj("function");
+    entry.run = (call) => {
+      if (call.site.stack?.outer) this.fail(call.site, [this.whole(call.site, argumentsFrom(call))]);
+      this.dispatch(entries, call);
+    };
+    return new Cell(entry);
+  }
+
+  private enter(callee: Obj, call: Call): void {
+    const { site, self, listed, spread, result } = call;
+    const isAlike = ({ call: { site: open }, callee: other }: Frame): boolean =>
+      other === callee && open.isCaught === site.isCaught && !open.isAwaited === !site.isAwaited;
+    let open = site.stack;
+    while (open && !isAlike(open)) open = open.outer;
+    if (open) return this.merge(call, open.call);
+    // Copies, so that a merged call adds nothing to the caller's own.
+    const copy = (cell: Cell): Cell => cell.pipe(new Cell());
+    const own = { ...site, pc: copy(site.pc), thrown: new Cell(), fails: new Cell() };
+    const inner = { ...call, site: own, self: copy(self), listed: listed.map(copy), spread: copy(spread), result: new Cell() };
+    Object.assign(own, { stack: { callee, call: inner, outer: site.stack } });
+    this.leave(inner, { site, result });
+    callee.run!(inner);
+  }
+
+  private leave(from: Call, { site, result }: Pick<Call, "site" | "result">): void {
+    from.result.pipe(result);
+    from.site.thrown.pipe(site.thrown);
+    from.site.fails.taint(site.fails);
+  }
+
+  private merge(call: Call, open: Call): void {
+    call.site.pc.taint(open.site.pc);
+    call.self.pipe(open.self);
+    open.listed.forEach((cell, index) => argument(call, index).pipe(cell));
+    argumentsFrom(call, open.listed.length).pipe(open.spread);
+    this.leave(open, call);
+    // The stack may run out.
+    this.fail(call.site, []);
+  }
+
+  /** An object is converted to be a key. */
+  asKey(site: Site, keys: Cell): Cell {
+    const converted = keys.pipe(new Cell());
+    keys.once((each) => each instanceof Obj, () => this.computed(site, keys).taint(converted));
+    return converted;
+  }
+
+  operate(site: Site, operator: BinaryOperator, left: Cell, right: Cell): Cell {
+    if (operator === "===") return this.scalar(left, right);
+    if (operator === "in" || operator === "instanceof") {
+      const [object, other] = operator === "in" ? [right, this.asKey(site, left)] : [left, right];
+      const answer = this.scalar(object, other);
+      const chain = object.pipe(new Cell());
+      chain.taint(answer);
+      chain.watch((each) => each instanceof Obj && [each.ready.keys.taint(answer), each.shape.taint(answer), each.parents.pipe(chain)]);
+      (operator === "in" ? object : other).once((each) => isPrimitive(each) || each.kind === "unknown", () => this.fail(site, [answer], answer));
+      if (operator === "instanceof") this.call(site, this.only(this.read(site, right, this.key("@@Symbol.hasInstance")), ({ kind }) => kind === "function"), right, left).taint(answer);
+      return answer;
+    }
+    const operands = union(left, right);
+    const result = this.computed(site, operands, ...(operator === "+" ? [] : [SCALAR]));
+    if (operator === "+") operands.watch((each) => result.add(isPrimitive(each) && !isText(each) ? SCALAR : STRING));
+    if (operator === "+") operands.once(({ kind }) => kind === "unknown", () => result.add(SCALAR));
+    return result;
+  }
+
+  /** For an array pattern. An array keeps its elements in their places. */
+  take(site: Site, iterables: Cell): Cell {
+    const others = new Obj("array");
+    this.iterate(site, this.only(iterables, ({ kind }) => kind !== "array"), others.shape).pipe(others.loose);
+    const taken = this.only(iterables, ({ kind }) => kind === "array");
+    iterables.once(({ kind }) => kind !== "array", () => taken.add(others));
+    return taken;
+  }
+
+  keysIn(site: Site, objects: Cell): Cell {
+    const [chain, keys, count] = [objects.pipe(new Cell(this.pollution)), new Cell(STRING), new Cell()];
+    chain.taint(keys, { span: site.span });
+    chain.watch((each) => {
+      if (!(each instanceof Obj)) return;
+      each.ready.keys.taint(keys);
+      each.parents.pipe(chain);
+      this.decide([each.shape], count);
+    });
+    return new Cell(this.holding("array", keys, count, keys));
+  }
+}
