@@ -54,7 +54,7 @@ export default defineConfig(
     "**/dist",
     "**/out",
     "test/conformance",
-    "test/{language,false-proofs,authority,relative}/cases",
+    "test/{language,false-proofs,authority,relative,flows,flows/outside}/cases",
     "test/**/fixtures",
   ]),
   js.configs.recommended,

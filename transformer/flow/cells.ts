@@ -31,6 +31,9 @@ export interface Site {
   readonly stack?: Frame;
   /** It is part of the run that the claim is about, and not of another, or of a module's loading. */
   readonly isJudged: boolean;
+  readonly isLoading?: boolean;
+  /** In a callback of code that is not read: the object that stands for what that makes. */
+  readonly box?: Obj;
 }
 
 export interface Frame {
@@ -51,7 +54,6 @@ export interface Call {
   /** The callee was read from `self`. */
   readonly isInvoked?: boolean;
   readonly isNew?: boolean;
-  readonly isDropped?: boolean;
   /** What a client's declarations say of it. `prototypes` are those of the entities that it may give. */
   readonly types?: CallTypes;
   readonly prototypes?: Cell;
@@ -64,11 +66,23 @@ export interface Foreign {
   readonly isLibrary?: boolean;
   readonly keepsNothing?: boolean;
   readonly changesNoArgument?: boolean;
+  /** It may call any function that it can reach, and at any time. */
+  readonly callsAnything?: boolean;
+  /** For a library: what its results are, if they are not more of the same. */
+  readonly makes?: Foreign;
   /** The one object that stands for all of it. */
   readonly memory?: Obj;
 }
 
-export type Effect = { kind: "effect"; name?: string; span: Span; result?: DataType; async?: CallTypes["async"]; holder?: string; isClient?: boolean };
+export type Effect = {
+  kind: "effect";
+  name?: string;
+  span: Span;
+  result?: DataType;
+  async?: CallTypes["async"];
+  holder?: string;
+  isClient?: boolean;
+};
 
 export type Thing =
   | Obj
@@ -94,7 +108,8 @@ export function settle(start: () => void, budget: { steps: number }): void {
     const tasks = pending;
     pending = [];
     budget.steps += tasks.length;
-    if (budget.steps > LIMITS.flow) throw new LimitExceeded("it reaches too much code to follow where information goes");
+    if (budget.steps > LIMITS.flow)
+      throw new LimitExceeded("it reaches too much code to follow where information goes");
     for (const task of tasks) task();
   }
 }
@@ -102,7 +117,7 @@ export function settle(start: () => void, budget: { steps: number }): void {
 export class Cell {
   readonly things: Set<Thing>;
   trail: Trail | undefined;
-  private readonly watchers: ((thing: Thing) => unknown)[] = [];
+  private readonly watchers: ((thing: Thing) => void)[] = [];
   private readonly waiting: ((trail: Trail) => unknown)[] = [];
 
   constructor(...things: Thing[]) {
@@ -112,20 +127,45 @@ export class Cell {
   add(thing: Thing): void {
     if (this.things.has(thing)) return;
     this.things.add(thing);
-    for (const watcher of this.watchers) pending.push(() => watcher(thing));
+    for (const tell of this.watchers) tell(thing);
   }
 
-  /** Calls `watcher` once for each thing that it ever holds. */
-  watch(watcher: (thing: Thing) => unknown): this {
-    this.watchers.push(watcher);
-    for (const thing of this.things) pending.push(() => watcher(thing));
+  /** Calls `watcher` once for each thing that it ever holds, unless `done` has that already. */
+  watch(watcher: (thing: Thing) => unknown, done?: Cell): this {
+    const tell = (thing: Thing): unknown => done?.things.has(thing) || pending.push(() => watcher(thing));
+    this.watchers.push(tell);
+    this.things.forEach(tell);
     return this;
   }
 
   /** Calls `then` once, if it ever holds such a thing. */
   once(test: (thing: Thing) => boolean, then: () => unknown): void {
     let isDone = false;
-    this.watch((thing) => !isDone && test(thing) && ((isDone = true), then()));
+    this.watch((thing) => {
+      if (isDone || !test(thing)) return;
+      isDone = true;
+      then();
+    });
+  }
+
+  /**
+   * Calls `then` once for each sort of thing that it holds, with all of that sort, and its mark. What is made for each
+   * thing would have no end in `list = list.filter(test)`.
+   */
+  bySort(sortOf: (thing: Thing) => unknown, then: (things: Cell, first: Thing) => unknown): void {
+    const sorts = new Map<unknown, Cell>();
+    this.watch((thing) => {
+      const sort = sortOf(thing);
+      if (sorts.has(sort)) return sorts.get(sort)!.add(thing);
+      const things = this.taint(new Cell(thing));
+      sorts.set(sort, things);
+      return then(things, thing);
+    });
+  }
+
+  /** Calls `watcher` once for each object that it ever holds. */
+  eachObject(watcher: (object: Obj) => unknown): this {
+    return this.watch((thing) => thing instanceof Obj && watcher(thing.ready));
   }
 
   mark(trail: Trail): void {
@@ -144,7 +184,7 @@ export class Cell {
 
   /** Passes on its mark, and its things. */
   pipe(into: Cell, step?: Step): Cell {
-    this.watch((thing) => into.add(thing));
+    this.watch((thing) => into.add(thing), into);
     return this.taint(into, step);
   }
 }
@@ -163,7 +203,7 @@ export class Obj {
   readonly parents = new Cell();
   /** Marked if the source has a hand in which keys it has, or in their order; or in when a promise settles. */
   readonly shape = new Cell();
-  /** For a promise or an iterator, as for a site. */
+  /** For a promise or an iterator, as for a site. For any other, `fails` is about a write, as when it may be frozen. */
   readonly thrown = new Cell();
   readonly fails = new Cell();
   /** The names that it certainly has, as it is made. */
@@ -174,6 +214,12 @@ export class Obj {
   fill?: () => void;
   run?: (call: Call) => void;
   foreign?: Foreign;
+  /** For a regular expression that is written out. */
+  flags?: string;
+  /** For a class's prototype. */
+  instances?: Cell;
+  /** For a generator that can tell: to be marked if the source has a hand in whether a throw ends a loop over it. */
+  abandoned?: Cell;
 
   constructor(readonly kind: "record" | "function" | "array" | "set" | "map" | "iterator" | "promise" | "unknown") {}
 
@@ -191,6 +237,11 @@ export class Obj {
     this.members.set(key, member);
     for (const watcher of this.watchers) pending.push(() => watcher(key, member));
     return member;
+  }
+
+  declare(key: string, value: Cell): void {
+    value.pipe(this.member(key));
+    this.declares.add(key);
   }
 
   /** Calls `watcher` once for each member that it ever has. */

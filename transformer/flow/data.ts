@@ -24,8 +24,9 @@ export class Data {
   readonly of = memoised((type: DataType): Cell => {
     switch (type.kind) {
       case "undefined":
-      case "null":
         return new Cell(UNDEFINED);
+      case "null":
+        return this.world.key(null);
       case "boolean":
       case "number":
         return new Cell(SCALAR);
@@ -55,7 +56,9 @@ export class Data {
       case "object":
         return new Cell(type.library === undefined ? this.record(type) : this.unknown(true));
       default:
-        return new Cell(this.unknown(type.kind !== "bigint" && !(type.kind === "instance" && PLAIN_INSTANCES.test(type.name))));
+        return new Cell(
+          this.unknown(type.kind !== "bigint" && !(type.kind === "instance" && PLAIN_INSTANCES.test(type.name))),
+        );
     }
   });
 
@@ -70,7 +73,7 @@ export class Data {
     object.fill = () => {
       for (const shared of object.writesTo) {
         shared.eachMember((key, member) => member.pipe(object.member(key)));
-        for (const part of ["loose", "keys", "shape", "parents"] as const) shared[part].pipe(object[part]);
+        for (const part of ["loose", "keys", "shape", "parents", "fails"] as const) shared[part].pipe(object[part]);
       }
       fill(object);
     };
@@ -107,6 +110,9 @@ export class Data {
       const except = new Set(properties.map(({ name }) => name));
       object.rests.add({ kind: "rest", values: this.of(index ?? UNKNOWN), except });
       this.withFields(object);
+      // Whether such a field is there at all is a part of it.
+      if (this.source?.fields.some((field) => !object.declares.has(field)))
+        this.world.decide([this.source.secret], object.shape);
     });
   }
 }

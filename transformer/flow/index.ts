@@ -5,50 +5,47 @@
 import { below } from "../../runtime/adopted/paths.js";
 import { type DataType, UNKNOWN } from "../../runtime/data-type.js";
 import { ENTRIES } from "../ir/ids.js";
-import type { AdoptExpr, EffectExpr, GivenClient, GlobalId, Span } from "../ir/nodes.js";
-import type { Entry, Global, Program } from "../ir/program.js";
+import type { AdoptExpr, EffectExpr, GivenClient } from "../ir/nodes.js";
+import type { Entry, Program } from "../ir/program.js";
 import { memoised } from "../memoised.js";
-import { modelAt } from "../models/format.js";
-import { type Call, Cell, type Effect, Obj, settle, type Site, type Step, type Thing, type Trail, union } from "./cells.js";
+import {
+  type Call,
+  Cell,
+  type Effect,
+  Obj,
+  settle,
+  type Site,
+  type Step,
+  type Thing,
+  type Trail,
+  union,
+} from "./cells.js";
 import { argument, argumentsFrom } from "./collections.js";
 import { Data } from "./data.js";
-import { PURE, traitsOf } from "./libraries.js";
-import { SCALAR, STRING, UNDEFINED } from "./objects.js";
+import { STRING, UNDEFINED } from "./objects.js";
 import { isCode } from "./protocols.js";
 import { type Code, type Question, type Selector, typeOf } from "./question.js";
 import { Reader } from "./reader.js";
-import { World } from "./world.js";
+import { State } from "./state.js";
 
 const MAX_PARTS = 10;
 
 type Runner = Pick<Entry, "callee" | "receiver" | "params" | "span">;
 
-class Flow extends World {
-  readonly countsDecisions: boolean;
+class Flow extends State {
+  readonly countsDecisions = this.question.isIndependence;
   readonly sink = new Cell();
   /** What is to be done about each call of the source or the sink, and the test of whether it may be selected. */
   private readonly unselected = new Map<() => void, () => boolean>();
-  private readonly variables = new Data(this);
   private readonly layerOf = memoised((_file: string) => new Cell());
   /** The errors of the effects that are trusted with the source. */
   private readonly trustedErrors = new Set<Thing>();
-  private readonly loading: Site;
   private hasRecalled = false;
-
-  constructor(
-    private readonly program: Program,
-    private readonly question: Question,
-    span: Span,
-  ) {
-    super();
-    this.countsDecisions = question.isIndependence;
-    this.loading = { span, pc: new Cell(), thrown: new Cell(), fails: new Cell(), isCaught: false, isJudged: false };
-  }
 
   solve(entry: Runner): Trail | undefined {
     const budget = { steps: 0 };
     // Whether a call is selected turns on its arguments, so that is asked whenever all else has settled.
-    for (let due = [(): void => this.run(entry, true)]; due.length > 0 && !this.sink.trail; ) {
+    for (let due = [(): void => this.run(entry, true)]; due.length > 0 && !this.sink.trail;) {
       const acts = due;
       settle(() => acts.forEach((act) => act()), budget);
       due = [...this.unselected].flatMap(([act, isSelected]) => (isSelected() ? act : []));
@@ -60,86 +57,45 @@ class Flow extends World {
   private run({ callee, receiver, params, span }: Runner, isJudged: boolean): void {
     const judgesOutcome = isJudged && this.question.sink === "returned";
     // What another run leaves behind outlasts its failure.
-    const site = { span, pc: new Cell(), thrown: new Cell(), fails: new Cell(), isCaught: judgesOutcome || !isJudged, isJudged, isAwaited: true };
+    const site = {
+      span,
+      pc: new Cell(),
+      thrown: new Cell(),
+      fails: new Cell(),
+      isCaught: judgesOutcome || !isJudged,
+      isJudged,
+      isAwaited: true,
+    };
     const [before, data] = [new Reader(this, this.loading), new Data(this)];
     const given = (type: DataType): Cell => this.stored(site, data.of(type), new Cell(), new Cell());
-    const listed = params.elements.map((type, i) => given(type).pipe(new Cell(...(i < params.required ? [] : [UNDEFINED]))));
-    const call = { site, self: receiver ? before.value(receiver) : new Cell(UNDEFINED), listed, spread: given(params.rest ?? { kind: "undefined" }).pipe(new Cell(UNDEFINED)) };
+    const listed = params.elements.map((type, i) =>
+      given(type).pipe(new Cell(...(i < params.required ? [] : [UNDEFINED]))),
+    );
+    const call = {
+      site,
+      self: receiver ? before.value(receiver) : new Cell(UNDEFINED),
+      listed,
+      spread: given(params.rest ?? { kind: "undefined" }).pipe(new Cell(UNDEFINED)),
+    };
     const result = this.awaited(site, this.dispatch(before.value(callee), { ...call, result: new Cell() }));
     if (!judgesOutcome) return;
     this.whole(site, result).taint(this.sink, { span, says: "the entry returns it" });
-    const thrown = this.whole(site, this.only(site.thrown, (each) => !this.trustedErrors.has(each)));
+    const thrown = this.whole(
+      site,
+      this.only(site.thrown, (each) => !this.trustedErrors.has(each)),
+    );
     this.decide([site.fails], thrown).taint(this.sink, { span, says: "the entry throws it" });
   }
 
-  protected recall(): void {
+  recall(): void {
     if (this.hasRecalled) return;
     this.hasRecalled = true;
     for (const entry of this.program.global(ENTRIES).entries!) this.run(entry, false);
   }
 
-  lost({ span }: Pick<Site, "span">, why: string): Cell {
-    const anything = new Cell(this.unknown());
-    anything.mark({ span, says: `${why}, so it may hold the source` });
-    return anything;
-  }
-
   log({ span, pc, isJudged }: Site, values: Cell): void {
-    if (isJudged && this.question.sink === "logged") this.decide([pc], values.taint(new Cell())).taint(this.sink, { span, says: "it is logged" });
-  }
-
-  // ---- State from outside the run
-
-  private readonly cells = new Map<GlobalId, Cell>();
-
-  global(id: GlobalId): Cell {
-    const cell = this.cells.get(id) ?? new Cell();
-    if (this.cells.has(id)) return cell;
-    this.cells.set(id, cell);
-    return this.initially(this.program.global(id)).pipe(cell);
-  }
-
-  private initially({ name, span, init, inert, place, type, changedAt }: Global): Cell {
-    const reader = new Reader(this, { ...this.loading, span });
-    const model = modelAt(span);
-    if (model) return new Cell(Object.assign(this.unknown(), { foreign: { ...traitsOf(model, name) } }));
-    if (init) return reader.value(init);
-    if (inert) return this.fromEnvironment(span, `\`${name}\``, this.outside(changedAt ? UNKNOWN : type));
-    const values = (place?.candidates ?? [undefined]).map((each) => {
-      if (!each || each.kind === "unreadable") return this.lost({ span }, `\`${name}\` is not followed`);
-      if (each.kind === "modelled" || each.kind === "library") this.recall();
-      if ("value" in each) return reader.value(each.value);
-      return each.kind === "absent" ? new Cell(UNDEFINED) : this.fromEnvironment(span, `\`${name}\``, new Cell(STRING, SCALAR, UNDEFINED));
-    });
-    return union(...values);
-  }
-
-  /** What was made outside any run cannot hold an effect's result, but may hold a variable of the environment. */
-  private fromEnvironment(span: Span, what: string, value: Cell): Cell {
-    const isSource = this.question.source.some(({ matches }) => matches({ name: "env.readOptional", span }));
-    const held = value.pipe(new Cell());
-    if (isSource) held.mark({ span, says: `${what} is set in a way that is not followed, perhaps from the environment` });
-    return held;
-  }
-
-  outside(type: DataType): Cell {
-    this.recall();
-    return this.variables.of(type);
-  }
-
-  assign({ span, pc }: Site, id: GlobalId, value: Cell): void {
-    const step = { span, says: "it is kept where later runs can read it" };
-    this.decide([pc], value.pipe(this.global(id), step), step);
-  }
-
-  private readonly memoryOf = memoised((source: string): Obj => {
-    const memory = this.unknown();
-    this.fromEnvironment(this.loading.span, source, new Cell()).taint(memory.loose);
-    return Object.assign(memory, { foreign: { logs: true, memory } });
-  });
-
-  unread(source: string, isPure = false): Obj {
-    return isPure ? Object.assign(this.unknown(), { foreign: PURE }) : this.memoryOf(source);
+    if (isJudged && this.question.sink === "logged")
+      this.decide([pc], values.taint(new Cell())).taint(this.sink, { span, says: "it is logged" });
   }
 
   // ---- Effects
@@ -156,7 +112,16 @@ class Flow extends World {
   declare(node: EffectExpr | AdoptExpr, names: Cell): Cell {
     const declared = new Cell();
     const more = node.kind === "effect" ? { result: node.result, async: node.async } : { isClient: true };
-    names.watch((each) => declared.add(this.effect({ kind: "effect", name: each.kind === "literal" ? String(each.value) : undefined, span: node.span, ...more })));
+    names.watch((each) =>
+      declared.add(
+        this.effect({
+          kind: "effect",
+          name: each.kind === "literal" ? String(each.value) : undefined,
+          span: node.span,
+          ...more,
+        }),
+      ),
+    );
     return declared;
   }
 
@@ -164,18 +129,32 @@ class Flow extends World {
     if (!effect.isClient) return key === "effectName" ? STRING : this.method(key);
     if (key === "then") return UNDEFINED;
     const { name } = effect;
-    return this.effect({ ...effect, name: name === undefined || key === undefined ? undefined : below(name, key), holder: name });
+    return this.effect({
+      ...effect,
+      name: name === undefined || key === undefined ? undefined : below(name, key),
+      holder: name,
+    });
   }
 
   /** A client that a method gives or hands over, under the name that the runtime has for it. */
   private adoptedInTurn(method: Effect, { like }: GivenClient): Effect {
     const { name, holder } = method;
-    const own = name === undefined || like?.argument !== undefined ? undefined : like && holder ? below(holder, like.part ?? "") : `${name}()`;
+    const own =
+      name === undefined || like?.argument !== undefined
+        ? undefined
+        : like && holder
+          ? below(holder, like.part ?? "")
+          : `${name}()`;
     return this.effect({ ...method, name: own, holder: undefined });
   }
 
   readEnvironment(site: Site, names: Cell): Cell {
-    const effect: Effect = { kind: "effect", name: "env.readOptional", span: { ...site.span, file: "" }, result: UNKNOWN };
+    const effect: Effect = {
+      kind: "effect",
+      name: "env.readOptional",
+      span: { ...site.span, file: "" },
+      result: UNKNOWN,
+    };
     const value = new Cell(STRING, UNDEFINED);
     const call = { site, self: new Cell(), listed: [names], spread: new Cell(), result: value };
     this.meet(effect, call, value);
@@ -187,22 +166,25 @@ class Flow extends World {
     const { source, sink } = this.question;
     const { span, pc, isJudged } = call.site;
     const name = effect.name ?? "an effect";
+    const hasSpread = (): boolean => [...call.spread.things].some((each) => each !== UNDEFINED);
     const whenSelected = (selector: Selector, act: () => void): void => {
       if (!selector.matches(effect)) return;
-      this.unselected.set(act, () => selector.maySelect(call.listed.map((each) => typeOf(each))));
+      this.unselected.set(act, () => hasSpread() || selector.maySelect(call.listed.map((each) => typeOf(each))));
     };
     for (const each of source) whenSelected(each, () => secret.mark({ span, says: `${name} returns it` }));
     for (const each of typeof sink === "string" || !isJudged ? [] : sink)
-      whenSelected(each, () => this.decide([pc], this.selected(each, call)).taint(this.sink, { span, says: `it reaches ${name}` }));
+      whenSelected(each, () =>
+        this.decide([pc], this.selected(each, call)).taint(this.sink, { span, says: `it reaches ${name}` }),
+      );
   }
 
   /** The marks of what a claim's stages make of a call's arguments. */
   private selected({ stages }: Selector, call: Call): Cell {
     const site = { ...this.loading, span: call.site.span };
     const choice = new Cell();
-    let values: Pick<Call, "listed" | "spread"> = call;
+    let values = { listed: call.listed, spread: call.spread };
     for (const { op, code } of stages) {
-      const made = this.dispatch(this.codeOf(code), { ...values, site, self: new Cell(), result: new Cell() } as Call);
+      const made = this.dispatch(this.codeOf(code), { ...values, site, self: new Cell(UNDEFINED), result: new Cell() });
       if (op === "where") this.decide([made], choice);
       else values = { listed: [op === "map" ? made : this.iterate(site, made, choice)], spread: new Cell(UNDEFINED) };
     }
@@ -214,7 +196,7 @@ class Flow extends World {
     if (!code) return new Cell(this.unknown());
     if (!("fn" in code)) return new Cell(this.literal(code.value));
     const reader = new Reader(this, this.loading);
-    for (const [id, captured] of code.captures) reader.capture(id, this.codeOf(captured));
+    for (const [id, captured] of code.captures) reader.bind({ id, name: "" }, this.codeOf(captured));
     return new Cell(reader.closure(code.fn));
   }
 
@@ -224,7 +206,10 @@ class Flow extends World {
     const { fields, through, isTransaction } = this.question;
     const name = effect.name ?? "an effect";
     const args = argumentsFrom(call);
-    const handed = this.decide([site.pc], this.whole(site, args).taint(new Cell(), { span, says: `it is handed to ${name}` }));
+    const handed = this.decide(
+      [site.pc],
+      this.whole(site, args).taint(new Cell(), { span, says: `it is handed to ${name}` }),
+    );
     const isTrusted = effect.name !== undefined && through.some((matches) => matches(effect));
     const layer = isTrusted ? new Cell() : handed.taint(this.layerOf(effect.span.file));
     const known = layer.taint(new Cell(), { span, says: `${name} may give back what its layer was handed` });
@@ -232,10 +217,12 @@ class Flow extends World {
     const secret = new Cell();
     this.meet(effect, call, secret);
     const data = new Data(this, fields && { fields, secret }, call.prototypes);
-    const dataOf = (type: DataType): Cell => union(known, fields ? new Cell() : secret, this.stored(site, data.of(type), new Cell(), new Cell()));
+    const dataOf = (type: DataType): Cell =>
+      union(known, fields ? new Cell() : secret, this.stored(site, data.of(type), new Cell(), new Cell()));
     const value = dataOf(effect.result ?? types?.result ?? UNKNOWN);
     if (types?.gives) value.add(this.adoptedInTurn(effect, types.gives));
-    if (types?.updates !== undefined) this.mix("", { ...call, self: argument(call, types.updates), listed: [dataOf(UNKNOWN)] }, { changesNoArgument: true });
+    if (types?.gives?.like?.argument !== undefined) argument(call, types.gives.like.argument).pipe(value);
+    if (types?.updates !== undefined) this.update(call, argument(call, types.updates), dataOf(UNKNOWN));
 
     const error = this.unknown();
     (isTrusted ? handed : known).taint(error.loose, { span, says: `an error of ${name} may hold it` });
@@ -248,19 +235,47 @@ class Flow extends World {
     }
 
     const callbacks = this.only(args, (each) => isCode(each) && !(each as Obj).declares.has("prototype"));
-    callbacks.once(() => true, () => {
-      const hands = types?.hands?.map((each) => (each.kind === "client" ? new Cell(this.adoptedInTurn(effect, each)) : dataOf(each)));
-      const spread = dataOf(UNKNOWN).pipe(new Cell(this.effect({ ...effect, name: undefined })));
-      const inner = { ...this.repeatedly({ ...site, isCaught: true }, known, ...(site.isAwaited ? [] : [this.schedule])), isAwaited: true };
-      const answer = this.awaited(inner, this.dispatch(callbacks, { site: inner, self: new Cell(), listed: hands ?? [], spread, result: new Cell() }));
-      answer.pipe(value);
-      site.thrown.pipe(promise.thrown);
-      site.fails.taint(promise.fails);
-      if (!isTransaction(effect)) this.whole(inner, answer).taint(handed);
-    });
+    callbacks.once(
+      () => true,
+      () => {
+        const hands = types?.hands?.map((each) =>
+          each.kind === "client" ? new Cell(this.adoptedInTurn(effect, each)) : dataOf(each),
+        );
+        const spread = dataOf(UNKNOWN).pipe(new Cell(this.effect({ ...effect, name: undefined })));
+        const inner = {
+          ...this.repeatedly({ ...site, isCaught: true }, known, ...(site.isAwaited ? [] : [this.schedule])),
+          thrown: new Cell(),
+          isAwaited: true,
+        };
+        const answer = this.awaited(
+          inner,
+          this.dispatch(callbacks, {
+            site: inner,
+            self: new Cell(UNDEFINED),
+            listed: hands ?? [],
+            spread,
+            result: new Cell(),
+          }),
+        );
+        answer.pipe(value);
+        for (const { thrown } of [site, promise]) inner.thrown.pipe(thrown);
+        // Even a transaction is told whether its callback failed, and rolls back.
+        for (const each of [promise.fails, handed]) site.fails.taint(each);
+        if (!isTransaction(effect)) this.whole(inner, union(answer, inner.thrown)).taint(handed);
+      },
+    );
     // Whether it gives a promise or not, awaiting either comes to the same.
     const isAsync = types && effect.isClient ? types.async : effect.async;
-    return isAsync === "yes" && !types?.gives ? new Cell(promise) : value.pipe(new Cell(...(isAsync === "no" ? [] : [promise])));
+    return isAsync === "yes" && !types?.gives
+      ? new Cell(promise)
+      : value.pipe(new Cell(...(isAsync === "no" ? [] : [promise])));
+  }
+
+  /** A client may write to an object that it is given, or to each in an array. */
+  private update(call: Call, given: Cell, values: Cell): void {
+    const arrays = this.only(given, ({ kind }) => kind === "array" || kind === "unknown");
+    const self = union(given, this.iterate(call.site, arrays));
+    this.mix("", { ...call, self, listed: [values] }, { changesNoArgument: true });
   }
 }
 

@@ -4,7 +4,7 @@
 // the choice of the object, of the key or of the write is.
 import type { GlobalId } from "../ir/nodes.js";
 import { memoised } from "../memoised.js";
-import { type Call, Cell, type Effect, Obj, type Site, type Step, type Thing } from "./cells.js";
+import { type Call, Cell, type Effect, Obj, type Site, type Step, type Thing, union } from "./cells.js";
 
 export const STRING: Thing = { kind: "string" };
 export const SCALAR: Thing = { kind: "scalar" };
@@ -14,6 +14,17 @@ export const PRIVATE = "\0#";
 /** A property's name; or any name; or any that a number spells. */
 type Key = string | undefined | typeof NUMERIC;
 const NUMERIC = 0;
+const SPELLS_SCALAR = /^(?:-?\d|-?Infinity$|NaN$|true$|false$)/;
+
+const CONSTANTS = new Map<string, Thing>([
+  ["undefined", UNDEFINED],
+  ["NaN", SCALAR],
+  ["Infinity", SCALAR],
+]);
+/** Ways to a global that is also known by its own name. */
+const DETOUR = /^(?:node:timers\.|node:(?=console|process))/;
+
+export const isEnvironment = (thing: Thing): boolean => thing.kind === "builtin" && thing.name === "process.env";
 
 export const isText = (thing: Thing): boolean =>
   thing.kind === "string" || (thing.kind === "literal" && typeof thing.value === "string");
@@ -34,25 +45,37 @@ const PROTOTYPES: Record<Obj["kind"], object[]> = {
 
 function keyOf(thing: Thing): Key {
   if (thing.kind === "literal") return String(thing.value);
-  return thing.kind === "builtin" && thing.name.startsWith("Symbol.") ? `@@${thing.name}` : thing === SCALAR ? NUMERIC : undefined;
+  return thing.kind === "builtin" && thing.name.startsWith("Symbol.")
+    ? `@@${thing.name}`
+    : thing === SCALAR
+      ? NUMERIC
+      : undefined;
 }
 
 export abstract class Objects {
   /** What has been written to the built-in prototypes, by way of a computed key. */
   protected readonly pollution = new Obj("record");
-  readonly literal = memoised((value: (Thing & { kind: "literal" })["value"]): Thing => (value === undefined ? UNDEFINED : { kind: "literal", value }));
-  readonly builtin = memoised((name: string): Thing => ({ kind: "builtin", name }));
+  readonly literal = memoised((value: (Thing & { kind: "literal" })["value"]): Thing =>
+    value === undefined ? UNDEFINED : { kind: "literal", value },
+  );
+  readonly builtin = memoised(
+    (name: string): Thing => CONSTANTS.get(name) ?? { kind: "builtin", name: name.replace(DETOUR, "") },
+  );
   readonly method = memoised((name?: string): Thing => ({ kind: "method", name }));
 
   /** Whether decisions count, as they do for independence. */
   abstract readonly countsDecisions: boolean;
   abstract global(id: GlobalId): Cell;
-  abstract assign(site: Site, id: GlobalId, value: Cell): void;
+  abstract assign(site: Site, id: GlobalId, value: Cell): Cell;
+  abstract whole(site: Site, values: Cell): Cell;
+  abstract log(site: Site, values: Cell): void;
+  /** Reads every entry of the program, for what it may leave behind. */
+  abstract recall(): void;
   abstract dispatch(callees: Cell, call: Call): Cell;
   abstract partOf(effect: Effect, key: string | undefined): Thing;
   abstract readEnvironment(site: Site, names: Cell): Cell;
   /** For what is not followed, and so may be anything at all. */
-  abstract lost(site: Site, why: string): Cell;
+  abstract lost(site: Pick<Site, "span">, why: string): Cell;
 
   /** Marks `into` if one of `by` is marked, and decisions count. */
   decide(by: readonly Cell[], into = new Cell(), step?: Step): Cell {
@@ -60,7 +83,7 @@ export abstract class Objects {
     return into;
   }
 
-  key(name: string | number): Cell {
+  key(name: string | number | null): Cell {
     return new Cell(this.literal(name));
   }
 
@@ -101,7 +124,7 @@ export abstract class Objects {
       chain.taint(found);
       return chain.watch((thing) => {
         if (thing instanceof Obj) return this.inObject(inner, thing.ready, key, { found, chain, self, assigned });
-        if (thing.kind === "builtin" && /^(?:node:)?process\.env$/.test(thing.name)) return this.readEnvironment(inner, keys).pipe(found);
+        if (isEnvironment(thing)) return this.readEnvironment(inner, keys).pipe(found);
         // A character is no choice among values. It spells the key out.
         if (isText(thing) && typeof key !== "string") keys.taint(found);
         return this.inOther(site, thing, key, found);
@@ -111,7 +134,12 @@ export abstract class Objects {
     return found;
   }
 
-  private inObject(site: Site, object: Obj, key: Key, lookup: { found: Cell; chain: Cell; self: Cell; assigned?: Cell }): void {
+  private inObject(
+    site: Site,
+    object: Obj,
+    key: Key,
+    lookup: { found: Cell; chain: Cell; self: Cell; assigned?: Cell },
+  ): void {
     const { found, chain, self, assigned } = lookup;
     const { kind } = object;
     const take = (cell: Cell): unknown => this.stored(site, cell, self, found, assigned);
@@ -119,14 +147,25 @@ export abstract class Objects {
     const isOwn = isNamed && object.declares.has(key);
     const isSize = (key === "length" || key === "size") && kind !== "record" && kind !== "function";
     if (isSize) object.shape.taint(found).add(SCALAR);
+    // An array is as long as the last place that was written.
+    if (isSize && kind === "array") object.keys.taint(found);
     if (isSize && kind !== "unknown") return;
     if (kind === "unknown") object.keys.pipe(found);
     if (kind !== "record" || !isNamed) this.decide([object.shape], found);
 
     if (isNamed) take(object.member(key));
-    else object.eachMember((name, member) => !name.startsWith(PRIVATE) && take(member));
-    if (isNamed && key.startsWith(PRIVATE) && kind !== "unknown") return void object.parents.pipe(chain);
-    const isMethod = isNamed && (kind === "unknown" || key.startsWith("@@") || PROTOTYPES[kind].some((each) => key in each));
+    else
+      object.eachMember(
+        (name, member) => (key === NUMERIC ? SPELLS_SCALAR.test(name) : !name.startsWith(PRIVATE)) && take(member),
+      );
+    if (isNamed && key.startsWith(PRIVATE) && kind !== "unknown") {
+      // It may be of another class.
+      this.fail(site, []);
+      object.parents.pipe(chain);
+      return;
+    }
+    const isMethod =
+      isNamed && (kind === "unknown" || key.startsWith("@@") || PROTOTYPES[kind].some((each) => key in each));
     if (!isMethod || kind === "record" || kind === "unknown" || key.startsWith("@@")) take(object.loose);
     object.rests.watch((rest) => rest.kind === "rest" && !(isNamed && rest.except.has(key)) && take(rest.values));
     if (isOwn) return;
@@ -143,7 +182,8 @@ export abstract class Objects {
     const name = typeof key === "string" ? key : undefined;
     if (thing.kind === "effect") return found.add(this.partOf(thing, name));
     if (mayBeNullish(thing)) return undefined;
-    if (thing.kind === "builtin" && thing.name === "RegExp") return this.lost(site, "`RegExp` remembers its last match").pipe(found);
+    if (thing.kind === "builtin" && thing.name === "RegExp")
+      return this.lost(site, "`RegExp` remembers its last match").pipe(found);
     if (name === "__proto__" || name === "constructor" || key === undefined) found.add(this.pollution);
     if (thing.kind === "builtin" && name && !/^(?:call|apply|bind)$/.test(name) && thing.name.split(".").length < 4)
       return found.add(this.builtin(`${thing.name}.${name}`));
@@ -165,30 +205,43 @@ export abstract class Objects {
       else if (!("code" in thing)) found.add(thing);
       else if ((thing.kind === "setter") === !!assigned)
         this.call(site, thing.code, self, ...(assigned ? [assigned] : [])).pipe(found);
-    });
+      else found.add(UNDEFINED);
+    }, found);
     return found;
   }
 
-  write(site: Site, holders: Cell, keys: Cell, value: Cell): void {
+  write(site: Site, holders: Cell, keys: Cell, value: Cell): Cell {
     const { span } = site;
-    const choice = this.decide([site.pc, holders, keys]);
+    const locked = new Cell();
+    const choice = this.decide([site.pc, holders, keys, locked]);
     const written = choice.taint(value.pipe(new Cell(), { span }));
     this.read(site, holders, keys, holders, written);
-    // The object may be frozen.
-    this.fail(site, [holders], keys);
+    this.fail(site, [choice], keys);
+    // The error names a primitive that is written to.
+    holders.once(
+      (each) => each.kind !== "literal" && !(each instanceof Obj && each.kind !== "unknown"),
+      () => this.fail(site, [], holders),
+    );
     holders.watch((thing) => {
-      const targets = thing instanceof Obj ? thing.writesTo : isPrimitive(thing) ? [] : [this.pollution];
-      for (const target of targets) {
+      if (thing instanceof Obj && thing.foreign?.logs) this.log(site, this.whole(site, union(keys, value)));
+      for (const target of thing instanceof Obj ? thing.writesTo : isPrimitive(thing) ? [] : [this.pollution]) {
+        target.fails.taint(locked);
         choice.taint(target.shape);
         keys.taint(target.keys, { span });
-        keys.watch((each) => {
-          const key = keyOf(each);
-          if (key === "length" && target.kind !== "record") written.taint(target.shape);
-          written.pipe(typeof key === "string" ? target.member(key) : target.loose);
-          if (key === undefined || key === "__proto__") written.watch((each) => each instanceof Obj && target.parents.add(each));
-        });
+        keys.watch((each) => this.writeIn(site, target, keyOf(each), written));
       }
     });
+    return value;
+  }
+
+  private writeIn(site: Site, target: Obj, key: Key, written: Cell): void {
+    written.pipe(typeof key === "string" ? target.member(key) : target.loose);
+    if (key === "__proto__") written.pipe(target.parents);
+    if (key === undefined) written.watch((each) => each instanceof Obj && target.parents.add(each));
+    if (target.kind === "record") return;
+    // It may leave holes.
+    if (target.kind === "array") target.loose.add(UNDEFINED);
+    if (key === undefined || key === "length") this.fail(site, [written.taint(target.shape)]);
   }
 
   /** The values of its own properties, or its elements. */
@@ -209,9 +262,11 @@ export abstract class Objects {
     sources.taint(target.keys);
     sources.watch((source) => {
       if (isText(source)) target.loose.add(STRING);
-      if (source.kind === "builtin" && source.name.endsWith("process.env")) this.readEnvironment(site, new Cell(STRING)).pipe(target.loose);
+      if (isEnvironment(source)) this.readEnvironment(site, new Cell(STRING)).pipe(target.loose);
       if (!(source instanceof Obj)) return;
-      source.eachMember((key, member) => !except.has(key) && put(member, target.member(key)));
+      // A getter runs even if its value is not kept.
+      source.eachMember((key, member) => put(member, except.has(key) ? new Cell() : target.member(key)));
+      if (source.kind !== "record") this.decide([source.shape], target.loose);
       this.stored(site, source.loose, sources, target.loose);
       source.keys.pipe(target.keys);
       source.shape.taint(target.shape);

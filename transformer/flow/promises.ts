@@ -22,10 +22,25 @@ function chain(world: Protocols, call: Call, onValue: Cell, onError: Cell): Cell
   return later(world, call, (site) => {
     const { value, thrown, fails } = outcome(world, site, call.self);
     const branch = { ...site, pc: world.decide([site.pc, fails, onValue, onError]) };
-    const handle = (handler: Cell, given: Cell): Cell => world.call(branch, world.only(handler, ({ kind }) => kind !== "literal"), new Cell(UNDEFINED), given);
+    const handle = (handler: Cell, given: Cell): Cell =>
+      world.call(
+        branch,
+        world.only(handler, ({ kind }) => kind !== "literal"),
+        new Cell(UNDEFINED),
+        given,
+      );
     const result = world.decide([branch.pc], union(handle(onValue, value), handle(onError, thrown)));
-    onValue.once((each) => !isCode(each), () => value.pipe(result));
-    onError.once((each) => !isCode(each), () => [thrown.pipe(site.thrown), branch.pc.taint(site.fails)]);
+    onValue.once(
+      (each) => !isCode(each),
+      () => value.pipe(result),
+    );
+    onError.once(
+      (each) => !isCode(each),
+      () => {
+        thrown.pipe(site.thrown);
+        branch.pc.taint(site.fails);
+      },
+    );
     return result;
   });
 }
@@ -52,9 +67,11 @@ const inPlace =
         world.decide([given], results.shape);
         given.watch((source) => {
           const own = given.taint(new Cell(source));
-          if (source.kind !== "array") return settle(world, site, world.iterate(site, own, results.shape)).pipe(results.loose);
+          if (source.kind !== "array")
+            return settle(world, site, world.iterate(site, own, results.shape)).pipe(results.loose);
           const { shape, loose } = (source as Obj).ready;
-          const settled = (cell: Cell): Cell => settle(world, site, world.decide([shape], own.taint(cell.pipe(new Cell()))));
+          const settled = (cell: Cell): Cell =>
+            settle(world, site, world.decide([shape], own.taint(cell.pipe(new Cell()))));
           shape.taint(results.shape);
           (source as Obj).eachMember((key, member) => settled(member).pipe(results.member(key)));
           return settled(loose).pipe(results.loose);
@@ -65,8 +82,9 @@ const inPlace =
 
 const first: Row = (world, call) =>
   later(world, call, (site) => {
-    const value = world.awaited(site, world.iterate(site, argument(call, 0)));
-    for (const each of [value, site.thrown, site.fails]) world.decide([site.pc, site.fails], each);
+    const count = new Cell();
+    const value = world.awaited(site, world.iterate(site, argument(call, 0), count));
+    for (const each of [value, site.thrown, site.fails]) world.decide([site.pc, site.fails, count], each);
     return value;
   });
 
@@ -74,23 +92,49 @@ const timer =
   (start: number): Row =>
   (world, call) => {
     const delay = start > 1 ? world.computed(call.site, argument(call, 1)) : new Cell();
-    world.decide([call.site.pc, delay], world.schedule, { span: call.site.span, says: "it may decide when this timer fires" });
-    later(world, call, (site) => world.dispatch(argument(call, 0), { ...call, site, listed: [], spread: argumentsFrom(call, start), result: new Cell() }));
+    world.decide([call.site.pc, delay], world.schedule, {
+      span: call.site.span,
+      says: "it may decide when this timer fires",
+    });
+    later(world, call, (site) =>
+      world.dispatch(argument(call, 0), {
+        site: world.repeatedly(site),
+        self: new Cell(UNDEFINED),
+        listed: [],
+        spread: argumentsFrom(call, start),
+        result: new Cell(),
+      }),
+    );
     return new Cell(world.unknown());
   };
 
-const cancels: Row = (world, call) => (world.decide([call.site.pc, argument(call, 0)], world.schedule), new Cell(UNDEFINED));
+const cancels: Row = (world, call) => {
+  world.decide([call.site.pc, argument(call, 0)], world.schedule);
+  return new Cell(UNDEFINED);
+};
 
 export const PROMISE_FUNCTIONS: Record<string, Row> = {
   Promise: (world, call) =>
-    later(world, call, (site, promise) => (world.call(site, argument(call, 0), new Cell(UNDEFINED), ...world.resolvers(promise)), new Cell())),
+    later(world, call, (site, promise) => {
+      world.call(site, argument(call, 0), new Cell(UNDEFINED), ...world.resolvers(promise));
+      return new Cell();
+    }),
   "Promise.resolve": (world, call) => later(world, call, () => argument(call, 0)),
-  "Promise.reject": (world, call) => later(world, call, (site) => (argument(call, 0).pipe(site.thrown), world.decide([site.pc], site.fails), new Cell())),
+  "Promise.reject": (world, call) =>
+    later(world, call, (site) => {
+      argument(call, 0).pipe(site.thrown);
+      world.decide([site.pc], site.fails);
+      return new Cell();
+    }),
   "Promise.all": inPlace((world, site, values) => world.awaited(site, values)),
   "Promise.allSettled": inPlace((world, site, values) => {
     const { value, thrown, fails } = outcome(world, site, values);
     const either = (cell: Cell): Cell => world.decide([fails], cell.pipe(new Cell()));
-    const record = world.made("record", { status: either(new Cell(STRING)), value: either(union(value, new Cell(UNDEFINED))), reason: either(union(thrown, new Cell(UNDEFINED))) });
+    const record = world.made("record", {
+      status: either(new Cell(STRING)),
+      value: either(union(value, new Cell(UNDEFINED))),
+      reason: either(union(thrown, new Cell(UNDEFINED))),
+    });
     fails.taint(record.shape);
     return new Cell(record);
   }),
@@ -102,9 +146,11 @@ export const PROMISE_FUNCTIONS: Record<string, Row> = {
     return made;
   },
   setTimeout: timer(2),
+  setInterval: timer(2),
   setImmediate: timer(1),
   queueMicrotask: timer(1),
   clearTimeout: cancels,
+  clearInterval: cancels,
   clearImmediate: cancels,
   "node:timers/promises.setTimeout": (world, call) =>
     later(world, call, (site, promise) => {

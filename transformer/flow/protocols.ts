@@ -1,8 +1,8 @@
 // The ways in which JavaScript goes into a value by itself: to convert it, to iterate over it, and to await it.
 //
 // Sound because each runs every hook that it could, and passes on the marks of all that it looks at.
-import { Cell, Obj, type Site, type Thing } from "./cells.js";
-import { isPrimitive, isText, Objects, SCALAR, STRING, UNDEFINED } from "./objects.js";
+import { Cell, Obj, type Site, type Thing, union } from "./cells.js";
+import { isEnvironment, isPrimitive, isText, Objects, SCALAR, STRING, UNDEFINED } from "./objects.js";
 
 const HOOKS = /^(?:toString|toLocaleString|valueOf|toJSON|then|next|return|@@.*)$/;
 
@@ -30,10 +30,7 @@ export abstract class Protocols extends Objects {
   /** An array or a record with just these members. */
   made(kind: Obj["kind"], members: object): Obj {
     const object = new Obj(kind);
-    for (const [key, value] of Object.entries(members)) {
-      (value as Cell).pipe(object.member(key));
-      object.declares.add(key);
-    }
+    for (const [key, value] of Object.entries(members)) object.declare(key, value as Cell);
     return object;
   }
 
@@ -43,9 +40,10 @@ export abstract class Protocols extends Objects {
     const again = this.repeatedly(site, found);
     const hooks = new Cell();
     hooks.once(isCode, () => this.call(again, hooks, found, found).pipe(found));
-    const addHooks = (cell: Cell): unknown => cell.watch((each) => isCode(each) && hooks.add(each));
+    const candidates = new Cell().watch((each) => isCode(each) && hooks.add(each));
+    const addHooks = (cell: Cell): unknown => this.stored(again, cell, found, candidates);
     return found.watch((thing) => {
-      if (thing.kind === "builtin" && thing.name.endsWith("process.env")) this.readEnvironment(site, new Cell(STRING)).pipe(found);
+      if (isEnvironment(thing)) this.readEnvironment(site, new Cell(STRING)).pipe(found);
       if (!(thing instanceof Obj)) return;
       thing.eachMember((key, member) => {
         if (HOOKS.test(key)) addHooks(member);
@@ -62,12 +60,18 @@ export abstract class Protocols extends Objects {
   /** A primitive that is computed from the operands. Only an operand that is not a plain one can make it throw. */
   computed(site: Site, operands: Cell, ...things: Thing[]): Cell {
     const all = this.whole(site, operands);
-    all.once((thing) => !isPrimitive(thing), () => this.fail(site, [all]));
+    all.once(
+      (thing) => !isPrimitive(thing),
+      () => this.fail(site, [all]),
+    );
     return all.taint(new Cell(...things), { span: site.span });
   }
 
-  /** What a loop is given. `count` is to be marked if the source has a hand in how many there are. */
-  iterate(site: Site, iterables: Cell, count = new Cell()): Cell {
+  /**
+   * What a loop is given. `count` is to be marked if the source has a hand in how many there are, and `abandoned` is
+   * marked if it has one in whether a throw ends the loop.
+   */
+  iterate(site: Site, iterables: Cell, count = new Cell(), abandoned = site.fails): Cell {
     const [sources, items] = [iterables.pipe(new Cell()), new Cell()];
     const again = this.repeatedly(site, count);
     this.decide([sources], count);
@@ -75,9 +79,12 @@ export abstract class Protocols extends Objects {
     count.taint(items);
     sources.watch((source) => {
       if (isText(source)) return items.add(STRING);
-      if (!(source instanceof Obj)) return this.fail(site, [sources]);
+      // The error names a number that cannot be iterated over.
+      if (!(source instanceof Obj)) return this.fail(site, [sources], source === SCALAR ? sources : undefined);
+      if (source.abandoned) this.decide([abandoned], source.abandoned);
       this.decide([source.shape], count);
-      if (source.kind === "record" || source.kind === "function") return this.byProtocol(again, source, sources, items, count);
+      if (source.kind === "record" || source.kind === "function")
+        return this.byProtocol(again, source, { sources, items, count, abandoned });
       const values = this.contents(site, source);
       if (source.kind === "map") return items.add(this.made("array", [source.keys, values]));
       if (source.kind === "iterator") {
@@ -85,19 +92,21 @@ export abstract class Protocols extends Objects {
         source.thrown.pipe(site.thrown);
         source.fails.taint(site.fails);
       }
-      if (source.kind === "unknown") this.fail(site, [sources, source.keys.pipe(values)]);
+      if (source.kind === "unknown") this.fail(site, [sources, source.keys.pipe(values)], sources);
       return values.pipe(items);
     });
     return items;
   }
 
   /** For an object that may be an iterable or an iterator of the program's own. */
-  private byProtocol(site: Site, object: Obj, sources: Cell, items: Cell, count: Cell): void {
+  private byProtocol(site: Site, object: Obj, loop: Record<"sources" | "items" | "count" | "abandoned", Cell>): void {
+    const { sources, items, count, abandoned } = loop;
     const self = new Cell(object);
-    const invoke = (name: string): Cell => this.call(site, this.only(this.read(site, self, this.key(name)), isCode), self);
+    const invoke = (name: string, at = site): Cell =>
+      this.call(at, this.only(this.read(site, self, this.key(name)), isCode), self);
     this.fail(site, [sources]);
     for (const name of ["@@Symbol.iterator", "@@Symbol.asyncIterator"]) invoke(name).pipe(sources);
-    invoke("return");
+    invoke("return", this.repeatedly(site, abandoned));
     const steps = this.awaited({ ...site, pc: new Cell() }, invoke("next"));
     this.read(site, steps, this.key("value")).pipe(items);
     this.decide([this.read(site, steps, this.key("done"))], count);
@@ -109,29 +118,46 @@ export abstract class Protocols extends Objects {
     const [sources, found] = [values.pipe(new Cell()), new Cell()];
     const waits = { span: site.span, says: "it may decide how long this waits, and so the order of tasks" };
     this.decide([site.pc], this.schedule, waits);
+    // A marked value takes no longer to await than any other, unless it may be a promise.
+    const chosenIn = (cell: Cell): void => {
+      this.decide([cell], this.schedule, waits);
+      this.decide([site.pc, cell], site.fails);
+    };
+    const follow = (cell: Cell): void =>
+      cell.once(
+        ({ kind }) => kind === "promise" || kind === "unknown",
+        () => chosenIn(cell),
+      );
+    follow(values);
     sources.taint(found);
-    sources.once(({ kind }) => kind === "promise" || kind === "unknown", () => {
-      this.decide([sources], this.schedule, waits);
-      this.decide([site.pc, sources], site.fails);
-    });
     sources.watch((source) => {
       if (source.kind !== "promise") found.add(source);
       if (!(source instanceof Obj)) return;
-      if (source.kind === "record") return this.byThen(site, source, sources);
+      if (source.kind === "record")
+        return this.byThen(site, source, (promise, then) => {
+          sources.add(promise);
+          chosenIn(union(sources, then));
+        });
       if (source.kind !== "promise" && source.kind !== "unknown") return;
       source.loose.pipe(sources);
+      follow(source.loose);
       source.thrown.pipe(site.thrown);
       source.fails.taint(site.fails);
       this.decide([source.shape], this.schedule, waits);
-      if (source.kind === "unknown") this.fail(site, [], undefined);
+      if (source.kind === "unknown") this.fail(site, []);
     });
     return found;
   }
 
-  private byThen(site: Site, object: Obj, sources: Cell): void {
+  /** If the object has a `then`, gives `use` the promise that this settles. */
+  private byThen(site: Site, object: Obj, use: (promise: Obj, then: Cell) => unknown): void {
     const self = new Cell(object);
     const then = this.only(this.read(site, self, this.key("then")), isCode);
-    then.once(isCode, () => sources.add(this.promise(site, (inner, made) => (this.call(inner, then, self, ...this.resolvers(made)), new Cell()))));
+    const settle = (inner: Site, made: Obj): Cell => {
+      this.call(inner, then, self, ...this.resolvers(made));
+      return new Cell();
+    };
+    then.once(isCode, () => use(this.promise({ ...site, isAwaited: false }, settle), then));
   }
 
   /** The two functions that settle a promise. */

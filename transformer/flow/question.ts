@@ -41,7 +41,11 @@ export function typeOf({ things }: Cell, depth = 0): DataType {
     if (thing.kind === "literal" && (thing.value ?? null) !== null) return { kind: "literal", value: thing.value! };
     const isPlain = thing instanceof Obj && thing.kind === "record" && depth < MAX_DEPTH && !thing.fill;
     if (!isPlain || thing.loose.things.size > 0 || thing.rests.things.size > 0) return UNKNOWN;
-    const properties = [...thing.declares].map((name) => ({ name, type: typeOf(thing.member(name), depth + 1), optional: false }));
+    const properties = [...thing.declares].map((name) => ({
+      name,
+      type: typeOf(thing.member(name), depth + 1),
+      optional: false,
+    }));
     return { kind: "object", properties };
   };
   const of = [...things].map(typeOfThing);

@@ -2,25 +2,54 @@
 //
 // Sound because a function is read afresh for each call, or else, in a recursion, that call is merged with an open one.
 import type { DataType } from "../../runtime/data-type.js";
-import type { AdoptExpr, BinaryOperator, EffectExpr } from "../ir/nodes.js";
+import type { AdoptExpr, BinaryOperator, EffectExpr, GlobalId } from "../ir/nodes.js";
 import { Builtins } from "./builtins.js";
-import { type Call, Cell, type Effect, type Frame, Obj, type Site, type Thing, union } from "./cells.js";
+import { type Call, Cell, type Effect, type Foreign, type Frame, Obj, type Site, type Thing, union } from "./cells.js";
 import { argument, argumentsFrom } from "./collections.js";
-import { isPrimitive, isText, SCALAR, STRING } from "./objects.js";
+import { isEnvironment, isPrimitive, isText, SCALAR, STRING } from "./objects.js";
+
+const isForeign = (thing: Thing): boolean => thing instanceof Obj && thing.foreign !== undefined;
 
 export abstract class World extends Builtins {
   abstract unread(source: string, isPure?: boolean): Obj;
   abstract outside(type: DataType): Cell;
   abstract declare(node: EffectExpr | AdoptExpr, names: Cell): Cell;
   protected abstract callEffect(effect: Effect, call: Call): Cell;
-  /** Code that is not read may give back what another run has handed it. */
-  protected abstract recall(): void;
+  /** What the same field holds in other instances. */
+  abstract elsewhere(field: GlobalId): Cell;
+  /** What the variables of that name hold, of those that a function captures. */
+  abstract enclosed(file: string, name: string): Cell;
+
+  /** What an invocation calls. Code that is not read stands for all its methods, and calls back whatever it holds. */
+  methodsOf(site: Site, objects: Cell, keys: Cell): Cell {
+    const found = this.read(
+      site,
+      this.only(objects, (each) => !isForeign(each)),
+      keys,
+    );
+    objects.once(isForeign, () =>
+      keys.watch((key) => found.add(this.method(key.kind === "literal" ? String(key.value) : undefined))),
+    );
+    return found;
+  }
 
   dispatch(callees: Cell, given: Call): Cell {
     const { site, result } = given;
     const call = { ...given, site: { ...site, pc: this.decide([site.pc, callees]) } };
     this.decide([callees], result);
-    callees.watch((callee) => this.callThing(callee, call)?.pipe(result));
+    // A built-in that is given something else to call names that in its error.
+    if (!call.isInvoked)
+      callees.once(
+        ({ kind }) => kind === "string" || kind === "scalar" || kind === "unknown",
+        () => this.fail(call.site, [], callees),
+      );
+    const sortOf = (callee: Thing): unknown => (callee.kind === "unknown" ? (callee as Obj).foreign : callee);
+    callees.bySort(sortOf, (alike, callee) =>
+      (callee.kind === "unknown"
+        ? this.callUnknown(alike, (callee as Obj).foreign, call)
+        : this.callThing(callee, call)
+      )?.pipe(result),
+    );
     return result;
   }
 
@@ -30,22 +59,28 @@ export abstract class World extends Builtins {
     if (callee.kind === "method") return this.callMethod(callee.name, call);
     if (callee.kind === "builtin" && callee.name === "ts-surety.guaranteed") return this.guarded(argument(call, 1));
     if (callee.kind === "builtin") return this.inherit(call, this.callBuiltin(callee.name, call));
-    if (callee.kind !== "unknown") return this.fail(call.site, []);
-    const { foreign } = callee as Obj;
-    // Data holds no code. It stands for a method of its receiver, and that has been found beside it.
-    if (!foreign && call.isInvoked) return undefined;
-    if (foreign?.memory && !call.isDropped) this.recall();
-    return this.inherit(call, this.mix("", { ...call, self: new Cell(callee) }, foreign ?? {}));
+    return this.fail(call.site, []);
+  }
+
+  private callUnknown(callees: Cell, foreign: Foreign | undefined, call: Call): Cell {
+    if (foreign || !call.isInvoked) {
+      const self = call.isNew ? callees : union(callees, call.self);
+      return this.inherit(call, this.mix("", { ...call, self }, foreign ?? {}));
+    }
+    // Data holds no code. It stands for a method of its receiver, which has been found beside it, and may be bound.
+    const bound = new Cell();
+    callees.eachObject(({ loose }) => loose.taint(bound));
+    return bound;
   }
 
   /** For `super(...)` of a class that is not read: the instance is also what that makes. */
   private inherit({ isNew, self }: Call, made: Cell): Cell {
-    if (isNew) self.watch((each) => each instanceof Obj && made.pipe(each.parents));
+    if (isNew) self.eachObject(({ parents, loose }) => made.pipe(parents).taint(loose));
     return made;
   }
 
   /** The door may refuse an entry for what it is given. */
-  private guarded(entries: Cell): Cell {
+  guarded(entries: Cell): Cell {
     const entry = new Obj("function");
     entry.run = (call) => {
       if (call.site.stack?.outer) this.fail(call.site, [this.whole(call.site, argumentsFrom(call))]);
@@ -64,7 +99,14 @@ export abstract class World extends Builtins {
     // Copies, so that a merged call adds nothing to the caller's own.
     const copy = (cell: Cell): Cell => cell.pipe(new Cell());
     const own = { ...site, pc: copy(site.pc), thrown: new Cell(), fails: new Cell() };
-    const inner = { ...call, site: own, self: copy(self), listed: listed.map(copy), spread: copy(spread), result: new Cell() };
+    const inner = {
+      ...call,
+      site: own,
+      self: copy(self),
+      listed: listed.map(copy),
+      spread: copy(spread),
+      result: new Cell(),
+    };
     Object.assign(own, { stack: { callee, call: inner, outer: site.stack } });
     this.leave(inner, { site, result });
     callee.run!(inner);
@@ -89,7 +131,10 @@ export abstract class World extends Builtins {
   /** An object is converted to be a key. */
   asKey(site: Site, keys: Cell): Cell {
     const converted = keys.pipe(new Cell());
-    keys.once((each) => each instanceof Obj, () => this.computed(site, keys).taint(converted));
+    keys.once(
+      (each) => each instanceof Obj,
+      () => this.computed(site, keys).taint(converted),
+    );
     return converted;
   }
 
@@ -98,38 +143,64 @@ export abstract class World extends Builtins {
     if (operator === "in" || operator === "instanceof") {
       const [object, other] = operator === "in" ? [right, this.asKey(site, left)] : [left, right];
       const answer = this.scalar(object, other);
-      const chain = object.pipe(new Cell());
-      chain.taint(answer);
-      chain.watch((each) => each instanceof Obj && [each.ready.keys.taint(answer), each.shape.taint(answer), each.parents.pipe(chain)]);
-      (operator === "in" ? object : other).once((each) => isPrimitive(each) || each.kind === "unknown", () => this.fail(site, [answer], answer));
-      if (operator === "instanceof") this.call(site, this.only(this.read(site, right, this.key("@@Symbol.hasInstance")), ({ kind }) => kind === "function"), right, left).taint(answer);
+      const [keys, shapes] = this.namesIn(site, object, other);
+      for (const each of [keys, shapes]) each.taint(answer);
+      (operator === "in" ? object : other).once(
+        (each) => isPrimitive(each) || each.kind === "unknown",
+        () => this.fail(site, [answer], answer),
+      );
+      if (operator === "instanceof")
+        this.call(
+          site,
+          this.only(this.read(site, right, this.key("@@Symbol.hasInstance")), ({ kind }) => kind === "function"),
+          right,
+          left,
+        ).taint(answer);
       return answer;
     }
     const operands = union(left, right);
     const result = this.computed(site, operands, ...(operator === "+" ? [] : [SCALAR]));
     if (operator === "+") operands.watch((each) => result.add(isPrimitive(each) && !isText(each) ? SCALAR : STRING));
-    if (operator === "+") operands.once(({ kind }) => kind === "unknown", () => result.add(SCALAR));
+    if (operator === "+")
+      operands.once(
+        ({ kind }) => kind === "unknown",
+        () => result.add(SCALAR),
+      );
     return result;
   }
 
   /** For an array pattern. An array keeps its elements in their places. */
   take(site: Site, iterables: Cell): Cell {
     const others = new Obj("array");
-    this.iterate(site, this.only(iterables, ({ kind }) => kind !== "array"), others.shape).pipe(others.loose);
+    this.iterate(
+      site,
+      this.only(iterables, ({ kind }) => kind !== "array"),
+      others.shape,
+    ).pipe(others.loose);
     const taken = this.only(iterables, ({ kind }) => kind === "array");
-    iterables.once(({ kind }) => kind !== "array", () => taken.add(others));
+    iterables.once(
+      ({ kind }) => kind !== "array",
+      () => taken.add(others),
+    );
     return taken;
   }
 
   keysIn(site: Site, objects: Cell): Cell {
-    const [chain, keys, count] = [objects.pipe(new Cell(this.pollution)), new Cell(STRING), new Cell()];
+    const [keys, shapes] = this.namesIn(site, objects.pipe(new Cell(this.pollution)), new Cell(STRING));
+    return new Cell(this.holding("array", keys, keys, shapes));
+  }
+
+  /** The keys that they have or inherit, and the marks of which those are. `asked` is the name, if only one matters. */
+  private namesIn(site: Site, objects: Cell, asked: Cell): [keys: Cell, shapes: Cell] {
+    const [chain, keys, shapes] = [objects.pipe(new Cell()), new Cell(STRING), new Cell()];
     chain.taint(keys, { span: site.span });
     chain.watch((each) => {
+      if (isEnvironment(each)) this.readEnvironment(site, asked).taint(shapes);
       if (!(each instanceof Obj)) return;
       each.ready.keys.taint(keys);
+      each.shape.taint(shapes);
       each.parents.pipe(chain);
-      this.decide([each.shape], count);
     });
-    return new Cell(this.holding("array", keys, count, keys));
+    return [keys, shapes];
   }
 }

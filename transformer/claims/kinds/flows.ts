@@ -42,7 +42,11 @@ function selectorOf(m: Machine, source: Source): Selector {
     const elements = [...args, ...effect.params.elements.slice(args.length).map(() => UNKNOWN)];
     const reader = readerOf(m, [{ ...effect, params: { kind: "tuple", elements, required: args.length } }]);
     const { occurrences, broken } = reader.select([source]);
-    const doubts = [...occurrences.map(reached), ...broken.map(({ formula }) => formula), ...reader.gaps.map(({ path }) => path.term)];
+    const doubts = [
+      ...occurrences.map(reached),
+      ...broken.map(({ formula }) => formula),
+      ...reader.gaps.map(({ path }) => path.term),
+    ];
     return doubts.some((doubt) => doubt !== FALSE);
   };
   return {
@@ -59,14 +63,19 @@ function selectorOf(m: Machine, source: Source): Selector {
 /** The paths of the scopes that the clients met so far declare as transactions. */
 function transactionsIn(m: Machine): string[] {
   const values = [...m.globals.values()].flatMap((value) => (value && !("kind" in value) ? [value] : []));
-  return [...reach(m, values, false).alts].flatMap((alt) => meaningOf(only(alt), "client")?.adoption.transactions ?? []);
+  return [...reach(m, values, false).alts].flatMap(
+    (alt) => meaningOf(only(alt), "client")?.adoption.transactions ?? [],
+  );
 }
 
 function questionOf(m: Machine, sink: Subject, { source, fields, through }: Origin, isIndependence: boolean): Question {
   const selectors = (of: Selection): Selector[] => of.map((each) => selectorOf(m, each));
   const paths = transactionsIn(m);
   return {
-    ...{ isIndependence, fields, source: selectors(source), through: through.map(matcher) },
+    isIndependence,
+    fields,
+    source: selectors(source),
+    through: through.map(matcher),
     sink: "of" in sink ? selectors(sink.of) : (sink as Subject & { is: "sink" }).name,
     isTransaction: ({ name }) => name !== undefined && selects({ name: "", paths }, { name }),
   };
@@ -78,8 +87,14 @@ const flow =
     const origin = meaningOf(given, "origin")!;
     const { source, fields, through } = origin;
     const of = sink.is === "calls" ? sink.of : [];
-    need(source.every(({ stages }) => stages.every(({ op }) => op === "where")) || undefined, "a source that only `where` narrows,");
-    need(of.every(({ stages }) => stages.every(({ op }) => op !== "running")) || undefined, "a selection with no `running`");
+    need(
+      source.every(({ stages }) => stages.every(({ op }) => op === "where")) || undefined,
+      "a source that only `where` narrows,",
+    );
+    need(
+      of.every(({ stages }) => stages.every(({ op }) => op !== "running")) || undefined,
+      "a selection with no `running`",
+    );
     return {
       flow: { ...origin, sink: sink.is === "calls" ? of : sink.name, isIndependence },
       effects: of.map(({ effect }) => effect),
@@ -94,10 +109,23 @@ const flow =
         return { violations: leak ? [{ formula: TRUE, leak }] : [] };
       },
       says(m) {
-        const values = sink.is === "calls" ? `${of.some(({ stages }) => stages.some(({ op }) => op !== "where")) ? "selected from" : "in"} the calls ${wordsFor(m, of).calls}` : sink.name === "logged" ? "that is logged" : "that the entry returns or throws";
+        const values =
+          sink.is === "calls"
+            ? `${of.some(({ stages }) => stages.some(({ op }) => op !== "where")) ? "selected from" : "in"} the calls ${wordsFor(m, of).calls}`
+            : sink.name === "logged"
+              ? "that is logged"
+              : "that the entry returns or throws";
         const from = `${fields ? `the ${listed(fields, "or")} in ` : ""}the results ${wordsFor(m, source).calls}`;
-        const except = through.length > 0 ? `, but by way of ${listed(through.map(({ name }) => name), "or")}` : "";
-        return isIndependence ? `No value ${values}, nor whether there is one, depends on ${from}${except}` : `No value ${values} is computed from ${from}${except}`;
+        const except =
+          through.length > 0
+            ? `, but by way of ${listed(
+                through.map(({ name }) => name),
+                "or",
+              )}`
+            : "";
+        return isIndependence
+          ? `No value ${values}, nor whether there is one, depends on ${from}${except}`
+          : `No value ${values} is computed from ${from}${except}`;
       },
     };
   };
