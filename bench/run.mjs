@@ -4,13 +4,13 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { cold, edited, none, scaling, warm } from "./rows/builds.mjs";
-import { branches, host, sends } from "./rows/checks.mjs";
+import { branches, flows, host, sends } from "./rows/checks.mjs";
 import { ledger } from "./rows/ledger.mjs";
 import { bundle, call, door, heap } from "./rows/runtime.mjs";
 import { markdown } from "./table.mjs";
 import { WORKLOADS, writeWorkload } from "./workloads/index.mjs";
 
-const ROWS = { none, cold, warm, edited, scaling, sends, branches, host, call, door, heap, bundle, ledger };
+const ROWS = { none, cold, warm, edited, scaling, sends, branches, flows, host, call, door, heap, bundle, ledger };
 
 const USAGE = `Usage: npm run bench -- [--runs N] [ROW...]
        npm run bench -- --write DIR [WORKLOAD...]

@@ -9,7 +9,7 @@ import type { Entry } from "../../transformer/ir/program.js";
 import type { Proof } from "../../transformer/kernel/proof.js";
 import type { FoundEntry } from "../../transformer/lower/index.js";
 import { crashMessage } from "../../transformer/report/catalogue.js";
-import { ENFORCED } from "../../transformer/report/contracts.js";
+import { caveatOf } from "../../transformer/report/contracts.js";
 import { ts } from "../../transformer/typescript.js";
 import type { Examination, Executable } from "../protocol.js";
 import type { Problem, Program, Review, Rule } from "../types.js";
@@ -152,8 +152,9 @@ function reviewOf(workspace: Workspace, compiled: Compiled, proof: Proof, execut
   return {
     version: 1,
     entry: receipt.entry.name,
-    guarantees: [...promised, ...required].map(({ text, says, derived, intentOnly, enforced }) => {
-      return { text, says: enforced ? `${says} (${ENFORCED[enforced]})` : says, derived, intentOnly };
+    guarantees: [...promised, ...required].map(({ text, says, derived, intentOnly, ...rest }) => {
+      const caveat = caveatOf(rest);
+      return { text, says: caveat ? `${says} (${caveat})` : says, derived, intentOnly };
     }),
     effects: proof.effects.map(({ name, coverage, benign, sites }) => ({ name, coverage, benign, sites })),
     warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),

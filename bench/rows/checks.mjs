@@ -16,6 +16,12 @@ function longEntry(stem, measure, { runs, workload }) {
 export const sends = (bench) => longEntry("sends", "Checking 1,000 distinct sends, against 10", bench);
 export const branches = (bench) => longEntry("branches", "Checking 1,000 branches, against 10", bench);
 
+export function flows({ runs, workload }) {
+  const rounds = interleave(runs, { without: check(workload("mailers")), with: check(workload("mailers-flows")) });
+  const pairs = rounds.map((round) => [round.with, round.without]);
+  return [ratioRow("Checking entries with a flow claim, against without", 1.25, pairs)];
+}
+
 export function host({ runs, workload }) {
   const cwd = workload("small");
   const warm = () => {

@@ -14,6 +14,12 @@ const service = (entries) => ({
   ...files(entries / ENTRIES_PER_FILE, (n) => [`entries/e${n}.ts`, serviceEntries(n, (n * 7) % MODULES)]),
 });
 
+/** Twenty files of entries, with the modules that they use. */
+const mailers = (contract) => ({
+  ...files(20, (n) => [`modules/m${n}.ts`, ordinaryModule(n)]),
+  ...files(20, (n) => [`entries/e${n}.ts`, serviceEntries(n, n).replaceAll(/\[(?=email\.)/g, `[${contract}`)]),
+});
+
 const single = (text) => ({ "entries/main.ts": text });
 
 export const WORKLOADS = {
@@ -24,6 +30,8 @@ export const WORKLOADS = {
   "sends-1000": () => single(distinctSends(1000)),
   "branches-10": () => single(independentBranches(10)),
   "branches-1000": () => single(independentBranches(1000)),
+  mailers: () => mailers(""),
+  "mailers-flows": () => mailers("email.noAgeSent(), "),
   small: () => single(smallProgram(0)),
 };
 

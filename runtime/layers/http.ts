@@ -111,7 +111,8 @@ function readable(reply: Reply, clone: () => Response): Response {
 
 const requests = calls(request);
 
-function isAt(url: string, origin: string): boolean {
+/** Whether a URL is at an origin: a scheme, a host and perhaps a port, with no slash at the end. */
+export function isAt(url: string, origin: string): boolean {
   return PLAIN_ORIGIN.test(origin) && (url === origin || url.startsWith(`${origin}/`));
 }
 

@@ -19,6 +19,16 @@ test("email is proved and runs", async () => {
   });
 });
 
+test("inbox mails its digest, and is rejected with the path once a message can choose the reader", async () => {
+  const project = Project.example("inbox");
+  expect(await project.tspc()).toMatchObject(CLEAN);
+  expect((await project.node("out/src/main.js")).output).toMatch(/^to owner@example.com:\n- billing@.*\n- stranger@.*\n$/);
+
+  const build = await project.tspc("-p", "tsconfig.failing.json");
+  expect(codes(build)).toEqual(["error 990001"]);
+  expect(build.output.match(/(?<=digest\.ts:)\d+(?= {2})/g)).toEqual(["6", "7", "8", "9"]);
+});
+
 test("the demo shows bank refuted, then proved and running, then a bare call refused", async () => {
   const { status, output } = await new Project().node(`${ROOT}/scripts/demo.mjs`);
   expect(output).toMatch(

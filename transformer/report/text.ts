@@ -1,5 +1,5 @@
 // The report for a person at a terminal.
-import { ENFORCED, UNMONITORED } from "./contracts.js";
+import { caveatOf } from "./contracts.js";
 import picocolors from "picocolors";
 import { VERDICTS } from "../kernel/proof.js";
 import { plural, printable } from "./catalogue.js";
@@ -57,8 +57,7 @@ function obligationLines(obligation: ObligationReport, paint: Paint, verbose: bo
     ...(effects.length > 0 || callSites.length > 0
       ? [`${effects.length > 0 ? `${effects.join(", ")} at ` : ""}${range}`]
       : []),
-    ...(obligation.unmonitored ? [UNMONITORED] : []),
-    ...(enforced ? [ENFORCED[enforced]] : []),
+    ...[caveatOf(obligation)].filter(Boolean),
     ...intentOnlyReasons.map((reason) => `intent only: ${reason}`),
   ];
   const label = printable(`${kind === "policy" ? "policy " : ""}${text}: ${says}`);

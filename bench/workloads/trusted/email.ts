@@ -15,6 +15,7 @@ export const only = contract("email.only", (allowed: readonly string[]) => sent.
 export const onlyDomain = contract("email.onlyDomain", (domain: string) =>
   sent.every((to) => to.endsWith(`@${domain}`)),
 );
+export const noAgeSent = contract("email.noAgeSent", () => sent.notDerivedFrom(users, { fields: ["age"] }));
 export const uniqueRecipients = contract("email.uniqueRecipients", () => sent.distinct((to) => to));
 export const onlyConsented = contract("email.onlyConsented", () =>
   sent.after(users, ([to], { result }) => result.some((row) => row.consented && row.email === to)),

@@ -1,5 +1,5 @@
 // Proves for the editor, on a thread of its own, so that the server goes on answering.
-import { ENFORCED } from "../../report/contracts.js";
+import { caveatOf } from "../../report/contracts.js";
 import path from "node:path";
 import { parentPort } from "node:worker_threads";
 import type * as TS from "typescript";
@@ -61,8 +61,8 @@ const plain = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>&~$]/g
 function describe({ proof }: Result): string {
   const claims = proof.obligations
     .filter(({ kind }) => kind !== "requires")
-    .map(({ says, verdict, enforced, intentOnly }) => {
-      const status = enforced && verdict === "proved" ? ENFORCED[enforced] : verdict;
+    .map(({ says, verdict, intentOnly, ...rest }) => {
+      const status = (verdict === "proved" && caveatOf(rest)) || verdict;
       return `- ${plain(says)} (${status}${intentOnly.length > 0 ? ", intent only" : ""})`;
     });
   const effects = proof.effects.map(({ name }) => plain(name)).join(", ") || "none";

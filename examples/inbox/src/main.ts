@@ -1,0 +1,3 @@
+import { sendDigest } from "./digest.js";
+
+await sendDigest("owner@example.com");

@@ -1,0 +1,3 @@
+import { testJobs } from "./test-jobs.js";
+
+testJobs("secrets");
