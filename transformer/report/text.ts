@@ -47,7 +47,7 @@ function entryLines(entry: EntryReport, paint: Paint, verbose: boolean): string[
 }
 
 function obligationLines(obligation: ObligationReport, paint: Paint, verbose: boolean): string[] {
-  const { kind, text, says, derived, verdict, enforced, effects, callSites, intentOnlyReasons } = obligation;
+  const { kind, text, says, derived, verdict, effects, callSites, intentOnlyReasons } = obligation;
   const tint = { proved: paint.green, refuted: paint.red, unknown: paint.yellow }[verdict];
   const lines = [...new Set(callSites.map(showLine))];
   const shown = verbose || lines.length <= SHOWN_SITES ? lines : [...lines.slice(0, SHOWN_SITES), "..."];
