@@ -30,9 +30,19 @@ const inert: Callback = new Proxy(() => {}, { get: () => inert, apply: () => ine
 const api = {
   __esModule: true,
   ...Object.fromEntries(
-    ["acrossRuns", "allOf", "calls", "contract", "logged", "returned", "onlyEffects", "policyFor", "results", "state", "unconstrained"].map(
-      (name) => [name, inert],
-    ),
+    [
+      "acrossRuns",
+      "allOf",
+      "calls",
+      "contract",
+      "logged",
+      "returned",
+      "onlyEffects",
+      "policyFor",
+      "results",
+      "state",
+      "unconstrained",
+    ].map((name) => [name, inert]),
   ),
   effect,
   guaranteed: (_contracts: unknown, entry: Callback) => entry,

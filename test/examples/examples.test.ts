@@ -22,7 +22,9 @@ test("email is proved and runs", async () => {
 test("inbox mails its digest, and is rejected with the path once a message can choose the reader", async () => {
   const project = Project.example("inbox");
   expect(await project.tspc()).toMatchObject(CLEAN);
-  expect((await project.node("out/src/main.js")).output).toMatch(/^to owner@example.com:\n- billing@.*\n- stranger@.*\n$/);
+  expect((await project.node("out/src/main.js")).output).toMatch(
+    /^to owner@example.com:\n- billing@.*\n- stranger@.*\n$/,
+  );
 
   const build = await project.tspc("-p", "tsconfig.failing.json");
   expect(codes(build)).toEqual(["error 990001"]);

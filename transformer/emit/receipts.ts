@@ -59,5 +59,14 @@ const listed = (names: string[]): string[] | undefined => (names.length > 0 ? [.
 
 function described({ name, args, definition, tighter }: ContractUse, obligation?: Obligation): ReceiptContract {
   const intentOnly = obligation?.intentOnly.length ? obligation.intentOnly : undefined;
-  return { name, args, definition, tighter, says: obligation?.says, intentOnly, enforced: obligation?.enforced, unmonitored: obligation?.unmonitored };
+  return {
+    name,
+    args,
+    definition,
+    tighter,
+    says: obligation?.says,
+    intentOnly,
+    enforced: obligation?.enforced,
+    unmonitored: obligation?.unmonitored,
+  };
 }

@@ -67,7 +67,9 @@ export function lowerProgram(source: TS.Program, options: LowerOptions, recall?:
   const globals = globalsAmong(project, libraries, () => source.getSourceFiles(), options.hasDoor);
   const runners = (): Global["entries"] =>
     found.map(({ entry: { callee, receiver, params, span } }) => ({ callee, receiver, params, span }));
-  const whole: Program = { global: (id) => (id === ENTRIES ? { ...THE_PLATFORM, id, entries: runners() } : globals.global(id)) };
+  const whole: Program = {
+    global: (id) => (id === ENTRIES ? { ...THE_PLATFORM, id, entries: runners() } : globals.global(id)),
+  };
   const program = recall ? remembering(whole, () => recall(fingerprintOf(project, libraries))) : whole;
   const found = findEntries(project);
   let entries: FoundEntry[] | undefined;

@@ -6,7 +6,10 @@ import { listed } from "../claims/clauses.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Obligation } from "../kernel/proof.js";
 
-export function wordsOf(m: Machine, { claims, stated }: Goal): Pick<Obligation, "says" | "derived" | "enforced" | "unmonitored"> {
+export function wordsOf(
+  m: Machine,
+  { claims, stated }: Goal,
+): Pick<Obligation, "says" | "derived" | "enforced" | "unmonitored"> {
   const sentences = (of: readonly Claim[]): string[] =>
     of.map((claim) => claim.says(m) + (claim.isPerRun ? ", per run" : ""));
   const withArguments = (words: string): string => {

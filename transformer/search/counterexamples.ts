@@ -96,34 +96,26 @@ function inRealOrder(trace: Trace): Trace {
 
 /** The calls of a replay, up to the one that is `refused`. */
 export function tracedCalls(reader: Reader, refused = Infinity): TracedCall[] {
-    const datum = (call: Call, value: Value): Datum =>
-      toDatum(reader.inspect(call, () => toNative(reader.m, value, () => UNKNOWN))!.value);
-    return reader.calls.slice(0, refused + 1).map(({ step: call }, i): TracedCall => {
-      const outcome =
-        i === refused
-          ? "refused"
-          : call.succeeds === TRUE
-            ? "returns"
-            : call.started === TRUE
-              ? "rejects"
-              : "throws";
-      const result = outcome === "returns" ? datum(call, call.result) : undefined;
-      const shown = JSON.stringify(result) === JSON.stringify(toDatum(undefined)) ? undefined : result;
-      return {
-        effect: call.effect.name,
-        args: call.args.map((arg, at) => (at === call.effect.adopted?.callbackAt ? CALLBACK : datum(call, arg))),
-        outcome,
-        result: shown,
-        span: call.span,
-      };
-    });
+  const datum = (call: Call, value: Value): Datum =>
+    toDatum(reader.inspect(call, () => toNative(reader.m, value, () => UNKNOWN))!.value);
+  return reader.calls.slice(0, refused + 1).map(({ step: call }, i): TracedCall => {
+    const outcome =
+      i === refused ? "refused" : call.succeeds === TRUE ? "returns" : call.started === TRUE ? "rejects" : "throws";
+    const result = outcome === "returns" ? datum(call, call.result) : undefined;
+    const shown = JSON.stringify(result) === JSON.stringify(toDatum(undefined)) ? undefined : result;
+    return {
+      effect: call.effect.name,
+      args: call.args.map((arg, at) => (at === call.effect.adopted?.callbackAt ? CALLBACK : datum(call, arg))),
+      outcome,
+      result: shown,
+      span: call.span,
+    };
+  });
 }
 
 export function inputsOf({ paramNames, params }: Entry, args: readonly unknown[]): Counterexample["inputs"] {
-    const named = params.elements
-      .map((_, i) => args[i])
-      .concat(params.rest ? [args.slice(params.elements.length)] : []);
-    return Object.fromEntries(named.map((value, i) => [paramNames[i]!, toDatum(value)]));
+  const named = params.elements.map((_, i) => args[i]).concat(params.rest ? [args.slice(params.elements.length)] : []);
+  return Object.fromEntries(named.map((value, i) => [paramNames[i]!, toDatum(value)]));
 }
 
 export class Counterexamples {

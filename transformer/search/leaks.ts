@@ -25,8 +25,10 @@ const MAX_WORDS = 6;
 const MAX_DEPTH = 4;
 
 const WAY_OUT = {
-  derived: "Leave it out there, or pass only the fields that are needed. If an effect on the way may be trusted with it, list that under `through`.",
-  decided: "Do the same there whatever the source returned. If decisions on it are acceptable, state `notDerivedFrom`; if an effect on the way may be trusted with it, list that under `through`.",
+  derived:
+    "Leave it out there, or pass only the fields that are needed. If an effect on the way may be trusted with it, list that under `through`.",
+  decided:
+    "Do the same there whatever the source returned. If decisions on it are acceptable, state `notDerivedFrom`; if an effect on the way may be trusted with it, list that under `through`.",
 };
 
 /** Plain data of the type. Its strings are `secret`, or with `fields` just those in such properties. */
@@ -51,7 +53,12 @@ function sampleOf(type: DataType, secret: string, fields?: readonly string[], de
       return type.elements.map((each) => inner(each));
     case "object": {
       const named = type.index ? (fields ?? []).map((name) => ({ name, type: type.index! })) : [];
-      return Object.fromEntries([...named, ...type.properties].map(({ name, type: of }) => [name, sampleOf(of, secret, fields?.includes(name) ? undefined : fields, depth + 1)]));
+      return Object.fromEntries(
+        [...named, ...type.properties].map(({ name, type: of }) => [
+          name,
+          sampleOf(of, secret, fields?.includes(name) ? undefined : fields, depth + 1),
+        ]),
+      );
     }
     default:
       return type.kind === "null" ? null : undefined;
@@ -74,21 +81,28 @@ function replay(goal: Goal, index: number, run: Run, refuter: Counterexamples, s
     const sample = type && (varied.has(site) ? sampleOf(type, secret, fields) : sampleOf(type, "a"));
     return (type && fromNative(m, sample)) ?? unknown(shape, m.handle(), REGIONS.frozen);
   };
-  const { reader, goals } = refuter.play({ choice, call: (...given) => ({ outcome: "returns", result: choice(...given) }) });
+  const { reader, goals } = refuter.play({
+    choice,
+    call: (...given) => ({ outcome: "returns", result: choice(...given) }),
+  });
   const flow = goals.find(({ id }) => id === goal.id)?.claims[index]?.flow;
   if (!flow || typeof flow.sink === "string" || reader.trace.returns.reached !== TRUE) return undefined;
   const selected = reader.select(flow.source).occurrences.flatMap((each) => (reached(each) === TRUE ? each.call : []));
   const sunk = reader.select(flow.sink).occurrences;
-  const values = sunk.map((each) => reader.inspect(each.point, () => each.values.map((value) => toNative(reader.m, value))));
+  const values = sunk.map((each) =>
+    reader.inspect(each.point, () => each.values.map((value) => toNative(reader.m, value))),
+  );
   const isCertain = sunk.every((each) => reached(each) === TRUE) && values.flat().every((value) => value);
-  if (!isCertain || reader.calls.some(({ step }) => varied.has(step.site) && !selected.includes(step))) return undefined;
+  if (!isCertain || reader.calls.some(({ step }) => varied.has(step.site) && !selected.includes(step)))
+    return undefined;
   return { reader, atSink: values.map((each) => canonicalJson(toDatum(each.map((value) => value!.value)))) };
 }
 
 function pairFor(goal: Goal, index: number, run: Run, refuter: Counterexamples): Counterexample | undefined {
   const { isIndependence, sink } = goal.claims[index]!.flow as Flow;
   if (typeof sink === "string") return undefined;
-  const play = (secret: string): Replay | undefined => refuter.withinLimits(() => replay(goal, index, run, refuter, secret));
+  const play = (secret: string): Replay | undefined =>
+    refuter.withinLimits(() => replay(goal, index, run, refuter, secret));
   const first = play(MARKERS[0]!);
   const words = isIndependence ? ["", ...[...vocabularyOf(run.m).words].slice(0, MAX_WORDS)] : [];
   for (const secret of first ? [MARKERS[1]!, ...words] : []) {
@@ -111,7 +125,12 @@ export function failureOfLeak(
 ): Pick<Obligation, "at" | "reason" | "counterexample" | "path"> & { failure: "refuted" | "unknown" } {
   const lineOf = (step?: Step): string => `${step?.span.file}:${step?.span.line}`;
   const path = leak
-    .filter((step, i) => step.says ?? (lineOf(step) !== lineOf(leak[i - 1]) && !leak.slice(i + 1).some((next) => next.says && lineOf(next) === lineOf(step))))
+    .filter(
+      (step, i) =>
+        step.says ??
+        (lineOf(step) !== lineOf(leak[i - 1]) &&
+          !leak.slice(i + 1).some((next) => next.says && lineOf(next) === lineOf(step))),
+    )
     .map(({ span, says = "it is passed on" }) => ({ span, says }));
   const counterexample = refuter && pairFor(goal, index, run, refuter);
   const reason = WAY_OUT[goal.claims[index]!.flow!.isIndependence ? "decided" : "derived"];

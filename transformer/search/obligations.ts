@@ -18,7 +18,9 @@ import { TotalCandidates } from "./invariants/totals.js";
 import { failureOfLeak } from "./leaks.js";
 import type { Search } from "./search.js";
 
-export type Failure = Pick<Obligation, "at" | "reason" | "counterexample" | "path"> & { failure: "refuted" | "unknown" };
+export type Failure = Pick<Obligation, "at" | "reason" | "counterexample" | "path"> & {
+  failure: "refuted" | "unknown";
+};
 
 /** More violations than this are asked about together. */
 const BATCHES = 8;

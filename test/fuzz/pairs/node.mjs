@@ -21,7 +21,10 @@ function layers({ delays, isNotesPicky, isChargeRefused }, { key, phone }, sent)
   const fail = (text) => Promise.reject(new Error(`Refused: ${text}`));
   const all = {
     mail: { send: (...args) => void sent.push(args) },
-    notes: { load: () => saved, save: (_, text) => (isNotesPicky && text.length > 3 ? fail(text) : void (saved = text)) },
+    notes: {
+      load: () => saved,
+      save: (_, text) => (isNotesPicky && text.length > 3 ? fail(text) : void (saved = text)),
+    },
     pay: { charge: (apiKey) => (isChargeRefused ? fail(apiKey) : { id: "receipt" }) },
     people: { all: () => [{ name: "Ann", email: "ann@example.com", phone }] },
     vault: { read: (name) => (name === "region" ? "eu" : key) },

@@ -6,7 +6,11 @@ import * as rules from "../trusted/desk/rules.js";
 
 const RESPONSE_HOURS = { free: 72, team: 24, enterprise: 4 };
 
-const canonical = (address: string) => address.trim().toLowerCase().replace(/\+[^@]*@/, "@");
+const canonical = (address: string) =>
+  address
+    .trim()
+    .toLowerCase()
+    .replace(/\+[^@]*@/, "@");
 
 // expect proved
 export const acknowledgeTickets = guaranteed([rules.recipientsNotFromInbox(), rules.noIdentityLogged()], async () => {

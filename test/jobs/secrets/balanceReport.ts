@@ -19,7 +19,9 @@ async function balanceOf(region: string) {
 // expect proved
 export const balanceReport = guaranteed([rules.noSecretInMessages(), rules.noSecretLogged()], async () => {
   const accounts = await Promise.all(REGIONS.map(balanceOf));
-  const lines = accounts.map(({ region, available, pending }) => `${region}: ${money(available)} (${money(pending)} pending)`);
+  const lines = accounts.map(
+    ({ region, available, pending }) => `${region}: ${money(available)} (${money(pending)} pending)`,
+  );
   const total = accounts.reduce((sum, account) => sum + account.available, 0);
 
   await mail.send({

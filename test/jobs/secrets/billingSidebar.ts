@@ -16,21 +16,24 @@ async function paymentsKey(): Promise<string> {
 }
 
 // expect proved
-export const billingSidebar = guaranteed([rules.noSecretReturned(), rules.noSecretLogged()], async (customerId: string) => {
-  console.debug("sidebar requested", { customerId, keyLoadedAt: cached?.loadedAt });
-  const customer = await records.get(customerId);
-  if (!customer) throw new Error(`Unknown customer ${customerId}`);
+export const billingSidebar = guaranteed(
+  [rules.noSecretReturned(), rules.noSecretLogged()],
+  async (customerId: string) => {
+    console.debug("sidebar requested", { customerId, keyLoadedAt: cached?.loadedAt });
+    const customer = await records.get(customerId);
+    if (!customer) throw new Error(`Unknown customer ${customerId}`);
 
-  const header = { company: customer.company, plan: customer.plan };
-  try {
-    const history = await payments.charges(await paymentsKey(), customerId);
-    const recent = history
-      .toSorted((a, b) => b.createdAt - a.createdAt)
-      .slice(0, 5)
-      .map(({ invoice, cents, refunded }) => ({ invoice, cents, refunded }));
-    return { ...header, recent, degraded: false };
-  } catch {
-    cached = undefined;
-    return { ...header, recent: [], degraded: true };
-  }
-});
+    const header = { company: customer.company, plan: customer.plan };
+    try {
+      const history = await payments.charges(await paymentsKey(), customerId);
+      const recent = history
+        .toSorted((a, b) => b.createdAt - a.createdAt)
+        .slice(0, 5)
+        .map(({ invoice, cents, refunded }) => ({ invoice, cents, refunded }));
+      return { ...header, recent, degraded: false };
+    } catch {
+      cached = undefined;
+      return { ...header, recent: [], degraded: true };
+    }
+  },
+);

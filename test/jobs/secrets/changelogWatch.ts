@@ -9,7 +9,11 @@ const SUBSCRIPTIONS = "https://intranet.example.com/desk/changelog-channels.txt"
 const CHANGELOG = "https://vendor.example.net/changelog.txt";
 const SEEN_PATH = "state/changelog.txt";
 
-const linesOf = (text: string) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+const linesOf = (text: string) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 // expect proved
 export const changelogWatch = guaranteed([rules.webDecidesNoChannel(), rules.urlsNotFromModel()], async () => {

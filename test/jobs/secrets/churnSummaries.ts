@@ -21,17 +21,22 @@ async function mapLimited<T, R>(items: T[], limit: number, work: (item: T) => Pr
 }
 
 // expect proved
-export const churnSummaries = guaranteed([rules.noIdentityInPrompts(), rules.noIdentityInFiles()], async (month: string) => {
-  const [churned, tickets] = await Promise.all([records.list(`churned-${month}`), inbox.unread("cancellations")]);
-  const cases = churned
-    .map((customer) => ({ customer, said: tickets.filter((t) => t.customerId === customer.id).map((t) => t.body) }))
-    .filter(({ said }) => said.length > 0);
+export const churnSummaries = guaranteed(
+  [rules.noIdentityInPrompts(), rules.noIdentityInFiles()],
+  async (month: string) => {
+    const [churned, tickets] = await Promise.all([records.list(`churned-${month}`), inbox.unread("cancellations")]);
+    const cases = churned
+      .map((customer) => ({ customer, said: tickets.filter((t) => t.customerId === customer.id).map((t) => t.body) }))
+      .filter(({ said }) => said.length > 0);
 
-  const summaries = await mapLimited(cases, WORKERS, async ({ customer, said }) => {
-    const reason = await model.complete(`Why did this ${customer.plan} account leave? One sentence.\n${said.join("\n")}`);
-    return { company: customer.company, seats: customer.seats, reason: reason.trim() };
-  });
+    const summaries = await mapLimited(cases, WORKERS, async ({ customer, said }) => {
+      const reason = await model.complete(
+        `Why did this ${customer.plan} account leave? One sentence.\n${said.join("\n")}`,
+      );
+      return { company: customer.company, seats: customer.seats, reason: reason.trim() };
+    });
 
-  await files.write(`reports/churn-${month}.jsonl`, summaries.map((summary) => JSON.stringify(summary)).join("\n"));
-  return summaries.length;
-});
+    await files.write(`reports/churn-${month}.jsonl`, summaries.map((summary) => JSON.stringify(summary)).join("\n"));
+    return summaries.length;
+  },
+);

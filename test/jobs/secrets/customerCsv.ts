@@ -25,7 +25,10 @@ export const customerCsv = guaranteed([rules.noIdentityInFiles()], async (segmen
   const customers = await records.list(segment);
   customers.sort((a, b) => a.company.localeCompare(b.company));
 
-  const rows = [COLUMNS.map(({ title }) => title), ...customers.map((customer) => COLUMNS.map((column) => column.value(customer)))];
+  const rows = [
+    COLUMNS.map(({ title }) => title),
+    ...customers.map((customer) => COLUMNS.map((column) => column.value(customer))),
+  ];
   const path = `exports/${segment}-${new Date().toISOString().slice(0, 10)}.csv`;
 
   await files.write(path, rows.map((row) => row.map(quote).join(",")).join("\n"));

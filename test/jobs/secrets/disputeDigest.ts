@@ -34,7 +34,9 @@ export const disputeDigest = guaranteed([rules.noSecretInMessages()], async (acc
     try {
       const due = await gateway.dueWithin(3);
       if (due.length === 0) continue;
-      const bullets = due.map((dispute) => `- ${dispute.id}: ${dispute.reason}, due ${new Date(dispute.dueAt).toISOString()}`);
+      const bullets = due.map(
+        (dispute) => `- ${dispute.id}: ${dispute.reason}, due ${new Date(dispute.dueAt).toISOString()}`,
+      );
       await chat.post("#disputes", [`Due soon on ${gateway.describe()}`, ...bullets].join("\n"));
     } catch {
       await chat.post("#desk-ops", `Could not report disputes for ${gateway.describe()}`);

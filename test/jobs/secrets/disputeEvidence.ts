@@ -33,7 +33,10 @@ export const disputeEvidence = guaranteed(
 
     try {
       const history = await payments.charges(apiKey, dispute.customerId);
-      brief.add("Earlier payments", history.filter((charge) => !charge.refunded));
+      brief.add(
+        "Earlier payments",
+        history.filter((charge) => !charge.refunded),
+      );
     } catch (error) {
       brief.add("Earlier payments", "Not available.");
     }

@@ -21,19 +21,22 @@ function promptFor(ticket: inbox.Ticket, profile: object | null): string {
 }
 
 // expect proved
-export const draftReplies = guaranteed([rules.noIdentityInPrompts(), rules.noIdentityLogged()], async (queue: string) => {
-  const tickets = (await inbox.unread(queue)).slice(0, MAX_DRAFTS);
-  let drafted = 0;
+export const draftReplies = guaranteed(
+  [rules.noIdentityInPrompts(), rules.noIdentityLogged()],
+  async (queue: string) => {
+    const tickets = (await inbox.unread(queue)).slice(0, MAX_DRAFTS);
+    let drafted = 0;
 
-  for (const ticket of tickets) {
-    try {
-      const customer = await records.get(ticket.customerId);
-      const draft = await model.complete(promptFor(ticket, customer && profileOf(customer)));
-      await inbox.note(ticket.id, `Suggested reply:\n${draft.trim()}`);
-      drafted++;
-    } catch (error) {
-      console.error(`no draft for ${ticket.id}`, error);
+    for (const ticket of tickets) {
+      try {
+        const customer = await records.get(ticket.customerId);
+        const draft = await model.complete(promptFor(ticket, customer && profileOf(customer)));
+        await inbox.note(ticket.id, `Suggested reply:\n${draft.trim()}`);
+        drafted++;
+      } catch (error) {
+        console.error(`no draft for ${ticket.id}`, error);
+      }
     }
-  }
-  return drafted;
-});
+    return drafted;
+  },
+);

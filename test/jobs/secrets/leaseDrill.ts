@@ -18,20 +18,26 @@ async function accepted(token: string): Promise<boolean> {
 }
 
 // expect proved
-export const leaseDrill = guaranteed([rules.auditIgnoresSecrets(), rules.noSecretInMessages()], async (changeId: string) => {
-  const broken: string[] = [];
+export const leaseDrill = guaranteed(
+  [rules.auditIgnoresSecrets(), rules.noSecretInMessages()],
+  async (changeId: string) => {
+    const broken: string[] = [];
 
-  for (const role of ROLES) {
-    const { id, token, expiresAt } = await vault.lease(role);
-    await audit.record("lease.issued", { changeId, role, leaseId: id, expiresAt });
+    for (const role of ROLES) {
+      const { id, token, expiresAt } = await vault.lease(role);
+      await audit.record("lease.issued", { changeId, role, leaseId: id, expiresAt });
 
-    // Whether a token works depends on the token, so that goes to chat and stays out of the audit log.
-    if (!(await accepted(token))) broken.push(role);
+      // Whether a token works depends on the token, so that goes to chat and stays out of the audit log.
+      if (!(await accepted(token))) broken.push(role);
 
-    await vault.revoke(id);
-    await audit.record("lease.revoked", { changeId, role, leaseId: id });
-  }
+      await vault.revoke(id);
+      await audit.record("lease.revoked", { changeId, role, leaseId: id });
+    }
 
-  await chat.post("#security", broken.length === 0 ? "Lease drill passed" : `Lease drill failed for ${broken.join(", ")}`);
-  return broken;
-});
+    await chat.post(
+      "#security",
+      broken.length === 0 ? "Lease drill passed" : `Lease drill failed for ${broken.join(", ")}`,
+    );
+    return broken;
+  },
+);

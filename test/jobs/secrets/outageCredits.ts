@@ -24,7 +24,9 @@ export const outageCredits = guaranteed(
   async (outage: { from: number; until: number }, budgetCents: number) => {
     const apiKey = await vault.read("payments/api-key");
     const budget = new Budget(budgetCents);
-    const tickets = (await inbox.unread("outage")).filter(({ receivedAt }) => receivedAt >= outage.from && receivedAt <= outage.until);
+    const tickets = (await inbox.unread("outage")).filter(
+      ({ receivedAt }) => receivedAt >= outage.from && receivedAt <= outage.until,
+    );
 
     for (const ticket of tickets) {
       const customer = await records.get(ticket.customerId);

@@ -14,28 +14,31 @@ function toInternational(phone: string, country: string): string | undefined {
 }
 
 // expect proved
-export const phoneCleanup = guaranteed([rules.noIdentityLogged(), rules.noIdentityInFiles()], async (dryRun: boolean) => {
-  const stats = { fixed: 0, unchanged: 0, failed: 0 };
-  const unreadable: string[] = [];
+export const phoneCleanup = guaranteed(
+  [rules.noIdentityLogged(), rules.noIdentityInFiles()],
+  async (dryRun: boolean) => {
+    const stats = { fixed: 0, unchanged: 0, failed: 0 };
+    const unreadable: string[] = [];
 
-  for (const { id, phone, address } of await records.list("all")) {
-    if (phone === null) continue;
-    const tidy = toInternational(phone, address.country);
-    if (tidy === undefined) {
-      unreadable.push(id);
-    } else if (tidy === phone) {
-      stats.unchanged++;
-    } else {
-      try {
-        if (!dryRun) await records.update(id, { phone: tidy });
-        stats.fixed++;
-      } catch (error) {
-        stats.failed++;
-        console.error("update failed", id);
+    for (const { id, phone, address } of await records.list("all")) {
+      if (phone === null) continue;
+      const tidy = toInternational(phone, address.country);
+      if (tidy === undefined) {
+        unreadable.push(id);
+      } else if (tidy === phone) {
+        stats.unchanged++;
+      } else {
+        try {
+          if (!dryRun) await records.update(id, { phone: tidy });
+          stats.fixed++;
+        } catch (error) {
+          stats.failed++;
+          console.error("update failed", id);
+        }
       }
     }
-  }
 
-  console.log("phone clean-up", { ...stats, dryRun });
-  await files.write("reports/unreadable-phones.txt", unreadable.join("\n"));
-});
+    console.log("phone clean-up", { ...stats, dryRun });
+    await files.write("reports/unreadable-phones.txt", unreadable.join("\n"));
+  },
+);

@@ -16,23 +16,27 @@ function reminder({ email, company, plan, seats }: records.Customer, days: numbe
 }
 
 // expect proved
-export const renewalReminders = guaranteed([rules.mailIgnoresAssessment(), rules.noIdentityLogged()], async (now: number) => {
-  const watchList: string[] = [];
-  let sent = 0;
+export const renewalReminders = guaranteed(
+  [rules.mailIgnoresAssessment(), rules.noIdentityLogged()],
+  async (now: number) => {
+    const watchList: string[] = [];
+    let sent = 0;
 
-  for (const customer of await records.list("paying")) {
-    const days = Math.ceil((customer.renewsAt - now) / DAY);
-    if (!REMIND_AT_DAYS.has(days)) continue;
-    if (customer.riskScore > 70) watchList.push(`${customer.company} (${customer.riskScore}): ${customer.staffNotes}`);
+    for (const customer of await records.list("paying")) {
+      const days = Math.ceil((customer.renewsAt - now) / DAY);
+      if (!REMIND_AT_DAYS.has(days)) continue;
+      if (customer.riskScore > 70)
+        watchList.push(`${customer.company} (${customer.riskScore}): ${customer.staffNotes}`);
 
-    try {
-      await mail.send(reminder(customer, days));
-      sent++;
-    } catch (error) {
-      console.error(`reminder for ${customer.id} failed`, error);
+      try {
+        await mail.send(reminder(customer, days));
+        sent++;
+      } catch (error) {
+        console.error(`reminder for ${customer.id} failed`, error);
+      }
     }
-  }
 
-  if (watchList.length > 0) await chat.post("#renewals", `At risk:\n${watchList.join("\n")}`);
-  return { sent, atRisk: watchList.length };
-});
+    if (watchList.length > 0) await chat.post("#renewals", `At risk:\n${watchList.join("\n")}`);
+    return { sent, atRisk: watchList.length };
+  },
+);

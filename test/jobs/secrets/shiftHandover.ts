@@ -21,18 +21,21 @@ async function summarise(tickets: inbox.Ticket[]): Promise<string> {
 }
 
 // expect proved
-export const shiftHandover = guaranteed([rules.inboxDecidesNoRecipient()], async (incoming: "early" | "late" | "night") => {
-  const tickets = await inbox.unread("general");
-  const urgent = tickets.filter((ticket) => ticket.urgent);
-  const message = {
-    subject: urgent.length > 0 ? `Handover, ${urgent.length} urgent` : "Handover",
-    body: await summarise(tickets),
-  };
+export const shiftHandover = guaranteed(
+  [rules.inboxDecidesNoRecipient()],
+  async (incoming: "early" | "late" | "night") => {
+    const tickets = await inbox.unread("general");
+    const urgent = tickets.filter((ticket) => ticket.urgent);
+    const message = {
+      subject: urgent.length > 0 ? `Handover, ${urgent.length} urgent` : "Handover",
+      body: await summarise(tickets),
+    };
 
-  if (urgent.length > 0) await chat.post("#support", `Urgent at handover: ${urgent.map(({ id }) => id).join(", ")}`);
+    if (urgent.length > 0) await chat.post("#support", `Urgent at handover: ${urgent.map(({ id }) => id).join(", ")}`);
 
-  for (const to of [LEADS[incoming], ARCHIVE]) {
-    await mail.send({ ...message, to });
-  }
-  await audit.record("shift.handover", { incoming, open: tickets.length });
-});
+    for (const to of [LEADS[incoming], ARCHIVE]) {
+      await mail.send({ ...message, to });
+    }
+    await audit.record("shift.handover", { incoming, open: tickets.length });
+  },
+);

@@ -138,7 +138,8 @@ function claim(m: Machine, subject: Subject, method: string, args: readonly Valu
   return token({ is: "claim", claims: [call] });
 }
 
-const hasClaims = (meaning: Meaning): meaning is Subject => ["calls", "results", "sink", "total", "state"].includes(meaning.is);
+const hasClaims = (meaning: Meaning): meaning is Subject =>
+  ["calls", "results", "sink", "total", "state"].includes(meaning.is);
 
 export const apiFunction = ({ name, trusted }: Expr & { kind: "api" }): Value =>
   only({ kind: "token", id: `api ${name} ${trusted}`, meaning: { is: "api", name, trusted } satisfies Meaning });

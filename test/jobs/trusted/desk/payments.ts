@@ -27,6 +27,15 @@ export const balance = effect(
   async (_apiKey: string): Promise<{ available: number; pending: number }> => ({ available: 0, pending: 0 }),
   { benign: true },
 );
-export const charges = effect("desk.payments.charges", async (_apiKey: string, _customerId: string): Promise<Charge[]> => [], { benign: true });
-export const disputes = effect("desk.payments.disputes", async (_apiKey: string): Promise<Dispute[]> => [], { benign: true });
-export const refund = effect("desk.payments.refund", async (_apiKey: string, _refund: Refund): Promise<{ id: string }> => ({ id: "" }));
+export const charges = effect(
+  "desk.payments.charges",
+  async (_apiKey: string, _customerId: string): Promise<Charge[]> => [],
+  { benign: true },
+);
+export const disputes = effect("desk.payments.disputes", async (_apiKey: string): Promise<Dispute[]> => [], {
+  benign: true,
+});
+export const refund = effect(
+  "desk.payments.refund",
+  async (_apiKey: string, _refund: Refund): Promise<{ id: string }> => ({ id: "" }),
+);

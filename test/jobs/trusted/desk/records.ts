@@ -26,4 +26,7 @@ export interface Agent {
 export const list = effect("desk.records.list", async (_segment: string): Promise<Customer[]> => [], { benign: true });
 export const get = effect("desk.records.get", async (_id: string): Promise<Customer | null> => null, { benign: true });
 export const agents = effect("desk.records.agents", async (): Promise<Agent[]> => [], { benign: true });
-export const update = effect("desk.records.update", async (_id: string, _patch: { phone?: string; tags?: string[] }): Promise<void> => {});
+export const update = effect(
+  "desk.records.update",
+  async (_id: string, _patch: { phone?: string; tags?: string[] }): Promise<void> => {},
+);

@@ -31,7 +31,10 @@ export const noSecretReturned = contract("desk.noSecretReturned", () =>
   allOf(returned().notDerivedFrom(secrets, released), returned().notDerivedFrom(vault.lease, token)),
 );
 export const noSecretInPrompts = contract("desk.noSecretInPrompts", () =>
-  allOf(calls(model.complete).notDerivedFrom(secrets, released), calls(model.complete).notDerivedFrom(vault.lease, token)),
+  allOf(
+    calls(model.complete).notDerivedFrom(secrets, released),
+    calls(model.complete).notDerivedFrom(vault.lease, token),
+  ),
 );
 export const noSecretInFiles = contract("desk.noSecretInFiles", () =>
   allOf(calls(files.write).notDerivedFrom(secrets, released), calls(files.write).notDerivedFrom(vault.lease, token)),
@@ -46,16 +49,25 @@ const identity = { fields: ["phone", "taxId", "dateOfBirth"] };
 const assessment = { fields: ["riskScore", "staffNotes"] };
 
 export const noIdentityInPrompts = contract("desk.noIdentityInPrompts", () =>
-  allOf(calls(model.complete).notDerivedFrom(records.list, identity), calls(model.complete).notDerivedFrom(records.get, identity)),
+  allOf(
+    calls(model.complete).notDerivedFrom(records.list, identity),
+    calls(model.complete).notDerivedFrom(records.get, identity),
+  ),
 );
 export const noIdentityInFiles = contract("desk.noIdentityInFiles", () =>
-  allOf(calls(files.write).notDerivedFrom(records.list, identity), calls(files.write).notDerivedFrom(records.get, identity)),
+  allOf(
+    calls(files.write).notDerivedFrom(records.list, identity),
+    calls(files.write).notDerivedFrom(records.get, identity),
+  ),
 );
 export const noIdentityLogged = contract("desk.noIdentityLogged", () =>
   allOf(logged().notDerivedFrom(records.list, identity), logged().notDerivedFrom(records.get, identity)),
 );
 export const mailIgnoresAssessment = contract("desk.mailIgnoresAssessment", () =>
-  allOf(calls(mail.send).independentOf(records.list, assessment), calls(mail.send).independentOf(records.get, assessment)),
+  allOf(
+    calls(mail.send).independentOf(records.list, assessment),
+    calls(mail.send).independentOf(records.get, assessment),
+  ),
 );
 
 // Untrusted text: tickets, pages outside the intranet, and model output.
@@ -63,10 +75,14 @@ export const mailIgnoresAssessment = contract("desk.mailIgnoresAssessment", () =
 const outsidePages = calls(web.get).where((url) => !url.startsWith("https://intranet.example.com/"));
 
 export const recipientsNotFromInbox = contract("desk.recipientsNotFromInbox", () =>
-  calls(mail.send).map((message) => message.to).notDerivedFrom(inbox.unread),
+  calls(mail.send)
+    .map((message) => message.to)
+    .notDerivedFrom(inbox.unread),
 );
 export const inboxDecidesNoRecipient = contract("desk.inboxDecidesNoRecipient", () =>
-  calls(mail.send).map((message) => message.to).independentOf(inbox.unread),
+  calls(mail.send)
+    .map((message) => message.to)
+    .independentOf(inbox.unread),
 );
 export const ticketTextDecidesNoRefund = contract("desk.ticketTextDecidesNoRefund", () =>
   calls(payments.refund)
@@ -74,8 +90,12 @@ export const ticketTextDecidesNoRefund = contract("desk.ticketTextDecidesNoRefun
     .independentOf(inbox.unread, { fields: ["subject", "body"] }),
 );
 export const webDecidesNoChannel = contract("desk.webDecidesNoChannel", () =>
-  calls(chat.post).map((channel) => channel).independentOf(outsidePages),
+  calls(chat.post)
+    .map((channel) => channel)
+    .independentOf(outsidePages),
 );
 export const urlsNotFromModel = contract("desk.urlsNotFromModel", () =>
-  calls(web.get).map((url) => url).notDerivedFrom(model.complete),
+  calls(web.get)
+    .map((url) => url)
+    .notDerivedFrom(model.complete),
 );
