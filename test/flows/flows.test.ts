@@ -13,6 +13,10 @@ test("information is followed through other runs, and through code that is not r
   expectCorpusToPass("test/flows/outside");
 });
 
+test("the flows layer holds the other bundled layers to its contracts", () => {
+  expectCorpusToPass("test/flows/bundled");
+});
+
 const IMPORTS = `
   import { guaranteed } from "ts-surety";
   import { send } from "./trusted/mail.js";

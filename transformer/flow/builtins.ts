@@ -58,7 +58,13 @@ const isStateless = (thing: Thing): boolean => thing instanceof Obj && !/[gy]/.t
 /** All that the rows tell receivers apart by. */
 function sortOf(receiver: Thing): unknown {
   if (receiver instanceof Obj) return receiver.foreign ?? (isStateless(receiver) ? "pattern" : receiver.kind);
-  return isText(receiver) ? "string" : receiver.kind;
+  return isText(receiver) ? "string" : mayBeNullish(receiver) ? "nullish" : receiver.kind;
+}
+
+/** Whether it is a primitive that has no such method, so that the call is of some other receiver's. */
+function lacks(receiver: Thing, name: string | undefined): boolean {
+  if (!isPrimitive(receiver)) return false;
+  return mayBeNullish(receiver) || (name !== undefined && !(name in (isText(receiver) ? String : Number).prototype));
 }
 
 export abstract class Builtins extends Protocols {
@@ -106,6 +112,7 @@ export abstract class Builtins extends Protocols {
     const result = new Cell();
     call.self.bySort(sortOf, (self, receiver) => {
       const own = { ...call, self };
+      if (call.isInvoked && lacks(receiver, name)) return this.fail(call.site, [self]);
       (this.byRow(receiver, name ?? "", own) ?? this.byDefault(receiver, name, own)).pipe(result);
     });
     if (name === undefined || MATCHING.test(name)) argument(call, 0).watch((each) => this.advance(each, call));
@@ -125,6 +132,7 @@ export abstract class Builtins extends Protocols {
   private byRow(receiver: Thing, name: string, call: Call): Cell | undefined {
     const rows = receiver.kind === "promise" ? PROMISE_METHODS : isCallable(receiver) ? FUNCTION_METHODS : {};
     if (Object.hasOwn(rows, name)) return rows[name]!(this, call);
+    if (isStateless(receiver) && (name === "test" || name === "exec")) return this.search(name, call);
     if (receiver instanceof Obj) return callCollection(this, receiver.kind, name, call);
     if (!isText(receiver) || !TEXTUAL.test(name)) return undefined;
     const args = argumentsFrom(call);
@@ -140,6 +148,14 @@ export abstract class Builtins extends Protocols {
       () => this.mix(name, call, READ_ONLY, STRING).pipe(result),
     );
     return result;
+  }
+
+  /** With a pattern that remembers nothing. */
+  private search(name: "test" | "exec", call: Call): Cell {
+    const match = this.holding("array", new Cell(STRING, SCALAR, UNDEFINED));
+    for (const key of ["groups", "indices"]) match.member(key).add(this.unknown());
+    const results = name === "test" ? [SCALAR] : [match, this.literal(null)];
+    return call.self.taint(this.computed(call.site, argument(call, 0), ...results));
   }
 
   private byDefault(receiver: Thing, name: string | undefined, call: Call): Cell {

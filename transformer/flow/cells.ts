@@ -34,6 +34,17 @@ export interface Site {
   readonly isLoading?: boolean;
   /** In a callback of code that is not read: the object that stands for what that makes. */
   readonly box?: Obj;
+  /** In the run that is judged: to be filled if the entry's own body is begun again, by recursion. */
+  readonly reentered?: Cell;
+  readonly moment?: Moment;
+}
+
+/** The point of the entry's own body that something comes of. It is not done before the run gets there. */
+export interface Moment {
+  /** How many calls the body has awaited by then, outside loops. */
+  readonly index: number;
+  /** Outside loops: the body's own frame. */
+  readonly frame?: Frame;
 }
 
 export interface Frame {

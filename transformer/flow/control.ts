@@ -4,7 +4,7 @@
 // A throw that nothing in the run can catch is no such jump: the run just stops short.
 import type { Expr, Local, Span } from "../ir/nodes.js";
 import { eachProperty } from "../ir/walk.js";
-import { Cell, type Site } from "./cells.js";
+import { Cell, type Moment, type Site } from "./cells.js";
 import type { World } from "./world.js";
 
 export type Handler = Pick<Site, "thrown" | "fails" | "isCaught">;
@@ -39,6 +39,8 @@ export class Control {
   /** The marks of the tests around the present code, and, by their targets, those of the jumps that come before it. */
   private tests: Cell;
   private jumps = new Map<unknown, Cell>([[RETURN, new Cell()]]);
+  private loops = 0;
+  private awaitedCalls = 0;
 
   constructor(
     readonly world: World,
@@ -64,9 +66,17 @@ export class Control {
     const { handler, span } = this;
     const fails = new Cell();
     fails.taint(handler.fails);
-    const result = act({ ...this.start, ...handler, span, pc: this.pc, fails, isAwaited });
+    const moment = this.start.moment ?? this.nextMoment(isAwaited);
+    const result = act({ ...this.start, ...handler, span, pc: this.pc, fails, isAwaited, moment });
     if (handler.isCaught) this.jump(handler, fails);
     return result;
+  }
+
+  private nextMoment(isAwaited: boolean): Moment | undefined {
+    const { start, awaitedCalls: index, loops } = this;
+    if (!start.reentered || !start.isAwaited) return undefined;
+    if (isAwaited && loops === 0) this.awaitedCalls++;
+    return { index, frame: loops === 0 ? start.stack : undefined };
   }
 
   protected under<T>(test: Cell, body: () => T): T {
@@ -88,7 +98,9 @@ export class Control {
   protected repeat(body: () => unknown): void {
     const heads = [...this.jumps].map(([target, cell]) => [target, this.world.decide([cell])] as const);
     this.jumps = new Map(heads);
+    this.loops++;
     body();
+    this.loops--;
     for (const [target, head] of heads) this.jumps.get(target)!.taint(head);
   }
 

@@ -144,7 +144,13 @@ export const FUNCTIONS: Record<string, Row> = {
 
 export const FUNCTION_METHODS: Record<string, Row> = {
   call: (world, call) =>
-    world.dispatch(call.self, { ...call, self: argument(call, 0), listed: call.listed.slice(1), result: new Cell() }),
+    world.dispatch(call.self, {
+      ...call,
+      isInvoked: false,
+      self: argument(call, 0),
+      listed: call.listed.slice(1),
+      result: new Cell(),
+    }),
   apply(world, { site, ...call }) {
     const [lists, count] = [argument(call, 1), new Cell()];
     const spread = world.iterate(site, lists, count).pipe(new Cell(UNDEFINED));
@@ -172,6 +178,7 @@ export const FUNCTION_METHODS: Record<string, Row> = {
       world.dispatch(call.self, {
         ...later,
         site,
+        isInvoked: false,
         isListed: isExact && later.isListed,
         self: union(argument(call, 0), later.isNew ? later.self : new Cell()),
         listed,

@@ -22,6 +22,7 @@ import {
 } from "./cells.js";
 import { argument, argumentsFrom } from "./collections.js";
 import { Data } from "./data.js";
+import { Layer } from "./layer.js";
 import { STRING, UNDEFINED } from "./objects.js";
 import { isCode } from "./protocols.js";
 import { type Code, type Question, type Selector, typeOf } from "./question.js";
@@ -37,7 +38,7 @@ class Flow extends State {
   readonly sink = new Cell();
   /** What is to be done about each call of the source or the sink, and the test of whether it may be selected. */
   private readonly unselected = new Map<() => void, () => boolean>();
-  private readonly layerOf = memoised((_file: string) => new Cell());
+  private readonly layerOf = memoised((_file: string) => new Layer());
   /** The errors of the effects that are trusted with the source. */
   private readonly trustedErrors = new Set<Thing>();
   private hasRecalled = false;
@@ -72,7 +73,7 @@ class Flow extends State {
       given(type).pipe(new Cell(...(i < params.required ? [] : [UNDEFINED]))),
     );
     const call = {
-      site,
+      site: isJudged ? { ...site, reentered: new Cell() } : site,
       self: receiver ? before.value(receiver) : new Cell(UNDEFINED),
       listed,
       spread: given(params.rest ?? { kind: "undefined" }).pipe(new Cell(UNDEFINED)),
@@ -211,7 +212,7 @@ class Flow extends State {
       this.whole(site, args).taint(new Cell(), { span, says: `it is handed to ${name}` }),
     );
     const isTrusted = effect.name !== undefined && through.some((matches) => matches(effect));
-    const layer = isTrusted ? new Cell() : handed.taint(this.layerOf(effect.span.file));
+    const layer = isTrusted ? new Cell() : this.layerOf(effect.span.file).exchange(effect, site, handed);
     const known = layer.taint(new Cell(), { span, says: `${name} may give back what its layer was handed` });
 
     const secret = new Cell();
@@ -246,6 +247,7 @@ class Flow extends State {
           ...this.repeatedly({ ...site, isCaught: true }, known, ...(site.isAwaited ? [] : [this.schedule])),
           thrown: new Cell(),
           isAwaited: true,
+          moment: site.moment && { index: site.moment.index },
         };
         const answer = this.awaited(
           inner,

@@ -98,11 +98,11 @@ export abstract class Objects {
   fail(site: Site, causes: readonly Cell[], quoted?: Cell): void {
     const { span } = site;
     this.decide([site.pc, ...causes], site.fails, { span, says: "it may decide whether this throws" });
-    site.thrown.add(this.someError);
+    site.thrown.add(this.someError(site.isJudged));
     quoted?.taint(site.thrown, { span, says: "an error that is thrown here may hold it" });
   }
 
-  private readonly someError = this.unknown();
+  private readonly someError = memoised((_isJudged: boolean) => this.unknown());
 
   call(site: Site, callees: Cell, self: Cell, ...listed: Cell[]): Cell {
     const spread = new Cell(UNDEFINED);

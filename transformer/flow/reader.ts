@@ -120,7 +120,9 @@ export class Reader extends Control {
         return node.body.map((each, i, { length }) => this.value(each, isAwaited && i === length - 1)).at(-1) ?? new Cell(UNDEFINED);
       case "logical": {
         const left = value(node.left);
-        return union(left, this.under(left, () => value(node.right)));
+        // An object is true, so `&&` never gives one from its left.
+        const kept = world.only(left, (each) => node.operator !== "&&" || !(each instanceof Obj) || each.kind === "unknown");
+        return union(kept, this.under(left, () => value(node.right)));
       }
       case "if": {
         const test = value(node.test);

@@ -119,6 +119,7 @@ export abstract class World extends Builtins {
   }
 
   private merge(call: Call, open: Call): void {
+    if (!open.site.moment) open.site.reentered?.add(SCALAR);
     call.site.pc.taint(open.site.pc);
     call.self.pipe(open.self);
     open.listed.forEach((cell, index) => argument(call, index).pipe(cell));

@@ -33,7 +33,7 @@ export const CLAIMS = [
 ];
 
 // In a template, `$T` is any text, `$C` a condition, `$V` a place that holds text, and `$S` statements.
-const PLACES = ["a", "b", "o.x", "o.y", "q.x", "p.x", "cached"];
+const PLACES = ["a", "b", "o.x", "o.y", "q.x", "p.x"];
 const CLEAN = ['"hello"', '"Ωk"', "name", "rows[0].email", ...PLACES, "list[0]", "box.value", "later()"];
 
 // prettier-ignore
@@ -43,6 +43,7 @@ const TEXTS = [
   '(table.get("k") ?? "")', '(table.get($T) ?? "")', "[...table.keys()].join()", "[$T].map((v) => v + $T).join()",
   "[$T, $T].filter((v) => v.length > 3).join()", "list.reduce((all, v) => all + v, $T)", "String(list.length)",
   "(() => $T)()", "new Error($T).message", "structuredClone(o).x", "new Box($T).value", "($T || $T)",
+  "(o && $T)", '(/^(.)(.*)$/.exec($T)?.[2] ?? "")', '(($C ? list : undefined)?.map((v) => v + $T).join() ?? "")',
   "Object.assign({}, q, o).x", "[...new Set([$T, $T])].join()", '(list.find((v) => v.length > 3) ?? "")',
 ];
 // prettier-ignore
@@ -62,7 +63,7 @@ const SIMPLE = [
 ];
 // prettier-ignore
 const WAITING = [
-  'await mail.send("to", $T);', 'await mail.send("to", $T);', 'await notes.save("k", $T);', "$V = $A;", "$V = $A;",
+  'await mail.send("to", $T);', 'await mail.send("to", $T);', 'await notes.save("k", $T);', "$V = $A;", '$V = await notes.load("k");',
   "if ($C) await null;", 'if ($C) await vault.read("region");', "if ($C) return;", "if ($C) throw new Error($T);",
   'await notes.save("k", $T).catch((error) => { $V = String(error); });',
 ];
@@ -79,14 +80,16 @@ const COMPOUND = [
 export function generate(d, id) {
   const claim = d.pick(CLAIMS);
   const secrets = claim.source === "vault" ? ["key"] : ["rows[0].phone", "({ ...rows[0] }).phone"];
+  // A program that uses a module's variable has the pass read every other in its batch.
+  const shared = d.chance(0.04) ? ["cached", "cached", "cached"] : [];
   const expand = (template, depth) =>
     template.replace(/\$([TACVS])/g, (_, kind) => {
-      if (kind === "V") return d.pick(PLACES);
+      if (kind === "V") return d.pick([...PLACES, ...shared]);
       if (kind === "S") return statements(1 + d.below(2), depth + 1);
       if (kind === "A") return expand(d.pick(AWAITED), depth + 1);
       if (kind === "C") return d.chance(0.3) ? `${d.pick(secrets)}.length > 3` : expand(d.pick(CONDITIONS), depth + 1);
       if (depth < 2 && d.chance(0.35)) return expand(d.pick(TEXTS), depth + 1);
-      return `String(${d.pick(d.chance(0.2) ? secrets : CLEAN)})`.replace(/^String\(([^"]*)\)$/, "$1");
+      return `String(${d.pick(d.chance(0.1) ? secrets : [...CLEAN, ...shared])})`.replace(/^String\(([^"]*)\)$/, "$1");
     });
   const statements = (count, depth) =>
     d.list(count, () => expand(d.pick(d.pick([SIMPLE, WAITING, depth < 2 ? COMPOUND : SIMPLE])), depth)).join("\n");

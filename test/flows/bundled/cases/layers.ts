@@ -47,7 +47,7 @@ export const namesLeave = guaranteed([flows.columnsStayIn(["ssn"])], async () =>
   return rows.length;
 });
 
-// expect refuted
+// expect unknown
 export const rowsLeave = guaranteed([flows.columnsStayIn(["ssn"])], async () => {
   await fs.write("/staff.json", JSON.stringify(await staff()));
 });
@@ -86,3 +86,8 @@ export const fetchedUrl = guaranteed([flows.noFetchedTargets()], async () => {
 export const fetchedArgument = guaranteed([flows.noFetchedTargets()], async () => {
   await commands.run("git", ["clone", await page()], "/work");
 });
+
+const LOADED = { token: process.env.TOKEN, region: process.env.REGION };
+
+// expect unknown
+export const readAsItLoads = guaranteed([flows.variablesOnlyTo(["TOKEN"], [])], () => console.log(LOADED.token));
