@@ -14,7 +14,7 @@ const importsOnly = (files, allowed, message) => ({
 });
 
 /** A folder of transformer/ imports only those before it. So all that a proof trusts comes before search. */
-const FOLDERS = `ir models points-to authority flow smt evaluate kernel flow claims report lower
+const FOLDERS = `ir models points-to authority flow smt evaluate kernel claims report lower
   search meaning engine attest emit lint suggest explain integrations`
   .split(/\s+/)
   .map((name) => `transformer/${name}`);
