@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
 const SLOW =
-  /\/test\/(?:jobs|package|sabotage|fuzz|conformance|invariants|models\/(?:cases|options)|examples|build\/(?:ways|cache))/;
+  /\/test\/(?:jobs|package|sabotage|fuzz|flows|conformance|invariants|models\/(?:cases|options)|examples|build\/(?:ways|cache))/;
 
 /** Starts the longest files first, so that no core is left idle at the end. */
 class SlowFirst extends BaseSequencer {

@@ -1,8 +1,9 @@
 // Soundness bugs to plant, by file. Each replaces a text that the file holds exactly once, and names what must catch it:
-// `cases`, a folder of cases and some of its files; `tests`, arguments for Vitest; or with neither, the fuzzer.
+// `cases`, a folder of cases and some of its files; `tests`, arguments for Vitest; or with neither, a fuzzer.
 const cases = (folder, ...files) => ({ cases: [`test/${folder}`, ...files] });
 const tests = (file, name = "") => ({ tests: [`test/${file}`, "-t", name] });
 const fuzzer = {};
+const pairs = { fuzzer: "pairs/run.mjs" };
 
 // prettier-ignore
 const BUGS = {
@@ -47,6 +48,19 @@ const BUGS = {
   ],
   "models/zod/parsing.ts": [
     ["zod gives no input to a function that words an error", "word(handOver(input), handOver())", "word(anyData())", cases("false-proofs", "patched")],
+  ],
+  "transformer/flow/control.ts": [
+    ["what follows a caught throw does not depend on it", "if (handler.isCaught) this.jump(handler, fails);", "", pairs],
+  ],
+  "transformer/flow/reader.ts": [
+    ["a variable that is assigned an object is no alias of it", "assigned.pipe(this.local(node.id)", "assigned.taint(this.local(node.id)", pairs],
+    ["a caught error holds nothing", "this.bind(error, inner.thrown);", "this.bind(error, new Cell(STRING));", pairs],
+  ],
+  "transformer/flow/protocols.ts": [
+    ["waiting does not change the order of tasks", "this.decide([site.pc], this.schedule, waits);", "", pairs],
+  ],
+  "transformer/flow/layer.ts": [
+    ["a layer forgets what it was handed", "byMoment.push(byMoment.at(-1)!.taint(new Cell()))", "byMoment.push(new Cell())", pairs],
   ],
   "transformer/claims/tally.ts": [
     ["a total leaves out the latest amount", "const within = numbers.atMost(\n      after,", "const within = numbers.atMost(\n      before,", fuzzer],

@@ -17,7 +17,7 @@ if (bugs.length === 0) {
 const variant = new Variant();
 
 /** What shows the bug, if anything does. */
-function evidenceOf({ cases, tests }) {
+function evidenceOf({ cases, tests, fuzzer }) {
   if (cases) {
     const { stdout, stderr } = variant.node("test/conformance/run.mjs", "--corpus", ...cases);
     if (stderr) throw new Error(`The cases could not be checked:\n${stderr}`);
@@ -28,8 +28,9 @@ function evidenceOf({ cases, tests }) {
     const results = JSON.parse(stdout).testResults.flatMap(({ assertionResults }) => assertionResults);
     return results.find(({ status }) => status === "failed")?.fullName;
   }
-  const args = ["--json", "--first", "--builtins", "0", "--programs", flags.programs, "--seed", flags.seed];
-  const { stdout, stderr } = variant.node("test/fuzz/run.mjs", ...args);
+  const command = fuzzer ? [`test/fuzz/${fuzzer}`] : ["test/fuzz/run.mjs", "--builtins", "0"];
+  const args = ["--json", "--first", "--programs", flags.programs, "--seed", flags.seed];
+  const { stdout, stderr } = variant.node(...command, ...args);
   if (!stdout.startsWith("{")) throw new Error(`The fuzzer failed:\n${stderr}`);
   const finding = JSON.parse(stdout).findings.find(({ kind }) => kind === "wrong proof");
   return finding && `${finding.id} wrongly proves ${finding.about}`;

@@ -38,7 +38,8 @@ class Flow extends State {
   readonly sink = new Cell();
   /** What is to be done about each call of the source or the sink, and the test of whether it may be selected. */
   private readonly unselected = new Map<() => void, () => boolean>();
-  private readonly layerOf = memoised((_file: string) => new Layer());
+  /** By file. Other runs share layers of their own. */
+  private readonly layers = memoised((_isJudged: boolean) => memoised((_file: string) => new Layer()));
   /** The errors of the effects that are trusted with the source. */
   private readonly trustedErrors = new Set<Thing>();
   private hasRecalled = false;
@@ -212,7 +213,7 @@ class Flow extends State {
       this.whole(site, args).taint(new Cell(), { span, says: `it is handed to ${name}` }),
     );
     const isTrusted = effect.name !== undefined && through.some((matches) => matches(effect));
-    const layer = isTrusted ? new Cell() : this.layerOf(effect.span.file).exchange(effect, site, handed);
+    const layer = isTrusted ? new Cell() : this.layers(site.isJudged)(effect.span.file).exchange(effect, site, handed);
     const known = layer.taint(new Cell(), { span, says: `${name} may give back what its layer was handed` });
 
     const secret = new Cell();

@@ -47,12 +47,12 @@ while (summary.programs < flags.programs && !(flags.first && summary.findings.le
     return generate(dice(flags.seed, id), id);
   });
   for (const [index, verdict] of verdicts(programs).entries()) {
-    const { id, source } = programs[index];
+    const { id, claim, source } = programs[index];
     const mail = await difference(programs[index], dice(flags.seed, id, "runs"), TRIES);
     summary.verdicts[verdict] = (summary.verdicts[verdict] ?? 0) + 1;
     if (mail) summary.leaking++;
     if (!mail || verdict !== "proved") continue;
-    summary.findings.push({ id, source, mail });
+    summary.findings.push({ kind: "wrong proof", id, about: claim.name, source, mail });
     if (!flags.json) console.log(`${id} is wrongly proved:\n${source}\n${JSON.stringify(mail)}\n`);
   }
 }
