@@ -27,8 +27,8 @@ test("inbox mails its digest, and is rejected with the path once a message can c
   );
 
   const build = await project.tspc("-p", "tsconfig.failing.json");
-  expect(codes(build)).toEqual(["error 990001"]);
-  expect(build.output.match(/(?<=digest\.ts:)\d+(?= {2})/g)).toEqual(["6", "7", "8", "9"]);
+  expect(codes(build)).toEqual(["error 990002"]);
+  expect(build.output.match(/(?<=digest\.ts:)\d+(?= {2})/g)).toEqual(["8", "9", "10", "10", "11"]);
 });
 
 test("the demo shows bank refuted, then proved and running, then a bare call refused", async () => {

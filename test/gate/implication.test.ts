@@ -31,6 +31,7 @@ export const live = contract("live", (_n: number) => payments.count().atMost(9),
 export const notBefore = contract("notBefore", (n: number) => calls(shop.charge).every(({ at }) => at instanceof Date && at.getTime() >= n));
 export const bigAtLeast = contract("bigAtLeast", (n: number) => calls(shop.charge).every(({ cents }) => typeof cents === "bigint" && Number(cents) >= n));
 export const loneAtLeast = contract("loneAtLeast", (n: number) => calls(payMany).every((...all) => all.length !== 1 || all[0] >= n));
+export const hides = contract("hides", (all: readonly string[]) => allOf(payments.every((to) => all.includes(to)), payments.notDerivedFrom(ask, { fields: all })));
 export const daily = contract("daily", (account: string, n: number, seconds: number) => acrossRuns(account, total.atMost(n), { seconds }));
 `;
 
@@ -41,7 +42,7 @@ export const job = guaranteed(
   [b.maxSpend(500), b.maxDollars(5), b.maxEach(5), b.maxKept(500), b.maxButFor(500), b.atLeast(1), b.exactly(1),
     b.fewAbove(5, 2), b.sumAbove(0), b.afterScore(5), b.only(["a@x", "b@x"]), b.onlyAt(["x"]), b.onlyFirst(["a@x"]),
     b.onlyNot(["c", "d"]), b.currencies(["eur"]), b.live(1), b.notBefore(1), b.bigAtLeast(1), b.loneAtLeast(1),
-    b.daily("all", 5, 60), onlyEffects(b.pay, b.ask)],
+    b.hides(["a@x"]), b.daily("all", 5, 60), onlyEffects(b.pay, b.ask)],
   async () => {
     if (!((await b.ask()) >= 9)) throw new Error("No.");
     await b.pay("a@x", 1);
@@ -90,6 +91,7 @@ test.each([
   ["onlyNot", [["d"]], [["c", "d", "e"]]],
   ["currencies", [["eur"]], [["usd", "eur"]]],
   ["live", [1], [5]],
+  ["hides", [["a@x"]], [["a@x", "b"]]],
   ["notBefore", [1], [5]],
   ["bigAtLeast", [1], [5]],
   ["loneAtLeast", [1], [5]],

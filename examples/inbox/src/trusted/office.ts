@@ -22,6 +22,8 @@ export const send = effect("mail.send", async (to: string, text: string): Promis
   console.log(`to ${to}:\n${text}`);
 });
 
+export const sendsAtMost = contract("mail.sendsAtMost", (n: number) => calls(send).count().atMost(n));
+
 export const inboxChoosesNoRecipient = contract(
   "mail.inboxChoosesNoRecipient",
   () =>
