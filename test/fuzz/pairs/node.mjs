@@ -16,14 +16,13 @@ function circumstances(d) {
   return { delays, isNotesPicky, isChargeRefused, args: [d.pick(["n", "a long name"]), flag] };
 }
 
-function layers({ delays, isNotesPicky, isChargeRefused }, { key, phone }, sent) {
-  let saved = "";
+function layers({ delays, isNotesPicky, isChargeRefused }, { key, phone }, sent, store) {
   const fail = (text) => Promise.reject(new Error(`Refused: ${text}`));
   const all = {
     mail: { send: (...args) => void sent.push(args) },
     notes: {
-      load: () => saved,
-      save: (_, text) => (isNotesPicky && text.length > 3 ? fail(text) : void (saved = text)),
+      load: () => store.saved,
+      save: (_, text) => (isNotesPicky && text.length > 3 ? fail(text) : void (store.saved = text)),
     },
     pay: { charge: (apiKey) => (isChargeRefused ? fail(apiKey) : { id: "receipt" }) },
     people: { all: () => [{ name: "Ann", email: "ann@example.com", phone }] },
@@ -39,16 +38,17 @@ function layers({ delays, isNotesPicky, isChargeRefused }, { key, phone }, sent)
   return (layer) => Object.fromEntries(Object.entries(all[layer]).map(([name, act]) => [name, delayed(layer, act)]));
 }
 
-/** The entry runs twice in one module, since what it keeps there outlives a run. */
+/** The entry runs twice in one module, since what it keeps there outlives a run. What a layer keeps is not covered. */
 async function run(evaluate, shared, secrets) {
-  const [sent, exports] = [[], {}];
-  const layer = layers(shared, secrets, sent);
+  const [sent, exports, store] = [[], {}, {}];
+  const layer = layers(shared, secrets, sent, store);
   evaluate(exports, (path) => {
     if (path === "ts-surety") return { guaranteed: (_, entry) => entry };
     const name = /(\w+)\.js$/.exec(path)[1];
     return name === "rules" ? new Proxy({ __esModule: true }, { get: () => () => {} }) : layer(name);
   });
   for (let round = 0; round < 2; round++) {
+    store.saved = "";
     try {
       await exports.entry(...shared.args);
     } catch {

@@ -32,8 +32,8 @@ export const CLAIMS = [
   { name: "noPhoneInMail", source: "phone", isIndependence: true },
 ];
 
-// In a template, `$T` is any text, `$C` a condition, `$V` a place that holds text, and `$S` statements.
-const PLACES = ["a", "b", "o.x", "o.y", "q.x", "p.x"];
+// In a template, `$T` is any text, `$K` the secret, `$C` a condition, `$V` a place that holds text, and `$S` statements.
+const PLACES = ["a", "b", "a", "o.x", "o.y", "q.x", "p.x"];
 const CLEAN = ['"hello"', '"Ωk"', "name", "rows[0].email", ...PLACES, "list[0]", "box.value", "later()"];
 
 // prettier-ignore
@@ -70,6 +70,8 @@ const WAITING = [
 // prettier-ignore
 const COMPOUND = [
   "if ($C) { $S }", "if ($C) { $S } else { $S }", "try { $S } catch { $S }", "try { demand($C, $T); $S } catch { $S }",
+  'try { demand($K.length > 3, "short"); $V = "long"; } catch { $S }', "try { demand($C, $K); } catch (error) { $V = String(error); }",
+  'await notes.save("k", $K); $S $V = await notes.load("k");',
   "try { $S } catch (error) { $V = String(error); }", "try { $S } finally { $S }", "for (const v of [...list]) { $V = v; $S }",
   "for (let i = 0; i < 2; i++) { if ($C) break; $S }", "for (let i = 0; i < 2; i++) { if ($C) continue; $S }",
   "await (async () => { $S })();", "await Promise.allSettled([(async () => { $S })(), (async () => { $S })()]);",
@@ -83,8 +85,9 @@ export function generate(d, id) {
   // A program that uses a module's variable has the pass read every other in its batch.
   const shared = d.chance(0.04) ? ["cached", "cached", "cached"] : [];
   const expand = (template, depth) =>
-    template.replace(/\$([TACVS])/g, (_, kind) => {
+    template.replace(/\$([TKACVS])/g, (_, kind) => {
       if (kind === "V") return d.pick([...PLACES, ...shared]);
+      if (kind === "K") return d.pick(secrets);
       if (kind === "S") return statements(1 + d.below(2), depth + 1);
       if (kind === "A") return expand(d.pick(AWAITED), depth + 1);
       if (kind === "C") return d.chance(0.3) ? `${d.pick(secrets)}.length > 3` : expand(d.pick(CONDITIONS), depth + 1);
@@ -101,7 +104,7 @@ export const entry = guaranteed([rules.${claim.name}()], async (name: string, fl
 const key = await vault.read("stripe"), rows = await people.all();
 ${LOCALS}
 ${statements(2 + d.below(3), 0)}
-await mail.send("to", [${d.list(3, () => expand("$T", 0))}].join());
+await mail.send("to", [a, ${d.list(2, () => expand("$T", 0))}].join());
 });
 `;
   return { id, claim, source };
