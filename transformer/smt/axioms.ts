@@ -45,7 +45,6 @@ function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Te
   const small = and(le(constant(-EXACT), exact), le(exact, constant(EXACT)));
   const whole = exact.op === "sum" ? all(exact.args.map(isInteger)) : isInteger(exact);
   const axioms = [
-    ...wholeness(exact),
     implies(whole, and(isInteger(rounded), implies(small, eq(rounded, exact)))),
     ...[...operands, ...doubles].map((double) => monotonic(exact, rounded, double, double)),
     ...shrinking(rounded),
@@ -54,6 +53,7 @@ function rounding(rounded: Term, doubles: readonly Term[], precise: boolean): Te
   const error = add(multiply(abs(exact), constant(2 ** -53)), constant(Number.MIN_VALUE));
   return [
     ...axioms,
+    ...wholeness(exact),
     implies(small, and(le(floor(exact), rounded), le(rounded, ceil(exact)))),
     implies(le(abs(exact), constant(Number.MAX_VALUE)), le(abs(subtract(rounded, exact)), error)),
   ];
