@@ -19,7 +19,14 @@ import { FALSE, resetTerms, TRUE } from "../smt/term.js";
 const known = new WeakMap<Program, Map<string, ContractUse["tighter"]>>();
 
 /** It starts afresh, so that the answer does not depend on which entry came first. */
-function tightens(use: ContractUse, position: number, way: Tighter, program: Program, solver: Solver): boolean {
+function tightens(
+  use: ContractUse,
+  position: number,
+  way: Tighter,
+  program: Program,
+  solver: Solver,
+  mayAsk: boolean,
+): boolean {
   resetTerms();
   solver.reset();
   const refinements = new Refinements();
@@ -28,7 +35,7 @@ function tightens(use: ContractUse, position: number, way: Tighter, program: Pro
     const doubt = mayNotTighten(newMachine(program, refinements, {}), use, position, way);
     // A limit that is scaled needs the order of roundings.
     const question = { precise: true, strings: true };
-    if (doubt !== TRUE && doubt !== FALSE)
+    if (mayAsk && doubt !== TRUE && doubt !== FALSE)
       kernel.refute([doubt], chooser({ goal: doubt, roots: [doubt], depth: 2 }, question));
     return !refinements.changed && kernel.isImpossible(doubt);
   } catch (error) {
@@ -45,7 +52,11 @@ export function withTighter(use: ContractUse, program: Program, solver: Solver):
   const wayAt = (order: ReturnType<typeof orderOf>, position: number): Tighter | null => {
     const ways: Tighter[] = !order ? [] : order === "number" ? ["lower", "higher"] : ["subset", "superset"];
     // If both are shown, the argument matters to no call that was compared, and may to one that was not.
-    const [way = null, other] = ways.filter((each) => tightens(use, position, each, program, solver));
+    const shown = (mayAsk: boolean): Tighter[] =>
+      ways.filter((each) => tightens(use, position, each, program, solver, mayAsk));
+    // A plain limit needs no solver, and a blind comparison is as plain one way as the other.
+    const plain = shown(false);
+    const [way = null, other] = plain.length > 0 ? plain : shown(true);
     return other ? null : way;
   };
   if (!answers.has(key)) known.set(program, answers.set(key, args.map(orderOf).map(wayAt)));
