@@ -46,7 +46,8 @@ test("if it cannot be reached, nothing acts, and the error has no password", asy
 describe.skipIf(isMissing("PostgreSQL"))("on a server", () => {
   async function server() {
     const { place, drop } = await placeFor("PostgreSQL");
-    const admin = new pg.Pool({ connectionString: place.url });
+    // A pool ends before its sockets have closed, so dropping the database may cut one off.
+    const admin = new pg.Pool({ connectionString: place.url }).on("error", () => {});
     onTestFinished(() => admin.end().finally(drop));
     ledger.configure({ ...place, timeoutMs: 300_000 });
     return { url: place.url, admin };
