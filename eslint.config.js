@@ -99,6 +99,11 @@ export default defineConfig(
   },
   // These cases are about what `any` hides from the prover.
   { files: ["test/injection/*/cases/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+  // A job may catch an error that only its twin uses.
+  {
+    files: ["test/jobs/secrets/**"],
+    rules: { "@typescript-eslint/no-unused-vars": ["error", { caughtErrors: "none" }] },
+  },
   { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   { files: ["agent/approval/page/*.js"], languageOptions: { globals: globals.browser } },
   importsOnly(["runtime/*.ts"], /node:|\.\//, BUILT_INS_ONLY),
