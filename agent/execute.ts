@@ -15,7 +15,7 @@ import { isThenable } from "../runtime/values.js";
 import type { GuestProgram } from "./protocol.js";
 import { inSandbox, Stopped, type World } from "./sandbox/sandbox.js";
 import { decode } from "./sandbox/wire.js";
-import type { EffectCall, Limits, Outcome } from "./types.js";
+import type { CallLog, EffectCall, Limits, Outcome } from "./types.js";
 
 const BUILT_IN = new Map(Object.entries({ onlyEffects, unconstrained })) as Map<string, Callback>;
 
@@ -25,6 +25,7 @@ export async function execute(
   receipts: Receipt[],
   limits: Limits,
   cancelled: AbortSignal,
+  record?: CallLog,
 ): Promise<Outcome> {
   const stop = new AbortController();
   const stopped = once(stop.signal, "abort").then(() => {});
@@ -34,7 +35,7 @@ export async function execute(
   cancelled.addEventListener("abort", cancel);
   if (cancelled.aborted) cancel();
 
-  const recorder = new Recorder();
+  const recorder = new Recorder(stop, record);
   const body = receipts.reduce(monitored, () => inSandbox(guest, recorder, limits, stop.signal));
   let ending: Pick<Outcome, "status" | "result" | "error">;
   try {
@@ -78,22 +79,43 @@ class Recorder implements World {
   readonly output: string[] = [];
   readonly settling: PromiseLike<unknown>[] = [];
 
+  constructor(
+    private readonly stop: AbortController,
+    private readonly record?: CallLog,
+  ) {}
+
   log(text: string): void {
     this.output.push(text);
   }
 
-  call(effect: string, args: unknown[]): unknown {
+  async admit(effect: string, args: unknown[]): Promise<() => unknown> {
     const gate = declared("effect", effect);
-    const call: EffectCall = { effect, args: args.map(toDatum), outcome: "pending" };
-    const returned = (): void => void (call.outcome = "returned");
+    // If the run ends while the call is being logged, its body never starts.
+    const call: EffectCall = { effect, args: args.map(toDatum), outcome: "refused" };
+    const index = this.effects.push(call) - 1;
+    try {
+      await this.record?.started(index, { effect, args: call.args });
+    } catch (error) {
+      this.stop.abort(new Stopped("log", `${effect} was not called, since it cannot be logged. ${messageOf(error)}`));
+      throw error;
+    }
+    return () => this.make(call, index, () => gate(...args));
+  }
+
+  private make(call: EffectCall, index: number, gate: () => unknown): unknown {
+    const settled = (outcome: EffectCall["outcome"]): void => {
+      call.outcome = outcome;
+      this.record?.settled(index, outcome);
+    };
+    const returned = (): void => settled("returned");
     const threw = (error: unknown): void => {
       // These are raised only before the body starts.
       const isRefusal = error instanceof SuretyError && REFUSALS.includes(error.code);
-      call.outcome = isRefusal ? "refused" : "threw";
+      settled(isRefusal ? "refused" : "threw");
     };
-    this.effects.push(call);
+    call.outcome = "pending";
     try {
-      const result = gate(...args);
+      const result = gate();
       if (isThenable(result)) this.settling.push(result.then(returned, threw));
       else returned();
       return result;

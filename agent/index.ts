@@ -8,7 +8,18 @@ import { execute } from "./execute.js";
 import { changedFile, loadLayers } from "./layers.js";
 import type { Examination, Executable } from "./protocol.js";
 import { Prover } from "./prover/client.js";
-import type { Approver, Host, HostOptions, Limits, Outcome, Program, Review, RunResult } from "./types.js";
+import type {
+  Answer,
+  Approver,
+  CallLog,
+  Host,
+  HostOptions,
+  Outcome,
+  Program,
+  Review,
+  RunOptions,
+  RunResult,
+} from "./types.js";
 
 export { remoteApprover } from "./approval/remote.js";
 export { explain } from "./text.js";
@@ -51,7 +62,8 @@ export function createHost(options: HostOptions = {}): Host {
   const closed = new AbortController();
   const orClosed = (signal?: AbortSignal): AbortSignal => AbortSignal.any([closed.signal, ...(signal ? [signal] : [])]);
 
-  async function run(program: Program, approve: Approver, signal: AbortSignal): Promise<RunResult> {
+  async function run(program: Program, given: RunOptions = {}): Promise<RunResult> {
+    const [signal, approve] = [orClosed(given.signal), given.approve ?? options.approve ?? NOBODY];
     const examined = await prover.examine(program, true, signal).catch((error: unknown) => {
       if (!signal.aborted) throw error;
       return { verdict: "unknown", problems: [] } as Examination;
@@ -61,12 +73,20 @@ export function createHost(options: HostOptions = {}): Host {
     if (signal.aborted) return { ...unstarted, ...CANCELLED };
     if (!executable) return { ...unstarted, status: "unproved" };
 
-    const { report, ...approval } = await ask(ruling ? byRule(ruling) : approve, proof.review!, limits, signal);
+    given.onStage?.("waiting");
+    const patienceMs = options.limits?.approvalMs ?? (approve.keepsTime ? LONGEST_TIMER : limits.approvalMs);
+    const { log, report, ...approval } = await ask(
+      ruling ? byRule(ruling) : approve,
+      proof.review!,
+      patienceMs,
+      signal,
+    );
     if (approval.decision !== "approved")
       return { ...unstarted, approval, ...(signal.aborted ? CANCELLED : { status: "not-approved" }) };
 
+    given.onStage?.("running");
     const changed = changedFile(executable);
-    const outcome = changed ? refusalFor(changed) : await start(executable, ruling, signal);
+    const outcome = changed ? refusalFor(changed) : await start(executable, ruling, signal, log);
     // Effects may have been made, so the caller must hear of them whatever becomes of the report.
     await report?.(outcome).catch((error: unknown) => process.emitWarning(`Not logged: ${messageOf(error)}`));
     return {
@@ -76,14 +96,19 @@ export function createHost(options: HostOptions = {}): Host {
     };
   }
 
-  async function start(executable: Executable, ruling: Examination["ruling"], signal: AbortSignal): Promise<Outcome> {
+  async function start(
+    executable: Executable,
+    ruling: Examination["ruling"],
+    signal: AbortSignal,
+    log?: CallLog,
+  ): Promise<Outcome> {
     try {
       if (!options.preloaded) await loadLayers(executable);
     } catch (error) {
       const message = `A layer failed to load: ${messageOf(error)}`;
       return { status: "failed", error: { code: "layer", message }, ...nothingDone() };
     }
-    return execute(executable.guest, [executable.receipt, ...(ruling ? [ruling.receipt] : [])], limits, signal);
+    return execute(executable.guest, [executable.receipt, ...(ruling ? [ruling.receipt] : [])], limits, signal, log);
   }
 
   return {
@@ -93,7 +118,7 @@ export function createHost(options: HostOptions = {}): Host {
       const { executable, ruling, ...proof } = await prover.examine(program, false, orClosed(signal));
       return proof;
     },
-    run: (program, { signal, approve = options.approve ?? NOBODY } = {}) => run(program, approve, orClosed(signal)),
+    run,
     async close() {
       closed.abort();
       await prover.stop();
@@ -112,15 +137,19 @@ function byRule({ rule }: NonNullable<Examination["ruling"]>): Approver {
 }
 
 /** An answer counts for this one run, and only if it comes in time. */
-async function ask(approve: Approver, review: Review, limits: Limits, cancelled: AbortSignal): ReturnType<Approver> {
-  const deadline = Date.now() + limits.approvalMs;
+async function ask(approve: Approver, review: Review, ms: number, cancelled: AbortSignal): Promise<Answer> {
+  const deadline = Date.now() + ms;
   const expiry = new AbortController();
-  const timer = setTimeout(() => expiry.abort(), limits.approvalMs);
+  const timer = setTimeout(() => expiry.abort(), ms);
   const signal = AbortSignal.any([cancelled, expiry.signal]);
   try {
-    const answer = await Promise.race([once(signal, "abort").then(() => {}), approve(structuredClone(review), signal)]);
+    const aborted = once(signal, "abort").then(() => {});
+    const answering = Promise.resolve(approve(structuredClone(review), signal));
+    const answer = await Promise.race([aborted, answering]);
     // The timer does not run while the machine sleeps, or while an approver blocks the thread.
     if (!signal.aborted && Date.now() <= deadline) return { ...answer, decision: answer?.decision ?? "refused" };
+    // An approver that says yes too late must not go on waiting for a run.
+    answering.then((late) => late.report?.({ ...CANCELLED, ...nothingDone() })).catch(() => {});
   } catch (error) {
     if (!signal.aborted) return { decision: "refused", note: messageOf(error) };
   } finally {

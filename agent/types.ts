@@ -98,11 +98,27 @@ export interface Decision {
   id?: string;
 }
 
-/** `signal` aborts when the run is cancelled or the request expires. `report` is told how an approved run ended. */
-export type Approver = (
-  review: Review,
-  signal: AbortSignal,
-) => Promise<Decision & { report?(outcome: Outcome): Promise<void> }>;
+export interface Approver {
+  /** `signal` aborts when the run is cancelled or the request expires. */
+  (review: Review, signal: AbortSignal): Promise<Answer>;
+  /** Its requests expire by themselves, so `approvalMs` has no default. */
+  keepsTime?: boolean;
+}
+
+export interface Answer extends Decision {
+  /** Is told of each call of the approved run. */
+  log?: CallLog;
+  /** Is told how the approved run ended. */
+  report?(outcome: Outcome): Promise<void>;
+}
+
+/** `index` is the call's place in `effects`. */
+export interface CallLog {
+  /** The call's body waits for this. If it rejects, the body never starts, and the run fails as `log`. */
+  started(index: number, call: Pick<EffectCall, "effect" | "args">): Promise<void>;
+  /** Must not throw. */
+  settled(index: number, outcome: EffectCall["outcome"]): void;
+}
 
 export interface EffectCall {
   effect: string;
@@ -114,7 +130,7 @@ export interface EffectCall {
 export interface Outcome {
   status: "ran" | "failed" | "unproved" | "not-approved";
   result?: Datum;
-  /** `code` is that of a `SuretyError`, or `threw`, `time`, `memory`, `output`, `cancelled`, `changed` or `layer`. */
+  /** `code` is that of a `SuretyError`, or `threw`, `time`, `memory`, `output`, `cancelled`, `changed`, `layer` or `log`. */
   error?: { code: string; message: string };
   effects: EffectCall[];
   /** The program's console. */
@@ -126,6 +142,13 @@ export interface RunResult extends Outcome, ProofResult {
   approval?: Decision;
 }
 
+export interface RunOptions {
+  signal?: AbortSignal;
+  approve?: Approver;
+  /** Is told when the proof is done, and when the approval is given. */
+  onStage?(stage: "waiting" | "running"): void;
+}
+
 export interface Host {
   /** Rejects if the layers, the guarantees or the policy are at fault. Without it, the first program finds out. */
   check(): Promise<void>;
@@ -134,7 +157,7 @@ export interface Host {
   /** Rejects if `signal` aborts. */
   prove(program: Program, options?: { signal?: AbortSignal }): Promise<ProofResult>;
   /** Proves, asks, executes. If `signal` aborts, the result has the error `cancelled` and the effects made so far. */
-  run(program: Program, options?: { signal?: AbortSignal; approve?: Approver }): Promise<RunResult>;
+  run(program: Program, options?: RunOptions): Promise<RunResult>;
   /** Cancels whatever is under way, and ends the prover's thread. */
   close(): Promise<void>;
 }

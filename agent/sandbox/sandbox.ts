@@ -11,7 +11,7 @@ import type { SandboxData, SandboxEvent } from "./worker.js";
 /** The run ended for a reason that is not the runtime's. */
 export class Stopped extends Error {
   constructor(
-    readonly code: "threw" | "time" | "memory" | "output" | "cancelled",
+    readonly code: "threw" | "time" | "memory" | "output" | "cancelled" | "log",
     message: string,
   ) {
     super(message);
@@ -19,7 +19,8 @@ export class Stopped extends Error {
 }
 
 export interface World {
-  call(effect: string, args: unknown[]): unknown;
+  /** Logs a call, and gives the function that makes it. The program stands still meanwhile. */
+  admit(effect: string, args: unknown[]): Promise<() => unknown>;
   log(text: string): void;
 }
 
@@ -52,7 +53,7 @@ export function inSandbox(program: GuestProgram, world: World, limits: Limits, s
     const abort = (): void => end(reject, signal.reason);
     const settle = (id: number, reply: Reply): void => worker.postMessage(JSON.stringify({ id, ...reply }));
 
-    const receive = (message: GuestMessage): Reply | void => {
+    const receive = async (message: GuestMessage): Promise<Reply | void> => {
       switch (message.type) {
         case "loaded":
           return void (phase = "running");
@@ -67,7 +68,9 @@ export function inSandbox(program: GuestProgram, world: World, limits: Limits, s
         case "call":
           try {
             if (phase !== "running") throw new Error("Module-level code cannot make effects.");
-            const result = world.call(String(message.effect), [...(decode(message.args) as unknown[])]);
+            const make = await world.admit(String(message.effect), [...(decode(message.args) as unknown[])]);
+            if (phase !== "running") return;
+            const result = make();
             if (!isThenable(result)) return success(result);
             return void result.then(success, failure).then((reply) => settle(message.id, reply));
           } catch (error) {
@@ -75,14 +78,14 @@ export function inSandbox(program: GuestProgram, world: World, limits: Limits, s
           }
       }
     };
-    const onEvent = (event: SandboxEvent): void => {
+    const onEvent = async (event: SandboxEvent): Promise<void> => {
       if (phase === "over") return;
       if ("limit" in event) {
         const bytes = limits[`${event.limit}Bytes`];
         return end(reject, new Stopped(event.limit, `The program passed its ${event.limit} limit of ${bytes} bytes.`));
       }
       try {
-        replies.postMessage(JSON.stringify(receive(JSON.parse(event.text) as GuestMessage) ?? {}));
+        replies.postMessage(JSON.stringify((await receive(JSON.parse(event.text) as GuestMessage)) ?? {}));
         Atomics.store(replied, 0, 1);
         Atomics.notify(replied, 0);
       } catch (error) {
