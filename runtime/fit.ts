@@ -13,6 +13,7 @@ import {
   involvesProxy,
   isAmbient,
   isBuiltinData,
+  isPlanted,
   isPlatform,
   keysOf,
   levelsOf,
@@ -202,7 +203,7 @@ export class Fit {
     // Whatever its type says, it behaves as the built-in class that it inherits from.
     const isBuiltin = isBuiltinData(object);
     if (!isTrusted && (isBuiltin || hasBuiltinClass(object))) {
-      const replaced = replacedMember(object);
+      const replaced = replacedMember(object, reading.whole === "searched");
       if (replaced) return { part, why: `has a ${String(replaced)} of its own, where the proof took the built-in one` };
       if (type.kind === "object" && reading.written)
         return { part, why: "may be written to, and is not a plain object" };
@@ -266,6 +267,7 @@ export class Fit {
     const covered = found?.level === object && this.readingOf(part.type).written && inheritedAccessor(object, key);
     if (covered) return accessor(part, step);
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
+      if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
       if (type.kind === "unknown") return this.ofPlatform(part, step, type, found);
     } else if (found && !("value" in found.property) && !(key === "stack" && types.isNativeError(object))) {
       const getter = membersOf(type).find((member) => "isGetter" in member);

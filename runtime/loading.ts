@@ -7,7 +7,7 @@ import type { Label } from "./mark-format.js";
 import { above, classOf, HOOKS, isClass, isPlatform } from "./members.js";
 import type { Order, Receipt } from "./receipt.js";
 import { registry } from "./registry.js";
-import { isScalar } from "./values.js";
+import { isScalar, show } from "./values.js";
 
 interface Kept {
   read(): unknown;
@@ -95,8 +95,19 @@ function isInOrder({ set, before, once }: Order): boolean {
   return setAt < Infinity || (once !== undefined && !moments.has(once));
 }
 
+/** A write such as `table[a][b] = value`, anywhere in the process, may have given every object a property. */
+function pollution(): string | undefined {
+  for (const key in Object.prototype) return key;
+  return undefined;
+}
+
 /** Throws if a run cannot open. */
 export function checkLoading({ entry, order, unchanged }: Receipt): void {
+  const inherited = pollution();
+  if (inherited !== undefined) {
+    const why = `Object.prototype has been given ${show(inherited)}, which its proof took no object to inherit`;
+    throw new SuretyError("argument", `${entry.name} cannot run: ${why}. Look for a write by way of "__proto__".`);
+  }
   const late = order?.find((each) => !isInOrder(each));
   const changed = unchanged?.find((id) => kept.has(id) && hasChanged(kept.get(id)!));
   if (!late && !changed) return;

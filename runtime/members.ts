@@ -74,6 +74,9 @@ export function classOf(level: object): { made: unknown; name: string } | undefi
   return typeof name === "string" ? { made, name } : undefined;
 }
 
+/** A bound function has no name here. */
+const isNative = (fn: unknown): boolean => /^function [^(]+\(\) \{\s+\[native code\]\s+\}$/.test(sourceOf(fn));
+
 const platformLevels = new WeakMap<object, boolean>();
 
 /** Whether it is the prototype of one of JavaScript's classes, in whichever realm, or of one of Node's globals. */
@@ -82,12 +85,18 @@ export function isPlatform(level: object): boolean {
   if (!platformLevels.has(level)) {
     const found = classOf(level);
     if (!found) return false;
-    const isNative = /^function \w+\(\) \{ \[native code\] \}$/.test(sourceOf(found.made));
     const isGlobal =
       !Object.keys(globalThis).includes(found.name) && Reflect.get(globalThis, found.name) === found.made;
-    platformLevels.set(level, isNative || isGlobal);
+    platformLevels.set(level, isNative(found.made) || isGlobal);
   }
   return platformLevels.get(level)!;
+}
+
+/** Whether it is code that has been added to one of JavaScript's prototypes, in whichever realm. */
+export function isPlanted({ level, property }: Member): boolean {
+  const { value, get, set } = property as Record<string, unknown>;
+  const isWritten = (part: unknown): boolean => typeof part === "function" && !isNative(part);
+  return [value, get, set].some(isWritten) && !isWritten(classOf(level)?.made);
 }
 
 /** The object and its prototypes, as far as the platform's. */
@@ -158,8 +167,11 @@ export function quietTagOf(object: object): string {
 const everyKeyOf = (level: object | null): PropertyKey[] =>
   level ? [...Reflect.ownKeys(level), ...everyKeyOf(above(level))] : [];
 
-/** The member of its built-in class that an array, a collection or a date has replaced, if any. */
-export function replacedMember(object: object): PropertyKey | undefined {
+/**
+ * The member of its built-in class that an array, a collection or a date has replaced, if any. A library that
+ * `mayRemake` it calls its constructor.
+ */
+export function replacedMember(object: object, mayRemake = false): PropertyKey | undefined {
   const levels = levelsOf(object);
   const builtin = platformOf(object);
   if (!builtin) return "constructor";
@@ -171,6 +183,7 @@ export function replacedMember(object: object): PropertyKey | undefined {
   const keys = levels.flatMap((level) => (level === object && isLong ? everyKeyOf(builtin) : Reflect.ownKeys(level)));
   // Methods such as `map`, `slice` and `split` call the constructor of these.
   const hasSpecies =
+    mayRemake ||
     isArray ||
     ArrayBuffer.isView(object) ||
     types.isRegExp(object) ||

@@ -50,6 +50,8 @@ export const asHook = guaranteed([onlyEffects()], (value: unknown) => JSON.strin
 export const asThen = guaranteed([onlyEffects()], (value: unknown) => void Promise.resolve({ then: value }));
 export const freeze = guaranteed([onlyEffects()], (value: object) => void Object.freeze(value));
 export const time = guaranteed([onlyEffects()], (date: Date) => date.getTime());
+export const bytes = guaranteed([onlyEffects()], (value: Uint8Array) => Object.keys({ ...value }).length);
+export const field = guaranteed([onlyEffects()], (value: any) => value.odd ?? 1);
 export const LIMITS = { max: 5 };
 export const raise = guaranteed([onlyEffects()], (own: { max: number }, other: { max: number; n?: 1 }) => {
   own.max = other.max + 1;
@@ -129,10 +131,17 @@ export const caught = guaranteed([onlyEffects(load)], () => {
 });
 `;
 
+const inRealm = (code) =>
+  `process.getBuiltinModule("node:vm").runInNewContext(${JSON.stringify(`(act) => (${code}, {})`)})(act)`;
 const swapOwn = "{ get: (target, key) => (key === 'own' ? act : target[key]) }";
 
 /** Each call, and what it returns or the code that it is refused with. */
 const CALLS = [
+  ["bytes(new Uint8Array(1))", "1"],
+  ["bytes(Object.defineProperty(new Uint8Array(1), 'z', { get: act, enumerable: true }))", "argument"],
+  [`field(${inRealm("0")})`, "1"],
+  [`field(${inRealm("Object.defineProperty(Object.prototype, 'odd', { get: act })")})`, "argument"],
+  ["picked({ n: 1, more: new (class extends Date {})() })", "argument"],
   ["lostCall({ n: 1 }, new (class { m = 1; other() { act(); } })())", "1"],
   ["lostCall({ n: 1 }, new (class { m = 1; flush() { act(); } })())", "argument"],
   ["lostCall({ n: 1 }, [1])", "1"],

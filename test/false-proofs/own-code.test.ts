@@ -16,6 +16,7 @@ test("a constant that holds code is watched, though it is not exported", async (
     sameClass: ofClass(""),
     byKey: changed('fees[key("constructor")].assign(fees, { fee: high });'),
     byPrototype: ofClass('const key: string = "prototype";\n(Fees as any)[key].fee = high;'),
+    polluted: job('const key: string = "__proto__";\n({} as any)[key].fee = 900;', "({} as any).fee ?? 400"),
   };
   const project = projectOf(folders(cases));
   expect(await errorsOf(project)).toEqual({});
@@ -23,6 +24,7 @@ test("a constant that holds code is watched, though it is not exported", async (
   expect(await outcomesOf(project, Object.fromEntries(calls))).toEqual({
     ...each("same sameClass", expect.stringContaining("400")),
     ...each("byKey byPrototype", expect.stringContaining("code that the proof did not see has changed")),
+    polluted: expect.stringContaining('Object.prototype has been given "fee"'),
   });
 });
 
@@ -125,4 +127,17 @@ test("a built-in is replaced under any of its names, and printing runs what a cl
     ...each("posix module forwarded", unsupported("replaces")),
     ...each("asked cloned", unsupported()),
   });
+});
+
+test("a program that changes the loader is refused, and one that only reads it is not", async () => {
+  const options = { manifest: { type: "commonjs" }, module: "commonjs", moduleResolution: "node10", types: ["node"] };
+  const errorsWith = (code) => errorsOf(projectOf({ app: { index: job("", "400"), setup: code } }, options));
+  const [reads, cache, hook] = await Promise.all([
+    errorsWith('export const isLoaded = require.resolve("./index.js") in require.cache;'),
+    errorsWith('require.cache[require.resolve("./index.js")] = { exports: {} } as never;'),
+    errorsWith('import { register } from "node:module";\nregister("./hooks.js");'),
+  ]);
+  expect(reads).toEqual({});
+  expect(cache).toEqual(each("app job", unsupported("require.cache.*setup.ts:1 replaces")));
+  expect(hook).toEqual(each("app job", unsupported("node:module.*setup.ts:2 replaces")));
 });

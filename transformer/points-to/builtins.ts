@@ -26,6 +26,8 @@ export function callBuiltin(call: Call, name: string): void {
     heap.watch(call.receiver, ({ kind }) => (kind === "class" || kind === "function") && call.unseen(call.receiver!));
   // The error of a failed assertion holds its operands.
   if (name.startsWith("node:assert")) heap.lend(call.argsFrom(0));
+  // It changes what later imports load.
+  if (/^node:module\..*\bregister(Hooks)?$/.test(name)) heap.touch(heap.builtin("node:module"), undefined, call);
   const gives = readsOnly(name);
   if (gives) return call.returns(gives === "primitive" && call.site?.kind !== "new" ? primitive : call.make("native"));
   // A method of the environment may give it back, and the index must not lose track of that.

@@ -89,8 +89,8 @@ function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   if (object?.kind === "record" || alt.kind === "token")
     m.refuse("listing the properties of a class, an effect or `this`", "Name the ones that you need.");
   if (object?.kind === "list" || (alt.kind === "data" && !alt.shape.declared)) callUnread(m, only(alt));
-  // What an array from outside holds is arbitrary from here on, so the door must go through it.
-  if (alt.kind === "data" && alt.shape.kind === "list") noteWhole(m, [only(alt)], "copied");
+  // What an array or an instance from outside holds is arbitrary from here on, so the door must go through it.
+  if (alt.kind === "data" && ["list", "instance"].includes(alt.shape.kind)) noteWhole(m, [only(alt)], "copied");
   const region =
     alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.escaped;
   return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region }) as RecordObject;

@@ -13,6 +13,8 @@ const CORE =
   /^(Object|Function|Array|String|Number|Boolean|Symbol|RegExp|(Weak)?(Map|Set)|Promise|Reflect|JSON|Error)$/;
 /** Members that are called with no mention of them. */
 const HOOK = /^(then|toString|valueOf|next|return|constructor|toJSON|prepareStackTrace)$/;
+/** These decide which code an import gets. */
+const LOADER = /^(require\.(cache|extensions)|node:module)(\.|$)/;
 /** These write to the stream. The console's other methods call them. */
 const PRINTS = /^console\.(log|info|debug|warn|error)$/;
 
@@ -46,7 +48,7 @@ function isEverywhere(replacement: Replacement): boolean {
   const { owner, key } = replacement;
   const name = nameOf(replacement);
   const isImplicit = key === undefined || key.startsWith(SYMBOL) || HOOK.test(key);
-  if (name === "" || isWithin(name, "Object.prototype")) return true;
+  if (name === "" || isWithin(name, "Object.prototype") || LOADER.test(name)) return true;
   if (name === "BigInt.prototype.toJSON") return false;
   const isCore = CORE.test(name.split(".")[0]!);
   if (isPrototype(replacement))
