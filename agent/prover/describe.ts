@@ -2,7 +2,12 @@
 import type * as TS from "typescript";
 import { ts } from "../../transformer/typescript.js";
 import { offersOf, type Offer } from "./globals.js";
-import type { Workspace } from "./workspace.js";
+import { READY_MADE, type Workspace } from "./workspace.js";
+
+const PATHS = `// These contracts are for any effect, as in contracts.under(files.write, "path", ["notes"]).
+// A path names an argument: "1" is the second, and "path" a property of the first. "paths.*" is each element of a
+// list, and "*" each argument. A missing value breaks the contract, unless its step ends in "?", as in "cc?.*".
+`;
 
 export function describeLayers(workspace: Workspace): string {
   const program = workspace.layersAlone();
@@ -10,7 +15,7 @@ export function describeLayers(workspace: Workspace): string {
   const namespaces = offersOf(workspace, program).map(({ name, specifier, exports }) => {
     const members = exports.flatMap((member) => declare(member, checker)).join("\n");
     const heading = `// In a module: import * as ${name} from ${JSON.stringify(specifier)};`;
-    return `${heading}\ndeclare namespace ${name} {\n${members.replace(/^/gm, "  ")}\n}`;
+    return `${specifier === READY_MADE ? PATHS : ""}${heading}\ndeclare namespace ${name} {\n${members.replace(/^/gm, "  ")}\n}`;
   });
   const { guarantees } = workspace.settings;
   const demanded = guarantees.length > 0 ? [`// Every program must keep: ${guarantees.join(", ")}`] : [];

@@ -21,6 +21,7 @@ export interface Layer {
 }
 
 const BUNDLED = "ts-surety/layers/";
+export const READY_MADE = "ts-surety/contracts";
 const SOURCES = [".ts", ".mts", ".js", ".mjs"];
 const NOT_LAYERS = ["**/*.d.ts", "**/*.d.mts", "**/*.test.*", "**/*.spec.*"];
 /** TypeScript's own declarations and Node's: most of every program, none of it run, and fixed while a host lives. */
@@ -63,7 +64,11 @@ export class Workspace {
     const given = trusted.map((item) => (fs.existsSync(path.resolve(cwd, item)) ? path.resolve(cwd, item) : item));
     const items = [...configured.trusted, ...given];
     this.places = items.filter((item) => !item.startsWith(BUNDLED));
-    this.layers = [...new Map(items.flatMap((item) => this.layersIn(item)).map((one) => [one.file, one])).values()];
+    const own = items.flatMap((item) => this.layersIn(item));
+    // A layer of the project's with that name keeps the global.
+    const isTaken = own.some(({ specifier }) => /(^|\/)contracts(\/index)?(\.m?js)?$/.test(specifier));
+    const layers = [...own, ...(isTaken ? [] : this.layersIn(READY_MADE))];
+    this.layers = [...new Map(layers.map((one) => [one.file, one])).values()];
     const program = this.layersAlone();
     const scope = this.scopeOf(program);
     this.trusted = scope.trusted;
@@ -118,13 +123,18 @@ export class Workspace {
   compile(texts: Map<string, string>): TS.Program {
     const host = ts.createCompilerHost(this.options);
     host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
+    const jsDocParsingMode = ts.JSDocParsingMode.ParseAll;
     host.getSourceFile = (name, version) => {
       const given = texts.get(path.resolve(name));
       if (given !== undefined) return ts.createSourceFile(name, given, version, true);
       if (PLATFORM.test(name) && this.parsed.has(name)) return this.parsed.get(name);
       const text = this.read(path.resolve(name));
       if (text === undefined) return undefined;
-      if (this.parsed.get(name)?.text !== text) this.parsed.set(name, ts.createSourceFile(name, text, version, true));
+      if (this.parsed.get(name)?.text !== text) {
+        // A layer's comments are what a model is told of it.
+        const how = PLATFORM.test(name) ? version : { ...(version as TS.CreateSourceFileOptions), jsDocParsingMode };
+        this.parsed.set(name, ts.createSourceFile(name, text, how, true));
+      }
       return this.parsed.get(name);
     };
     const ownImports = this.newResolutionCache();
@@ -174,6 +184,7 @@ export class Workspace {
       paths: {
         ...paths,
         "ts-surety": [path.join(this.runtime, "index.d.ts")],
+        [READY_MADE]: [path.join(this.runtime, "layers/contracts.d.ts")],
         ...Object.fromEntries(
           bundled.map((name) => [BUNDLED + path.basename(name, ".d.ts"), [path.join(this.runtime, "layers", name)]]),
         ),

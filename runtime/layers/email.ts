@@ -1,9 +1,12 @@
 // Email over SMTP. Each recipient is one bare lower-case address, so comparing the text compares the mailboxes.
 import { acrossRuns, calls, contract, effect, results } from "../index.js";
 import { selectRows, type Row } from "./db.js";
+import { isAddress, isAddressAt } from "./internal/addresses.js";
 import { type Mailer, mailerFor } from "./internal/mailer.js";
 import { demandLimits } from "./internal/settings.js";
 import { demandWhole } from "./internal/text.js";
+
+export { isAddress };
 
 export interface Settings {
   /** The server and its credentials, which go only over TLS: `smtps://user:password@mail.example.com`. */
@@ -35,14 +38,6 @@ export interface Message {
 export interface Delivery {
   accepted: string[];
   rejected: string[];
-}
-
-// No `%`, `!` or quotes, with which some servers route mail on to another domain.
-const ADDRESS = /^[a-z0-9_+'-]+(?:\.[a-z0-9_+'-]+)*@[a-z0-9-]+(?:\.[a-z0-9-]+)*$/;
-
-/** Whether a value is one lower-case address, with no display name. */
-export function isAddress(address: unknown): address is string {
-  return typeof address === "string" && ADDRESS.test(address);
 }
 
 /** Whether a value is text with no line break. */
@@ -91,8 +86,7 @@ export const only = contract(
 /** Subdomains are not included. */
 export const onlyDomains = contract(
   "email.onlyDomains",
-  (domains: readonly string[]) =>
-    recipients.every((address) => domains.some((domain) => address.endsWith(`@${domain}`))),
+  (domains: readonly string[]) => recipients.every((address) => domains.some((domain) => isAddressAt(address, domain))),
   { says: (domains) => `Emails only addresses at ${domains.join(", ")}` },
 );
 

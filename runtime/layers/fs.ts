@@ -13,20 +13,15 @@ import {
   writeFile,
 } from "./internal/files.js";
 import { reaches } from "./internal/links.js";
-import { inWords, isPath, isTaken, isWithin } from "./internal/paths.js";
+import { inWords, isName, isPath, isTaken, isWithin } from "./internal/paths.js";
 
-export { isPath };
+export { isName, isPath };
 
 let root = "/";
 
 /** Call at start-up. With a `root`, that folder is `/` to every effect and every contract of this layer. */
 export function configure(settings: { root: string }): void {
   root = settings.root;
-}
-
-/** Whether a value is safe as one part of a path: letters, digits, `_`, `-` and `.`, starting with neither of the last two. */
-export function isName(name: unknown): name is string {
-  return typeof name === "string" && /^\w[\w.-]*$/.test(name);
 }
 
 export interface Stats {

@@ -3,8 +3,10 @@ import { aborted } from "node:util";
 import { allOf, calls, contract, effect, type Effect } from "../index.js";
 import * as env from "./env.js";
 import { type Client, clientFor, exchange, type Options, type Reply, type Settings } from "./internal/exchange.js";
+import { isAt, isUrl } from "./internal/urls.js";
 import { isAnyOf } from "./internal/variables.js";
 
+export { isAt, isUrl };
 export type { Options, Reply as Response, Settings };
 
 let client: Client | undefined;
@@ -15,18 +17,6 @@ export function configure(settings: Settings): void {
 }
 
 export type Method = "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE" | "OPTIONS";
-
-const ORIGIN = "https?://(?:[a-z0-9.-]+|\\[[0-9a-f:]+\\])(?::[0-9]+)?";
-// No escape for a control character, `%`, `.`, `/` or `\`: a server that decoded one could leave the path's prefix.
-const LETTER = "(?:[\\w~!$&'()*+,=:@-]|%[346-9A-Fa-f][0-9A-Fa-f]|%2[0-46-9A-Da-d]|%5[0-9ABD-Fabd-f])";
-const SEGMENT = `/(?:\\.?${LETTER}(?:\\.|${LETTER})*)?`;
-const PLAIN_ORIGIN = new RegExp(`^${ORIGIN}$`);
-const PLAIN_URL = new RegExp(`^${ORIGIN}(?:(?:${SEGMENT})+(?:\\?[!-"$-~]*)?)?$`);
-
-/** Whether a value is an HTTP(S) URL with a lower-case host, and no user, fragment, backslash or dot segment. */
-export function isUrl(url: unknown): url is string {
-  return typeof url === "string" && PLAIN_URL.test(url);
-}
 
 /** Whether a value is safe as one part of a URL's path: letters, digits, `_`, `-` and `.`, starting with no dot. */
 export function isSegment(segment: unknown): segment is string {
@@ -110,11 +100,6 @@ function readable(reply: Reply, clone: () => Response): Response {
 }
 
 const requests = calls(request);
-
-/** Whether a URL is at an origin: a scheme, a host and perhaps a port, with no slash at the end. */
-export function isAt(url: string, origin: string): boolean {
-  return PLAIN_ORIGIN.test(origin) && (url === origin || url.startsWith(`${origin}/`));
-}
 
 function isBeneath(url: string, prefix: string): boolean {
   if (!isUrl(prefix)) return false;

@@ -20,6 +20,8 @@ test("there are three tools, and the layers are described without their bodies",
   const [{ text }] = (await call("describe")).content;
   expect(text).toContain("function setThermostat(name: string, tempF: number): Promise<void>;");
   expect(text).toMatch(/@contract.*Keeps setpoints between.*\n.*function tempBetween\(low: number, high: number\)/);
+  expect(text).toContain("Leaves a message for the household.");
+  expect(text).toMatch(/declare namespace contracts \{[^]*At most `n` calls in a run.*\n.*function atMost/);
   expect(text).not.toContain("house.rooms");
 });
 

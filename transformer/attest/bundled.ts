@@ -1,4 +1,5 @@
 // The names of the layers that come with ts-surety. A policy may use them whether or not a build imports the layer.
+import * as contracts from "../../runtime/layers/contracts.js";
 import * as db from "../../runtime/layers/db.js";
 import * as email from "../../runtime/layers/email.js";
 import * as env from "../../runtime/layers/env.js";
@@ -17,7 +18,7 @@ export interface BundledLayer {
 }
 
 /** A function that makes the calls of an effect stands for it. */
-const EXPORTS = { db, email, env, fs, http: { ...http, fetch: http.request }, process };
+const EXPORTS = { contracts, db, email, env, fs, http: { ...http, fetch: http.request }, process };
 
 export function bundledLayers(): BundledLayer[] {
   const keyOf = new Map<unknown, string>([...registry.declared].map(([key, value]) => [value, key]));

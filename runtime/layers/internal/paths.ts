@@ -12,6 +12,11 @@ export function isPath(path: unknown): path is string {
   return typeof path === "string" && PLAIN.test(path);
 }
 
+/** Whether a value is safe as one part of a path: letters, digits, `_`, `-` and `.`, starting with neither of the last two. */
+export function isName(name: unknown): name is string {
+  return typeof name === "string" && /^\w[\w.-]*$/.test(name);
+}
+
 export function isWithin(path: string, folder: string): boolean {
   return folder === "/" || (isPath(folder) && (path === folder || path.startsWith(`${folder}/`)));
 }
