@@ -1,6 +1,7 @@
 // The thread that holds Z3. Each request gets exactly one reply, and a death is replied to as well,
 // because the thread that asked is blocked and cannot hear this one's events.
 import { type MessagePort, workerData } from "node:worker_threads";
+import { loadZ3, type Z3 } from "./load.js";
 
 export interface WorkerData {
   port: MessagePort;
@@ -16,20 +17,6 @@ export interface Request {
 
 /** `bytes` is how much of its memory Z3 holds. */
 export type Reply = { output: string; failed: boolean; bytes: number } | { crash: string };
-
-/** Z3's C API. The package's wrapper would start a thread and a timer for each script; this thread may simply block. */
-interface Z3 {
-  HEAPU8: Uint8Array;
-  ccall(name: string, returns: "string" | null, types: ("number" | "string")[], args: (number | string)[]): string;
-  _malloc(bytes: number): number;
-  _free(address: number): void;
-  _set_noop_error_handler(context: number): void;
-  _Z3_mk_context_rc(config: number): number;
-  _Z3_del_context(context: number): void;
-  _Z3_global_param_reset_all(): void;
-  _Z3_get_error_code(context: number): number;
-  _Z3_get_estimated_alloc_size(): bigint;
-}
 
 const SETTINGS = {
   // In megabytes: Z3 gives up by itself before its fixed 2 GiB are gone.
@@ -67,11 +54,7 @@ function evaluate(z3: Z3, context: number, script: string): Reply {
 }
 
 async function serve(): Promise<void> {
-  // Imported here, so that a broken installation is reported like any other crash.
-  // @ts-expect-error The package has no declarations for its Emscripten module.
-  const { default: load } = await import("z3-solver/build/z3-built.js");
-  const ignore = (): void => {};
-  const z3: Z3 = await load({ print: ignore, printErr: ignore });
+  const z3 = await loadZ3();
 
   // WebAssembly compiles each function at its first call, so do the common ones before anyone waits.
   let context = newContext(z3);
