@@ -1,22 +1,31 @@
 // Each workload is a project. Its tsconfig.json has the plugin, and its tsconfig.plain.json does not.
 import fs from "node:fs";
 import path from "node:path";
-import { linkToolchain } from "../../scripts/scratch-project.mjs";
+import { link, linkToolchain, ROOT } from "../../scripts/scratch-project.mjs";
 import { distinctSends, ENTRIES_PER_FILE, independentBranches, serviceEntries, smallProgram } from "./entries.mjs";
 import { ordinaryModule } from "./modules.mjs";
+import { appModule, feature, NEST } from "./nest.mjs";
 
 const MODULES = 500;
 
 const files = (count, file) => Object.fromEntries(Array.from({ length: count }, (_, n) => file(n)));
 
-const service = (entries) => ({
-  ...files(MODULES, (n) => [`modules/m${n}.ts`, ordinaryModule(n)]),
-  ...files(entries / ENTRIES_PER_FILE, (n) => [`entries/e${n}.ts`, serviceEntries(n, (n * 7) % MODULES)]),
+const ordinary = (count) => files(count, (n) => [`modules/m${n}.ts`, ordinaryModule(n)]);
+
+const service = (entries, modules = MODULES) => ({
+  ...ordinary(modules),
+  ...files(entries / ENTRIES_PER_FILE, (n) => [`entries/e${n}.ts`, serviceEntries(n, (n * 7) % modules)]),
+});
+
+const nest = (entries) => ({
+  ...ordinary(MODULES),
+  ...Object.assign(...Array.from({ length: entries / ENTRIES_PER_FILE }, (_, n) => feature(n, (n * 7) % MODULES))),
+  "app.module.ts": appModule(entries / ENTRIES_PER_FILE),
 });
 
 /** Twenty files of entries, with the modules that they use. */
 const mailers = (contract) => ({
-  ...files(20, (n) => [`modules/m${n}.ts`, ordinaryModule(n)]),
+  ...ordinary(20),
   ...files(20, (n) => [`entries/e${n}.ts`, serviceEntries(n, n).replaceAll(/\[(?=email\.)/g, `[${contract}`)]),
 });
 
@@ -26,6 +35,8 @@ export const WORKLOADS = {
   modules: () => service(0),
   service: () => service(200),
   "service-2000": () => service(2000),
+  "modules-5000": () => service(200, 5000),
+  nest: () => nest(200),
   "sends-10": () => single(distinctSends(10)),
   "sends-1000": () => single(distinctSends(1000)),
   "branches-10": () => single(independentBranches(10)),
@@ -34,6 +45,9 @@ export const WORKLOADS = {
   "mailers-flows": () => mailers("email.noAgeSent(), "),
   small: () => single(smallProgram(0)),
 };
+
+/** What a workload has besides its files: its folder of layers, and any packages and options of its own. */
+const SETUPS = { nest: NEST };
 
 const OPTIONS = {
   target: "es2022",
@@ -53,12 +67,16 @@ export function writeWorkload(name, parent) {
     fs.mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
     fs.writeFileSync(path.join(dir, file), text);
   };
-  const config = (compilerOptions) => JSON.stringify({ compilerOptions, include: ["src"] }, null, 2);
+  const { layers = "trusted", packages = [], options } = SETUPS[name] ?? {};
+  const config = (more) =>
+    JSON.stringify({ compilerOptions: { ...OPTIONS, ...options, ...more }, include: ["src"] }, null, 2);
   write("package.json", '{ "type": "module" }');
-  write("tsconfig.json", config({ ...OPTIONS, plugins: [PLUGIN] }));
-  write("tsconfig.plain.json", config(OPTIONS));
+  write("tsconfig.json", config({ plugins: [PLUGIN] }));
+  write("tsconfig.plain.json", config({}));
   for (const [file, text] of Object.entries(WORKLOADS[name]())) write(`src/${file}`, text);
-  fs.cpSync(path.join(import.meta.dirname, "trusted"), path.join(dir, "src/trusted"), { recursive: true });
-  if (!fs.existsSync(path.join(dir, "node_modules"))) linkToolchain(dir);
+  fs.cpSync(path.join(import.meta.dirname, layers), path.join(dir, "src/trusted"), { recursive: true });
+  if (fs.existsSync(path.join(dir, "node_modules"))) return dir;
+  linkToolchain(dir);
+  for (const each of packages) link(path.join(ROOT, "node_modules", each), path.join(dir, "node_modules", each));
   return dir;
 }
