@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `surety` command. A command's code, and with it TypeScript, is loaded only when it runs.
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
-import { VERSION } from "../transformer/version.js";
+import { hasProver, VERSION } from "../transformer/version.js";
 import { UsageError, type Command } from "./command.js";
 
 const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]>([
@@ -37,7 +37,10 @@ async function main([name, ...args]: string[]): Promise<number> {
   if (name === "--version" || name === "-v") return print(VERSION);
   const load = COMMANDS.get(name ?? "")?.[1];
   if (!load) return complain(name === undefined ? "Name a command." : `There is no command "${name}".`, HELP);
-  const command = await load();
+  const command = await load().catch((error: NodeJS.ErrnoException) => {
+    if (!error.code?.endsWith("MODULE_NOT_FOUND") || hasProver()) throw error;
+  });
+  if (!command) return complain(`Only the runtime is installed here, and "${name}" needs the whole of ts-surety.`);
   if (args.includes("--help") || args.includes("-h")) return print(command.usage);
   try {
     return await command.run(args);

@@ -7,6 +7,8 @@ import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import { writeAdapters } from "./adapters.mjs";
+import { packRuntime } from "./runtime-package.mjs";
+import { bundleTools } from "./tools.mjs";
 
 process.chdir(path.join(import.meta.dirname, ".."));
 const { values: flags } = parseArgs({ options: { "no-types": { type: "boolean" } } });
@@ -19,7 +21,7 @@ const sourcesIn = (folder) =>
     .map((name) => path.join(folder, name));
 const runtimeSources = sourcesIn("runtime");
 
-/** The programs that run at build time, each one CommonJS file: ts-patch loads a plugin with `require`. */
+/** The programs that run at build time. Each becomes dist/NAME.cjs. */
 const tools = {
   bundlers: "transformer/integrations/bundlers/index.ts",
   cli: "cli/main.ts",
@@ -104,9 +106,9 @@ async function buildModels() {
 
 async function buildTools() {
   const constants = { SOURCE_DIGEST: JSON.stringify(sourceDigest()), PRELUDE_IR: JSON.stringify(await preludeIr()) };
-  const define = { ...commonJs.define, ...constants };
-  await build({ ...common, ...commonJs, define, entryPoints: tools, outdir: "dist" });
+  const outputs = await bundleTools(tools, { ...commonJs.define, ...constants });
   fs.chmodSync(manifest.bin.surety, 0o755);
+  return outputs;
 }
 
 /** The script that runs inside QuickJS, and the approval page. */
@@ -154,7 +156,8 @@ function copyTypeScript() {
 
 const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");
 if (withTypes) fs.rmSync("dist", { recursive: true, force: true });
-await Promise.all([buildRuntime(), buildTools(), buildAssets(), withTypes && buildDeclarations()]);
+const [bundled] = await Promise.all([buildTools(), buildRuntime(), buildAssets(), withTypes && buildDeclarations()]);
+packRuntime(manifest, bundled);
 await buildSummaries();
 await buildModels();
 copyTypeScript();

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { findUp, readJson } from "./files.js";
 
@@ -11,3 +12,6 @@ export const VERSION = (readJson(path.join(PACKAGE_ROOT, "package.json")) as { v
 
 /** Tells apart two builds of the prover under one version. Absent when running from source. */
 export const BUILD_ID = typeof SOURCE_DIGEST === "string" ? SOURCE_DIGEST : undefined;
+
+/** False in the package that a deployment installs, dist/runtime.tgz. */
+export const hasProver = (): boolean => fs.existsSync(path.join(PACKAGE_ROOT, "dist/models"));

@@ -1,5 +1,6 @@
 // Installs the package as a user would, from the registry's real compilers. Needs the network or npm's cache.
 import { execFileSync } from "node:child_process";
+import { generateKeyPairSync } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -9,7 +10,8 @@ import { CLEAN, codes, Project, ROOT } from "../build/project.js";
 
 const sources = {};
 
-// Packing rebuilds dist/, which other tests are using, so it is done in a copy of the checkout.
+// Packing may rebuild dist/, which other tests are using, so it is done in a copy of the checkout. The install from git
+// shows that the package builds itself.
 beforeAll(async () => {
   const copy = new Project("checkout");
   const listed = execFileSync("git", ["ls-files", "-zco", "--exclude-standard"], { cwd: ROOT, encoding: "utf8" });
@@ -21,7 +23,8 @@ beforeAll(async () => {
     expect(await copy.exec("git", ...args)).toMatchObject({ status: 0 });
   }
   link(path.join(ROOT, "node_modules"), copy.path("node_modules"));
-  expect(await copy.exec("npm", "pack")).toMatchObject({ status: 0 });
+  fs.cpSync(path.join(ROOT, "dist"), copy.path("dist"), { recursive: true });
+  expect(await copy.exec("npm", "pack", "--ignore-scripts")).toMatchObject({ status: 0 });
   sources.tarball = copy.path(fs.readdirSync(copy.dir).find((name) => name.endsWith(".tgz")));
   sources.git = `git+${pathToFileURL(copy.dir)}`;
 });
@@ -42,36 +45,76 @@ const binOf =
   (name, ...args) =>
     project.exec(project.path(`node_modules/.bin/${name}`), ...args);
 
-async function expectToWorkFrom(source) {
-  const project = Project.example("bank", { linked: false }).write({ "package.json": '{ "type": "module" }' });
+const bank = () => Project.example("bank", { linked: false }).write({ "package.json": '{ "type": "module" }' });
+const SPENT = { status: 0, output: expect.stringContaining("spent 430 of 500") };
+
+async function expectToBuild(project, typescript, ...packages) {
   const bin = binOf(project);
-  for (const [typescript, ...packages] of [
-    ["6", "ts-patch@4", "@types/node@20", source],
-    ["5.9", "ts-patch@3"],
-  ]) {
-    await install(project, `typescript@${typescript}`, ...packages);
-    project.remove("out");
-    project.remove("node_modules/.cache");
-    expect((await bin("tspc", "--version")).output).toContain(`Version ${typescript}.`);
-    expect(codes(await bin("tspc", "-p", "tsconfig.failing.json"))).toEqual(["error 990001"]);
-    expect(await bin("tspc", "-b", "--force")).toMatchObject(CLEAN);
-    expect(await project.node("out/src/main.js")).toMatchObject({
-      status: 0,
-      output: expect.stringContaining("spent 430 of 500"),
-    });
-    expect(await bin("surety", "check")).toMatchObject({
-      status: 0,
-      output: expect.stringContaining("1 entry: 1 proved."),
-    });
-    expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
-  }
-  project.write({ "node_modules/ts-surety/dist/runtime/index.js": "" });
-  expect((await bin("surety", "verify", "out")).output).toContain("ts-surety/dist/runtime/index.js has changed");
+  await install(project, `typescript@${typescript}`, ...packages);
+  project.remove("out");
+  project.remove("node_modules/.cache");
+  expect((await bin("tspc", "--version")).output).toContain(`Version ${typescript}.`);
+  expect(codes(await bin("tspc", "-p", "tsconfig.failing.json"))).toEqual(["error 990001"]);
+  expect(await bin("tspc", "-b", "--force")).toMatchObject(CLEAN);
+  expect(await project.node("out/src/main.js")).toMatchObject(SPENT);
+  expect(await bin("surety", "check")).toMatchObject({
+    status: 0,
+    output: expect.stringContaining("1 entry: 1 proved."),
+  });
+  expect(await bin("surety", "verify", "out")).toMatchObject({ status: 0 });
 }
 
-test("from a tarball, on TypeScript 6 with ts-patch 4, then on 5.9 with ts-patch 3", () =>
-  expectToWorkFrom(sources.tarball));
-test("and from git", () => expectToWorkFrom(sources.git));
+test("from git, on TypeScript 5.9 with ts-patch 3", async () => {
+  const project = bank();
+  await expectToBuild(project, "5.9", "ts-patch@3", "@types/node@20", sources.git);
+  expect(project.has("node_modules/ts-surety/dist/runtime.tgz")).toBe(true);
+  project.write({ "node_modules/ts-surety/dist/host.cjs": "" });
+  expect((await binOf(project)("surety", "verify", "out")).output).toContain("ts-surety/dist/host.cjs has changed");
+});
+
+test("from a tarball, on TypeScript 6 with ts-patch 4; then its signed build on the runtime alone", async () => {
+  const project = bank();
+  const pem = { format: "pem" };
+  const { publicKey, privateKey } = generateKeyPairSync("ed25519");
+  const SURETY_PUBLIC_KEYS = publicKey.export({ ...pem, type: "spki" });
+  Object.assign(project.env, { SURETY_PUBLIC_KEYS, SURETY_SIGNING_KEY: privateKey.export({ ...pem, type: "pkcs8" }) });
+  await install(project, "--save-dev", "typescript@6", "ts-patch@4", "@types/node@20");
+  await expectToBuild(project, "6", sources.tarball);
+
+  // As the last stage of the example's Dockerfile does.
+  const image = new Project("image");
+  image.env.SURETY_PUBLIC_KEYS = SURETY_PUBLIC_KEYS;
+  const dockerfile = fs.readFileSync(path.join(ROOT, "examples/refunds/Dockerfile"), "utf8");
+  const [, copied, flags] = /^COPY --from=build (.*) \.\/\nRUN npm install (.*)$/m.exec(dockerfile);
+  for (const file of [...copied.split(" "), "/app/out"])
+    fs.cpSync(project.path(path.relative("/app", file)), image.path(path.basename(file)), { recursive: true });
+  await install(image, ...flags.split(" "));
+
+  const installed = image.snapshot("node_modules");
+  expect(Object.keys(installed).filter((file) => !/^(ts-surety|\.bin|\.package-lock)\b/.test(file))).toEqual([]);
+  expect(Buffer.byteLength(Object.values(installed).join(""))).toBeLessThan(1_000_000);
+  const surety = (...args) => binOf(image)("surety", ...args);
+  expect(await surety("verify", "out")).toMatchObject({
+    status: 0,
+    output: expect.stringContaining("signature holds"),
+  });
+  expect(await image.node("out/src/main.js")).toMatchObject(SPENT);
+  const layers = ["db", "email", "env", "flows", "fs", "http", "process"].map((name) => `ts-surety/layers/${name}`);
+  for (const load of ["require", "import"]) {
+    const script = [...layers, "ts-surety/ledger"].map((name) => `${load}("${name}");`).join("");
+    expect(await image.node("-e", script)).toMatchObject(CLEAN);
+  }
+  expect(await surety("diff", "out", "out")).toMatchObject({ status: 0 });
+  expect(await surety("ledger", "--help")).toMatchObject({ status: 0 });
+  expect(await surety("build")).toMatchObject({ status: 2, output: expect.stringContaining("Only the runtime") });
+
+  image
+    .write({ "node_modules/ts-surety/dist/runtime/index.js": "" })
+    .remove("node_modules/ts-surety/dist/runtime/run.js");
+  const { status, output } = await surety("verify", "out");
+  expect(output).toMatch(/dist\/runtime\/index\.js has changed[^]*dist\/runtime\/run\.js is missing/);
+  expect(status).toBe(1);
+});
 
 test("the README's commands work in an empty folder, beside TypeScript 7, whose tsc stays its own", async () => {
   const readme = fs.readFileSync(path.join(ROOT, "README.md"), "utf8");

@@ -117,8 +117,12 @@ class Inspection {
       throw new Refusal(`The entry points in the package.json of ${name} have changed since the build.`);
 
     if ("scripts" in pin) {
-      const scripts = this.compare(output, pin.scripts, { installed: true });
-      if (manifestOf(home).name !== "ts-surety") for (const file of scripts) this.scripts.add(file);
+      const isOurs = manifestOf(home).name === "ts-surety";
+      // The runtime's own package leaves out the prover.
+      const isNeeded = (file: string): boolean => file.startsWith("runtime/") || fs.existsSync(path.join(output, file));
+      const needed = Object.entries(pin.scripts).filter(([file]) => !isOurs || isNeeded(file));
+      const scripts = this.compare(output, Object.fromEntries(needed), { installed: true });
+      if (!isOurs) for (const file of scripts) this.scripts.add(file);
     } else if (this.output(output).predicate.logic !== pin.logic)
       throw new Refusal(`${name} is not the build that ${outDir} was proved against. Rebuild with tspc -b.`);
   }

@@ -8,7 +8,7 @@ import { hasBuilder, reviseVersions } from "./incremental.js";
 import { hookEmit } from "./output.js";
 import { asksPerFile, attachPerFile } from "./per-file.js";
 
-/** ts-patch can offer one program twice, or one that `surety build`, with its own copy of this code, also takes. */
+/** ts-patch can offer one program twice, or one that `surety build` also takes. */
 const ATTACHED = Symbol.for("ts-surety.attached");
 
 export function attachTo(program: TS.Program, config: unknown, host?: TS.CompilerHost): void {

@@ -11,7 +11,7 @@ async function bootstrap(): Promise<void> {
   const app = await NestFactory.create(AppModule);
   app.useGlobalPipes(new ValidationPipe({ whitelist: true, transform: true }));
   app.enableShutdownHooks();
-  await app.listen(process.env.PORT ?? 3000, "127.0.0.1");
+  await app.listen(process.env.PORT ?? 3000, process.env.HOST ?? "127.0.0.1");
   console.log(`Try: curl --json '{"amount": 1500, "reason": "dented"}' ${await app.getUrl()}/orders/kettle/refunds`);
 }
 
