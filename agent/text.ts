@@ -35,6 +35,18 @@ export function reviewLines(review: Review): string[] {
   ].map(printable);
 }
 
+/** The start of a text, saying how much is left out. */
+export function clip(text: string, characters: number): string {
+  if (text.length <= characters) return text;
+  // A copy, since a slice keeps the whole text alive. It also mends a surrogate pair that was cut.
+  return `${Buffer.from(text.slice(0, characters)).toString()}… (${text.length - characters} more characters)`;
+}
+
+/** A person's note keeps its lines, its tabs, and the joiners that emoji and some scripts are written with. */
+export function noteLines(note: string): string[] {
+  return note.split(/\r?\n/).map((line) => line.replace(/(?:(?!\p{Join_Control})[^\t])+/gu, printable));
+}
+
 export function showCall({ effect, args, outcome }: EffectCall): string {
   return `${effect}(${args.map(showDatum).join(", ")})${outcome === "returned" ? "" : `   ${outcome}`}`;
 }
@@ -50,7 +62,8 @@ const DECISIONS: Record<Decision["decision"], string> = {
 
 /** A result as text. For a program that is not proved, it holds what a model needs to repair it. */
 export function explain(result: ProofResult | RunResult): string {
-  if ("status" in result && result.status !== "unproved") return runLines(result).map(printable).join("\n");
+  if ("status" in result && result.status !== "unproved")
+    return [...decisionLines(result), ...runLines(result).map(printable)].join("\n");
   if (result.review) return reviewLines(result.review).join("\n");
   const problems = result.problems.flatMap(({ file, line, column, message, details }) => [
     `${file}:${line}:${column} - ${message}`,
@@ -59,16 +72,24 @@ export function explain(result: ProofResult | RunResult): string {
   return [...problems, `Not proved (${result.verdict}). Nothing was done.`].map(printable).join("\n");
 }
 
-function runLines({ status, approval, output, result, error, effects }: RunResult): string[] {
-  const by = approval?.by ? ` by ${approval.by}` : "";
-  const decided = approval ? [`${DECISIONS[approval.decision]}${by}${approval.note ? `: ${approval.note}` : "."}`] : [];
-  if (status === "not-approved") return [...decided, "Nothing was done."];
+function decisionLines({ approval }: RunResult): string[] {
+  if (!approval) return [];
+  const decided = printable(`${DECISIONS[approval.decision]}${approval.by ? ` by ${approval.by}` : ""}`);
+  if (!approval.note) return [`${decided}.`];
+  const lines = noteLines(approval.note);
+  return lines.length === 1 ? [`${decided}: ${lines[0]}`] : [`${decided}:`, ...lines.map((line) => `> ${line}`)];
+}
+
+function runLines({ status, output, result, error, effects }: RunResult): string[] {
+  if (status === "not-approved") return ["Nothing was done."];
+  const made = effects.filter(({ outcome }) => outcome !== "refused");
+  const refused = effects.filter(({ outcome }) => outcome === "refused");
   return [
-    ...decided,
     // Marked, so that a program cannot forge the lines below.
     ...output.flatMap((text) => text.split("\n")).map((line) => `| ${line}`),
     error ? `Failed (${error.code}): ${error.message}` : `Result: ${showDatum(result!)}`,
-    effects.length > 0 ? "Effects:" : "No effects.",
-    ...effects.map((call) => `  ${showCall(call)}`),
+    made.length > 0 ? "Effects:" : "No effects.",
+    ...made.map((call) => `  ${showCall(call)}`),
+    ...(refused.length > 0 ? ["Not made:", ...refused.map((call) => `  ${showCall(call)}`)] : []),
   ];
 }

@@ -65,6 +65,13 @@ export function logToStandardError(): void {
   globalThis.console = new Console(process.stderr);
 }
 
+/** Aborts when the process is told to end or loses its terminal, so that it can say what was done. */
+export function interruption(): AbortSignal {
+  const interrupted = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => interrupted.abort());
+  return interrupted.signal;
+}
+
 /** A layer may hold a socket or a timer open, which must not keep the command from ending. */
 export function exitSoon(): void {
   setTimeout(() => process.stdout.write("", () => process.exit()), 200).unref();

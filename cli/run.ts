@@ -5,7 +5,15 @@ import { createHost, explain } from "../agent/index.js";
 import type { Approver, Outcome } from "../agent/types.js";
 import { findUp } from "../transformer/files.js";
 import { printJson, UsageError } from "./command.js";
-import { approverAddress, exitSoon, HOST_OPTIONS, HOST_USAGE, hostOptions, logToStandardError } from "./hosting.js";
+import {
+  approverAddress,
+  exitSoon,
+  HOST_OPTIONS,
+  HOST_USAGE,
+  hostOptions,
+  interruption,
+  logToStandardError,
+} from "./hosting.js";
 
 export const usage = `Usage: surety run FILE [--entry NAME] [--json] [options]
 
@@ -49,11 +57,10 @@ export async function run(args: string[]): Promise<number> {
   options.approve ??= process.stdin.isTTY && process.stderr.isTTY ? terminalApprover : noTerminal;
   if (values.json) logToStandardError();
 
-  const interrupted = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort());
+  const signal = interruption();
   const host = createHost(options);
   try {
-    const result = await host.run({ file, entry: values.entry }, { signal: interrupted.signal });
+    const result = await host.run({ file, entry: values.entry }, { signal });
     if (values.json) printJson(result);
     else console.log(explain(result));
     return EXIT[result.status];

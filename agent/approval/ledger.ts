@@ -1,99 +1,99 @@
-// The requests of an approval server. Each change is checked, logged and applied with no await in between, so of two
-// runs that race for an approval only one gets it.
+// The requests of an approval server. It holds the open ones and a page of the rest. Each change is checked, logged and
+// applied with no await in between, so of two runs that race for an approval only one gets it.
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import fs from "node:fs";
-import type { Decision, Outcome, Review } from "../types.js";
+import type { EffectCall, Outcome, Review } from "../types.js";
+import { PAGE_SIZE, readPage, readRequests, type Page } from "./history.js";
+import { Log } from "./log.js";
 import { digestOf } from "./remote.js";
-
-export type Status = "pending" | "approved" | "rejected" | "more" | "expired" | "withdrawn" | "used" | "finished";
-
-export interface Request {
-  id: string;
-  review: Review;
-  digest: string;
-  submitted: string;
-  expires: string;
-  status: Status;
-  note?: string;
-  /** As the run reported it. */
-  outcome?: { status: Outcome["status"]; error?: Outcome["error"]; calls: string[] };
-}
+import { isOpen, LAPSED, prepare, WHY_NOT, type Change, type Request, type Status } from "./request.js";
 
 /** The request is not in a state for what was asked. */
 export class Conflict extends Error {}
 
-const MAX_PENDING = 100;
-
-const WHY_NOT: Record<Status, string> = {
-  pending: "It has not been approved.",
-  approved: "It has been decided.",
-  rejected: "It was rejected.",
-  more: "More was asked for.",
-  expired: "It has expired.",
-  withdrawn: "It was withdrawn.",
-  used: "Its approval has been used.",
-  finished: "Its approval has been used.",
-};
-
-const isOpen = ({ status }: Request): boolean => status === "pending" || status === "approved";
+const MAX_PENDING = 1000;
+const SWEEP_MS = 500;
 
 export class Ledger {
   /** Differs after every change, and between servers. */
   revision = randomUUID();
-  private readonly requests = new Map<string, Request>();
+  /** Oldest first. */
+  private readonly held = new Map<string, Request>();
+  private readonly positions = new WeakMap<Request, number>();
   private readonly changes = new EventEmitter().setMaxListeners(0);
 
-  /** What was open at a restart expires, so a line written into the log can never approve anything. */
-  constructor(
-    private readonly log: string,
-    private readonly lifetimeMs: number,
-  ) {
-    // It holds effects' arguments, and its folder may be one that others can read.
-    fs.appendFileSync(log, "", { mode: 0o600 });
-    const text = fs.readFileSync(log, "utf8");
-    for (const line of text.split("\n")) this.replay(line);
-    if (/[^\n]$/.test(text)) fs.appendFileSync(log, "\n");
-    for (const { id } of this.all().filter(isOpen)) this.record(id, { status: "expired" });
+  static async open(file: string, lifetimeMs: number): Promise<Ledger> {
+    const log = new Log<Change>(file);
+    const { found, older } = await readPage(log);
+    const ledger = new Ledger(log, lifetimeMs, older);
+    for (const { request, position } of found.reverse()) ledger.hold(request, position);
+    return ledger;
   }
 
-  all(): Request[] {
-    return [...this.requests.keys()].map((id) => this.get(id));
+  private constructor(
+    private readonly log: Log<Change>,
+    private readonly lifetimeMs: number,
+    /** Every request that is not held was made before this position. */
+    public older: number | undefined,
+  ) {
+    setInterval(() => this.held.forEach((request) => this.expireIfLate(request)), SWEEP_MS).unref();
+  }
+
+  recent(): Request[] {
+    return [...this.held.values()];
+  }
+
+  async page(text?: string, before?: number): Promise<{ requests: Request[] } & Pick<Page, "older">> {
+    const { found, older } = await readPage(this.log, text, before);
+    return { requests: found.map(({ request }) => this.held.get(request.id) ?? request), older };
+  }
+
+  async find(id: string): Promise<Request> {
+    const request = this.held.get(id) ?? (await readRequests(this.log, [id]))[0];
+    if (!request) throw new Conflict("There is no such request.");
+    return request;
   }
 
   submit(review: Review): Request {
-    if (this.all().filter(({ status }) => status === "pending").length >= MAX_PENDING)
+    if (this.recent().filter(({ status }) => status === "pending").length >= MAX_PENDING)
       throw new Conflict(`${MAX_PENDING} requests are waiting already.`);
     const [id, now] = [randomUUID(), Date.now()];
-    const [submitted, expires] = [now, now + this.lifetimeMs].map((time) => new Date(time).toISOString());
-    return this.record(id, { status: "pending", review, digest: digestOf(review), submitted, expires });
+    const [submitted, expires] = [new Date(now).toISOString(), new Date(now + this.lifetimeMs).toISOString()];
+    const first = { id, status: "pending" as const, review, digest: digestOf(review), submitted, expires };
+    const request = { ...first, calls: [] };
+    this.hold(request, this.log.append(first));
+    this.announce(request);
+    return request;
   }
 
-  decide(id: string, decision: "approved" | "rejected" | "more", note: string | undefined): Request {
-    this.expect(id, "pending");
-    return this.record(id, { status: decision, note: note?.trim() || undefined });
+  decide(request: Request, decision: "approved" | "rejected" | "more", note: string | undefined): void {
+    this.expect(request, "pending");
+    this.record(request, { status: decision, note: note?.trim() ? note : undefined });
   }
 
-  use(id: string, digest: string): Request {
-    if (this.expect(id, "approved").digest !== digest)
+  use(request: Request, digest: string): void {
+    this.expect(request, "approved");
+    if (request.digest !== digest)
       throw new Conflict("The program, its layers or its guarantees have changed since they were approved.");
-    return this.record(id, { status: "used" });
+    this.record(request, { status: "used" });
   }
 
-  finish(id: string, outcome: Request["outcome"]): Request {
-    this.expect(id, "used");
-    return this.record(id, { status: "finished", outcome });
+  /** A call's body waits for its first line, which is flushed. Without its second, it is shown as perhaps made. */
+  call(request: Request, call: NonNullable<Change["call"]>): void {
+    this.expect(request, "used");
+    this.recordCall(request, call, "effect" in call);
   }
 
-  withdraw(id: string): Request {
-    return isOpen(this.get(id)) ? this.record(id, { status: "withdrawn" }) : this.get(id);
+  /** A run that has outlived its server can make no more calls, but can still say how it ended. */
+  finish(request: Request, { effects, ...outcome }: Pick<Outcome, "status" | "error" | "effects">): void {
+    if (request.status !== "interrupted") this.expect(request, "used");
+    for (const [index, call] of effects.entries()) this.recordCall(request, { index, ...call }, false);
+    this.record(request, { status: "finished", outcome });
   }
 
-  get(id: string): Request {
-    const request = this.requests.get(id);
-    if (!request) throw new Conflict("There is no such request.");
-    const isLate = isOpen(request) && Date.now() >= Date.parse(request.expires);
-    return isLate ? this.record(id, { status: "expired" }) : request;
+  /** Its caller has gone while it had this status. */
+  abandon(request: Request, status: "pending" | "used"): void {
+    if (request.status === status) this.close(request, status === "pending" ? "withdrawn" : "interrupted");
   }
 
   /** Resolves at the next change, or after `ms`. */
@@ -101,35 +101,61 @@ export class Ledger {
     await once(this.changes, "change", { signal: AbortSignal.timeout(ms) }).catch(() => {});
   }
 
-  private expect(id: string, status: Status): Request {
-    const request = this.get(id);
+  /** Resolves when the request no longer has this status. */
+  async leaves(request: Request, status: Status): Promise<void> {
+    while (request.status === status) await once(this.changes, `change ${request.id}`);
+  }
+
+  private expect(request: Request, status: Status): void {
+    this.expireIfLate(request);
     if (request.status !== status) throw new Conflict(WHY_NOT[request.status]);
-    return request;
   }
 
-  private record(id: string, change: Partial<Request>): Request {
-    const line = JSON.stringify({ version: 1, at: new Date().toISOString(), id, ...change });
-    fs.appendFileSync(this.log, `${line}\n`, { flush: true });
-    this.replay(line);
-    this.revision = randomUUID();
-    this.changes.emit("change");
-    return this.requests.get(id)!;
+  private expireIfLate(request: Request): void {
+    const { status, expires } = request;
+    if ((status === "pending" || status === "approved") && Date.now() >= Date.parse(expires))
+      this.close(request, LAPSED[status]!);
   }
 
-  private replay(line: string): void {
+  /** It happens even if the disk is full: what the log leaves open is read as closed. */
+  private close(request: Request, status: Status): void {
     try {
-      const { version, at, ...change } = JSON.parse(line) as Request & { version: unknown; at: string };
-      const request = { ...this.requests.get(change.id), ...change };
-      if (version === 1 && request.review) this.requests.set(change.id, request);
+      this.record(request, { status });
     } catch {
-      // A line that a crash cut short was never acted on.
+      request.status = status;
+      this.announce(request);
     }
   }
-}
 
-/** What the caller is told. */
-export function decisionOf({ id, status, note }: Request): Decision {
-  const isSpent = status === "used" || status === "finished" || status === "withdrawn";
-  if (isSpent) return { id, decision: "refused", note: WHY_NOT[status] };
-  return { id, decision: status, note: status === "expired" ? undefined : note };
+  private recordCall(request: Request, call: NonNullable<Change["call"]>, flush: boolean): void {
+    const { index, outcome } = call;
+    const known: EffectCall["outcome"] | undefined = request.calls[index]?.outcome;
+    if (!known && !(index === request.calls.length && "effect" in call))
+      throw new Conflict(`Call ${index} is out of turn.`);
+    if (known !== outcome) this.record(request, { call: known ? { index, outcome } : call }, flush);
+  }
+
+  private record(request: Request, fields: Omit<Change, "id">, flush = true): void {
+    const change = { id: request.id, ...fields };
+    const apply = prepare(change);
+    this.log.append(change, { flush });
+    apply(request);
+    this.announce(request);
+  }
+
+  private hold(request: Request, position: number): void {
+    this.held.set(request.id, request);
+    this.positions.set(request, position);
+  }
+
+  private announce({ id }: Request): void {
+    const closed = this.recent().filter((request) => !isOpen(request));
+    for (const request of closed.slice(0, -PAGE_SIZE)) {
+      this.held.delete(request.id);
+      this.older = Math.max(this.older ?? 0, this.positions.get(request)!);
+    }
+    this.revision = randomUUID();
+    this.changes.emit("change");
+    this.changes.emit(`change ${id}`);
+  }
 }

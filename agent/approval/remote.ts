@@ -1,8 +1,12 @@
-// Asks the server of `surety approve`.
+// Asks the server of `surety approve`. A connection stays open while the caller waits, and another while it runs, so
+// the server learns at once of a caller that has died, however it did.
+import { once } from "node:events";
+import http from "node:http";
+import { text } from "node:stream/consumers";
 import { canonicalJson } from "../../runtime/datum.js";
 import { sha256 } from "../../transformer/files.js";
 import { ConfigurationError } from "../../transformer/report/catalogue.js";
-import type { Approver, Decision, Review } from "../types.js";
+import type { Answer, Approver, Decision, Review } from "../types.js";
 
 /** Covers what the person saw as well as the digests in it, so an approval of a misleading page is good for nothing. */
 export function digestOf(review: Review): string {
@@ -17,7 +21,10 @@ export interface RemoteOptions {
   onWaiting?(id: string): void;
 }
 
-const TIMEOUT_MS = 10_000;
+/** Has the request's id, on a response whose body waits for a decision. */
+export const WAITING_HEADER = "surety-waiting";
+
+const TIMEOUT_MS = 30_000;
 
 /** `address` is the one that `surety approve` prints for submitting. */
 export function remoteApprover(address: string, options: RemoteOptions = {}): Approver {
@@ -25,35 +32,58 @@ export function remoteApprover(address: string, options: RemoteOptions = {}): Ap
   if (!url?.hash || url.protocol !== "http:" || !["127.0.0.1", "localhost"].includes(url.hostname))
     throw new ConfigurationError("option", "The approver's address must be http://127.0.0.1:PORT/#TOKEN.");
 
-  async function call(path: string, body?: object, signal = AbortSignal.timeout(TIMEOUT_MS)): Promise<Decision> {
-    const response = await fetch(`${url!.origin}/api/requests${path}`, {
-      method: body ? "POST" : "GET",
-      headers: { authorization: `Bearer ${url!.hash.slice(1)}`, "content-type": "application/json" },
-      body: body && JSON.stringify(body),
-      redirect: "error",
-      signal,
-    }).catch((cause: unknown) => {
-      throw new Error(`No approval server answers at ${url!.origin}. Start \`surety approve\`.`, { cause });
+  const approve = async (review: Review, signal: AbortSignal): Promise<Answer> => {
+    const query = options.wait === false ? "" : "?wait";
+    const response = await (options.id
+      ? send(url, `/${encodeURIComponent(options.id)}${query}`, undefined, { signal })
+      : send(url, query, review, { signal }));
+    const waiting = response.headers[WAITING_HEADER];
+    if (waiting) options.onWaiting?.(String(waiting));
+    const body = await text(response).catch((cause: unknown) => {
+      throw new Error("The approval server stopped before it had an answer. Run again when it is back.", { cause });
     });
-    if (!response.ok) throw new Error(await response.text());
-    return (await response.json()) as Decision;
-  }
-
-  return async (review, signal) => {
-    const id = options.id ?? (await call("", review)).id!;
-    const path = `/${encodeURIComponent(id)}`;
-    let answer = await call(path);
-    if (answer.decision === "pending" && options.wait === false)
-      return { ...answer, note: `When it is approved, run again with --approval ${id}` };
-    if (answer.decision === "pending") options.onWaiting?.(id);
-    try {
-      while (answer.decision === "pending") answer = await call(`${path}?wait`, undefined, signal);
-    } catch (error) {
-      await call(`${path}/withdrawal`, {}).catch(() => {});
-      throw error;
-    }
+    const answer = JSON.parse(body) as Decision;
+    if (answer.decision === "pending")
+      return { ...answer, note: `When it is approved, run again with --approval ${answer.id}` };
     if (answer.decision !== "approved") return answer;
-    await call(`${path}/use`, { digest: digestOf(review) });
-    return { ...answer, report: async (outcome) => void (await call(`${path}/outcome`, outcome)) };
+    return { ...answer, ...(await use(url, `/${encodeURIComponent(answer.id!)}`, digestOf(review))) };
   };
+  return Object.assign(approve, { keepsTime: true });
+}
+
+async function use(url: URL, path: string, digest: string): Promise<Pick<Answer, "log" | "report">> {
+  const presence = (await send(url, `${path}/use?wait`, { digest })).on("error", () => {}).resume();
+  // One connection keeps the messages in order.
+  const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+  const post = async (route: string, body: object): Promise<void> =>
+    void (await text(await send(url, `${path}/${route}`, body, { agent })));
+  return {
+    log: {
+      started: (index, call) => post("calls", { index, ...call, outcome: "pending" }),
+      // The report makes up for one that is lost.
+      settled: (index, outcome) => void post("calls", { index, outcome }).catch(() => {}),
+    },
+    report: ({ status, error, effects }) =>
+      post("outcome", { status, error, effects }).finally(() => (agent.destroy(), presence.destroy())),
+  };
+}
+
+/** Resolves when the headers arrive. `fetch` would give up on a body that takes five minutes. */
+async function send(url: URL, path: string, body?: object, more?: http.RequestOptions): Promise<http.IncomingMessage> {
+  const request = http.request(`${url.origin}/api/requests${path}`, {
+    method: body ? "POST" : "GET",
+    headers: { authorization: `Bearer ${url.hash.slice(1)}`, "content-type": "application/json" },
+    agent: false,
+    ...more,
+  });
+  request.on("error", () => {}).end(body && JSON.stringify(body));
+  let response: http.IncomingMessage;
+  try {
+    [response] = await once(request, "response", { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  } catch (cause) {
+    request.destroy();
+    throw new Error(`No approval server answers at ${url.origin}. Start \`surety approve\`.`, { cause });
+  }
+  if (response.statusCode !== 200) throw new Error(await text(response));
+  return response;
 }

@@ -1,6 +1,7 @@
 // What the approval server accepts. Whoever submits may be the very model whose program is under review.
 import * as v from "valibot";
 import type { Datum, Outcome, Review } from "../types.js";
+import type { Change } from "./request.js";
 
 const text = v.string();
 const texts = v.array(text);
@@ -29,16 +30,27 @@ export const ReviewSchema: v.GenericSchema<Review> = v.strictObject({
 
 export const DecisionSchema = v.object({
   decision: v.picklist(["approved", "rejected", "more"]),
-  note: v.optional(v.pipe(text, v.maxLength(10_000))),
+  note: v.optional(v.pipe(text, v.maxLength(10_000, "A note can have 10,000 characters. Shorten it."))),
 });
 
 export const UseSchema = v.object({ digest: text });
+
+const outcome = v.picklist(["returned", "threw", "refused", "pending"]);
+const call = { effect: text, args: v.array(datum), outcome };
+
+export const CallSchema: v.GenericSchema<NonNullable<Change["call"]>> = v.union([
+  v.strictObject({ index: count, ...call }),
+  v.strictObject({ index: count, outcome }),
+]);
+
+export const PageSchema = v.object({
+  text: v.optional(v.pipe(text, v.trim(), v.maxLength(1000, "Search for at most 1,000 characters."))),
+  before: v.optional(v.pipe(text, v.digits(), v.transform(Number))),
+});
 
 /** The program's console and result are the caller's business, and are left out. */
 export const OutcomeSchema: v.GenericSchema<Pick<Outcome, "status" | "error" | "effects">> = v.object({
   status: v.picklist(["ran", "failed", "not-approved"]),
   error: v.optional(v.object({ code: text, message: text })),
-  effects: v.array(
-    v.object({ effect: text, args: v.array(datum), outcome: v.picklist(["returned", "threw", "refused", "pending"]) }),
-  ),
+  effects: v.array(v.object(call)),
 });

@@ -1,98 +1,70 @@
-// Keeps the two lists in step with the server. A card is replaced only when its status changes, so a note that is
-// being typed stays, and new requests go to the end, so that nothing moves under the pointer.
-const RETRY_MS = 2000;
-const [status, waiting, pending, decided] = ["status", "waiting", "pending", "decided"].map((id) =>
-  document.getElementById(id),
-);
-const cards = new Map();
+// Keeps the page in step with the server, or says why it is not and what to do.
+import { call, fetchCard, takeToken, token } from "./api.js";
+import { recordOf, showNewest } from "./earlier.js";
+import { setOnline, showWaiting } from "./waiting.js";
 
-// The token arrives in the fragment, which a browser sends to no server. It leaves the address bar at once.
-if (location.hash) sessionStorage.setItem("token", location.hash.slice(1));
-history.replaceState(null, "", "/");
-addEventListener("hashchange", () => location.reload());
+const RETRY_MS = 1000;
+/** A run changes the list with each call. */
+const PAUSE_MS = 100;
 
-async function call(path, body) {
-  const response = await fetch(`/api/requests${path}`, {
-    method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${sessionStorage.getItem("token")}`, "content-type": "application/json" },
-    body: body && JSON.stringify(body),
-  });
-  if (!response.ok) throw Object.assign(new Error(await response.text()), { status: response.status });
-  return response;
+const [status, problem, main] = ["#status", "#problem", "main"].map((selector) => document.querySelector(selector));
+
+function troubleOf(error) {
+  if (!error.status)
+    return [
+      "No connection",
+      "The server does not answer, so what is below may be out of date.",
+      "If it has stopped, run surety approve and open the address that it prints.",
+    ];
+  if (error.status !== 400 && error.status !== 401) return ["Server error", "The server failed.", error.message];
+  return token() && sessionStorage.getItem("accepted") === token()
+    ? [
+        "Restarted",
+        "The server has restarted.",
+        "Open the new address that surety approve printed, in this tab or another.",
+      ]
+    : [
+        "Cannot approve",
+        "This address cannot approve.",
+        "Open the first address that surety approve printed, whole. The one for SURETY_APPROVER can only submit.",
+      ];
 }
 
-async function render({ id, status }) {
-  const template = document.createElement("template");
-  template.innerHTML = await (await call(`/${id}/card`)).text();
-  const card = template.content.firstElementChild;
-  card.dataset.status = status;
-  for (const time of card.querySelectorAll("time")) {
-    const isToday = new Date(time.dateTime).toDateString() === new Date().toDateString();
-    time.textContent = new Date(time.dateTime).toLocaleString([], {
-      dateStyle: isToday ? undefined : "medium",
-      timeStyle: "short",
-    });
-  }
-  card.querySelector("form")?.addEventListener("submit", (event) => decide(id, event));
-  return card;
+/** Leaves what has not changed alone, so that a screen reader does not repeat it. */
+function report(count, [state = `${count} waiting`, what, advice] = []) {
+  if (main.classList.contains("offline") !== Boolean(what)) setOnline(!main.classList.toggle("offline"));
+  if (status.textContent === state) return;
+  Object.assign(status, { textContent: state, className: what ? "lost" : "live" });
+  const strong = Object.assign(document.createElement("strong"), { textContent: what });
+  problem.replaceChildren(...(what ? [strong, advice] : []));
+  document.title = what ? `${state} · Approvals` : count > 0 ? `(${count}) Approvals` : "Approvals";
 }
 
-async function decide(id, event) {
-  event.preventDefault();
-  const form = event.target;
-  const [decision, note] = [event.submitter.value, form.note.value];
-  const alert = form.querySelector("[role=alert]");
-  // The second click of a double click may land on the next request.
-  if (performance.now() < settlesAt) return;
-  if (decision === "more" && !note.trim()) {
-    alert.textContent = "Say in the note what more you want.";
-    return form.note.focus();
-  }
-  await call(`/${id}/decision`, { decision, note }).catch((error) => (alert.textContent = error.message));
+/** A request may have left the newest while its form is still shown. */
+const fetched = new Map();
+async function anyRecordOf(id) {
+  if (!recordOf(id) && !fetched.has(id)) fetched.set(id, await fetchCard(id, "card").catch(() => undefined));
+  return recordOf(id) ?? fetched.get(id);
 }
 
-const SETTLING_MS = 500;
-let settlesAt = 0;
-
-function remove(id) {
-  const card = cards.get(id);
-  if (card.contains(document.activeElement)) (card.nextElementSibling ?? waiting).focus();
-  if (card.dataset.status === "pending" && card.nextElementSibling) settlesAt = performance.now() + SETTLING_MS;
-  card.remove();
-  cards.delete(id);
-}
-
-async function show(requests) {
-  const statuses = new Map(requests.map(({ id, status }) => [id, status]));
-  for (const [id, card] of cards) if (statuses.get(id) !== card.dataset.status) remove(id);
-  let previous;
-  for (const request of requests) {
-    if (!cards.has(request.id)) {
-      const card = await render(request);
-      cards.set(request.id, card);
-      if (request.status === "pending") pending.append(card);
-      else if (previous) previous.after(card);
-      else decided.prepend(card);
-    }
-    if (request.status !== "pending") previous = cards.get(request.id);
-  }
-  const count = pending.childElementCount;
-  document.title = count > 0 ? `(${count}) Approvals` : "Approvals";
-  report(`${count} waiting`, "live");
-}
-
-function report(text, kind) {
-  if (status.textContent !== text) Object.assign(status, { textContent: text, className: kind });
-}
+let poll;
+takeToken();
+// With no reload, so that a draft stays.
+addEventListener("hashchange", () => (takeToken(), poll.abort()));
 
 for (let after = ""; ;) {
+  const { signal } = (poll = new AbortController());
   try {
-    const { revision, requests } = await (await call(`?after=${after}`)).json();
-    await show(requests);
-    after = revision;
+    const listing = await (await call(`?after=${after}`, { signal })).json();
+    sessionStorage.setItem("accepted", token());
+    await showNewest(listing);
+    const count = await showWaiting(listing.requests, anyRecordOf);
+    main.hidden = false;
+    report(count);
+    after = listing.revision;
   } catch (error) {
-    report(error.status === 401 ? "Open the address that surety approve printed" : "No connection", "lost");
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    if (!signal.aborted) report(0, troubleOf(error));
     after = "";
   }
+  await new Promise((resolve) => setTimeout(resolve, after || signal.aborted ? PAUSE_MS : RETRY_MS));
 }
