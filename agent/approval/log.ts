@@ -92,14 +92,14 @@ async function* chunksBackwards(file: string, before: number): AsyncGenerator<{ 
       const piece = Buffer.alloc(Math.min(CHUNK_BYTES, position));
       position -= piece.length;
       await handle.read(piece, 0, piece.length, position);
+      // A line that no string can hold is damage, and is read without its end.
+      if (end - position > constants.MAX_STRING_LENGTH) [end, pieces] = [position + piece.length, []];
       const cut = position === 0 ? 0 : piece.indexOf(NEWLINE);
       if (cut === -1) {
         pieces.unshift(piece);
         continue;
       }
-      // No line that was written is longer than a string can be.
-      if (end - position <= constants.MAX_STRING_LENGTH)
-        yield { text: Buffer.concat([piece.subarray(cut), ...pieces]).toString("latin1"), end };
+      yield { text: Buffer.concat([piece.subarray(cut), ...pieces]).toString("latin1"), end };
       [end, pieces] = [position + cut, [piece.subarray(0, cut)]];
     }
   } finally {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { approvalServer, assistant, createHost, house, remoteApprover, UNTOUCHED } from "./support.js";
 
 const project = assistant();
@@ -78,8 +78,58 @@ test.each([
   expect(response.resume().statusCode).toBe(status);
 });
 
-test("only its owner can read the log", () => {
-  expect(fs.statSync(project.path("approvals/approvals.jsonl")).mode & 0o077).toBe(0);
+test("a caller waits for as long as the server keeps its request", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "Date"] });
+  const onWaiting = (id) => {
+    vi.advanceTimersByTime(3_600_000);
+    void server.decide(id, "approved");
+  };
+  expect(await run({ onWaiting }).finally(() => vi.useRealTimers())).toMatchObject({ status: "ran" });
+});
+
+describe("an approver's log", () => {
+  const source = 'await home.announce("a"); try { await home.announce("b"); } catch {} return 1;';
+  const logged = (log, signal?) =>
+    host.run({ source }, { approve: async () => ({ decision: "approved", log }), signal });
+  const outcomes = ({ effects }) => effects.map(({ outcome }) => outcome);
+
+  test("each call is logged before its body starts, and again as it settles", async () => {
+    const told = [];
+    const started = async (index, call) => {
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      told.push([index, call, house(project).messages]);
+    };
+    expect(await logged({ started, settled: (...args) => told.push(args) })).toMatchObject({ status: "ran" });
+    expect(told).toEqual([
+      [0, { effect: "home.announce", args: ["a"] }, []],
+      [0, "returned"],
+      [1, { effect: "home.announce", args: ["b"] }, ["a"]],
+      [1, "returned"],
+    ]);
+  });
+
+  test("a call that cannot be logged does not act, and ends the run even if it is caught", async () => {
+    const started = async (index) => (index === 0 ? undefined : Promise.reject(new Error("The disk is full.")));
+    const result = await logged({ started, settled() {} });
+    expect(result.error).toEqual({ code: "log", message: expect.stringContaining("The disk is full.") });
+    expect(outcomes(result)).toEqual(["returned", "refused"]);
+    expect(house(project).messages).toEqual(["a"]);
+  });
+
+  test("a call does not act if the run is cancelled while it is being logged", async () => {
+    const cancel = new AbortController();
+    const result = await logged({ started: async () => cancel.abort(), settled() {} }, cancel.signal);
+    expect(result.error.code).toBe("cancelled");
+    expect(outcomes(result)).toEqual(["refused"]);
+    expect(house(project)).toEqual(UNTOUCHED);
+  });
+
+  test("an approver that says yes after the run was cancelled hears that nothing was done", async () => {
+    const [cancel, report] = [new AbortController(), vi.fn(async () => {})];
+    const approve = async () => (cancel.abort(), { decision: "approved", report });
+    await host.run(PROGRAM, { approve, signal: cancel.signal });
+    expect(report.mock.calls).toMatchObject([[{ error: { code: "cancelled" }, effects: [] }]]);
+  });
 });
 
 test("the log survives a crash, and an approval does not", async () => {

@@ -15,8 +15,14 @@ beforeAll(() => {
 });
 afterAll(() => client.close());
 
-test("there are three tools, and the layers are described without their bodies", async () => {
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["describe", "prove", "run"]);
+test("there are five tools, and the layers are described without their bodies", async () => {
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+    "describe",
+    "prove",
+    "run",
+    "result",
+    "cancel",
+  ]);
   const [{ text }] = (await call("describe")).content;
   expect(text).toContain("function setThermostat(name: string, tempF: number): Promise<void>;");
   expect(text).toMatch(/@contract.*Keeps setpoints between.*\n.*function tempBetween\(low: number, high: number\)/);

@@ -25,12 +25,45 @@ import * as home from "./trusted/home.js";
 ${top}
 export const main = guaranteed([${contracts}], async () => { ${body} });`;
 
+/** A review for a test that needs no proof. */
+export const reviewOf = (name, more = {}) => ({
+  version: 1,
+  entry: "main",
+  guarantees: [{ text: "door.atMost(1)", says: "Rings at most once", derived: "Rings at most once", intentOnly: [] }],
+  effects: [],
+  warnings: [],
+  assumptions: [],
+  files: [{ name, text: "door.ring();" }],
+  digests: { program: "a", layers: "b", guarantees: "c" },
+  ...more,
+});
+
+/** The lines that a server of version 1 wrote for a request, with one more for each change. */
+export function linesOf(id, ...changes) {
+  const at = "2026-01-01T00:00:00.000Z";
+  const first = { status: "pending", review: reviewOf(`${id}.ts`), digest: "d", submitted: at, expires: at };
+  return [first, ...changes].map((change) => `${JSON.stringify({ version: 1, at, id, ...change })}\n`).join("");
+}
+
+/** Asks as a host does. Gives the request's id, and the promise of an answer. */
+export async function ask(server, review, signal = new AbortController().signal) {
+  let answer;
+  const id = await new Promise((onWaiting, reject) => {
+    answer = remoteApprover(server.submit, { onWaiting })(review, signal);
+    answer.catch(reject);
+  });
+  return { id, answer };
+}
+
 const servers = [];
 afterAll(() => servers.forEach((child) => child.kill()));
 
 /** Starts `surety approve`. */
-export async function approvalServer(project, ...args) {
-  const child = project.start(process.execPath, [CLI, "approve", "--port", "0", "--dir", "approvals", ...args]);
+export function approvalServer(project, ...args) {
+  return serverOf(project.start(process.execPath, [CLI, "approve", "--port", "0", "--dir", "approvals", ...args]));
+}
+
+export async function serverOf(child) {
   servers.push(child);
   let text = "";
   child.stdout.setEncoding("utf8").on("data", (more) => (text += more));
@@ -46,6 +79,8 @@ export async function approvalServer(project, ...args) {
     page,
     submit,
     call,
+    requests: async () => (await (await call(page, "")).json()).requests,
+    card: async (id) => (await call(page, `/${id}/card`)).text(),
     decide: (id, decision, note) => call(page, `/${id}/decision`, { decision, note }),
     stop: () => (child.kill("SIGKILL"), once(child, "exit")),
   };
