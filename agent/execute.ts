@@ -1,33 +1,34 @@
 // Executes an approved program. The run, its monitors and the effects' bodies are on the host. The contracts are
 // rebuilt here from the receipt, so nothing that the program does in the sandbox can weaken them.
-import { once } from "node:events";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { once, setMaxListeners } from "node:events";
 import { onlyEffects } from "../runtime/claims/only-effects.js";
 import { unconstrained } from "../runtime/contract.js";
-import { toDatum } from "../runtime/datum.js";
+import { isExpression, toDatum } from "../runtime/datum.js";
 import { messageOf, SuretyError } from "../runtime/error.js";
-import type { Callback } from "../runtime/model.js";
+import type { Callback, Plan } from "../runtime/model.js";
 import { planFromReceipt, withGuarantees } from "../runtime/plan.js";
 import { encodeReceipt, type Receipt } from "../runtime/receipt.js";
 import { registry, unseal } from "../runtime/registry.js";
 import { inRun } from "../runtime/run.js";
-import { publicKeysSetting } from "../runtime/signature.js";
 import { isThenable } from "../runtime/values.js";
-import type { GuestProgram } from "./protocol.js";
-import { inSandbox, Stopped, type World } from "./sandbox/sandbox.js";
-import { decode } from "./sandbox/wire.js";
+import type { Executable } from "./protocol.js";
+import { inSandbox, Stopped, type Planner, type World } from "./sandbox/sandbox.js";
+import { decode, type Decoder } from "./sandbox/wire.js";
 import type { CallLog, EffectCall, Limits, Outcome } from "./types.js";
 
 const BUILT_IN = new Map(Object.entries({ onlyEffects, unconstrained })) as Map<string, Callback>;
 
 /** Each receipt opens a run of its own, and a call must pass them all. */
 export async function execute(
-  guest: GuestProgram,
+  { guest, nested }: Executable,
   receipts: Receipt[],
   limits: Limits,
   cancelled: AbortSignal,
   record?: CallLog,
 ): Promise<Outcome> {
   const stop = new AbortController();
+  setMaxListeners(Infinity, stop.signal);
   const stopped = once(stop.signal, "abort").then(() => {});
   const late = new Stopped("time", `The program passed its time limit of ${limits.runMs} ms.`);
   const timer = setTimeout(() => stop.abort(late), limits.runMs);
@@ -36,7 +37,15 @@ export async function execute(
   if (cancelled.aborted) cancel();
 
   const recorder = new Recorder(stop, record);
-  const body = receipts.reduce(monitored, () => inSandbox(guest, recorder, limits, stop.signal));
+  const plans = new Map<number, Plan>();
+  const nestedPlan: Planner = (index, computed) => {
+    if (!plans.has(index)) plans.set(index, planOf(nested[index]!));
+    return withContracts(plans.get(index)!, nested[index]!, computed);
+  };
+  const over = (registry.programOver ??= new AsyncLocalStorage());
+  const sandboxed = (): unknown =>
+    over.run(stop.signal, () => inSandbox(guest, recorder, nestedPlan, limits, stop.signal));
+  const body = receipts.reduce(monitored, sandboxed);
   let ending: Pick<Outcome, "status" | "result" | "error">;
   try {
     // A layer that hangs while identifiers are resolved must not outlast the limit either.
@@ -45,8 +54,10 @@ export async function execute(
   } catch (error) {
     const code = error instanceof Stopped || error instanceof SuretyError ? error.code : "layer";
     // A run that is cut short may break a claim about how it ends, and then both are worth telling.
-    const why = error instanceof SuretyError && error.cause instanceof Stopped ? ` ${error.cause.message}` : "";
+    const cause = error instanceof SuretyError ? error.cause : error;
+    const why = cause !== error && cause instanceof Stopped ? ` ${cause.message}` : "";
     ending = { status: "failed", error: { code, message: messageOf(error) + why } };
+    if (cause instanceof Stopped && (cause.code === "memory" || cause.code === "output")) stop.abort(cause);
   }
   // Calls that the program did not await are still under way, and the record should say how they went.
   await Promise.race([Promise.all(recorder.settling), stopped]);
@@ -56,16 +67,25 @@ export async function execute(
 }
 
 function monitored(body: () => unknown, receipt: Receipt): () => unknown {
-  return () => {
-    const effectNamed = (name: string): Callback => declared("effect", name);
-    const stated = receipt.contracts.map(({ name, args }) => {
-      const build = BUILT_IN.get(name) ?? declared("contract", name);
-      return { contract: unseal("contract", build(...(decode(args, effectNamed) as unknown[]))) };
-    });
-    for (const { name } of receipt.effects) effectNamed(name);
-    const plan = planFromReceipt(receipt.entry.name, encodeReceipt(receipt), publicKeysSetting());
-    return inRun(withGuarantees(plan, stated), body, true);
-  };
+  return () => inRun(withContracts(planOf(receipt), receipt, []), body, true);
+}
+
+/** The receipt comes from this host's own prover and has been nowhere else, so it needs no signature. */
+function planOf(receipt: Receipt): Plan {
+  for (const { name } of receipt.effects) declared("effect", name);
+  return planFromReceipt(receipt.entry.name, encodeReceipt(receipt), undefined);
+}
+
+const effectNamed: Decoder = ({ $, name }) => ($ === "effect" ? declared("effect", String(name)) : undefined);
+
+/** Only an argument that the receipt leaves to each run is taken from `computed`. */
+function withContracts(plan: Plan, receipt: Receipt, computed: unknown[][]): Plan {
+  const stated = receipt.contracts.map(({ name, args }, at) => {
+    const build = BUILT_IN.get(name) ?? declared("contract", name);
+    const values = args.map((arg, index) => (isExpression(arg) ? computed[at]?.[index] : decode(arg, effectNamed)));
+    return { contract: unseal("contract", build(...values)), isComputed: true };
+  });
+  return withGuarantees(plan, stated);
 }
 
 function declared(kind: "effect" | "contract", name: string): Callback {

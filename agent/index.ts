@@ -1,5 +1,6 @@
 // `ts-surety/host`: proves a program, gets its guarantees approved, and executes it in a sandbox.
 import { once } from "node:events";
+import fastq from "fastq";
 import * as v from "valibot";
 import { messageOf } from "../runtime/error.js";
 import { ConfigurationError } from "../transformer/report/catalogue.js";
@@ -39,6 +40,7 @@ const LimitsSchema = v.strictObject({
   runMs: limit("runMs", 1, LONGEST_TIMER, 30_000),
   memoryBytes: limit("memoryBytes", 16 * MIB, 2048 * MIB, 128 * MIB),
   outputBytes: limit("outputBytes", 1024, 256 * MIB, 4 * MIB),
+  sandboxes: limit("sandboxes", 1, 1024, 4),
 });
 
 const nothingDone = (): Pick<Outcome, "effects" | "output"> => ({ effects: [], output: [] });
@@ -60,6 +62,7 @@ export function createHost(options: HostOptions = {}): Host {
   const rules = policy ? parsePolicy(policy, "The policy").rules : [];
   const prover = new Prover({ cwd: process.cwd(), project, trusted, setup, guarantees, rules }, limits.proofMs);
   const closed = new AbortController();
+  const sandboxes = fastq.promise((task: () => Promise<void>) => task(), Math.floor(limits.sandboxes));
   const orClosed = (signal?: AbortSignal): AbortSignal => AbortSignal.any([closed.signal, ...(signal ? [signal] : [])]);
 
   async function run(program: Program, given: RunOptions = {}): Promise<RunResult> {
@@ -85,15 +88,26 @@ export function createHost(options: HostOptions = {}): Host {
       return { ...unstarted, approval, ...(signal.aborted ? CANCELLED : { status: "not-approved" }) };
 
     given.onStage?.("running");
-    const changed = changedFile(executable);
-    const outcome = changed ? refusalFor(changed) : await start(executable, ruling, signal, log);
+    const outcome = await inTurn(() => start(executable, ruling, signal, log), signal);
     // Effects may have been made, so the caller must hear of them whatever becomes of the report.
     await report?.(outcome).catch((error: unknown) => process.emitWarning(`Not logged: ${messageOf(error)}`));
     return {
       ...unstarted,
       ...outcome,
-      approval: changed ? { decision: "refused", note: outcome.error!.message } : approval,
+      approval: outcome.error?.code === "changed" ? { decision: "refused", note: outcome.error.message } : approval,
     };
+  }
+
+  /** Waits for a free sandbox. A run's time starts only then. */
+  function inTurn(task: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
+    return new Promise((resolve, reject) => {
+      const leave = (): void => resolve({ ...CANCELLED, ...nothingDone() });
+      signal.addEventListener("abort", leave);
+      void sandboxes.push(async () => {
+        signal.removeEventListener("abort", leave);
+        return signal.aborted ? leave() : task().then(resolve, reject);
+      });
+    });
   }
 
   async function start(
@@ -102,13 +116,15 @@ export function createHost(options: HostOptions = {}): Host {
     signal: AbortSignal,
     log?: CallLog,
   ): Promise<Outcome> {
+    const changed = changedFile(executable);
+    if (changed) return refusalFor(changed);
     try {
       if (!options.preloaded) await loadLayers(executable);
     } catch (error) {
       const message = `A layer failed to load: ${messageOf(error)}`;
       return { status: "failed", error: { code: "layer", message }, ...nothingDone() };
     }
-    return execute(executable.guest, [executable.receipt, ...(ruling ? [ruling.receipt] : [])], limits, signal, log);
+    return execute(executable, [executable.receipt, ...(ruling ? [ruling.receipt] : [])], limits, signal, log);
   }
 
   return {

@@ -20,6 +20,8 @@ export interface Examination extends ProofResult {
 /** All that a run needs, made from the very text that was proved. */
 export interface Executable {
   receipt: Receipt;
+  /** Of the other entries that the program can call, which the guest knows by their index. */
+  nested: Receipt[];
   guest: GuestProgram;
   layers: Layers;
   /** The SHA-256 of each file that was read, by path. */
@@ -55,15 +57,20 @@ export interface Layers {
 export type GuestMessage =
   | { type: "loaded" }
   | { type: "log"; text: string }
-  | { type: "call"; id: number; effect: string; args: unknown }
-  | { type: "sleep"; id: number; ms: number }
+  /** `run` is the `id` under which a nested entry was entered. */
+  | { type: "call"; id: number; run?: number; effect: string; args: unknown }
+  /** `args` are those of each of the entry's contracts, if any is computed. */
+  | { type: "enter"; id: number; run?: number; index: number; args: unknown }
+  | { type: "leave"; id: number; threw: boolean }
   | { type: "returned"; value: unknown }
-  | { type: "threw"; text: string };
+  | { type: "threw" | "lacks"; text: string };
 
 /** How a call went. With neither field it is pending, and a `Settlement` follows. */
 export interface Reply {
   value?: unknown;
   error?: unknown;
+  /** The names of the error's class and of its ancestors. */
+  classes?: string[];
 }
 
 export interface Settlement extends Reply {

@@ -25,13 +25,16 @@ export interface HostOptions {
 export interface Limits {
   /** For one proof. */
   proofMs: number;
-  /** From asking for approval until the run starts. */
+  /** For an answer to a request for approval. */
   approvalMs: number;
   /** For one run, with the time that its effects take. */
   runMs: number;
+  /** For one run: its sandbox, and the results, arguments and output that the host holds for it. */
   memoryBytes: number;
   /** For all that leaves the sandbox: console output, the arguments of effects and the result. */
   outputBytes: number;
+  /** How many programs run at once. The others wait, and their time does not run. */
+  sandboxes: number;
 }
 
 export interface Policy {
@@ -130,7 +133,7 @@ export interface EffectCall {
 export interface Outcome {
   status: "ran" | "failed" | "unproved" | "not-approved";
   result?: Datum;
-  /** `code` is that of a `SuretyError`, or `threw`, `time`, `memory`, `output`, `cancelled`, `changed`, `layer` or `log`. */
+  /** `code` is that of a `SuretyError`, or `threw`, `absent`, `time`, `memory`, `output`, `cancelled`, `changed`, `layer` or `log`. */
   error?: { code: string; message: string };
   effects: EffectCall[];
   /** The program's console. */

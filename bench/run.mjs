@@ -6,11 +6,27 @@ import { parseArgs } from "node:util";
 import { cold, edited, none, scaling, warm } from "./rows/builds.mjs";
 import { branches, flows, host, sends } from "./rows/checks.mjs";
 import { ledger } from "./rows/ledger.mjs";
-import { bundle, call, door, heap } from "./rows/runtime.mjs";
+import { bundle, call, crowd, door, heap } from "./rows/runtime.mjs";
 import { markdown } from "./table.mjs";
 import { WORKLOADS, writeWorkload } from "./workloads/index.mjs";
 
-const ROWS = { none, cold, warm, edited, scaling, sends, branches, flows, host, call, door, heap, bundle, ledger };
+const ROWS = {
+  none,
+  cold,
+  warm,
+  edited,
+  scaling,
+  sends,
+  branches,
+  flows,
+  host,
+  crowd,
+  call,
+  door,
+  heap,
+  bundle,
+  ledger,
+};
 
 const USAGE = `Usage: npm run bench -- [--runs N] [ROW...]
        npm run bench -- --write DIR [WORKLOAD...]

@@ -28,6 +28,8 @@ interface Registry {
   revision: number;
   /** Set by `ts-surety/ledger`. */
   ledger?: Ledger;
+  /** Set by `ts-surety/host`. An effect's body finds in it the signal that aborts when its program is over. */
+  programOver?: AsyncLocalStorage<AbortSignal>;
 }
 
 export const registry = ((globalThis as Record<symbol, Registry>)[Symbol.for("ts-surety.registry")] ??= {

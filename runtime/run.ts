@@ -17,15 +17,20 @@ export function inRun(plan: Plan, body: () => unknown, isAsync: boolean, admit =
   return ready ? ready.then(() => open(admit(), body)) : open(admit(), body);
 }
 
-function open(plan: Plan, body: () => unknown): unknown {
+/** A run inside the current one, if there is one. Whoever makes it must close it. */
+export function newRun(plan: Plan): Run {
   const monitors = plan.rules.map(({ rule }) => rule.open());
-  const run: Run = { plan, parent: currentRun.getStore(), monitors, closed: false, failure: undefined };
+  return { plan, parent: currentRun.getStore(), monitors, closed: false, failure: undefined };
+}
+
+function open(plan: Plan, body: () => unknown): unknown {
+  const run = newRun(plan);
   const returned = (value: unknown): unknown => {
-    close(run, undefined);
+    closeRun(run, undefined);
     return value;
   };
   const threw = (error: unknown): never => {
-    close(run, { cause: error });
+    closeRun(run, { cause: error });
     throw error;
   };
   return currentRun.run(run, () => {
@@ -41,7 +46,7 @@ function open(plan: Plan, body: () => unknown): unknown {
 }
 
 /** Throws if the run has failed, or fails now by how it ends. */
-function close(run: Run, thrown: { cause: unknown } | undefined): void {
+export function closeRun(run: Run, thrown: { cause: unknown } | undefined): void {
   run.closed = true;
   for (let index = 0; !run.failure && index < run.monitors.length; index++) {
     try {

@@ -30,8 +30,6 @@ export interface Demand {
 
 /** The errors that plain JavaScript is held to: a name that does not exist, or is misused whatever its type. */
 const MISTAKES = [2300, 2304, 2305, 2307, 2440, 2451, 2552, 2588, 2724];
-/** Harmless to a proof, but QuickJS has none of them. */
-const ABSENT = /^(URL|URLSearchParams|Intl|TextEncoder|TextDecoder|Buffer|atob|btoa|performance|crypto)$/;
 
 export function amended(found: FoundEntry, changes: Partial<Entry>): FoundEntry {
   return { ...found, entry: { ...found.entry, ...changes } };
@@ -131,19 +129,6 @@ export class Compiled {
         const counts = isStrict || code < 2000 || MISTAKES.includes(code) || /^Property.*'typeof import/.test(text);
         return counts ? [this.problem(file, start, text.replace(/'typeof import\(.*?\)'/g, "this layer"))] : [];
       });
-    });
-  }
-
-  absentGlobals(): Problem[] {
-    const checker = this.program.getTypeChecker();
-    return [...this.own.keys()].flatMap((file) => {
-      const visit = (node: TS.Node): TS.Identifier | undefined => {
-        if (!ts.isIdentifier(node)) return ts.isTypeNode(node) ? undefined : ts.forEachChild(node, visit);
-        const global = ABSENT.test(node.text) && checker.resolveName(node.text, undefined, ts.SymbolFlags.Value, false);
-        return global && global === checker.getSymbolAtLocation(node) ? node : undefined;
-      };
-      const found = visit(this.program.getSourceFile(file)!);
-      return found ? [this.problem(file, found.getStart(), `The sandbox has no ${found.text}. Do without it.`)] : [];
     });
   }
 

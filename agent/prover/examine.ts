@@ -15,6 +15,7 @@ import type { Examination, Executable } from "../protocol.js";
 import type { Problem, Program, Review, Rule } from "../types.js";
 import { amended, Compiled, type Demand } from "./compiled.js";
 import { link } from "./link.js";
+import { absentInResults, reachOf, type Absent } from "./reach.js";
 import { gatherSources, problemAt, Refusal } from "./sources.js";
 import type { Workspace } from "./workspace.js";
 
@@ -47,8 +48,6 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
   for (const demand of ruleDemands) compiled.guaranteesOf(demand);
   const errors = compiled.compilerErrors("file" in program);
   if (errors.length > 0) throw new Refusal("malformed", errors);
-  const absent = compiled.absentGlobals();
-  if (absent.length > 0) throw new Refusal("unsupported", absent);
 
   const exported = compiled.isBare ? "default" : (program.entry ?? "main");
   const found = exportedEntry(workspace, compiled, exported);
@@ -57,10 +56,14 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
   const entry = compiled.isBare
     ? amended(found, { name: "main", guarantees: demanded })
     : amended(found, { guarantees: [...found.entry.guarantees, ...demanded], ...(isComputed && NO_ARGUMENTS) });
-  const others = [...compiled.own.keys()].flatMap((file) => compiled.entriesIn(file)).filter((one) => one !== found);
+  const loading = compiled.loadingEntries();
+  const reach = reachOf(compiled, [found, ...loading]);
+  refuseAbsent(compiled, reach.absent);
+  const others = reach.entries.filter((one) => one !== found);
 
   const main = resultOf(compiled, entry, { demand: hosts, strict: workspace.strict, checksLoadOrder: true });
-  const results = [...[...compiled.loadingEntries(), ...others].map((other) => resultOf(compiled, other)), main];
+  const nested = others.map((other) => resultOf(compiled, other));
+  const results = [...loading.map((each) => resultOf(compiled, each)), ...nested, main];
   const problems = results.flatMap((result) => problemsOf(compiled, result));
   const verdict = worstVerdict(results);
   // Under `strict`, a warning leaves a proof that does not count.
@@ -72,10 +75,23 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
       "The host monitors these guarantees, so their arguments must be known before the program runs. Write them as constants.";
     throw new Refusal("malformed", [problemAt(workspace, compiled.sources[0]!, found.entry.span.start, message)]);
   }
-  const receipt = receiptOf(compiled, main);
-  const executable = { receipt, ...link(workspace, compiled, exported, "file" in program) };
+  refuseAbsent(compiled, absentInResults(main.proof));
+  const executable = {
+    receipt: receiptOf(compiled, main),
+    nested: nested.map((each) => receiptOf(compiled, each)),
+    ...link(workspace, compiled, exported, others, "file" in program),
+  };
   const review = reviewOf(workspace, compiled, compiled.restore(main.proof), executable);
   return { verdict, problems, review, executable, ruling: rulingOf(compiled, found, rules, ruleDemands) };
+}
+
+function refuseAbsent(compiled: Compiled, absent: Absent[]): void {
+  const firsts = absent.filter((use) => absent.find(({ name }) => name === use.name) === use);
+  const problems = compiled.restore(firsts).map(({ name, span: { file, line, column } }) => {
+    const details = ["Do without it, or have an effect do that part."];
+    return { message: `The sandbox has no ${name}.`, details, file, line, column };
+  });
+  if (problems.length > 0) throw new Refusal("unsupported", problems);
 }
 
 /** Only a constant export is sure to be, when the sandbox calls it, the function that was proved. */

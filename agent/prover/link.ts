@@ -2,11 +2,14 @@
 // sandbox, where only its helpers and constants are of use.
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import MagicString from "magic-string";
 import type * as TS from "typescript";
 import { isWithin } from "../../transformer/files.js";
+import type { FoundEntry } from "../../transformer/lower/index.js";
 import { ts } from "../../transformer/typescript.js";
 import { API, type Executable, type Script } from "../protocol.js";
 import type { Compiled } from "./compiled.js";
+import { instrumented } from "./instrument.js";
 import { forSandbox } from "./sandboxed-layer.js";
 import type { Workspace } from "./workspace.js";
 
@@ -19,8 +22,9 @@ export function link(
   workspace: Workspace,
   compiled: Compiled,
   entry: string,
+  nested: FoundEntry[],
   isFile: boolean,
-): Omit<Executable, "receipt"> {
+): Omit<Executable, "receipt" | "nested"> {
   const generated = new Map([...compiled.own, ...compiled.stating]);
   const reach = (roots: string[]): Module[] => {
     const files = new Set(roots);
@@ -75,9 +79,10 @@ export function link(
       main: nameOf(main!),
       entry,
       scripts: scripts(reach([main!]), nameOf, (module) => {
-        const script = (): string => transpile(module, ts.ModuleKind.CommonJS);
-        if (generated.has(module.file)) return script();
-        return workspace.derived(`guest ${module.file}`, module.code, () => forSandbox(script()));
+        const code = withIndices(module, nested);
+        const script = (): string => transpile({ ...module, code }, ts.ModuleKind.CommonJS);
+        if (generated.has(module.file)) return instrumented(script());
+        return workspace.derived(`guest ${module.file}`, code, () => instrumented(forSandbox(script())));
       }),
     },
     layers: {
@@ -94,6 +99,14 @@ export function link(
       [...files, ...(isFile ? compiled.own.keys() : [])].map((file) => [file, workspace.digest(file)]),
     ),
   };
+}
+
+/** Tells each nested entry its index, in the place where a build would put its receipt. */
+function withIndices({ file, code }: Module, nested: FoundEntry[]): string {
+  const text = new MagicString(code);
+  for (const [index, { sourceFile, calls }] of nested.entries())
+    if (path.resolve(sourceFile.fileName) === file) text.appendLeft(calls[0]!.arguments.at(-1)!.end, `, ${index}`);
+  return text.toString();
 }
 
 /** An ES module's imports run first wherever they stand, and TypeScript's CommonJS would leave them in place. */

@@ -1,15 +1,15 @@
 // A layer's helpers are proved as part of the program, so they run with it, in the sandbox. Much of the rest of a
 // layer cannot load there: clients, keys, `node:*`. So each statement is tried alone, and what a failed one would
-// have defined throws when it is read. None of this is relied on for safety.
+// have defined ends the run when it is read. None of this is relied on for safety.
 import type * as TS from "typescript";
 import { boundNames } from "../../transformer/lower/syntax.js";
 import { ts } from "../../transformer/typescript.js";
 import { parse, topLevelAwait } from "./modules.js";
 
-const PRELUDE = `const $failed = Object.create(null);
+const PRELUDE = `const $failed = Object.create(null), $sandbox = arguments[3];
 const $fail = (holder, names, cause) => names.forEach((name) => Reflect.defineProperty(holder, name, {
   configurable: true,
-  get() { throw new Error(name + " of a trusted layer is not available in the sandbox: " + cause.message); },
+  get: () => $sandbox.lacks(name + " of a trusted layer, since " + cause.message),
 }));`;
 
 /** From and to CommonJS. */
@@ -31,7 +31,7 @@ export function forSandbox(code: string): string {
     });
   });
   // `with` puts the throwing getters in front of the variables.
-  return `${PRELUDE}\nvar ${["$none", ...variables].join()};\nwith ($failed) (() => {"use strict";\n${statements.join("\n")}\n})();`;
+  return `${PRELUDE}\nvar ${["$none", ...variables].join()};\nwith ($failed) $sandbox.loadLayer(() => {"use strict";\n${statements.join("\n")}\n});`;
 }
 
 function attempt(node: TS.Node, code: string, holder: string, names: string[]): string {

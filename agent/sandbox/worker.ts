@@ -1,13 +1,17 @@
-// The thread of one run: a fresh QuickJS in a WebAssembly memory of its own, and one function that leads out of it.
+// The thread of one run: a fresh QuickJS in a WebAssembly memory of its own, and two functions that lead out of it.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from "node:worker_threads";
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSSyncVariant } from "quickjs-emscripten-core";
+import type { GuestMessage } from "../protocol.js";
 import type { Limits } from "../types.js";
+import { charge, weigh, type Account } from "./memory.js";
+import { NodeBuiltins } from "./node.js";
 
 export interface SandboxData {
   program: string;
   limits: Limits;
+  account: Account;
   /** Carries the reply to each message, while this thread waits on `replied`. */
   replies: MessagePort;
   replied: Int32Array;
@@ -20,7 +24,7 @@ const PAGE = 2 ** 16;
 const INITIAL_PAGES = 256;
 const STACK_BYTES = 2 ** 20;
 
-const { program, limits, replies, replied } = workerData as SandboxData;
+const { program, limits, account, replies, replied } = workerData as SandboxData;
 const host = parentPort!;
 const load = createRequire(import.meta.url);
 let outputBytes = 0;
@@ -46,6 +50,7 @@ function boundedMemory(): object {
   const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: Math.floor(limits.memoryBytes / PAGE) });
   const grow = memory.grow.bind(memory);
   memory.grow = (pages) => {
+    if (charge(account, Math.floor(pages) * PAGE) > limits.memoryBytes) stop("memory");
     try {
       return grow(pages);
     } catch {
@@ -66,12 +71,23 @@ async function main(): Promise<void> {
     vm.newString(text).consume((last) => vm.unwrapResult(vm.callMethod(guest, name, [...before, last])).dispose());
     vm.unwrapResult(vm.runtime.executePendingJobs());
   };
-  host.on("message", (text: string) => enter("settle", text));
-  enter(
-    "start",
-    program,
-    vm.newFunction("toHost", (text) => vm.newString(toHost(vm.getString(text)))),
+  const node = new NodeBuiltins({
+    log: (text) => toHost(JSON.stringify({ type: "log", text } satisfies GuestMessage)),
+    fire: (timer) => enter("wake", String(timer)),
+    willPrint: (operands) => weigh(operands, "tree", limits.memoryBytes) > limits.memoryBytes && stop("memory"),
+  });
+  const toNode = (text: string): string => JSON.stringify(node.call(...(JSON.parse(text) as [string, unknown])));
+  host.on("message", (text: string) => {
+    charge(account, -text.length);
+    enter("settle", text);
+  });
+  const channels = [toHost, toNode].map((to) =>
+    vm.newFunction(to.name, (text) => vm.newString(to(vm.getString(text)))),
   );
+  enter("start", `[${JSON.stringify(node.rows)},${program}]`, ...channels);
 }
 
+// This thread's frames and warnings say nothing of the program, and a warning would put its text on the terminal.
+Error.stackTraceLimit = 0;
+process.removeAllListeners("warning");
 void main();

@@ -36,6 +36,12 @@ export function heap() {
   return [sizeRow("Heap growth over 1,000,000 calls", 1e6, Math.max(0, grown))];
 }
 
+/** The peak of the whole process, with its prover. */
+export function crowd({ workload }) {
+  const { bytes } = sample([child("crowd.mjs")], { cwd: workload("small") });
+  return [sizeRow("Memory for 200 programs approved at once", 1e9, bytes)];
+}
+
 export function bundle() {
   const entryPoints = [path.join(ROOT, "runtime/index.ts")];
   const built = buildSync({ entryPoints, bundle: true, minify: true, platform: "node", format: "esm", write: false });

@@ -1,6 +1,7 @@
 // Runs a command in a session of its own, so that what it starts can be stopped with it.
 import { type ChildProcess, spawn } from "node:child_process";
 import fs from "node:fs";
+import { registry } from "../../registry.js";
 
 export interface Limits {
   timeoutMs: number;
@@ -27,6 +28,8 @@ export function runCommand(
   { timeoutMs, maxOutputBytes }: Limits,
 ): Promise<Ending> {
   return new Promise((resolve, reject) => {
+    const over = registry.programOver?.getStore();
+    if (over?.aborted) throw new Error(`${file} was not started, since its run has ended.`);
     const child = tracked(() => spawn(file, args, { ...place, detached: process.platform !== "win32" }));
     child.on("error", reject);
     const { pid } = child;
@@ -51,6 +54,8 @@ export function runCommand(
       return chunks;
     });
 
+    const abort = (): void => stop("as its run ended");
+    over?.addEventListener("abort", abort);
     let timer = setTimeout(stop, timeoutMs, `after timeoutMs, which is ${timeoutMs}`);
     child.on("exit", () => {
       clearTimeout(timer);
@@ -59,7 +64,8 @@ export function runCommand(
     });
     child.on("close", (exitCode, signal) => {
       clearTimeout(timer);
-      send(-pid, "SIGKILL");
+      over?.removeEventListener("abort", abort);
+      killTree(pid);
       leaders.delete(pid);
       stopListeningIfIdle();
       if (failure || exitCode === null) reject(failure ?? new Error(`${file} was ended by ${signal}.`));
