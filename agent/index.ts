@@ -71,7 +71,7 @@ export function createHost(options: HostOptions = {}): Host {
       if (!signal.aborted) throw error;
       return { verdict: "unknown", problems: [] } as Examination;
     });
-    const { executable, ruling, ...proof } = examined;
+    const { executable, ruling, passedOver = [], ...proof } = examined;
     const unstarted = { version: 1 as const, ...proof, ...nothingDone() };
     if (signal.aborted) return { ...unstarted, ...CANCELLED };
     if (!executable) return { ...unstarted, status: "unproved" };
@@ -84,6 +84,8 @@ export function createHost(options: HostOptions = {}): Host {
       patienceMs,
       signal,
     );
+    if (approval.decision === "refused" && passedOver.length > 0)
+      approval.note = [approval.note ?? [], passedOver].flat().join(" ");
     if (approval.decision !== "approved")
       return { ...unstarted, approval, ...(signal.aborted ? CANCELLED : { status: "not-approved" }) };
 
@@ -131,7 +133,7 @@ export function createHost(options: HostOptions = {}): Host {
     check: async () => void (await prover.examine({ source: "" }, true, closed.signal)),
     describe: () => prover.describe(closed.signal),
     async prove(program, { signal } = {}) {
-      const { executable, ruling, ...proof } = await prover.examine(program, false, orClosed(signal));
+      const { executable, ruling, passedOver, ...proof } = await prover.examine(program, false, orClosed(signal));
       return proof;
     },
     run,

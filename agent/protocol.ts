@@ -15,6 +15,8 @@ export interface Examination extends ProofResult {
   executable?: Executable;
   /** The rule that decides, if one does. */
   ruling?: { rule: Rule; receipt: Receipt };
+  /** Why each approve rule whose guarantees hold does not decide. */
+  passedOver?: string[];
 }
 
 /** All that a run needs, made from the very text that was proved. */

@@ -1,15 +1,21 @@
 // Reviews and results in words, for a terminal or a model. Whatever a program wrote is made printable.
 import { showDatum } from "../runtime/datum.js";
 import { printable } from "../transformer/report/catalogue.js";
+import { EVERY_ARGUMENT } from "./approval/policy.js";
 import type { Decision, EffectCall, ProofResult, Review, RunResult } from "./types.js";
 
 /** The ways in which the guarantees say less than a reader may think. */
 export function caveatsOf({ effects, warnings, guarantees }: Review): { label: string; text: string }[] {
-  const loose = effects.flatMap(({ name, coverage, benign }) => {
-    if (coverage === "full" || benign) return [];
-    return coverage === "none"
-      ? { label: "Unconstrained", text: `${name} may be called with any arguments, any number of times.` }
-      : { label: "Partly constrained", text: `The guarantees speak of only some calls of ${name}.` };
+  const loose = effects.flatMap(({ name, coverage, free, benign }) => {
+    if (benign || (free && !free.calls && free.arguments.length === 0)) return [];
+    if (coverage === "none")
+      return { label: "Unconstrained", text: `${name} may be called with any arguments, any number of times.` };
+    if (!free) return { label: "Not recorded", text: `What stays free of ${name} is not known.` };
+    const parts = [
+      ...free.arguments.map((path) => (path === EVERY_ARGUMENT ? "its arguments" : path)),
+      ...(free.calls ? ["the number of calls"] : []),
+    ];
+    return { label: "Partly constrained", text: `In ${name}, nothing bounds ${parts.join(", nor ")}.` };
   });
   const labels = { idle: "Idle", trivial: "Trivial", recommended: "Recommended" };
   return [

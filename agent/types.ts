@@ -38,7 +38,8 @@ export interface Limits {
 }
 
 export interface Policy {
-  version: 1;
+  /** Only version 2 has `free`. */
+  version: 1 | 2;
   rules: Rule[];
 }
 
@@ -47,9 +48,19 @@ export interface Rule {
   decision: "approve" | "reject";
   /** The rule applies to a program that is proved to keep all of these. */
   guarantees?: string[];
-  /** Effects that an approved program may reach although the guarantees do not cover them in full. */
+  /** Effects that an approved program may call in any way. */
   allow?: string[];
+  /** By effect, what else the guarantees may leave free. An argument stands for all its parts, and `*` for all. */
+  free?: Record<string, Partial<Free>>;
   note?: string;
+}
+
+/** What guarantees do not bound of an effect. */
+export interface Free {
+  /** Such as `tempF`, `options.force` or `paths.length`. */
+  arguments: string[];
+  /** The number of calls. */
+  calls: boolean;
 }
 
 /** A module, a bare body, or one function. Only a file may import files of its own. */
@@ -82,7 +93,8 @@ export interface Review {
   version: 1;
   entry: string;
   guarantees: { text: string; says: string; derived: string; intentOnly: string[] }[];
-  effects: Pick<ReachedEffect, "name" | "coverage" | "benign" | "sites">[];
+  /** `free` is missing only from reviews that were logged without it. */
+  effects: (Pick<ReachedEffect, "name" | "coverage" | "benign" | "sites"> & { free?: Free })[];
   warnings: Pick<Warning, "kind" | "message">[];
   assumptions: string[];
   /** The program's own files, the main one first. */

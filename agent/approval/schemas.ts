@@ -16,6 +16,7 @@ export const ReviewSchema: v.GenericSchema<Review> = v.strictObject({
     v.strictObject({
       name: text,
       coverage: v.picklist(["full", "partial", "none"]),
+      free: v.optional(v.strictObject({ arguments: texts, calls: v.boolean() })),
       benign: v.boolean(),
       sites: v.array(v.strictObject({ file: text, start: count, length: count, line: count, column: count })),
     }),

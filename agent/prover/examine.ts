@@ -11,9 +11,11 @@ import type { FoundEntry } from "../../transformer/lower/index.js";
 import { crashMessage } from "../../transformer/report/catalogue.js";
 import { caveatOf } from "../../transformer/report/contracts.js";
 import { ts } from "../../transformer/typescript.js";
+import { beyond } from "../approval/policy.js";
 import type { Examination, Executable } from "../protocol.js";
 import type { Problem, Program, Review, Rule } from "../types.js";
 import { amended, Compiled, type Demand } from "./compiled.js";
+import { withFree } from "./free.js";
 import { link } from "./link.js";
 import { absentInResults, reachOf, type Absent } from "./reach.js";
 import { gatherSources, problemAt, Refusal } from "./sources.js";
@@ -61,7 +63,8 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
   refuseAbsent(compiled, reach.absent);
   const others = reach.entries.filter((one) => one !== found);
 
-  const main = resultOf(compiled, entry, { demand: hosts, strict: workspace.strict, checksLoadOrder: true });
+  const { strict } = workspace;
+  const main = resultOf(compiled, entry, { demand: hosts, strict, checksLoadOrder: true, findsFree: true });
   const nested = others.map((other) => resultOf(compiled, other));
   const results = [...loading.map((each) => resultOf(compiled, each)), ...nested, main];
   const problems = results.flatMap((result) => problemsOf(compiled, result));
@@ -82,7 +85,7 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
     ...link(workspace, compiled, exported, others, "file" in program),
   };
   const review = reviewOf(workspace, compiled, compiled.restore(main.proof), executable);
-  return { verdict, problems, review, executable, ruling: rulingOf(compiled, found, rules, ruleDemands) };
+  return { verdict, problems, review, executable, ...rulingOf(compiled, found, rules, ruleDemands) };
 }
 
 function refuseAbsent(compiled: Compiled, absent: Absent[]): void {
@@ -113,15 +116,15 @@ function exportedEntry(workspace: Workspace, compiled: Compiled, name: string): 
   throw new Refusal("malformed", [problemAt(workspace, compiled.sources[0]!, found?.entry.span.start ?? 0, message)]);
 }
 
-interface Terms extends Partial<Pick<LoweredRequest, "strict" | "checksLoadOrder">> {
+interface Terms extends Partial<Pick<LoweredRequest, "strict" | "checksLoadOrder" | "findsFree">> {
   /** A malformed contract of this is its author's fault, and not the program's. */
   demand?: Demand;
 }
 
 function resultOf(compiled: Compiled, found: FoundEntry, terms: Terms = {}): Result {
   const { program, scope, lowered } = compiled;
-  const { demand, strict = false, checksLoadOrder = false } = terms;
-  const result = analyse({ program, scope, lowered, entries: [found], strict, checksLoadOrder }).results[0]!;
+  const { demand, strict = false, checksLoadOrder = false, findsFree } = terms;
+  const result = analyse({ program, scope, lowered, entries: [found], strict, checksLoadOrder, findsFree }).results[0]!;
   const fault = result.proof.problems.find(
     ({ verdict, span }) => verdict === "malformed" && demand && compiled.isStatedBy(demand, span),
   );
@@ -140,23 +143,38 @@ function receiptOf({ program, scope, lowered }: Compiled, result: Result): Recei
 }
 
 /** Each rule is proved in place of whatever the program stated. */
-function rulingOf(compiled: Compiled, found: FoundEntry, rules: Rule[], demands: Demand[]): Examination["ruling"] {
+function rulingOf(
+  compiled: Compiled,
+  found: FoundEntry,
+  rules: Rule[],
+  demands: Demand[],
+): Pick<Examination, "ruling" | "passedOver"> {
+  const passedOver: string[] = [];
   let mayBeRejected = false;
   for (const decision of ["reject", "approve"]) {
     for (const [index, rule] of rules.entries()) {
       if (rule.decision !== decision) continue;
       const demand = demands[index]!;
-      const result = resultOf(compiled, amended(found, { guarantees: compiled.guaranteesOf(demand) }), { demand });
+      const result = resultOf(compiled, amended(found, { guarantees: compiled.guaranteesOf(demand) }), {
+        demand,
+        findsFree: decision === "approve",
+      });
       const { proof } = result;
       if (decision === "reject" && proof.verdict !== "refuted") mayBeRejected = true;
-      const isBounded = proof.effects.every(({ name, coverage }) => coverage === "full" || rule.allow?.includes(name));
-      if (proof.verdict === "proved" && (decision === "reject" || isBounded))
-        return { rule, receipt: receiptOf(compiled, result) };
+      if (proof.verdict !== "proved") continue;
+      const loose = (decision === "approve" ? withFree(compiled, proof.effects) : []).flatMap(({ name, free }) => {
+        const more = beyond(rule, name, free);
+        return more ? [[name, more] as const] : [];
+      });
+      if (loose.length === 0) return { ruling: { rule, receipt: receiptOf(compiled, result) } };
+      passedOver.push(
+        `${demand.label} holds, but does not list as "free": ${JSON.stringify(Object.fromEntries(loose))}.`,
+      );
     }
     // A reject rule that was left undecided is for a person to weigh.
-    if (mayBeRejected) return undefined;
+    if (mayBeRejected) break;
   }
-  return undefined;
+  return { passedOver };
 }
 
 function reviewOf(workspace: Workspace, compiled: Compiled, proof: Proof, executable: Executable): Review {
@@ -172,7 +190,7 @@ function reviewOf(workspace: Workspace, compiled: Compiled, proof: Proof, execut
       const caveat = caveatOf(rest);
       return { text, says: caveat ? `${says} (${caveat})` : says, derived, intentOnly };
     }),
-    effects: proof.effects.map(({ name, coverage, benign, sites }) => ({ name, coverage, benign, sites })),
+    effects: withFree(compiled, proof.effects),
     warnings: proof.warnings.map(({ kind, message }) => ({ kind, message })),
     assumptions: proof.assumptions,
     files: compiled.sources.map(({ fileName, text }) => ({ name: workspace.nameOf(fileName), text })),

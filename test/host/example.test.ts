@@ -30,7 +30,7 @@ test("a refuted program is repaired, approved with a click, and makes its effect
     "Sets no thermostat outside the dining room and the study",
     "Keeps setpoints between 60 and 72 degrees",
   ]);
-  expect(await page.locator(".caveats li").innerText()).toContain("Unconstrained home.announce");
+  expect(await page.locator(".caveats li").first().innerText()).toContain("Unconstrained home.announce");
   expect((await page.locator(".call mark").allTextContents()).join("")).toContain("home.setThermostat(room, target)");
   expect(house(project)).toEqual(UNTOUCHED);
   if (process.env.SURETY_SCREENSHOT) await page.screenshot({ path: process.env.SURETY_SCREENSHOT, fullPage: true });

@@ -233,12 +233,13 @@ describe("a change after approval", () => {
 });
 
 describe("a policy", () => {
+  const free = { "lab.pay": { arguments: ["amount"], calls: true } };
   const rules = [
-    { name: "cheap", decision: "approve", guarantees: ["lab.paysAtMost(10)"], allow: ["lab.lie"] },
+    { name: "cheap", decision: "approve", guarantees: ["lab.paysAtMost(10)"], allow: ["lab.lie"], free },
     { name: "partial", decision: "approve", guarantees: ["lab.smallAreFew()"] },
     { name: "eights", decision: "reject", guarantees: ["lab.paysAtLeast(8)", "lab.paysAtMost(8)"], note: "Not 8." },
   ];
-  const ruled = open({ policy: { version: 1, rules }, approve: async () => ({ decision: "more", by: "a person" }) });
+  const ruled = open({ policy: { version: 2, rules }, approve: async () => ({ decision: "more", by: "a person" }) });
 
   test.each([
     ["approves by what is proved, not stated", "lab.pay(3);", { decision: "approved", by: 'the rule "cheap"' }],

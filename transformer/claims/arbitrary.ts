@@ -5,16 +5,19 @@ import { unknown } from "../evaluate/data/unknown.js";
 import type { State } from "../evaluate/effects/claims.js";
 import { type Machine, REGIONS } from "../evaluate/machine.js";
 import type { Call, Effect, Point } from "../evaluate/trace.js";
+import { MAX_LENGTH } from "../evaluate/values/lists.js";
 import { exactly, join } from "../evaluate/values/shapes.js";
 import type { Shape, Value } from "../evaluate/values/types.js";
 import { NOTHING } from "../evaluate/values/value.js";
-import { fresh, TRUE, ZERO } from "../smt/term.js";
+import { fresh, type Term, TRUE, variable, ZERO } from "../smt/term.js";
 import { Reader } from "./reader.js";
 
 export const ARBITRARY = "arbitrary";
 
 export const anything = (shape: Shape): Value =>
   unknown(shape, fresh(ARBITRARY, "Int", [], { role: "handle" }), REGIONS.frozen);
+
+export const anyIndex = (): Term => variable("element", "Int", 0, MAX_LENGTH);
 
 export const beforeTheRun = (m: Machine, span = m.span): Point => ({
   path: new Path(),

@@ -1,7 +1,7 @@
 // What the prover must know of a claim. Each kind has one file in kinds/, and is listed in kinds/index.ts.
 //
 // Sound if each kind's violations are true of every run on which its monitor, in runtime/claims, would refuse.
-import type { Origin, Selection, State, Subject } from "../evaluate/effects/claims.js";
+import type { Origin, Selection, State, Subject, Total } from "../evaluate/effects/claims.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Effect } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
@@ -40,6 +40,10 @@ export interface Claim {
   /** The calls that it puts a bound on, and the effects that it admits to leaving without one. */
   readonly bounds?: Selection;
   readonly waives?: readonly Effect[];
+  /** It judges each call alone, whatever the others are. */
+  readonly isPerCall?: boolean;
+  /** The constant that it holds a total to, after every call. */
+  readonly ceiling?: { readonly total: Total; readonly most: number };
   /** It is only about runs that return. */
   readonly needsReturn?: boolean;
   /** It bounds one run's calls, where a reader might take it to bound all. */

@@ -7,12 +7,14 @@ import { type Problem, type Proof, type Proved, unproved, type Verdict, VERDICTS
 import { lowerProgram, type FoundEntry, type Lowered, type LowerOptions } from "../lower/index.js";
 import { ConfigurationError, crashMessage, type Finding } from "../report/catalogue.js";
 import { findingsOf } from "../report/findings.js";
+import { z3 } from "../smt/z3.js";
 import { proofCache } from "./cache.js";
 import { duplicateNames } from "./duplicates.js";
 import { globalsCache } from "./globals-cache.js";
 import { withLoading } from "./loading.js";
 import type { Options } from "./options.js";
 import { progressOn } from "./progress.js";
+import { prove } from "./prove.js";
 import { Proofs } from "./proving/index.js";
 import { resolveScope } from "./scope.js";
 import { cacheFolder, openStore } from "./store.js";
@@ -42,6 +44,8 @@ export interface LoweredRequest extends Omit<Analysis, "results"> {
   strict: boolean;
   /** Whether to check too that what each entry reads is set by the time it can be called. */
   checksLoadOrder: boolean;
+  /** Whether to work out what the guarantees leave free of each effect. */
+  findsFree?: boolean;
 }
 
 export interface Analysis {
@@ -69,10 +73,10 @@ export function worstVerdict(results: Result[]): Verdict {
   return VERDICTS.find((verdict) => results.some(({ proof }) => proof.verdict === verdict)) ?? "proved";
 }
 
-function analyseLowered({ program, scope, lowered, entries, strict, checksLoadOrder }: LoweredRequest): Analysis {
-  const proofs = new Proofs([], lowered.program, undefined, false);
+function analyseLowered(request: LoweredRequest): Analysis {
+  const { program, scope, lowered, entries, strict, checksLoadOrder, findsFree } = request;
   const results = entries.map((found) => {
-    const proof = proofs.of(found.entry, () => {});
+    const proof = prove(found.entry, lowered.program, z3(), { findsFree });
     return resultOf(found, checksLoadOrder ? withLoading(proof, found, lowered) : proof, [], strict);
   });
   return { program, scope, lowered, results };

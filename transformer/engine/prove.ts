@@ -1,7 +1,7 @@
 // Proves one entry: evaluate it, state what must be impossible, let search propose, and have the kernel conclude.
 import { type Task, taskOf } from "../claims/demands.js";
 import { type Goals, goalsOf } from "../claims/goals.js";
-import { callsOf, possibleCalls, reachedEffects, termsOf } from "../claims/receipt-terms.js";
+import { callsOf, effectsIn, possibleCalls, reachedEffects, termsOf } from "../claims/receipt-terms.js";
 import { unseenActs } from "../claims/unseen.js";
 import { Refinements, Restart } from "../evaluate/control/refinements.js";
 import { type Run, runEntry } from "../evaluate/run.js";
@@ -11,6 +11,7 @@ import { Kernel } from "../kernel/kernel.js";
 import { type ContractUse, type Problem, type Proof, unproved } from "../kernel/proof.js";
 import { LimitExceeded, limitReached, LIMITS } from "../limit.js";
 import { Coverage } from "../meaning/coverage.js";
+import { leftFree } from "../meaning/free.js";
 import { vacuity } from "../meaning/vacuity.js";
 import { Counterexamples } from "../search/counterexamples.js";
 import { loopProposer } from "../search/invariants/loops.js";
@@ -32,6 +33,8 @@ export interface Stages {
 export interface ProveOptions {
   /** Without it, no counterexample is looked for, so what would be refuted is `unknown`; nor which way is tighter. */
   readonly explain?: boolean;
+  /** Whether to work out what the guarantees leave free of each effect. */
+  readonly findsFree?: boolean;
   /** Is shown what the proof went through, while its terms are still valid. */
   inspect?(stages: Stages): void;
 }
@@ -48,7 +51,8 @@ function problemsOf(entry: Entry, program: Program, stages: Stages, search: Sear
   return problems;
 }
 
-function examine(entry: Entry, program: Program, stages: Stages, explain: boolean): Proof {
+function examine(entry: Entry, program: Program, stages: Stages, options: ProveOptions): Proof {
+  const { explain = true, findsFree } = options;
   const { goals: found, task, kernel } = stages;
   const search = new Search(kernel);
   search.candidates.proposer = loopProposer(search, task, found.goals);
@@ -65,6 +69,10 @@ function examine(entry: Entry, program: Program, stages: Stages, explain: boolea
     ...(isJudged ? failureOf(goal, stages, search, counterexamples) : { failure: "unknown" as const }),
   }));
   const unread = reachableGaps(found.reader.gaps, search);
+  const [warnings, preflight] = [isJudged ? coverage.warnings() : [], coverage.preflight()];
+  // This comes after all other queries, since it may use up the solver's effort.
+  const isSettled = problems.length + unread.length === 0 && obligations.every(({ failure }) => !failure);
+  const free = findsFree && isSettled ? leftFree(found, search, effectsIn(calls)) : undefined;
   const usesOf = (kind: string): Proof["contracts"] =>
     goals.filter((goal) => goal.kind === kind).map(({ stated }) => stated!.use);
   return kernel.conclude({
@@ -75,11 +83,13 @@ function examine(entry: Entry, program: Program, stages: Stages, explain: boolea
       unread.length > 0
         ? obligations.map((each) => ({ ...each, failure: "unknown", counterexample: undefined }))
         : obligations,
-    warnings: isJudged ? coverage.warnings() : [],
+    warnings,
     contracts: found.problems.length > 0 ? [] : usesOf("guarantee"),
     policies: [...new Map(usesOf("policy").map((use) => [JSON.stringify(use), use])).values()],
-    effects: reachedEffects(found, calls, (effect) => coverage.of(effect)),
-    preflight: coverage.preflight(),
+    effects: reachedEffects(found, calls, (effect) => coverage.of(effect)).map((effect) =>
+      free?.has(effect.name) ? { ...effect, free: free.get(effect.name) } : effect,
+    ),
+    preflight,
     ...termsOf(found, calls),
     globals: [],
   });
@@ -97,7 +107,7 @@ function examineUntilSettled(entry: Entry, program: Program, solver: Solver, opt
       const task = taskOf(goals);
       if (refinements.changed) continue;
       const stages = { run, goals, task, kernel: new Kernel(new Session(solver), task.demands) };
-      const proof = examine(entry, program, stages, options.explain ?? true);
+      const proof = examine(entry, program, stages, options);
       if (refinements.changed) continue;
       options.inspect?.(stages);
       return proof;

@@ -77,10 +77,20 @@ export interface ReachedEffect {
   /** Its type says that it gives a promise. An adopted method's call sites say so for themselves. */
   async?: true;
   coverage: "full" | "partial" | "none";
+  /** Only if it was asked for, and could be worked out. */
+  free?: Free;
   benign: boolean;
   sites: Span[];
   /** For a method of an adopted client, what the runtime checks. `outsideRuns` names the client, if it allows that. */
   adopted?: { types: CallSite[]; untyped: string[]; outsideRuns?: string };
+}
+
+/** What the guarantees are not known to bound. */
+export interface Free {
+  /** Each is a position, then names of properties. `null` is any element of a list, or any other property. */
+  arguments: (string | null)[][];
+  /** The number of calls. */
+  calls: boolean;
 }
 
 export interface Obligation {

@@ -5,6 +5,7 @@ import { wordsFor } from "../wording.js";
 
 export const every: Kind<"calls"> = ({ of }, test) => ({
   ...safety(of, test),
+  isPerCall: true,
   breaches(reader) {
     const { occurrences, broken } = reader.select(of);
     return { violations: [...broken, ...failing(reader, occurrences, test)] };

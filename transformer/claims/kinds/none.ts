@@ -5,6 +5,7 @@ import { wordsFor } from "../wording.js";
 
 export const none: Kind<"calls"> = ({ of }) => ({
   ...safety(of),
+  isPerCall: true,
   isAbsence: true,
   breaches(reader) {
     const { occurrences, broken } = reader.select(of);

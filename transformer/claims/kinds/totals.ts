@@ -72,6 +72,7 @@ export const atMost: Kind<"total"> = (subject, given) => {
     ...safety(subject.of, subject.select, subject.key),
     isAbsence: limit !== undefined && limit <= 0,
     isPerRun: true,
+    ceiling: Number.isFinite(limit) ? { total: subject, most: limit! } : undefined,
     matters: ({ ranges }) => (limit === Infinity ? FALSE : ranges),
     breaches: (reader) => breachesOf(reader, subject, bound),
     says(m) {
