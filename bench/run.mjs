@@ -3,6 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { approvals } from "./rows/approvals.mjs";
 import { cold, edited, none, scaling, warm } from "./rows/builds.mjs";
 import { branches, flows, host, sends } from "./rows/checks.mjs";
 import { ledger } from "./rows/ledger.mjs";
@@ -26,6 +27,7 @@ const ROWS = {
   heap,
   bundle,
   ledger,
+  approvals,
 };
 
 const USAGE = `Usage: npm run bench -- [--runs N] [ROW...]

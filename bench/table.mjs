@@ -3,7 +3,7 @@ import { compare } from "./measure.mjs";
 
 const digits = (number) => String(Number(number.toPrecision(3)));
 
-function duration(ms) {
+export function duration(ms) {
   if (ms >= 1000) return `${digits(ms / 1000)} s`;
   return ms >= 0.1 ? `${digits(ms)} ms` : `${digits(ms * 1e6)} ns`;
 }
