@@ -31,12 +31,18 @@ export async function execute(
   setMaxListeners(Infinity, stop.signal);
   const stopped = once(stop.signal, "abort").then(() => {});
   const late = new Stopped("time", `The program passed its time limit of ${limits.runMs} ms.`);
-  const timer = setTimeout(() => stop.abort(late), limits.runMs);
+  const recorder = new Recorder(stop, record);
+  const expire = (): void => {
+    // Waiting for the log is not run time.
+    if (recorder.owedMs < 1) return stop.abort(late);
+    timer = setTimeout(expire, recorder.owedMs);
+    recorder.owedMs = 0;
+  };
+  let timer = setTimeout(expire, limits.runMs);
   const cancel = (): void => stop.abort(new Stopped("cancelled", "The run was cancelled."));
   cancelled.addEventListener("abort", cancel);
   if (cancelled.aborted) cancel();
 
-  const recorder = new Recorder(stop, record);
   const plans = new Map<number, Plan>();
   const nestedPlan: Planner = (index, computed) => {
     if (!plans.has(index)) plans.set(index, planOf(nested[index]!));
@@ -98,6 +104,8 @@ class Recorder implements World {
   readonly effects: EffectCall[] = [];
   readonly output: string[] = [];
   readonly settling: PromiseLike<unknown>[] = [];
+  /** Time spent waiting for the log, which the run has not yet been given back. */
+  owedMs = 0;
 
   constructor(
     private readonly stop: AbortController,
@@ -113,8 +121,10 @@ class Recorder implements World {
     // If the run ends while the call is being logged, its body never starts.
     const call: EffectCall = { effect, args: args.map(toDatum), outcome: "refused" };
     const index = this.effects.push(call) - 1;
+    const began = performance.now();
     try {
       await this.record?.started(index, { effect, args: call.args });
+      if (this.record) this.owedMs += performance.now() - began;
     } catch (error) {
       this.stop.abort(new Stopped("log", `${effect} was not called, since it cannot be logged. ${messageOf(error)}`));
       throw error;

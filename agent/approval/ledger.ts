@@ -2,11 +2,20 @@
 // applied with no await in between, so of two runs that race for an approval only one gets it.
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import type { EffectCall, Outcome, Review } from "../types.js";
+import type { Outcome, Review } from "../types.js";
 import { PAGE_SIZE, readPage, readRequests, type Page } from "./history.js";
 import { Log } from "./log.js";
 import { digestOf } from "./remote.js";
-import { isOpen, LAPSED, prepare, WHY_NOT, type Change, type Request, type Status } from "./request.js";
+import {
+  isOpen,
+  LAPSED,
+  prepare,
+  WHY_NOT,
+  type Change,
+  type LoggedCall,
+  type Request,
+  type Status,
+} from "./request.js";
 
 /** The request is not in a state for what was asked. */
 export class Conflict extends Error {}
@@ -79,9 +88,9 @@ export class Ledger {
   }
 
   /** A call's body waits for its first line, which is flushed. Without its second, it is shown as perhaps made. */
-  call(request: Request, call: NonNullable<Change["call"]>): void {
+  logCalls(request: Request, calls: LoggedCall[]): void {
     this.expect(request, "used");
-    this.recordCall(request, call, "effect" in call);
+    for (const call of calls) this.recordCall(request, call, "effect" in call);
   }
 
   /** A run that has outlived its server can make no more calls, but can still say how it ended. */
@@ -127,9 +136,9 @@ export class Ledger {
     }
   }
 
-  private recordCall(request: Request, call: NonNullable<Change["call"]>, flush: boolean): void {
+  private recordCall(request: Request, call: LoggedCall, flush: boolean): void {
     const { index, outcome } = call;
-    const known: EffectCall["outcome"] | undefined = request.calls[index]?.outcome;
+    const known = request.calls[index]?.outcome;
     if (!known && !(index === request.calls.length && "effect" in call))
       throw new Conflict(`Call ${index} is out of turn.`);
     if (known !== outcome) this.record(request, { call: known ? { index, outcome } : call }, flush);

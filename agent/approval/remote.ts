@@ -25,6 +25,7 @@ export interface RemoteOptions {
 export const WAITING_HEADER = "surety-waiting";
 
 const TIMEOUT_MS = 30_000;
+const SOON_MS = 20;
 
 /** `address` is the one that `surety approve` prints for submitting. */
 export function remoteApprover(address: string, options: RemoteOptions = {}): Approver {
@@ -57,14 +58,20 @@ async function use(url: URL, path: string, digest: string): Promise<Pick<Answer,
   const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
   const post = async (route: string, body: object): Promise<void> =>
     void (await text(await send(url, `${path}/${route}`, body, { agent })));
+  // How a call went goes with the next call, if that comes soon. The report makes up for any that is lost.
+  const unsent: object[] = [];
+  const flush = (): void => void (unsent.length > 0 && post("calls", unsent.splice(0)).catch(() => {}));
   return {
     log: {
-      started: (index, call) => post("calls", { index, ...call, outcome: "pending" }),
-      // The report makes up for one that is lost.
-      settled: (index, outcome) => void post("calls", { index, outcome }).catch(() => {}),
+      started: (index, call) => post("calls", [...unsent.splice(0), { index, ...call, outcome: "pending" }]),
+      settled(index, outcome) {
+        if (unsent.push({ index, outcome }) === 1) setTimeout(flush, SOON_MS);
+      },
     },
-    report: ({ status, error, effects }) =>
-      post("outcome", { status, error, effects }).finally(() => (agent.destroy(), presence.destroy())),
+    report({ status, error, effects }) {
+      unsent.length = 0;
+      return post("outcome", { status, error, effects }).finally(() => (agent.destroy(), presence.destroy()));
+    },
   };
 }
 

@@ -27,11 +27,13 @@ export interface Request {
   calls: { text: string; outcome: EffectCall["outcome"] }[];
 }
 
+/** Whole before the call's body starts, and without `effect` and `args` when it has settled. */
+export type LoggedCall = { index: number } & (EffectCall | Pick<EffectCall, "outcome">);
+
 /** A line of the log. The first of a request has its review. */
 export interface Change extends Partial<Omit<Request, "calls">> {
   id: string;
-  /** Whole before the call's body starts, and without `effect` and `args` when it has settled. */
-  call?: { index: number } & (EffectCall | Pick<EffectCall, "outcome">);
+  call?: LoggedCall;
   /** Version 1 has the calls here, as text. */
   outcome?: Request["outcome"] & { calls?: string[] };
 }
@@ -41,14 +43,15 @@ export const LAPSED: Partial<Record<Status, Status>> = { pending: "expired", app
 
 export const isOpen = ({ status }: Request): boolean => status in LAPSED;
 
-/** The log has a call in full. */
+/** The log has calls and errors in full. */
 const SHOWN_CHARACTERS = 2000;
 
 /** Reads a line now, and gives what applies it later. That holds none of the line's bulk. */
 export function prepare({ call, outcome, ...fields }: Change): (request: Request) => void {
   const text = call && "effect" in call ? clip(showCall({ ...call, outcome: "returned" }), SHOWN_CHARACTERS) : "";
   const [index, settled] = [call?.index, call?.outcome];
-  const ending = outcome && { status: outcome.status, error: outcome.error };
+  const error = outcome?.error && { code: outcome.error.code, message: clip(outcome.error.message, SHOWN_CHARACTERS) };
+  const ending = outcome && { status: outcome.status, error };
   const reported = outcome?.calls?.map(reportedCall);
   return (request) => {
     // Version 1 has no word for an approval that was not used.

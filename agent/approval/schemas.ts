@@ -1,7 +1,7 @@
 // What the approval server accepts. Whoever submits may be the very model whose program is under review.
 import * as v from "valibot";
 import type { Datum, Outcome, Review } from "../types.js";
-import type { Change } from "./request.js";
+import type { LoggedCall } from "./request.js";
 
 const text = v.string();
 const texts = v.array(text);
@@ -39,10 +39,9 @@ export const UseSchema = v.object({ digest: text });
 const outcome = v.picklist(["returned", "threw", "refused", "pending"]);
 const call = { effect: text, args: v.array(datum), outcome };
 
-export const CallSchema: v.GenericSchema<NonNullable<Change["call"]>> = v.union([
-  v.strictObject({ index: count, ...call }),
-  v.strictObject({ index: count, outcome }),
-]);
+export const CallsSchema: v.GenericSchema<LoggedCall[]> = v.array(
+  v.union([v.strictObject({ index: count, ...call }), v.strictObject({ index: count, outcome })]),
+);
 
 export const PageSchema = v.object({
   text: v.optional(v.pipe(text, v.trim(), v.maxLength(1000, "Search for at most 1,000 characters."))),

@@ -12,13 +12,14 @@ import { secureHeaders } from "hono/secure-headers";
 import { stream } from "hono/streaming";
 import { getMimeType } from "hono/utils/mime";
 import * as v from "valibot";
+import { sha256 } from "../../transformer/files.js";
 import { PACKAGE_ROOT } from "../../transformer/version.js";
 import { formCard, recordCard } from "./card.js";
 import { newToken, takeFolder } from "./folder.js";
 import { Conflict, Ledger } from "./ledger.js";
 import { WAITING_HEADER } from "./remote.js";
 import { decisionOf, type Request } from "./request.js";
-import { CallSchema, DecisionSchema, OutcomeSchema, PageSchema, ReviewSchema, UseSchema } from "./schemas.js";
+import { CallsSchema, DecisionSchema, OutcomeSchema, PageSchema, ReviewSchema, UseSchema } from "./schemas.js";
 
 type Env = { Bindings: HttpBindings };
 
@@ -65,7 +66,7 @@ function upTo(mebibytes: number): MiddlewareHandler {
 function routes(ledger: Ledger, tokens: { submit: string; approve: string }): Hono<Env> {
   const app = new Hono<Env>();
   const only = (token: string): MiddlewareHandler =>
-    bearerAuth({ token, invalidToken: { message: "This token is not good for that." } });
+    bearerAuth({ token, hashFunction: sha256, invalidToken: { message: "This token is not good for that." } });
   const [none, self] = [["'none'"], ["'self'"]];
   const contentSecurityPolicy = {
     ...{ defaultSrc: none, baseUri: none, formAction: none, frameAncestors: none },
@@ -141,7 +142,7 @@ function callerRoutes(ledger: Ledger, submitter: MiddlewareHandler): Hono<Env> {
     return answer(c, request, "used");
   });
   app.post("/:id/calls", submitter, ofCalls, async (c) => {
-    ledger.call(await ledger.find(c.req.param("id")), await bodyOf(c, CallSchema));
+    ledger.logCalls(await ledger.find(c.req.param("id")), await bodyOf(c, CallsSchema));
     return c.json({});
   });
   app.post("/:id/outcome", submitter, ofCalls, async (c) => {

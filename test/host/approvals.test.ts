@@ -108,6 +108,12 @@ describe("an approver's log", () => {
     ]);
   });
 
+  test("waiting for it is not run time", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
+    const started = async () => void vi.advanceTimersByTime(20_000);
+    expect(await logged({ started, settled() {} }).finally(() => vi.useRealTimers())).toMatchObject({ status: "ran" });
+  });
+
   test("a call that cannot be logged does not act, and ends the run even if it is caught", async () => {
     const started = async (index) => (index === 0 ? undefined : Promise.reject(new Error("The disk is full.")));
     const result = await logged({ started, settled() {} });
