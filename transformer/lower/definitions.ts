@@ -16,7 +16,7 @@ import { setAt } from "./modules/timeline.js";
 import { type Target, isJson } from "./names.js";
 import { type Origin, type Project, classOf } from "./project.js";
 import * as syntax from "./syntax.js";
-import { dataType } from "./types.js";
+import { declaredType } from "./types.js";
 import type { Unit } from "./unit.js";
 
 export function define(project: Project, id: GlobalId, origin: Origin): Definition {
@@ -39,7 +39,7 @@ export function define(project: Project, id: GlobalId, origin: Origin): Definiti
     ...(origin.kind === "field" && origin.staticOf && { staticOf: origin.staticOf }),
     ...(init && { init }),
     setAt: setAt(project, origin),
-    type: type ? dataType(project, type) : { kind: "unknown" },
+    type: type ? declaredType(project, type) : { kind: "unknown" },
     ...(effects.length > 0 && { effects }),
     trusted,
     span: ts.isSourceFile(declaration) ? { ...span, length: 0 } : span,

@@ -21,6 +21,11 @@ export function dataType(project: Project, type: TS.Type): DataType {
   return new Reducer(project).reduce(type);
 }
 
+/** The type of a global, which only matters as far as it is data. A service's or a schema's would be huge. */
+export function declaredType(project: Project, type: TS.Type): DataType {
+  return new DataReducer(project).reduce(type);
+}
+
 /** Gives the type of a parameter, or of a property of `holder`, in place of `reduce`. */
 export type Injector = (symbol: TS.Symbol, holder: TS.Type | undefined, reduce: () => DataType) => DataType;
 
@@ -239,6 +244,18 @@ export class Reducer {
       ...(index ? { index: this.reduce(index) } : hasOtherKeys && library === false && { index: UNKNOWN }),
       ...(library !== false && { library: library || "library's object" }),
     };
+  }
+}
+
+/** Takes an object that must have a method for code, whatever else it has. */
+class DataReducer extends Reducer {
+  protected override object(type: TS.Type): DataType {
+    const { Method, Optional } = ts.SymbolFlags;
+    const isMethod = ({ flags, name }: TS.Symbol): boolean =>
+      (flags & (Method | Optional)) === Method && !/^__[@#]|^#/.test(name);
+    return this.checker.getPropertiesOfType(type).some(isMethod)
+      ? { kind: "opaque", text: "an object with methods" }
+      : super.object(type);
   }
 }
 

@@ -18,7 +18,7 @@ import { fieldsOf, lineageOf } from "../classes.js";
 import { foreignDecorators } from "../decorators.js";
 import { classOf, type ParameterPlace, type Project } from "../project.js";
 import * as syntax from "../syntax.js";
-import { dataType, getterOf } from "../types.js";
+import { declaredType, getterOf } from "../types.js";
 import { Candidates, isGlobalSlot, libraryOf, type Subject } from "./candidates.js";
 import { Catalogue } from "./catalogue.js";
 import { isCallable } from "./code-types.js";
@@ -179,7 +179,7 @@ export class Injection implements Injector {
         name: member.name,
         id: fieldId(holder.id, key),
         init: undefined,
-        type: dataType(this.project, member.type),
+        type: declaredType(this.project, member.type),
       };
       const at = things.map((thing) => index.reassignmentOf(thing, key)).find((each) => each);
       return { key: literal(key), global: globals.add(this.member(definition, member, things, key, at, depth + 1)) };
@@ -284,7 +284,13 @@ export class Injection implements Injector {
         file: node.getSourceFile(),
         declaration: type.getProperty(key)?.valueDeclaration,
       };
-      const arbitrary = this.member({ ...field, type: dataType(project, subject.type) }, subject, instances, key, at);
+      const arbitrary = this.member(
+        { ...field, type: declaredType(project, subject.type) },
+        subject,
+        instances,
+        key,
+        at,
+      );
       const isOwn = ({ escapedAt, handedAt }: Thing): boolean =>
         !escapedAt || (!handedAt && keptBy(made.parts!.instance, "held").includes(key));
       const isKept = isFirst && !at && (key.startsWith(PRIVATE) || instances.every(isOwn));
