@@ -34,12 +34,31 @@ test("it is on by default, and the CLI shares it", async () => {
   expect(await isCached()).toBe(true);
 });
 
-test("a change to anything that the proof read is a miss, and undoing it is a hit", async () => {
+test("a change to anything that the proof read is a miss, and undoing it is a hit, also under a comment", async () => {
   expect(await project.tspc()).toMatchObject(CLEAN);
   project.edit("src/trusted/bank.ts", "atMost(limit)", "atMost(limit - 200)");
   expect(codes(await project.tspc())).toEqual(["error 990001", "error 990001"]);
   project.edit("src/trusted/bank.ts", "atMost(limit - 200)", "atMost(limit)");
+  for (const file of ["src/job.ts", "src/trusted/bank.ts"]) project.write({ [file]: `// New.\n${project.read(file)}` });
   expect(await isCached()).toBe(true);
+});
+
+test("a proof follows code that has moved, unless other places now coincide, or it names one", () => {
+  const at = (line, column = 1) => ({ file: "a.ts", start: 100 * line + column, length: 3, line, column });
+  const reused = (words, first, second) => {
+    const cacheFor = (span) =>
+      proofCache(openStore(project.path("cache"), new Uint8Array()), { global: () => ({ span }) });
+    const name = JSON.stringify(words);
+    const proof = { verdict: "proved", globals: ["g"], sites: [at(2), at(1)], contracts: [], ...words };
+    cacheFor(at(2)).set({ name, span: at(1) }, proof);
+    return cacheFor(second).get({ name, span: first })?.sites;
+  };
+  expect(reused({}, at(7), at(4, 9))).toEqual([at(4, 9), at(7)]);
+  expect(reused({}, at(7), at(7, 9))).toBeUndefined();
+  for (const words of [{ verdict: "refuted" }, { assumptions: ["as at a.ts:2"] }, { contracts: [{ args: [at(2)] }] }]) {
+    expect(reused(words, at(1), at(2))).toEqual([at(2), at(1)]);
+    expect(reused(words, at(7), at(8))).toBeUndefined();
+  }
 });
 
 test("a write in a file that the entry never imports is a miss", async () => {

@@ -90,7 +90,10 @@ const BUGS = {
     ["an invariant need not hold on entry", "implies(and(loop.head.term, first), now)", "implies(loop.head.term, now)", tests("kernel")],
   ],
   "transformer/engine/cache.ts": [
-    ["a cached proof is always current", "slot.read()?.find(isCurrent)", "slot.read()?.[0]", tests("build/cache", "a change to anything")],
+    ["a cached proof is always current", "ofGlobal(id).shape === shape", "true", tests("build/cache", "a change to anything")],
+  ],
+  "transformer/engine/positions.ts": [
+    ["a proof moves whichever places coincide", "coincidencesOf(spans) !== coincidences", "false", tests("build/cache", "code that has moved")],
   ],
   "transformer/engine/prove.ts": [
     ["the authority pass is not asked", "problems.push(...unseenActs(entry, program, run));", "void 0;", cases("authority")],
