@@ -18,7 +18,7 @@ import { prove } from "./prove.js";
 import { Proofs } from "./proving/index.js";
 import { resolveScope } from "./scope.js";
 import { cacheFolder, openStore } from "./store.js";
-import { checkAll, typeErrorsIn } from "./type-errors.js";
+import { checkAhead, typeErrorsIn } from "./type-errors.js";
 
 export { warm } from "../smt/z3.js";
 
@@ -29,7 +29,7 @@ export interface Request {
   options: Options;
   /** Only cached proofs that were stored under the same secret are believed. */
   cacheSecret?: Uint8Array;
-  /** The caller will have every file type-checked anyway, so that can be done while entries are proved. */
+  /** The caller will have every file type-checked anyway, and not only those that entries reach. */
   checksAll?: boolean;
   /** For a caller that reports them itself. */
   allowDuplicates?: boolean;
@@ -84,8 +84,6 @@ function analyseLowered(request: LoweredRequest): Analysis {
 
 function analyseProject(request: Request): Analysis {
   const { program, root, options, cacheSecret = new Uint8Array() } = request;
-  // Under `--noCheck` the program would remember that it found no error.
-  const checksAll = request.checksAll === true && !program.getCompilerOptions().noCheck;
   const progress = progressOn(process.stderr);
   const scope = { ...resolveScope(program, root, options), hasDoor: true };
   const folder = cacheFolder(root);
@@ -94,12 +92,14 @@ function analyseProject(request: Request): Analysis {
   const lowered = lowerProgram(program, scope, globals?.recall);
   const found = lowered.entries.filter(({ sourceFile }) => !isReferencedSource(program, sourceFile));
   const entries = found.map(({ entry }) => entry);
-  const proofs = new Proofs(entries, lowered.program, store && proofCache(store, lowered.program), checksAll);
+  const proofs = new Proofs(entries, lowered.program, store && proofCache(store, lowered.program));
   try {
     const duplicates = request.allowDuplicates ? [] : duplicateNames(lowered).map(({ message }) => message);
     if (duplicates.length > 0) throw new ConfigurationError("duplicate", duplicates.join(" "));
-    proofs.begin();
-    if (checksAll && found.length > 0) checkAll(program);
+    const reached = [...entries, ...proofs.begin()];
+    // The checker works while the threads prove. What it checks must not depend on them, or on the cache.
+    const files = new Set(reached.map(({ span }) => program.getSourceFile(path.resolve(root, span.file))));
+    if (found.length > 0) checkAhead(program, (file) => request.checksAll || files.has(file));
     const results = found.map((each, done) => {
       const show = (): void => progress.show(done, found.length, each.entry.name);
       try {

@@ -22,10 +22,11 @@ export function typeErrorsIn(program: TS.Program, reads: Read[]): TS.Diagnostic[
   });
 }
 
-/** The program remembers what it finds, for whoever asks next. */
-export function checkAll(program: TS.Program): void {
+/** The program remembers what it finds, for whoever asks next. Under `--noCheck` that would be that nothing is wrong. */
+export function checkAhead(program: TS.Program, isWanted: (file: TS.SourceFile) => boolean): void {
+  if (program.getCompilerOptions().noCheck) return;
   for (const file of program.getSourceFiles())
-    if (!isReferencedSource(program, file)) program.getSemanticDiagnostics(file);
+    if (isWanted(file) && !isReferencedSource(program, file)) program.getSemanticDiagnostics(file);
 }
 
 /** Checks the file even under `--noCheck`. */

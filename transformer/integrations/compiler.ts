@@ -4,7 +4,7 @@ import { attestedFolder } from "../emit/places.js";
 import { formatHost, projectDiagnostic } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
 import { planBuild, type Build } from "./build.js";
-import { hasBuilder, reviseVersions } from "./incremental.js";
+import { checksAll, reviseVersions } from "./incremental.js";
 import { hookEmit } from "./output.js";
 import { asksPerFile, attachPerFile } from "./per-file.js";
 
@@ -17,7 +17,7 @@ export function attachTo(program: TS.Program, config: unknown, host?: TS.Compile
   if (asksPerFile(program, host)) return attachPerFile(program, config);
   const options = program.getCompilerOptions();
   const pretty = (options.pretty as boolean | undefined) ?? (process.stdout.isTTY === true && !process.env.NO_COLOR);
-  const build = planBuild(program, config, { showsRelated: pretty, checksAll: !hasBuilder(program) });
+  const build = planBuild(program, config, { showsRelated: pretty, checksAll: checksAll(program) });
 
   printWarnings([...build.warnings, ...unattested(options, build)], pretty);
   reportErrors(program, build.errors);

@@ -6,6 +6,7 @@ import { keyId } from "../attest/keys.js";
 import { insertionsFor } from "../emit/additions.js";
 import { sha256 } from "../files.js";
 import { emittedSources } from "../internals.js";
+import { ts } from "../typescript.js";
 import type { Build } from "./build.js";
 
 type Versioned = TS.SourceFile & { version?: string };
@@ -16,6 +17,13 @@ const textVersions = new WeakMap<TS.SourceFile, string>();
 /** A builder checks only the files that an edit affects. */
 export function hasBuilder(program: TS.Program): boolean {
   return program.getSourceFiles().some((file: Versioned) => file.version !== undefined);
+}
+
+/** Whether every file is going to be checked: there is no builder, or it has no earlier build to go by. */
+export function checksAll(program: TS.Program): boolean {
+  if (!hasBuilder(program)) return true;
+  const notes = ts.getTsBuildInfoEmitOutputFilePath(program.getCompilerOptions());
+  return !(notes && ts.sys.fileExists(notes)) && !program.getSourceFiles().some((file) => textVersions.has(file));
 }
 
 /** `repairs` grows when an output is not as the last build left it. */

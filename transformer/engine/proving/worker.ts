@@ -1,4 +1,4 @@
-// The thread that proves while the compiler's own checks types. It replies once for each entry, in order.
+// A thread that proves while the compiler's own checks types. It takes entries until none is left, and replies for each.
 import { type MessagePort, workerData } from "node:worker_threads";
 import type { GlobalId } from "../../ir/nodes.js";
 import type { Entry, Global } from "../../ir/program.js";
@@ -9,6 +9,8 @@ export interface WorkerData {
   port: MessagePort;
   /** Counts queries and replies, for a thread that is blocked and cannot hear events. */
   pulse: Int32Array;
+  /** Counts the entries that any of the threads has taken. */
+  taken: Int32Array;
 }
 
 export interface Batch {
@@ -16,7 +18,12 @@ export interface Batch {
   globals: Map<GlobalId, Global>;
 }
 
-const { port, pulse } = workerData as WorkerData;
+export interface Reply {
+  index: number;
+  outcome: Outcome | undefined;
+}
+
+const { port, pulse, taken } = workerData as WorkerData;
 
 function beat(): void {
   Atomics.add(pulse, 0, 1);
@@ -41,8 +48,8 @@ function tryEntry(entry: Entry, globals: Batch["globals"]): Outcome | undefined 
 
 warm();
 port.on("message", ({ entries, globals }: Batch) => {
-  for (const entry of entries) {
-    port.postMessage(tryEntry(entry, globals));
+  for (let index; (index = Atomics.add(taken, 0, 1)) < entries.length;) {
+    port.postMessage({ index, outcome: tryEntry(entries[index]!, globals) } satisfies Reply);
     beat();
   }
 });
