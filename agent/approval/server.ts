@@ -30,7 +30,7 @@ export interface ServerOptions {
   lifetimeMs: number;
 }
 
-const POLL_MS = 20_000;
+const POLL_MS = 5000;
 const MIB = 2 ** 20;
 const PAGE_FOLDER = path.join(PACKAGE_ROOT, "dist/page");
 
