@@ -33,6 +33,7 @@ test("a refuted program is repaired, approved with a click, and makes its effect
   expect(await page.locator(".caveats li").first().innerText()).toContain("Unconstrained home.announce");
   expect((await page.locator(".call mark").allTextContents()).join("")).toContain("home.setThermostat(room, target)");
   expect(house(project)).toEqual(UNTOUCHED);
+  await page.locator(".primary:enabled").waitFor();
   if (process.env.SURETY_SCREENSHOT) await page.screenshot({ path: process.env.SURETY_SCREENSHOT, fullPage: true });
 
   await page.getByRole("button", { name: "Approve one run" }).click();
