@@ -9,6 +9,8 @@ export const initialize: InitializeHook<Record<string, Script>> = (more) => {
 };
 
 export const resolve: ResolveHook = (specifier, context, next) => {
+  // An imported layer works in a project that has not installed the package, as any other layer does.
+  if (specifier === "ts-surety/mcp") return next(specifier, { ...context, parentURL: import.meta.url });
   const imports = scripts.get(context.parentURL ?? "")?.imports ?? {};
   const target = Object.hasOwn(imports, specifier) ? imports[specifier]! : specifier;
   return scripts.has(target) ? { url: target, shortCircuit: true } : next(target, context);

@@ -16,6 +16,7 @@ const COMMANDS = new Map<string, [summary: string, load: () => Promise<Command>]
     "suggest",
     ["Draft the options and layers that a service needs, or a file's guarantees", () => import("./suggest.js")],
   ],
+  ["import", ["Write a trusted layer for each MCP server of a configuration", () => import("./import.js")]],
   ["run", ["Prove a program, get it approved, and execute it in a sandbox", () => import("./run.js")]],
   ["approve", ["Serve the page where a person approves programs", () => import("./approve.js")]],
   ["mcp", ["Offer proving and running to a model, over MCP", () => import("./mcp.js")]],

@@ -30,6 +30,7 @@ const tools = {
   "jest-plugin": "transformer/integrations/bundlers/jest.ts",
   "tspc-plugin": "transformer/integrations/tspc.ts",
   host: "agent/index.ts",
+  mcp: "agent/import/index.ts",
   "prover-worker": "agent/prover/worker.ts",
   "sandbox-worker": "agent/sandbox/worker.ts",
   "layer-hooks": "agent/layer-hooks.ts",
@@ -124,7 +125,7 @@ async function buildDeclarations() {
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, ".");
   const output = { noEmit: false, noCheck: true, declaration: true, emitDeclarationOnly: true };
-  const program = ts.createProgram([...runtimeSources, "agent/index.ts"], {
+  const program = ts.createProgram([...runtimeSources, tools.host, tools.mcp], {
     ...options,
     ...output,
     rootDir: ".",
