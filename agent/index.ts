@@ -5,6 +5,7 @@ import * as v from "valibot";
 import { messageOf } from "../runtime/error.js";
 import { ConfigurationError } from "../transformer/report/catalogue.js";
 import { parsePolicy } from "./approval/policy.js";
+import { runLog } from "./approval/run-log.js";
 import { execute } from "./execute.js";
 import { changedFile, loadLayers } from "./layers.js";
 import type { Examination, Executable } from "./protocol.js";
@@ -79,7 +80,7 @@ export function createHost(options: HostOptions = {}): Host {
     given.onStage?.("waiting");
     const patienceMs = options.limits?.approvalMs ?? (approve.keepsTime ? LONGEST_TIMER : limits.approvalMs);
     const { log, report, ...approval } = await ask(
-      ruling ? byRule(ruling) : approve,
+      logged(ruling ? byRule(ruling) : approve, options.runLog),
       proof.review!,
       patienceMs,
       signal,
@@ -152,6 +153,21 @@ function refusalFor(changed: string): Outcome {
 function byRule({ rule }: NonNullable<Examination["ruling"]>): Approver {
   const decision = rule.decision === "approve" ? "approved" : "rejected";
   return async () => ({ decision, note: rule.note, by: `the rule ${JSON.stringify(rule.name)}` });
+}
+
+/** An approver that keeps no log of its own gets one in `folder`. */
+function logged(approve: Approver, folder: string | undefined): Approver {
+  if (folder === undefined) return approve;
+  return async (review, signal) => {
+    const answer = await approve(review, signal);
+    if (answer?.decision !== "approved" || answer.log) return answer;
+    const { log, report } = runLog(folder, review, answer);
+    return {
+      ...answer,
+      log,
+      report: async (outcome) => void (await Promise.all([report!(outcome), answer.report?.(outcome)])),
+    };
+  };
 }
 
 /** An answer counts for this one run, and only if it comes in time. */

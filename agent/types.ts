@@ -19,6 +19,8 @@ export interface HostOptions {
   policy?: Policy;
   /** Asked when no rule decides. Without it, such a program is refused. */
   approve?: Approver;
+  /** A folder in which each call is logged before it acts, unless the approver has a `log` of its own. */
+  runLog?: string;
   limits?: Partial<Limits>;
 }
 

@@ -1,5 +1,7 @@
 // What `surety run` and `surety mcp` have in common.
 import { Console } from "node:console";
+import os from "node:os";
+import path from "node:path";
 import type { parseArgs } from "node:util";
 import { readPolicy } from "../agent/approval/policy.js";
 import { remoteApprover, type RemoteOptions } from "../agent/approval/remote.js";
@@ -14,6 +16,7 @@ export const HOST_OPTIONS = {
   policy: { type: "string", multiple: true },
   approver: { type: "string" },
   yes: { type: "boolean" },
+  "run-log": { type: "string" },
   timeout: { type: "string" },
   memory: { type: "string" },
   output: { type: "string" },
@@ -28,6 +31,8 @@ export const HOST_USAGE = `  -p, --project  The tsconfig whose "trusted" names t
   --policy       A JSON file of rules that approve or reject without a person
   --approver     The address that \`surety approve\` prints for submitting. Default: SURETY_APPROVER
   --yes          Approve whatever is proved and no rule rejects. For trusted automation
+  --run-log      The folder for the calls of runs that are not approved on the page. Default: SURETY_RUN_LOG, or
+                 ~/.ts-surety/runs
   --timeout      Seconds that a run may take. Default: 30
   --memory       MiB that the sandbox may hold. Default: 128
   --output       MiB that may leave the sandbox. Default: 4`;
@@ -46,7 +51,8 @@ export function hostOptions(values: Values, remote?: RemoteOptions): HostOptions
     memoryBytes: amount("memory", 2 ** 20),
     outputBytes: amount("output", 2 ** 20),
   };
-  return { project, trusted, setup, guarantees, policy, limits, approve: approverOf(values, remote) };
+  const runLog = values["run-log"] || process.env.SURETY_RUN_LOG || path.join(os.homedir(), ".ts-surety", "runs");
+  return { project, trusted, setup, guarantees, policy, limits, runLog, approve: approverOf(values, remote) };
 }
 
 export function approverAddress(values: Values): string | undefined {

@@ -56,6 +56,7 @@ export class Project {
 
   constructor(name = "project") {
     this.dir = path.join(fs.mkdtempSync(path.join(scratch, "p")), name);
+    this.env.SURETY_RUN_LOG = path.join(path.dirname(this.dir), "runs");
     fs.mkdirSync(this.dir);
   }
 

@@ -16,7 +16,13 @@ let server, transport;
 beforeAll(async () => {
   server = await approvalServer(project);
   const args = [CLI, "mcp", "--approver", server.submit, "--wait", "1", "--timeout", "600"];
-  transport = new StdioClientTransport({ command: process.execPath, args, cwd: project.dir, stderr: "pipe" });
+  transport = new StdioClientTransport({
+    command: process.execPath,
+    args,
+    cwd: project.dir,
+    env: project.env,
+    stderr: "pipe",
+  });
   await client.connect(transport);
 });
 afterAll(() => client.close());

@@ -11,7 +11,9 @@ const warm = (tempF) => `await home.setThermostat("study", ${tempF}); return "do
 
 beforeAll(() => {
   const args = [CLI, "mcp", "--policy", "policy.json"];
-  return client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: project.dir }));
+  return client.connect(
+    new StdioClientTransport({ command: process.execPath, args, cwd: project.dir, env: project.env }),
+  );
 });
 afterAll(() => client.close());
 
