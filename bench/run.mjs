@@ -7,7 +7,7 @@ import { approvals } from "./rows/approvals.mjs";
 import { cold, edited, none, scaling, warm } from "./rows/builds.mjs";
 import { branches, flows, host, sends } from "./rows/checks.mjs";
 import { ledger } from "./rows/ledger.mjs";
-import { bundle, call, crowd, door, heap } from "./rows/runtime.mjs";
+import { bundle, call, crowd, door, heap, order } from "./rows/runtime.mjs";
 import { markdown } from "./table.mjs";
 import { WORKLOADS, writeWorkload } from "./workloads/index.mjs";
 
@@ -23,6 +23,7 @@ const ROWS = {
   host,
   crowd,
   call,
+  order,
   door,
   heap,
   bundle,

@@ -21,11 +21,21 @@ export function link<T>(node: T, bound: Record<number, DataType> = {}): T {
 
 /** The body's own copy of the arguments, without anything that their types do not declare. Throws if they differ. */
 export function conform(params: TupleType, args: Args): Args {
-  // The usual call, kept quick: primitives of just the declared kinds.
-  const isPlain = (value: unknown, index: number): boolean =>
-    isScalar(value) && value !== null && params.elements[index]?.kind === typeof value;
-  if (args.length >= params.required && args.every(isPlain)) return args;
+  return arePrimitivesOf(params, args) ? args : conformed(params, args);
+}
 
+/** The usual call, kept quick. V8 compiles a comparison of `typeof` to a test only if the other side is a constant. */
+function arePrimitivesOf({ elements, required }: TupleType, args: Args): boolean {
+  if (args.length < required || args.length > elements.length) return false;
+  for (let index = 0; index < args.length; index++) {
+    const value = args[index];
+    const kind = typeof value === "string" ? "string" : typeof value === "number" ? "number" : typeof value;
+    if (kind !== elements[index]!.kind || kind === "object" || !isScalar(value)) return false;
+  }
+  return true;
+}
+
+function conformed(params: TupleType, args: Args): Args {
   const declared = params.rest || args.length <= params.elements.length ? args : args.slice(0, params.elements.length);
   const fault = faultInItems(params, declared);
   if (fault) throw new TypeError(`arguments${fault}`);

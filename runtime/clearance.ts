@@ -3,7 +3,7 @@ import { summand } from "./claims/selection.js";
 import { clone } from "./clone.js";
 import { messageOf, SuretyError } from "./error.js";
 import { resolveIdentifiers } from "./identifiers.js";
-import type { Args, Call, Charge, Quota, Run } from "./model.js";
+import type { Args, Call, Charge, Quota } from "./model.js";
 import { registry } from "./registry.js";
 import { demandUnfailed } from "./run.js";
 
@@ -13,20 +13,18 @@ const NO_LEDGER =
   'it has a limit across runs, and there is no ledger. At start-up, call configure({ dataDir: "surety-ledger" }) or configure({ url }) from "ts-surety/ledger".';
 
 /** Returns a promise only if there is something to wait for. `own` is the body's copy of the arguments. */
-export function clearance(run: Run, call: Call, own: Args, canWait: boolean, copy = clone): Promise<void> | undefined {
-  const { effect } = call;
-  let quotas: Quota[] | undefined;
-  for (let each: Run | undefined = run; each; each = each.parent) {
-    const route = each.plan.routes.get(effect)!;
-    if (route.quotas.length > 0) (quotas ??= []).push(...route.quotas);
-  }
-  if (quotas && !canWait) throw overQuota(call, copy, CANNOT_WAIT);
-  const resolving = resolveIdentifiers(effect, own, canWait);
-  if (!quotas) return resolving;
-  return resolving ? resolving.then(() => reserve(run, call, quotas, copy)) : reserve(run, call, quotas, copy);
+export function clearance(call: Call, own: Args, canWait: boolean, copy = clone): Promise<void> | undefined {
+  if (call.passage.quotas.length > 0) return withLedger(call, own, canWait, copy);
+  return call.effect.identifiers.length > 0 ? resolveIdentifiers(call.effect, own, canWait) : undefined;
 }
 
-async function reserve(run: Run, call: Call, quotas: Quota[], copy: typeof clone): Promise<void> {
+function withLedger(call: Call, own: Args, canWait: boolean, copy: typeof clone): Promise<void> {
+  if (!canWait) throw overQuota(call, copy, CANNOT_WAIT);
+  return resolveIdentifiers(call.effect, own, canWait)?.then(() => reserve(call, copy)) ?? reserve(call, copy);
+}
+
+async function reserve(call: Call, copy: typeof clone): Promise<void> {
+  const { run, quotas } = call.passage;
   demandUnfailed(run);
   let charges: Charge[];
   try {

@@ -5,13 +5,13 @@ import { conform } from "./arguments.js";
 import { clearance } from "./clearance.js";
 import { clone } from "./clone.js";
 import { messageOf, SuretyError, type SuretyErrorCode } from "./error.js";
-import type { Args, Call, Callback, EffectRecord, Route, Run } from "./model.js";
-import { routeOf } from "./plan.js";
+import type { Args, Call, Callback, EffectRecord } from "./model.js";
+import { demandOpen } from "./passage.js";
 import { registry, reserveName, seal } from "./registry.js";
 import { copyOfResult, faultInResult } from "./results.js";
 import { demandUnfailed, settleCall, startCall } from "./run.js";
 import type { Effect, EffectSpec } from "./types.js";
-import { holds, isAsyncFunction, isScalar, isThenable } from "./values.js";
+import { areScalars, holds, isAsyncFunction, isThenable } from "./values.js";
 
 const { currentRun } = registry;
 
@@ -70,34 +70,17 @@ function admit(effect: EffectRecord, given: Args): unknown {
   const innermost = currentRun.getStore();
   if (!innermost) throw noRun(effect);
   // Getters run here, and may make calls of their own, so the runs are inspected afterwards.
-  const args = given.every(isScalar) ? given : snapshot(effect, given);
-  const keepsResult = demandOpen(innermost, effect);
-  const call: Call = { effect, args, outcome: "pending", result: undefined };
-  return currentRun.run(undefined, perform, innermost, call, keepsResult);
-}
-
-/** Throws unless the run, and each that encloses it, may call the effect now. Says whether any keeps its results. */
-export function demandOpen(innermost: Run, effect: EffectRecord): boolean {
-  let keepsResult = false;
-  for (let run: Run | undefined = innermost; run; run = run.parent) {
-    if (run.closed) {
-      throw new SuretyError(
-        "run-ended",
-        `${effect.name} was called after ${run.plan.name} had ended. Await the work inside it.`,
-      );
-    }
-    if (run.failure) throw run.failure;
-    keepsResult = routeOf(run.plan, effect).keepsResult || keepsResult;
-  }
-  return keepsResult;
+  const args = areScalars(given) ? given : snapshot(effect, given);
+  const call: Call = { effect, passage: demandOpen(innermost, effect), args, outcome: "pending", result: undefined };
+  return currentRun.run(undefined, perform, call);
 }
 
 /** Throws unless `requires` and the monitors allow the call. From here on it counts. */
-export function announce(run: Run, call: Call, copy = clone): void {
+export function announce(call: Call, copy = clone): void {
   const { requires } = call.effect.spec;
   if (requires && !holds(requires, call.args))
     throw refusal("requires", call, `its arguments fail ${String(requires)}`, copy);
-  startCall(run, call);
+  startCall(call);
 }
 
 function snapshot(effect: EffectRecord, args: Args): Args {
@@ -111,30 +94,36 @@ function snapshot(effect: EffectRecord, args: Args): Args {
 }
 
 /** Runs outside the run, so that no code of a layer can call an effect. */
-function perform(run: Run, call: Call, keepsResult: boolean): unknown {
-  const { effect } = call;
-  announce(run, call);
+function perform(call: Call): unknown {
+  const { effect, passage } = call;
+  announce(call);
   try {
-    const route = run.plan.routes.get(effect)!;
-    const own = argumentsForBody(run, route, call);
+    const own = argumentsForBody(call);
     const { body } = effect;
-    const waiting = clearance(run, call, own, route.canWait);
-    const result = waiting ? waiting.then(() => (demandUnfailed(run), body(...own))) : body(...own);
-    if (isThenable(result) || effect.isAsync) {
-      return Promise.resolve(result).then(
-        (value) => finish(run, call, value, keepsResult),
-        (error: unknown) => abort(run, call, error),
-      );
-    }
-    return finish(run, call, result, keepsResult);
+    const waiting = clearance(call, own, passage.route.canWait);
+    const result = waiting ? afterWaiting(waiting, call, body, own) : body(...own);
+    return isThenable(result) || effect.isAsync ? finishLater(call, result) : finish(call, result);
   } catch (error) {
-    return abort(run, call, error);
+    return abort(call, error);
   }
 }
 
-function argumentsForBody(run: Run, { params }: Route, call: Call): Args {
+// These two are apart from `perform`, which would otherwise make a scope for their closures at every call.
+function afterWaiting(waiting: Promise<void>, call: Call, body: Callback, own: Args): Promise<unknown> {
+  return waiting.then(() => (demandUnfailed(call.passage.run), body(...own)));
+}
+
+function finishLater(call: Call, result: unknown): Promise<unknown> {
+  return Promise.resolve(result).then(
+    (value) => finish(call, value),
+    (error: unknown) => abort(call, error),
+  );
+}
+
+function argumentsForBody(call: Call): Args {
+  const { params } = call.passage.route;
   try {
-    return run.plan.receipt ? conform(params!, call.args) : clone(call.args);
+    return call.passage.run.plan.receipt ? conform(params!, call.args) : clone(call.args);
   } catch (error) {
     throw refusal(
       "argument",
@@ -144,26 +133,29 @@ function argumentsForBody(run: Run, { params }: Route, call: Call): Args {
   }
 }
 
-function finish(run: Run, call: Call, value: unknown, keepsResult: boolean): unknown {
-  const { ensures } = call.effect.spec;
+function finish(call: Call, value: unknown): unknown {
+  const { effect, passage } = call;
+  const { ensures } = effect.spec;
   let result: unknown;
   try {
-    result = copyOfResult(run, call.effect, value);
+    result = copyOfResult(passage, value);
   } catch {
-    abort(run, call, refusal("ensures", call, "its body ran, but the result is not plain data"));
+    failAfterBody(call, "the result is not plain data");
   }
-  const fault = faultInResult(run, call.effect, result);
-  if (fault) abort(run, call, refusal("ensures", call, `its body ran, but ${fault}`));
-  if (ensures && !holds(ensures, [result, ...call.args])) {
-    abort(run, call, refusal("ensures", call, `its body ran, but the result fails ${String(ensures)}`));
-  }
-  if (keepsResult) call.result = clone(result);
-  settleCall(run, call, "returned");
+  const fault = faultInResult(passage, result);
+  if (fault) failAfterBody(call, fault);
+  if (ensures && !holds(ensures, [result, ...call.args])) failAfterBody(call, `the result fails ${String(ensures)}`);
+  if (passage.keepsResult) call.result = clone(result);
+  settleCall(call, "returned");
   return result;
 }
 
-export function abort(run: Run, call: Call, error: unknown): never {
-  if (call.outcome === "pending") settleCall(run, call, "threw");
+function failAfterBody(call: Call, why: string): never {
+  return abort(call, refusal("ensures", call, `its body ran, but ${why}`));
+}
+
+export function abort(call: Call, error: unknown): never {
+  if (call.outcome === "pending") settleCall(call, "threw");
   throw error;
 }
 

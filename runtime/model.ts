@@ -1,6 +1,6 @@
 // What the opaque public types stand for. Copies of the runtime in one process exchange these, so a change here
 // needs a new PROTOCOL in registry.ts.
-import type { TupleType } from "./data-type.js";
+import type { DataType, TupleType } from "./data-type.js";
 import type { SuretyError } from "./error.js";
 import type { Receipt, Result } from "./receipt.js";
 import type { EffectSpec, Identifier, Key } from "./types.js";
@@ -16,6 +16,8 @@ export interface Selection {
   effects: EffectRecord[];
   /** Its items hold a total of one run's calls. */
   isRunning?: boolean;
+  /** Its items are just the arguments of each call that it watches. */
+  isPlain?: boolean;
   open(): Feed;
 }
 
@@ -56,6 +58,7 @@ export interface Write {
 /** One call of an effect. Monitors own `args` and `result`: neither the caller nor the body can reach them. */
 export interface Call {
   effect: EffectRecord;
+  passage: Passage;
   args: Args;
   outcome: "pending" | "returned" | "threw";
   result: unknown;
@@ -143,4 +146,28 @@ export interface Run {
   monitors: Monitor[];
   closed: boolean;
   failure: SuretyError | undefined;
+  /** Of the effect that was called last, and of the others. */
+  lastPassage: Passage | undefined;
+  passages: Map<EffectRecord, Passage> | undefined;
+}
+
+/** What the calls of one effect must pass in one run, and in all that enclose it. */
+export interface Passage {
+  run: Run;
+  effect: EffectRecord;
+  /** That of the innermost run. */
+  route: Route;
+  /** The monitors that have each hook. */
+  starts: Watcher[];
+  settles: Watcher[];
+  quotas: Quota[];
+  /** The types that the proofs took the result to have. */
+  results: DataType[];
+  keepsResult: boolean;
+}
+
+export interface Watcher {
+  run: Run;
+  monitor: Monitor;
+  contract: ContractRecord;
 }

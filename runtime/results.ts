@@ -2,15 +2,15 @@
 import { clone } from "./clone.js";
 import { tagOf } from "./datum.js";
 import { misfit } from "./fit.js";
-import type { EffectRecord, Run } from "./model.js";
+import type { Passage } from "./model.js";
 import { collect, isScalar } from "./values.js";
 
 /** Throws if it cannot be copied. What its type declares to be code is left out, as a class's methods are. */
-export function copyOfResult(run: Run, effect: EffectRecord, value: unknown): unknown {
+export function copyOfResult({ route }: Passage, value: unknown): unknown {
   try {
     return clone(value);
   } catch (error) {
-    if (!run.plan.routes.get(effect)!.result?.holdsCode) throw error;
+    if (!route.result?.holdsCode) throw error;
     return withoutCode(value, new Map());
   }
 }
@@ -38,11 +38,9 @@ function withoutCode(value: unknown, made: Map<unknown, unknown>): unknown {
   return copy;
 }
 
-/** Each enclosing proof has read the result as far as its own receipt says. */
-export function faultInResult(innermost: Run, effect: EffectRecord, result: unknown): string | undefined {
-  for (let run: Run | undefined = innermost; run; run = run.parent) {
-    const { result: expected, keepsResult } = run.plan.routes.get(effect)!;
-    const fault = expected && (!expected.isIgnored || keepsResult) && misfit(expected.type, result, "its result");
+export function faultInResult({ results }: Passage, result: unknown): string | undefined {
+  for (let index = 0; index < results.length; index++) {
+    const fault = misfit(results[index]!, result, "its result");
     if (fault) return fault;
   }
   return undefined;

@@ -1,8 +1,7 @@
 // A run is one call of an entry. It is open until the entry settles.
 import { messageOf, SuretyError } from "./error.js";
 import { preflight } from "./identifiers.js";
-import type { Call, Plan, Run } from "./model.js";
-import { routeOf } from "./plan.js";
+import type { Call, Plan, Run, Watcher } from "./model.js";
 import { registry } from "./registry.js";
 import { isThenable } from "./values.js";
 
@@ -20,7 +19,8 @@ export function inRun(plan: Plan, body: () => unknown, isAsync: boolean, admit =
 /** A run inside the current one, if there is one. Whoever makes it must close it. */
 export function newRun(plan: Plan): Run {
   const monitors = plan.rules.map(({ rule }) => rule.open());
-  return { plan, parent: currentRun.getStore(), monitors, closed: false, failure: undefined };
+  const parent = currentRun.getStore();
+  return { plan, parent, monitors, closed: false, failure: undefined, lastPassage: undefined, passages: undefined };
 }
 
 function open(plan: Plan, body: () => unknown): unknown {
@@ -59,6 +59,7 @@ export function closeRun(run: Run, thrown: { cause: unknown } | undefined): void
   }
   // A timer or a socket made during the run can keep it alive, so let go of what the monitors hold.
   run.monitors = [];
+  run.lastPassage = run.passages = undefined;
   if (run.failure) throw run.failure;
 }
 
@@ -74,25 +75,24 @@ export function demandUnfailed(innermost: Run): void {
 }
 
 /** Shows a call to the monitors of a run and of all that enclose it. Throws if one refuses. */
-export function startCall(innermost: Run, call: Call): void {
-  for (let run: Run | undefined = innermost; run; run = run.parent) {
-    for (const index of routeOf(run.plan, call.effect).watchers) {
-      try {
-        run.monitors[index]!.start?.(call);
-      } catch (error) {
-        const effect = call.effect.name;
-        const contract = run.plan.rules[index]!.contract.describe();
-        const message = `${run.plan.name} would break ${contract}. ${effect} was refused: ${messageOf(error)}.`;
-        throw fail(innermost, new SuretyError("guarantee", message, { call: { effect, args: call.args } }));
-      }
-    }
+export function startCall(call: Call): void {
+  const { starts } = call.passage;
+  let index = 0;
+  try {
+    for (; index < starts.length; index++) starts[index]!.monitor.start!(call);
+  } catch (error) {
+    throw fail(call.passage.run, wouldBreak(starts[index]!, call, error));
   }
 }
 
-export function settleCall(innermost: Run, call: Call, outcome: "returned" | "threw"): void {
+function wouldBreak({ run, contract }: Watcher, { effect: { name }, args }: Call, error: unknown): SuretyError {
+  const message = `${run.plan.name} would break ${contract.describe()}. ${name} was refused: ${messageOf(error)}.`;
+  return new SuretyError("guarantee", message, { call: { effect: name, args } });
+}
+
+export function settleCall(call: Call, outcome: "returned" | "threw"): void {
   call.outcome = outcome;
-  for (let run: Run | undefined = innermost; run; run = run.parent) {
-    if (run.closed) continue;
-    for (const index of run.plan.routes.get(call.effect)!.watchers) run.monitors[index]!.settle?.(call);
-  }
+  const { settles } = call.passage;
+  for (let index = 0; index < settles.length; index++)
+    if (!settles[index]!.run.closed) settles[index]!.monitor.settle!(call);
 }

@@ -14,6 +14,11 @@ export function isScalar(value: unknown): boolean {
   return typeof value === "object" ? value === null : typeof value !== "function" && typeof value !== "symbol";
 }
 
+export function areScalars(values: unknown[]): boolean {
+  for (let index = 0; index < values.length; index++) if (!isScalar(values[index])) return false;
+  return true;
+}
+
 /** An array, a set or a map, by its tag. */
 export function collect(tag: string, items: unknown[]): unknown {
   return tag === "Set" ? new Set(items) : tag === "Map" ? new Map(items as never[]) : items;

@@ -48,7 +48,7 @@ const TABLE: [names: string, row: Row][] = [
 
   ["RegExp.(\\$.|input|last(Match|Paren)|(left|right)Context)", ABSENT],
   ["Intl URL URLSearchParams Text(En|De)coder Headers Response AbortSignal Buffer", ABSENT],
-  ["process.env node:\\S+ __(dir|file)name", ABSENT],
+  ["process node:\\S+ __(dir|file)name", ABSENT],
 
   ["Object Function Reflect Array Map Set WeakMap WeakSet Promise Symbol Date RegExp JSON Math Uint8Array", ENGINE],
   ["String Number Boolean BigInt (Aggregate|Eval|Range|Reference|Syntax|Type|URI)?Error", ENGINE],

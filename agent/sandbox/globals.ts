@@ -26,11 +26,21 @@ const isObject = (value: unknown): value is object => Object(value) === value;
 const isJson = (value: unknown): boolean =>
   typeof value === "string" || value === null || (Number.isFinite(value) && !Object.is(value, -0));
 
+/** What QuickJS throws for a full stack, or for too long a string. */
+const { prototype: INTERNAL_ERROR } = Reflect.get(globalThis, "InternalError") as ErrorConstructor;
+
 function inNode(name: string, operands: unknown[], special?: Encoder): unknown[] {
-  const reply = outside.node(name, operands.every(isJson) ? operands : encode(operands, special));
-  if ("error" in reply) throw decode(reply.error);
-  const results = reply.value as unknown[];
-  return results.every(isJson) ? results : (decode(results) as unknown[]);
+  try {
+    const reply = outside.node(name, operands.every(isJson) ? operands : encode(operands, special));
+    if ("error" in reply) throw decode(reply.error);
+    const results = reply.value as unknown[];
+    return results.every(isJson) ? results : (decode(results) as unknown[]);
+  } catch (error) {
+    // Copying takes room that Node would not need.
+    if (Object.prototype.isPrototypeOf.call(INTERNAL_ERROR, error as object))
+      outside.lacks(`room for this call of ${name}`);
+    throw error;
+  }
 }
 
 const { isSafeInteger } = Number;
@@ -207,8 +217,6 @@ function installErrors(): void {
   const capture = (target: object): void => define(target, "stack", new Error().stack, false);
   define(Error, "captureStackTrace", capture, false);
   define(Error, "stackTraceLimit", 10);
-  // What QuickJS throws for a full stack, or for too long a string.
-  const { prototype } = Reflect.get(globalThis, "InternalError") as ErrorConstructor;
-  for (const key of ["name", "constructor"]) Reflect.deleteProperty(prototype, key);
-  Object.setPrototypeOf(prototype, RangeError.prototype);
+  for (const key of ["name", "constructor"]) Reflect.deleteProperty(INTERNAL_ERROR, key);
+  Object.setPrototypeOf(INTERNAL_ERROR, RangeError.prototype);
 }

@@ -19,7 +19,8 @@ export function weigh(root: unknown, as: "tree" | "graph", most: number): number
   const met = new Set<unknown>();
   let bytes = 0;
   const add = (value: unknown): void => {
-    bytes += typeof value === "string" ? Math.max(value.length, 1) : typeof value === "object" ? SLOT_BYTES : 1;
+    if (typeof value === "string" || typeof value === "bigint") bytes += String(value).length;
+    bytes += typeof value === "object" ? SLOT_BYTES : 1;
     if (typeof value !== "object" || value === null || met.has(value)) return;
     if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return void (bytes += value.byteLength);
     met.add(value);
@@ -34,6 +35,6 @@ export function weigh(root: unknown, as: "tree" | "graph", most: number): number
 function partsOf(value: object): Iterable<unknown> {
   if (value instanceof Map || value instanceof Set) return value;
   if (value instanceof RegExp) return [value.source];
-  if (value instanceof Error) return [value.message, value.cause, ...Object.values(value)];
+  if (value instanceof Error) return Object.getOwnPropertyNames(value).map((key) => Reflect.get(value, key));
   return Array.isArray(value) ? Object.values(value) : Object.entries(value).flat();
 }

@@ -151,11 +151,12 @@ class Sandbox {
     } catch (error) {
       return failure(error);
     }
+    const isKept = run?.lastPassage?.keepsResult;
     const success = (value: unknown): Reply => {
       const bytes = weigh(value, "graph", this.limits.memoryBytes);
       this.hold(bytes);
       // A monitor's copy stays until the run ends.
-      if (!keepsResults(run, effect)) this.hold(-bytes);
+      if (!isKept) this.hold(-bytes);
       return { value: encode(value, orAbsent) };
     };
     if (!isThenable(result)) return success(result);
@@ -189,11 +190,6 @@ class Sandbox {
   private past(limit: "memory" | "output"): Stopped {
     return new Stopped(limit, `The program passed its ${limit} limit of ${this.limits[`${limit}Bytes`]} bytes.`);
   }
-}
-
-function keepsResults(run: Run | undefined, effect: string): boolean {
-  if (!run) return false;
-  return run.plan.routes.get(registry.effects.get(effect)!)?.keepsResult || keepsResults(run.parent, effect);
 }
 
 /** What is not data arrives as a function that does nothing, which every gate refuses. */

@@ -127,6 +127,8 @@ export function decode(root: unknown, special?: Decoder): unknown {
   const keep = <T>(made: T): T => (objects.push(made), made);
   const list = (items: unknown): Datum[] => (Array.isArray(items) ? (items as Datum[]) : []);
 
+  const number = (datum?: Datum): number => Number(CONSTANTS.get((datum as Tagged | undefined)?.$) ?? datum);
+
   function filled<T extends object>(target: T, entries: Datum[]): T {
     for (let at = 0; at < entries.length; at += 2) {
       const [key, value] = [String(entries[at]), inner(entries[at + 1])];
@@ -168,9 +170,9 @@ export function decode(root: unknown, special?: Decoder): unknown {
       case "boxed":
         return keep(Object(inner(node.value)));
       case "Date":
-        return keep(new Date(inner(node.time) as number));
+        return keep(new Date(number(node.time)));
       case "RegExp": {
-        const lastIndex = Number(inner(node.lastIndex ?? 0));
+        const lastIndex = number(node.lastIndex ?? 0);
         return keep(Object.assign(new RegExp(String(node.source), String(node.flags)), { lastIndex }));
       }
       case "Error": {

@@ -13,7 +13,15 @@ export function call({ runs }) {
     const time = (way) => () => JSON.parse(sample([child("calls.mjs"), way, mode]).output);
     const rounds = interleave(runs, { byHand: time("by-hand"), guarded: time("guarded") });
     const pairs = rounds.map(({ guarded, byHand }) => [guarded, byHand]);
-    return ratioRow(`A guarded ${mode} call, against checks by hand`, 3, pairs);
+    return ratioRow(`A guarded ${mode} call, against checks by hand`, mode === "sync" ? 4 : 2, pairs);
+  });
+}
+
+export function order({ runs }) {
+  return ["after", "notAfter", "afterLatest", "followedBy"].map((claim) => {
+    const time = (calls) => () => JSON.parse(sample([child("order.mjs"), claim, String(calls)]).output);
+    const pairs = interleave(runs, { few: time(10_000), many: time(100_000) }).map(({ many, few }) => [many, few]);
+    return ratioRow(`100,000 calls under \`${claim}\`, against 10,000`, 12, pairs);
   });
 }
 

@@ -3,10 +3,11 @@
 import { clearance } from "../clearance.js";
 import type { DataType } from "../data-type.js";
 import { tagOf } from "../datum.js";
-import { abort, announce, demandOpen, refusal } from "../effect.js";
+import { abort, announce, refusal } from "../effect.js";
 import { messageOf, SuretyError } from "../error.js";
 import { misfit } from "../fit.js";
 import type { Args, Call, Callback, EffectRecord, Run } from "../model.js";
+import { demandOpen } from "../passage.js";
 import type { CallSite } from "../receipt.js";
 import { registry } from "../registry.js";
 import { demandUnfailed, settleCall } from "../run.js";
@@ -44,11 +45,10 @@ export function callMethod(method: Method, innermost: Run, given: Args): unknown
   } catch (cause) {
     throw new SuretyError("argument", `${effect.name} takes only data, but ${messageOf(cause)}.`, { cause });
   }
-  const keepsResult = demandOpen(innermost, effect);
-  const call: Call = { effect, args, outcome: "pending", result: undefined };
+  const call: Call = { effect, passage: demandOpen(innermost, effect), args, outcome: "pending", result: undefined };
   return registry.currentRun.run(undefined, () => {
-    announce(innermost, call, copyArguments);
-    const performance = new Performance(method, innermost, call, keepsResult);
+    announce(call, copyArguments);
+    const performance = new Performance(method, innermost, call);
     try {
       return performance.start(given, callbackAt, batch);
     } catch (error) {
@@ -69,7 +69,6 @@ class Performance {
     private readonly method: Method,
     private readonly run: Run,
     private readonly call: Call,
-    private readonly keepsResult: boolean,
   ) {}
 
   /** None in a test's run. */
@@ -100,7 +99,7 @@ class Performance {
     const isAsync = effect.isAsync || (this.sites?.every(({ async }) => async === "yes") ?? false);
     // A test's run has no types to say so. What is chained on a promise cannot wait, since it must be there at once.
     const canWait = !this.sites || (isAsync && !this.sites.some(({ gives }) => gives));
-    const waiting = clearance(run, call, own, canWait, copyArguments);
+    const waiting = clearance(call, own, canWait, copyArguments);
     if (!waiting) return this.proceed(given, body, isAsync);
     const made = waiting.then((): [unknown] => [this.proceed(given, body, true)]).catch((error) => this.fail(error));
     if (scope) return made.then(([promise]) => promise);
@@ -108,7 +107,7 @@ class Performance {
   }
 
   private proceed(given: Args, body: () => unknown, isAsync: boolean): unknown {
-    const { run, call } = this;
+    const { call } = this;
     // A scope that throws may have called back, and the entry must wait for that.
     const result = this.held && isAsync ? (async () => await body())() : body();
 
@@ -116,7 +115,7 @@ class Performance {
     if (!isThenable(result) && !isAsync) {
       this.held?.close();
       if (!client) return this.finish(result);
-      settleCall(run, call, "returned");
+      settleCall(call, "returned");
       return client;
     }
     const promise = this.promiseOf(result);
@@ -135,7 +134,7 @@ class Performance {
 
   fail(error: unknown): never {
     this.held?.close();
-    return abort(this.run, this.call, error);
+    return abort(this.call, error);
   }
 
   private adoptedInTurn(given: Args, result: object): object | undefined {
@@ -214,9 +213,9 @@ class Performance {
     const result = isRelayed ? value : copyResult(value);
     const { ensures } = call.effect.spec;
     if (ensures && !holds(ensures, [result, ...call.args])) fail(`it ran, but the result fails ${String(ensures)}`);
-    if (this.keepsResult) call.result = copyResult(result);
+    if (call.passage.keepsResult) call.result = copyResult(result);
     this.repeatUpdates();
-    settleCall(this.run, call, "returned");
+    settleCall(call, "returned");
     return result;
   }
 }

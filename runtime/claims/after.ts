@@ -4,6 +4,7 @@ import { unseal } from "../registry.js";
 import type { Callable, Claim } from "../types.js";
 import { holds } from "../values.js";
 import { broken, claimOf, watching } from "./common.js";
+import { histories } from "./history.js";
 
 export interface After<A extends unknown[]> {
   /** Safety: each call starts after a matching call of `earlier` has returned (or resolved) normally. */
@@ -18,21 +19,22 @@ export const after = (of: Selection): After<Args> => ({
 });
 
 function rule(of: Selection, earlier: EffectRecord, match: Callback | undefined): Rule {
+  const newHistory = histories<Pick<Call, "args" | "result">>(match, { side: 1, throwBreaks: false });
   return {
     ...watching(of, earlier),
     keeps: match && earlier,
     open() {
       const feed = of.open();
-      const returned: Pick<Call, "args" | "result">[] = [];
+      const returned = newHistory();
       // The witness is most often the latest call.
       const check = (item: Args): unknown =>
-        returned.findLast((call) => !match || holds(match, [item, call])) ??
+        returned.candidates(item).findLast(({ value }) => !match || holds(match, [item, value])) ??
         broken(`no matching call of ${earlier.name} has returned`);
       return {
         start: (call) => feed(call, check),
         settle({ effect, outcome, args, result }) {
-          if (selects(earlier, effect) && outcome === "returned")
-            returned[match ? returned.length : 0] = { args, result };
+          if (selects(earlier, effect) && outcome === "returned" && (match || returned.size === 0))
+            returned.add({ args, result });
         },
       };
     },

@@ -25,7 +25,9 @@ export function itemRule(of: Selection, open: () => (item: Args) => void): Rule 
   return {
     ...watching(of),
     open() {
-      const [feed, check] = [of.open(), open()];
+      const check = open();
+      if (of.isPlain) return { start: (call) => check(call.args) };
+      const feed = of.open();
       return { start: (call) => feed(call, check) };
     },
   };

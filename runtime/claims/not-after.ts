@@ -3,6 +3,7 @@ import type { Args, Call, Callback, EffectRecord, Rule, Selection } from "../mod
 import { unseal } from "../registry.js";
 import type { Callable, Claim } from "../types.js";
 import { broken, claimOf, watching } from "./common.js";
+import { histories } from "./history.js";
 
 export interface NotAfter<A extends unknown[]> {
   /** Safety: no call starts once a matching call of `earlier` has started. */
@@ -14,17 +15,19 @@ export const notAfter = (of: Selection): NotAfter<Args> => ({
 });
 
 function rule(of: Selection, earlier: EffectRecord, match: Callback | undefined): Rule {
+  const newHistory = histories<Pick<Call, "args">>(match, { side: 1, throwBreaks: true });
   return {
     ...watching(of, earlier),
     open() {
       const feed = of.open();
-      const started: Pick<Call, "args">[] = [];
+      const started = newHistory();
       const check = (item: Args): unknown =>
-        started.some((call) => !match || match(item, call)) && broken(`a matching call of ${earlier.name} has started`);
+        started.candidates(item).some(({ value }) => !match || match(item, value)) &&
+        broken(`a matching call of ${earlier.name} has started`);
       return {
         start(call) {
           feed(call, check);
-          if (selects(earlier, call.effect)) started[match ? started.length : 0] = { args: call.args };
+          if (selects(earlier, call.effect) && (match || started.size === 0)) started.add({ args: call.args });
         },
       };
     },

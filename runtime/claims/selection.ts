@@ -7,12 +7,14 @@ type Step = (item: Args, visit: (item: Args) => void) => void;
 
 export const callsOf = (effect: EffectRecord): Selection => ({
   effects: [effect],
+  isPlain: true,
   open: () => (call, visit) => selects(effect, call.effect) && visit(call.args),
 });
 
 /** `open` makes the step for one run. */
 export const through = (of: Selection, open: () => Step): Selection => ({
   ...of,
+  isPlain: false,
   open() {
     const [feed, step] = [of.open(), open()];
     return (call, visit) => feed(call, (item) => step(item, visit));

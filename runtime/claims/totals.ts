@@ -52,6 +52,7 @@ function atMost(of: Selection, select: Callback, keyOf: Callback | undefined, li
   // `withTotals` gives the same totals, but its array for each item would nearly double the cost of a call.
   const rule = itemRule(of, () => {
     let sum = 0;
+    if (!keyOf && select === one) return () => ++sum <= most || broken(`total ${sum}`);
     if (!keyOf) return (item) => (sum += summand(select, item)) <= most || broken(`total ${sum}`);
     const totals = new Map<unknown, number>();
     return (item) => {

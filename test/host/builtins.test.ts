@@ -194,6 +194,7 @@ test.each([
   ['RegExp["$" + 1]', "RegExp.$1"],
   ['globalThis["In" + "tl"]', "Intl"],
   ["call().link.href", "URL"],
+  ["console.log(Array.from({ length: 20000 }).reduce((next) => ({ next }), {}))", "room for this call of console.log"],
 ])("%s ends the run, where an error could be caught", async (expression, name) => {
   const running = sandboxed(`try { return ${expression}; } catch {}`, () => ({ link: new URL("a:b") }));
   await expect(running).rejects.toMatchObject({ code: "absent", message: `The sandbox has no ${name}.` });
