@@ -63,7 +63,7 @@ export class Workspace {
 
     const given = trusted.map((item) => (fs.existsSync(path.resolve(cwd, item)) ? path.resolve(cwd, item) : item));
     const items = [...configured.trusted, ...given];
-    this.places = items.filter((item) => !item.startsWith(BUNDLED));
+    this.places = items.filter((item) => !item.startsWith(BUNDLED) && item !== READY_MADE);
     const own = items.flatMap((item) => this.layersIn(item));
     // A layer of the project's with that name keeps the global.
     const isTaken = own.some(({ specifier }) => /(^|\/)contracts(\/index)?(\.m?js)?$/.test(specifier));

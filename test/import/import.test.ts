@@ -1,6 +1,6 @@
 // `surety import`, and the layers that it writes at work.
 import ts from "typescript";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { linkToolchain } from "../../scripts/scratch-project.mjs";
 import { CLEAN, Project, ROOT, tsconfig } from "../build/project.js";
 import { createHost, explain, yes } from "../host/support.js";
@@ -125,6 +125,19 @@ describe("a call", () => {
     ]);
     expect(effects.map(({ outcome }) => outcome)).toEqual(["refused", "refused", "returned"]);
     expect(server.calls.map(([name]) => name)).toEqual(["count"]);
+  });
+
+  test("is cancelled at the server if its program is, and only then", async () => {
+    const [stop, patience] = [new AbortController(), { timeout: 300_000 }];
+    const running = host.run(
+      { source: 'await desk.say(); await desk.say({ text: "wait" });' },
+      { signal: stop.signal },
+    );
+    await vi.waitFor(() => expect(server.calls.at(-1)).toEqual(["say", { text: "wait" }]), patience);
+    stop.abort();
+    expect(await running).toMatchObject({ status: "failed", error: { code: "cancelled" } });
+    await vi.waitFor(() => expect(server.cancelled).toBeGreaterThan(0), patience);
+    expect(server.cancelled).toBe(1);
   });
 
   test("starts a server that has gone again, which keeps no process alive", async () => {

@@ -3,15 +3,22 @@ import { once } from "node:events";
 import http from "node:http";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  CancelledNotificationSchema,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import { afterAll } from "vitest";
 
 const listeners = [];
 afterAll(() => listeners.forEach((listener) => listener.close().closeAllConnections()));
 
-/** It lists two tools a page, and answers a call with the `reply` in its arguments, or else with those as text. */
+/**
+ * It lists two tools a page. It answers a call with the `reply` in its arguments, or else with those as text, and never
+ * if their `text` is "wait".
+ */
 export async function serve(token, tools) {
-  const state = { tools, calls: [], url: "" };
+  const state = { tools, calls: [], cancelled: 0, url: "" };
   const listener = http.createServer(async (request, response) => {
     if (request.headers.authorization !== `Bearer ${token}`)
       return response.writeHead(401).end(`${request.headers.authorization} is not known`);
@@ -22,8 +29,10 @@ export async function serve(token, tools) {
     });
     server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
       state.calls.push([params.name, params.arguments]);
+      if (params.arguments.text === "wait") return new Promise(() => {});
       return params.arguments.reply ?? { content: [{ type: "text", text: JSON.stringify(params.arguments) }] };
     });
+    server.setNotificationHandler(CancelledNotificationSchema, () => void state.cancelled++);
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     await server.connect(transport);
     await transport.handleRequest(request, response);

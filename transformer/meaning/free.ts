@@ -26,7 +26,8 @@ const HUGE = 1e15;
 const LONG = 1e9;
 /** To demand one of these of a text is not to bound it. */
 const ROOTS = ["", "/", "http://", "https://"];
-const FIRST_LETTER = 0x4e00;
+/** These have no case, and JSON does not escape them. */
+const [FIRST_LETTER, LAST_LETTER] = [0x4e00, 0x9fff];
 
 type Ceiling = NonNullable<Claim["ceiling"]>;
 
@@ -120,6 +121,7 @@ class Judge {
     const mentioned = new Set(JSON.stringify(stated.map(({ use }) => use.args)));
     let code = FIRST_LETTER;
     while (mentioned.has(String.fromCodePoint(code))) code++;
+    if (code > LAST_LETTER) throw new LimitExceeded("the guarantees mention every far-fetched letter");
     this.letter = String.fromCodePoint(code);
   }
 
