@@ -1,7 +1,7 @@
 // Node's requests, responses and sockets, whatever type they are given. They have getters, and frameworks add more.
-import { createRequire } from "node:module";
 import { Stream } from "node:stream";
 import { above, classOf } from "./members.js";
+import { requireFrom } from "./require-from.js";
 
 /** Each is loaded only if a stream's class is in none of those before it. */
 const MODULES = ["stream", "http", "net", "fs", "tls", "http2", "zlib", "tty", "crypto"];
@@ -12,7 +12,7 @@ const nodeClasses = new WeakMap<object, boolean>();
 export function isNodeStreamClass(level: object): boolean {
   if (!(level instanceof Stream)) return false;
   if (!nodeClasses.has(level)) {
-    const [found, load] = [classOf(level), createRequire(process.execPath)];
+    const [found, load] = [classOf(level), requireFrom(process.execPath)];
     nodeClasses.set(level, !!found && MODULES.some((name) => load(`node:${name}`)[found.name] === found.made));
   }
   return nodeClasses.get(level)!;

@@ -1,9 +1,10 @@
 // One interface over a PostgreSQL server and the embedded PGlite.
 import fs from "node:fs/promises";
 import { join, resolve } from "node:path";
+import type { PoolClient } from "pg";
 import { openDurably } from "./durable.js";
 import { lock } from "./lock.js";
-import { peer } from "./peer.js";
+import { loadPg, loadPglite } from "./peer.js";
 import { applySettings, prepareSession, type SessionSettings, settingsLeftBy } from "./session.js";
 import { demandLimits } from "./settings.js";
 
@@ -88,7 +89,7 @@ async function embedded(
   setup: string | undefined,
   timeoutMs: number,
 ): Promise<Connection> {
-  const { PGlite } = await peer("@electric-sql/pglite", import("@electric-sql/pglite"));
+  const { PGlite } = await loadPglite();
   const folder = dataDir && (await makeDataFolder(resolve(dataDir)));
   const unlock = folder ? await lock(folder, timeoutMs) : async (): Promise<void> => {};
   const opening = folder ? openDurably(PGlite, folder) : PGlite.create();
@@ -132,52 +133,63 @@ async function makeDataFolder(folder: string): Promise<string> {
 }
 
 async function server(connectionString: string, setup: string | undefined, timeoutMs: number): Promise<Connection> {
-  const { default: pg } = await peer("pg", import("pg"));
+  const { default: pg } = await loadPg();
   const through =
-    (client: Pick<InstanceType<typeof pg.Pool>, "query">): Query =>
+    (client: PoolClient): Query =>
     async (text, values) => {
       const { rows, rowCount } = await client.query(text, values);
       return { rows, count: rowCount ?? 0 };
     };
-  let settings: SessionSettings | undefined;
   const pool = new pg.Pool({
     connectionString,
     allowExitOnIdle: true,
     connectionTimeoutMillis: timeoutMs,
     query_timeout: Math.min(timeoutMs + REPLY_MS, 2 ** 31 - 1),
-    async onConnect(client) {
-      // A dropped connection fails its query, if it has one. Unheard, the event would also end the process.
-      client.on("error", () => {});
-      await prepareSession(through(client), timeoutMs);
-      if (settings) return applySettings(through(client), settings);
-      if (setup) await client.query(setup);
-      settings = setup ? await settingsLeftBy(through(client), setup) : [];
-    },
   }).on("error", () => {});
+
+  let settings: SessionSettings | undefined;
+  const prepared = new WeakSet<PoolClient>();
+  // Only the newest pools have a hook for this, and the others would ignore it.
+  const prepare = async (client: PoolClient): Promise<void> => {
+    // A dropped connection fails its query, if it has one. Unheard, the event would also end the process.
+    client.on("error", () => {});
+    await prepareSession(through(client), timeoutMs);
+    if (settings) await applySettings(through(client), settings);
+    else if (setup) await client.query(setup);
+    settings ??= setup ? await settingsLeftBy(through(client), setup) : [];
+    prepared.add(client);
+  };
+  /** After a failure the connection is closed, unless `recover` puts it in order. */
+  const withClient = async <T>(action: (client: PoolClient) => Promise<T>, recover?: string): Promise<T> => {
+    const client = await pool.connect();
+    let isSound = true;
+    try {
+      if (!prepared.has(client)) await prepare(client);
+      return await action(client);
+    } catch (error) {
+      isSound = !!recover && prepared.has(client) && (await client.query(recover).then(Boolean, () => false));
+      throw error;
+    } finally {
+      client.release(!isSound);
+    }
+  };
+
   try {
     // The first connection runs `setup`, before there can be a second.
-    (await pool.connect()).release();
+    await withClient(async () => {});
   } catch (error) {
     await pool.end();
     throw error;
   }
   return {
-    query: through(pool),
-    async transaction(action) {
-      const client = await pool.connect();
-      let broken = false;
-      try {
+    query: (text, values) => withClient((client) => through(client)(text, values)),
+    transaction: (action) =>
+      withClient(async (client) => {
         await client.query("begin");
         const result = await action(through(client));
         await client.query("commit");
         return result;
-      } catch (error) {
-        await client.query("rollback").catch(() => (broken = true));
-        throw error;
-      } finally {
-        client.release(broken);
-      }
-    },
+      }, "rollback"),
     vacuum: async () => {},
     close: () => pool.end(),
   };

@@ -24,6 +24,9 @@ const flushing: Extension = {
 };
 
 export async function openDurably(engine: typeof PGlite, folder: string): Promise<PGlite> {
+  if (!engine.defaultStartParams) {
+    throw new Error("A PGlite before 0.4 cannot flush a commit to the disk. Upgrade it, or use a url or inMemory.");
+  }
   const isNew = !existsSync(join(folder, "PG_VERSION"));
   // Emscripten's `fdatasync`, the usual method, does nothing and has no hook.
   const startParams = [...engine.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"];

@@ -1,6 +1,6 @@
 // A few connections to a mail server, shared by the messages in hand, and closed when there are none.
 import type { Transporter } from "nodemailer";
-import { peer } from "./peer.js";
+import { loadNodemailer } from "./peer.js";
 
 type Mail = Parameters<Transporter["sendMail"]>[0];
 export type Mailer = (mail: Mail) => Promise<{ accepted?: unknown[]; rejected?: unknown[] }>;
@@ -18,18 +18,8 @@ export function mailerFor(url: string, timeoutMs: number): Mailer {
     transport = undefined;
   };
   return async (mail) => {
-    const { createTransport } = await peer("nodemailer", import("nodemailer"));
-    transport ??= createTransport({
-      url,
-      requireTLS: hasLogin(url),
-      pool: true,
-      maxConnections: MAX_CONNECTIONS,
-      // A message whose connection was lost may have arrived, and a second try would be a send that nothing counts.
-      maxRequeues: 0,
-      connectionTimeout: timeoutMs,
-      greetingTimeout: timeoutMs,
-      socketTimeout: timeoutMs,
-    });
+    const { createTransport } = await loadNodemailer();
+    transport ??= createTransport(withOptions(url, timeoutMs));
     clearTimeout(closing);
     sending++;
     try {
@@ -40,10 +30,24 @@ export function mailerFor(url: string, timeoutMs: number): Mailer {
   };
 }
 
-function hasLogin(url: string): boolean {
+/** The options go in the URL, unless it sets them: an older nodemailer drops any that are given beside one. */
+function withOptions(text: string, timeoutMs: number): string {
   // The parser's own error would quote the password.
-  if (!/^smtps?:\/\//i.test(url) || !URL.canParse(url))
+  if (!/^smtps?:\/\//i.test(text) || !URL.canParse(text))
     throw new Error("The email layer's url is not an smtp:// or smtps:// URL. Escape its password, if it has one.");
-  const { username, password, searchParams } = new URL(url);
-  return Boolean(username || password) || [...searchParams.keys()].some((name) => name.startsWith("auth"));
+  const url = new URL(text);
+  const { username, password, searchParams } = url;
+  const options = {
+    requireTLS: Boolean(username || password) || [...searchParams.keys()].some((name) => name.startsWith("auth")),
+    pool: true,
+    maxConnections: MAX_CONNECTIONS,
+    // A message whose connection was lost may have arrived, and a second try would be a send that nothing counts.
+    maxRequeues: 0,
+    connectionTimeout: timeoutMs,
+    greetingTimeout: timeoutMs,
+    socketTimeout: timeoutMs,
+  };
+  const added = Object.entries(options).filter(([name]) => !searchParams.has(name));
+  url.search = [url.search.slice(1), ...added.map(([name, value]) => `${name}=${value}`)].filter(Boolean).join("&");
+  return url.href;
 }
