@@ -40,14 +40,13 @@ export function scope<F extends (...args: any[]) => unknown>(name: string, body:
   return adoptAs({ name, spec: { [kind]: [""], effects: { "": { times: spec.times } } }, handsClient: false }, body);
 }
 
-function adoptAs<C extends object>(adoption: Adoption, client: C): C {
+function adoptAs<C extends object>(adoption: Omit<Adoption, "effects">, client: C): C {
   const { name, spec } = adoption;
   for (const { times = 1 } of Object.values(spec.effects ?? {})) {
     if (!Number.isInteger(times) || times < 1) throw new TypeError(`The times of ${name} must be 1, 2, 3 or so on.`);
   }
-  // A function takes its name as an effect.
-  if (typeof client !== "function") reserveName("effect", name);
-  return standIn(adoption, name, client) as C;
+  reserveName("effect", name);
+  return standIn({ ...adoption, effects: new Map() }, name, client) as C;
 }
 
 /**

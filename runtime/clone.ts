@@ -47,6 +47,8 @@ function shell(value: object): object {
   // Only the view's own bytes. Around a small Buffer lie those of other code.
   if (Buffer.isBuffer(value)) return Buffer.alloc(value.length, value.length > 0 ? value : 0);
   if (types.isTypedArray(value)) return structuredClone(Uint8Array.prototype.slice.call(value));
+  // `structuredClone` would make it in Node's own realm, which under Jest is not the program's.
+  if (types.isDate(value)) return new Date(Date.prototype.getTime.call(value));
   if (types.isRegExp(value)) return Object.assign(new RegExp(value), { lastIndex: +value.lastIndex });
   if (value instanceof URL) return new URL(value.href);
   if (value instanceof URLSearchParams) return new URLSearchParams(value);

@@ -2,6 +2,9 @@
 
 export const MARK = "ts-surety.mark";
 
+/** `globalThis[EVALUATING](module, starts)` stands at both ends of a layer, under a host that reloads modules. */
+export const EVALUATING = "ts-surety.evaluating";
+
 /** Each gives what only the marked code can see: a variable around it, or a `#private` field of `holder`. */
 export type Readers = Record<string, (holder?: unknown) => unknown>;
 

@@ -25,8 +25,8 @@ export interface EffectRecord {
   name: string;
   /** Makes it stand for the methods of a client that these match, in claims and policies. */
   paths?: string[];
-  /** For a method of an adopted client, what adopted it. */
-  owner?: object;
+  /** For a method of an adopted client, the name of the client. */
+  owner?: string;
   /** Whether a refusal is a rejection. A stub does not change it. */
   isAsync: boolean;
   body: Callback;
@@ -50,7 +50,7 @@ export interface ContractRecord {
 export type Guarantee = ContractRecord | Callback;
 
 export interface Write {
-  state: object;
+  state: { name: string };
   key: string;
   value: Key;
 }

@@ -1,6 +1,7 @@
 // The runtime's only mutable state. Every copy of the runtime in a process (ESM beside CommonJS, or two installs)
 // shares it, or else an effect of one copy would escape the runs of the other.
 import { AsyncLocalStorage } from "node:async_hooks";
+import { EVALUATING } from "./mark-format.js";
 import type { Callback, ContractRecord, EffectRecord, Guarantee, Ledger, Rule, Run, Selection } from "./model.js";
 
 const PROTOCOL = 3;
@@ -15,7 +16,12 @@ interface Sealed {
 interface Registry {
   protocol: number;
   currentRun: AsyncLocalStorage<Run | undefined>;
-  names: Set<string>;
+  /** The names that are taken, each with the module that took it, if that was marked. */
+  names: Map<string, string | undefined>;
+  /** The marked modules that have started and not ended. */
+  evaluating: Set<string>;
+  /** Where the copies of the runtime were loaded from. */
+  copies: Set<string>;
   effects: Map<string, EffectRecord>;
   /** Each effect and contract as its layer got it, under `effect NAME` or `contract NAME`, for a host to call. */
   declared: Map<string, Callback>;
@@ -35,7 +41,9 @@ interface Registry {
 export const registry = ((globalThis as Record<symbol, Registry>)[Symbol.for("ts-surety.registry")] ??= {
   protocol: PROTOCOL,
   currentRun: new AsyncLocalStorage(),
-  names: new Set(['contract "unconstrained"', 'contract "onlyEffects"']),
+  names: new Map(),
+  evaluating: new Set(),
+  copies: new Set(),
   effects: new Map(),
   declared: new Map(),
   sealed: new WeakMap(),
@@ -48,13 +56,40 @@ if (registry.protocol !== PROTOCOL) {
   throw new Error("Two incompatible versions of ts-surety are loaded. Keep one.");
 }
 
-export function reserveName(kind: "effect" | "contract" | "state", name: string): void {
-  const key = `${kind} ${JSON.stringify(name)}`;
-  if (registry.names.has(key)) {
+type Kind = "effect" | "contract" | "state";
+
+const keyOf = (kind: Kind, name: string): string => `${kind} ${JSON.stringify(name)}`;
+const OUR_OWN = ["unconstrained", "onlyEffects"].map((name) => keyOf("contract", name));
+
+export function reserveName(kind: Kind, name: string): void {
+  const key = keyOf(kind, name);
+  if (registry.names.has(key) || OUR_OWN.includes(key)) {
     throw new Error(`The ${key} is declared twice. Rename one, or load its layer only once.`);
   }
-  registry.names.add(key);
+  registry.names.set(key, [...registry.evaluating].at(-1));
 }
+
+export function releaseName(kind: Kind, name: string): void {
+  registry.names.delete(keyOf(kind, name));
+}
+
+// A layer that is evaluated again takes its names again. Code may still hold what it declared before, and that stays
+// guarded, since receipts and monitors go by names.
+
+/** A host that reloads modules has this called as each layer starts and ends. */
+function evaluating(module: string, starts: boolean): void {
+  registry.evaluating.delete(module);
+  if (!starts) return;
+  registry.evaluating.add(module);
+  for (const [key, owner] of registry.names) if (owner === module) registry.names.delete(key);
+}
+
+if (!(EVALUATING in globalThis)) Object.defineProperty(globalThis, EVALUATING, { value: evaluating });
+
+// This very file is evaluated again only when every module is, as after `jest.resetModules()`.
+const [here] = /^ +at .*:\d+:\d+\)?$/m.exec(String(new Error().stack)) ?? [];
+if (here && registry.copies.has(here)) registry.names.clear();
+if (here) registry.copies.add(here);
 
 /** Makes `handle` the public face of `value`. */
 export function seal<T, K extends keyof Sealed = keyof Sealed>(kind: K, value: Sealed[K], handle: object = {}): T {

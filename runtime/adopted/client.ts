@@ -3,7 +3,7 @@
 import { tagOf } from "../datum.js";
 import { declare, noRun } from "../effect.js";
 import type { Args, Callback, EffectRecord } from "../model.js";
-import { registry } from "../registry.js";
+import { registry, releaseName } from "../registry.js";
 import type { AdoptSpec } from "../types.js";
 import { isAsyncFunction, isScalar, isThenable } from "../values.js";
 import { callMethod, type Method } from "./call.js";
@@ -15,6 +15,8 @@ export interface Adoption {
   spec: AdoptSpec;
   /** Whether its scopes hand their callbacks a client. Those that `scope` declares hand them data. */
   handsClient: boolean;
+  /** The methods that have been reached, by name. */
+  effects: Map<string, EffectRecord>;
 }
 
 /** Nest calls these on every provider that has them, as the application starts and stops. */
@@ -95,12 +97,13 @@ function invokeThis(this: Callback, ...args: Args): unknown {
 }
 
 function effectFor(adoption: Adoption, name: string, real: Callback): EffectRecord {
-  const known = registry.effects.get(name);
-  if (known?.owner === adoption) return known;
-  return Object.assign(declare(name, invokeThis, specFor(adoption, name)), {
-    owner: adoption,
-    isAsync: isAsyncFunction(real),
-  });
+  const known = adoption.effects.get(name);
+  if (known) return known;
+  // The client holds its own name, and with it those that an earlier evaluation of its layer took.
+  if (name === adoption.name || registry.effects.get(name)?.owner === adoption.name) releaseName("effect", name);
+  const effect = declare(name, invokeThis, specFor(adoption, name));
+  adoption.effects.set(name, effect);
+  return Object.assign(effect, { owner: adoption.name, isAsync: isAsyncFunction(real) });
 }
 
 function methodOf(adoption: Adoption, effect: EffectRecord, real: Callback, holder: object | undefined): Method {

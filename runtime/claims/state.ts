@@ -54,7 +54,7 @@ function finalState(
       return {
         start(call) {
           const writes = ([call.effect.spec.sets!(...call.args)].flat() as unknown as Write[]).filter(
-            (write) => (write.state ?? broken("its `sets` did not give a write")) === state,
+            (write) => (write.state ?? broken("its `sets` did not give a write")).name === state.name,
           );
           pending.set(call, { started: ++clock, writes });
           for (const { key } of writes) {
