@@ -1,4 +1,4 @@
-// The programs that the tests need and npm does not supply: a browser, and PostgreSQL.
+// The programs that the tests need and npm does not supply: a browser, PostgreSQL and actionlint.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -31,6 +31,19 @@ export function findPostgres() {
   return initdb && path.dirname(fs.realpathSync(initdb));
 }
 
+const CONDA_PREFIX = path.join(import.meta.dirname, "../node_modules/.cache/actionlint");
+
+export function findActionlint() {
+  return firstOf([...onPath("actionlint"), path.join(CONDA_PREFIX, "bin/actionlint")]);
+}
+
+/** Debian does not have it. With neither of these installers, its one test is skipped. */
+function installActionlint() {
+  if (firstOf(onPath("micromamba")))
+    run("micromamba", "create", "--quiet", "--yes", "--prefix", CONDA_PREFIX, "--channel", "conda-forge", "actionlint");
+  else if (firstOf(onPath("brew"))) run("brew", "install", "actionlint");
+}
+
 /** Installs whichever is missing, with the system's package manager. */
 export function installPrograms() {
   const lacksPostgres = () => !process.env.SURETY_TEST_POSTGRES_URL && !findPostgres();
@@ -44,6 +57,7 @@ export function installPrograms() {
   if (lacksPostgres()) throw new Error("The tests need PostgreSQL. Install it, or set SURETY_TEST_POSTGRES_URL.");
   const playwright = path.join(import.meta.dirname, "../node_modules/playwright-core/cli.js");
   if (!findChromium()) run(process.execPath, playwright, "install", "--with-deps", "--no-shell", "chromium");
+  if (!findActionlint()) installActionlint();
 }
 
 function installDebian(packages) {

@@ -1,4 +1,4 @@
-// Runs a command with all that the tests need: a browser, and a scratch PostgreSQL on loopback, which it names in
+// Runs a command with all that the tests need: programs, and a scratch PostgreSQL on loopback, which it names in
 // SURETY_TEST_POSTGRES_URL and stops afterwards. If that variable is set already, that server is used.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
