@@ -5,14 +5,15 @@ import type * as TS from "typescript";
 import { ATTESTATION_FILE } from "../transformer/attest/attestation.js";
 import { attestedFolder } from "../transformer/emit/places.js";
 import { findPluginEntry, missingPlugin, parseOptions } from "../transformer/engine/options.js";
-import { findUp, installedPackage, readJson } from "../transformer/files.js";
+import { findUp, installedPackage, readJson, shown } from "../transformer/files.js";
+import { linkerProblem } from "../transformer/integrations/linker.js";
 import { loadTypeScript } from "../transformer/integrations/load-typescript.js";
-import { findConfig, projectsFrom, shown } from "../transformer/integrations/project.js";
+import { findConfig, projectsFrom } from "../transformer/integrations/project.js";
 import { projectOutputs } from "../transformer/internals.js";
 import { ConfigurationError, plural, printable } from "../transformer/report/catalogue.js";
-import { ts } from "../transformer/typescript.js";
 import { PROJECT_OPTION } from "./command.js";
 import { patchFits, toolchainOf } from "./setup/toolchain.js";
+import { gapsAround } from "./setup/tools.js";
 
 export const usage = `Usage: surety doctor [-p PROJECT]
 
@@ -22,9 +23,7 @@ Explains why a build would carry no receipts. It proves nothing: surety check do
 
 Exit 0: nothing is wrong. Exit 1: something is, and how to fix it. Exit 2: usage, or no readable tsconfig.`;
 
-type Manifest = Partial<
-  Record<"scripts" | "dependencies" | "devDependencies" | "peerDependencies", Record<string, string>>
->;
+type Manifest = Partial<Record<"dependencies" | "peerDependencies", Record<string, string>>>;
 
 export function run(args: string[]): number {
   const file = findConfig(parseArgs({ args, options: PROJECT_OPTION }).values.project);
@@ -36,7 +35,7 @@ export function run(args: string[]): number {
   const problems = new Set([
     ...(hasPlugin ? [] : [`${missingPlugin(shown(file)).message} surety init does that.`]),
     ...users.flatMap(({ config }) => [...optionProblems(config), ...outputProblems(config)]),
-    ...folders.flatMap((folder) => [...compilerProblems(folder), ...scriptProblems(folder)]),
+    ...folders.flatMap((folder) => [...compilerProblems(folder), ...gapsAround(folder).map(({ problem }) => problem)]),
     ...runtimeProblems(folders),
   ]);
   for (const problem of problems) console.log(`✗ ${printable(problem)}`);
@@ -73,22 +72,10 @@ function compilerProblems(folder: string): string[] {
   ];
 }
 
-function scriptProblems(folder: string): string[] {
-  const home = findUp(folder, "package.json");
-  // `ts-patch install` marks the TypeScript that it patches, whose `tsc` then runs plugins.
-  if (!home || "tsp" in ts || "originalCreateProgram" in ts) return [];
-  const emits = (command: string): boolean =>
-    /^\s*(npx\s+)?(tsc|tsgo)(\s|$)/.test(command) && !/--(noEmit|emitDeclarationOnly|clean)\b/.test(command);
-  return Object.entries(manifestIn(home).scripts ?? {})
-    .filter(([, script]) => script.split(/[;&|]+/).some(emits))
-    .map(
-      ([name]) =>
-        `The script "${name}" of ${shown(path.join(home, "package.json"))} runs stock tsc, which ignores the plugin. Use tspc or surety build, or add --noEmit.`,
-    );
-}
-
 /** Follows declared dependencies as Node would, so that it sees through any installer's layout. */
 function runtimeProblems(folders: string[]): string[] {
+  const linker = linkerProblem(folders[0]!);
+  if (linker) return [linker];
   const homes = new Set(folders.flatMap((folder) => findUp(folder, "package.json") ?? []));
   const copies = new Set(folders.flatMap((folder) => installedPackage("ts-surety", folder) ?? []));
   if (copies.size === 0) return ["ts-surety is not installed in the project. Run npm install ts-surety."];

@@ -3,8 +3,8 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import type { Result } from "../transformer/engine/index.js";
 import { explain, type Explanation } from "../transformer/explain/index.js";
-import { realPath } from "../transformer/files.js";
-import { checkProjects, findConfig, shown } from "../transformer/integrations/project.js";
+import { realPath, shown } from "../transformer/files.js";
+import { checkProjects, findConfig } from "../transformer/integrations/project.js";
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
 import { PROJECT_OPTION, UsageError } from "./command.js";
 

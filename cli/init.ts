@@ -1,23 +1,26 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { applyEdits, modify, parse, type JSONPath } from "jsonc-parser";
 import type * as TS from "typescript";
+import { attempt } from "../transformer/attempt.js";
 import { findPluginEntry, TRANSFORM } from "../transformer/engine/options.js";
-import { findUp, installedPackage, realPath, relativePath, writeAtomically } from "../transformer/files.js";
+import { findUp, installedPackage, realPath, relativePath, shown, writeAtomically } from "../transformer/files.js";
+import { linkerProblem } from "../transformer/integrations/linker.js";
 import { loadTypeScript } from "../transformer/integrations/load-typescript.js";
-import { findConfig, readConfig, shown } from "../transformer/integrations/project.js";
+import { findConfig, readConfig } from "../transformer/integrations/project.js";
 import { ConfigurationError, printable } from "../transformer/report/catalogue.js";
 import { ts } from "../transformer/typescript.js";
 import { PROJECT_OPTION } from "./command.js";
 import { readConfigText } from "./setup/config-text.js";
+import { appended } from "./setup/json-text.js";
 import { ENTRY, LAYER, newConfig } from "./setup/starter.js";
 import { patchFits, toolchainOf } from "./setup/toolchain.js";
+import { frameworkBuild, type Gap, gapsAround } from "./setup/tools.js";
 
 export const usage = `Usage: surety init [-p PROJECT]
 
-Adds the plugin to a tsconfig, with a first layer and an entry that proves. It replaces no file, and changes
-nothing in a project that has the plugin.
+Adds the plugin to a tsconfig, with a first layer and an entry that proves, and to the configuration of Nest, Next.js,
+Jest, Vite, Vitest, Rollup, webpack or Rspack. It replaces no file, and changes nothing in a project that has the plugin.
 
   -p, --project  A tsconfig or its folder. Default: ./tsconfig.json, which is made if there is none`;
 
@@ -31,15 +34,34 @@ export function run(args: string[]): number {
   if (!fs.existsSync(file)) writeAtomically(file, newConfig(installedPackage("@types/node", root) !== undefined));
   const config = readConfig(file, undefined, { mayBeEmpty: true });
   if (findPluginEntry(config.options.plugins)) say(`${shown(file)} already uses ts-surety. Nothing was changed.`);
-  else setUp(file, config);
+  else {
+    setUp(file, config);
+    gapsAround(root).forEach(mend);
+  }
+  for (const { problem } of gapsAround(root)) say(problem);
+  if (!installedPackage("ts-surety", root)) say(linkerProblem(root) ?? "Install the runtime: npm install ts-surety");
+  const framework = frameworkBuild(root);
+  if (framework) say(`Build with: ${framework}`);
+  else sayCompiler(root, project);
+  return 0;
+}
 
+function sayCompiler(root: string, project: string | undefined): void {
   const toolchain = toolchainOf(root);
-  if (!installedPackage("ts-surety", root)) say("Install the runtime: npm install ts-surety");
   const target = project === undefined ? "" : ` -p ${project}`;
   say(`Build with: npx ${patchFits(toolchain) ? "tspc" : "surety build"}${target}`);
   if (toolchain.fittingPatch && !patchFits(toolchain))
     say(`To build with tspc instead: npm install --save-dev ts-patch@${toolchain.fittingPatch}`);
-  return 0;
+}
+
+function mend({ mend }: Gap): void {
+  if (!mend) return;
+  const isNew = !fs.existsSync(mend.file);
+  const old = isNew ? { text: "", encode: Buffer.from } : attempt(() => readConfigText(mend.file));
+  const text = old && mend.edit(old.text);
+  if (!text) return;
+  writeAtomically(realPath(mend.file), old.encode(text));
+  say(`${isNew ? "Wrote" : "Added ts-surety to"} ${shown(mend.file)}`);
 }
 
 function setUp(file: string, config: TS.ParsedCommandLine): void {
@@ -81,18 +103,4 @@ function sourceFolder(root: string, config: TS.ParsedCommandLine): { folder: str
   const covering = (folder: string): boolean => included.includes(folder) || included.includes(root);
   const folder = [usual, src].find(covering) ?? included[0];
   return { folder: folder ?? usual, isIncluded: folder !== undefined };
-}
-
-/** Adds to a list, keeping comments and layout. A new list hides the one from `extends`, so it repeats that. */
-function appended(json: string, place: JSONPath, item: unknown, inherited: unknown): string {
-  const own = place.reduce((value, key) => value?.[key], parse(json));
-  const indent = /^[ \t]+(?=")/m.exec(json)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-  const edits = Array.isArray(own)
-    ? modify(json, [...place, -1], item, { formattingOptions })
-    : modify(json, place, [...((inherited as unknown[]) ?? []), item], {
-        formattingOptions,
-        getInsertionIndex: () => 0,
-      });
-  return applyEdits(json, edits);
 }

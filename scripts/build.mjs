@@ -28,6 +28,10 @@ const tools = {
   "editor-plugin": "transformer/integrations/editor/plugin.ts",
   "editor-worker": "transformer/integrations/editor/worker.ts",
   "jest-plugin": "transformer/integrations/bundlers/jest.ts",
+  "next-plugin": "transformer/integrations/bundlers/next.ts",
+  "next-loader": "transformer/integrations/bundlers/next-loader.ts",
+  register: "transformer/integrations/register/index.ts",
+  "register-hooks": "transformer/integrations/register/hooks.ts",
   "tspc-plugin": "transformer/integrations/tspc.ts",
   host: "agent/index.ts",
   mcp: "agent/import/index.ts",
@@ -158,8 +162,8 @@ function copyTypeScript() {
 const withTypes = !flags["no-types"] || !fs.existsSync("dist/runtime");
 if (withTypes) fs.rmSync("dist", { recursive: true, force: true });
 const [bundled] = await Promise.all([buildTools(), buildRuntime(), buildAssets(), withTypes && buildDeclarations()]);
-packRuntime(manifest, bundled);
 await buildSummaries();
 await buildModels();
 copyTypeScript();
 writeAdapters();
+packRuntime(manifest, bundled);

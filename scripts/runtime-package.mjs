@@ -7,13 +7,16 @@ import path from "node:path";
 import { create } from "tar";
 
 const COMMANDS = ["cli/main.ts", "cli/verify.ts", "cli/diff.ts", "cli/keygen.ts", "cli/ledger.ts"];
+/** `next start` loads a project's configuration, and with it these. */
+const NEXT = ["dist/next.js", "dist/next.cjs", "dist/next-plugin.cjs"];
 const LEFT_OUT = ["scripts", "dependencies", "devDependencies", "files", "types", "typesVersions"];
 
 /** `tools` is what `bundleTools` gave. */
 export function packRuntime(manifest, tools) {
   const commands = new Set(Object.keys(tools).filter((file) => COMMANDS.includes(tools[file].entryPoint)));
+  for (const file of NEXT) commands.add(file);
   for (const file of commands) {
-    for (const { path: name, kind, external } of tools[file].imports) {
+    for (const { path: name, kind, external } of tools[file]?.imports ?? []) {
       if (kind === "dynamic-import" || isBuiltin(name) || name.startsWith("./runtime/")) continue;
       if (external) throw new Error(`${file} imports ${name}, which the runtime's package does not have.`);
       commands.add(name);

@@ -12,6 +12,11 @@ export function relativePath(folder: string, file: string): string {
   return path.relative(folder, file).split(path.sep).join("/");
 }
 
+/** A path as a message gives it. */
+export function shown(file: string): string {
+  return relativePath(process.cwd(), file);
+}
+
 /** Whether `file` is `place` or lies under it, other than in a package installed there. Compares whole segments. */
 export function isWithin(place: string, file: string): boolean {
   const relative = path.relative(place, file);

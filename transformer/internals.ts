@@ -88,9 +88,11 @@ export function importedFiles(program: TS.Program, file: TS.SourceFile): TS.Sour
   );
 }
 
+type Resolved = [specifier: string, mode: TS.ResolutionMode, target: string | undefined];
+
 /** Where each of a file's imports leads, if anywhere. */
-export function resolvedImports(program: TS.Program, file: TS.SourceFile): unknown[] {
-  const found: unknown[] = [];
+export function resolvedImports(program: TS.Program, file: TS.SourceFile): Resolved[] {
+  const found: Resolved[] = [];
   (program as unknown as InternalProgram).forEachResolvedModule(
     ({ resolvedModule }, specifier, mode) => found.push([specifier, mode, resolvedModule?.resolvedFileName]),
     file,

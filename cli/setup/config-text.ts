@@ -1,6 +1,6 @@
-// A tsconfig as text. TypeScript reads UTF-16 after a byte order mark, and otherwise UTF-8.
+// A configuration file as text. TypeScript reads UTF-16 after a byte order mark, and otherwise UTF-8.
 import fs from "node:fs";
-import { shown } from "../../transformer/integrations/project.js";
+import { shown } from "../../transformer/files.js";
 import { ConfigurationError } from "../../transformer/report/catalogue.js";
 
 interface ConfigText {

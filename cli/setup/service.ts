@@ -2,8 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type Options, TRANSFORM } from "../../transformer/engine/options.js";
-import { createAtomically, relativePath } from "../../transformer/files.js";
-import { shown } from "../../transformer/integrations/project.js";
+import { createAtomically, relativePath, shown } from "../../transformer/files.js";
 import type { Span } from "../../transformer/ir/nodes.js";
 import { printable } from "../../transformer/report/catalogue.js";
 import type { Survey } from "../../transformer/suggest/survey.js";

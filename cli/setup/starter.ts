@@ -36,3 +36,8 @@ export function newConfig(hasNodeTypes: boolean): string {
 }
 `;
 }
+
+export const NEST_WEBPACK = `const surety = require("ts-surety/webpack");
+
+module.exports = (options) => ({ ...options, plugins: [surety(), ...options.plugins] });
+`;

@@ -54,8 +54,8 @@ export class Project {
   );
   dir;
 
-  constructor(name = "project") {
-    this.dir = path.join(fs.mkdtempSync(path.join(scratch, "p")), name);
+  constructor(name = "project", parent = scratch) {
+    this.dir = path.join(fs.mkdtempSync(path.join(parent, "p")), name);
     this.env.SURETY_RUN_LOG = path.join(path.dirname(this.dir), "runs");
     fs.mkdirSync(this.dir);
   }

@@ -1,10 +1,11 @@
 // A refuted entry, a proved one and a type error, one after another in one folder, through every way to build.
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { link } from "../../scripts/scratch-project.mjs";
-import { readAttestation } from "../../transformer/attest/attestation.js";
-import { fee, Project, ROOT, tsconfig } from "./project.js";
-import { PATCHER, WAYS } from "./ways.js";
+import { link, linkToolchain } from "../../scripts/scratch-project.mjs";
+import { verify } from "../../transformer/attest/verify.js";
+import { BANK, fee, Project, ROOT, tsconfig } from "./project.js";
+import { projectWithTools } from "./tools.js";
+import { NEST, PATCHER, WAYS } from "./ways.js";
 
 /** The verdict turns on a file two imports away, and the door needs a mark in till.ts, which holds no entry. */
 const SOURCES = {
@@ -32,6 +33,8 @@ export function jobFor(till: Till) {
 const REFUTED = /till\.ts\W+6\W+5\W+error TS990001: \S*payFee can break bank\.maxSpend\(500\)[^]*total 501/;
 const ILL_TYPED = /fee\.ts\W+2\W+3\W+error TS2322: Type 'string' is not assignable to type 'number'/;
 
+const PROOFS = new Project("proofs").dir;
+
 const TOOLS = [
   "@rollup/plugin-typescript",
   "esbuild",
@@ -44,24 +47,30 @@ const TOOLS = [
   "webpack",
 ];
 
-function projectFor({ files, options }) {
-  const project = Project.bank({
+async function projectFor({ files, options, needsTools }) {
+  const project = needsTools ? await projectWithTools() : new Project();
+  if (!needsTools) {
+    linkToolchain(project.dir);
+    for (const name of TOOLS) link(`${ROOT}/node_modules/${name}`, project.path(`node_modules/${name}`));
+  }
+  project.env.SURETY_CACHE_DIR = PROOFS;
+  return project.write({
     ...SOURCES,
+    "src/trusted/bank.ts": BANK,
+    "src/fee.ts": fee(400),
     "package.json": "{}",
     "tsconfig.json": tsconfig({ module: "commonjs", ...options }),
     "patched.cjs": PATCHER,
     ...files,
   });
-  for (const name of TOOLS) link(`${ROOT}/node_modules/${name}`, project.path(`node_modules/${name}`));
-  project.env.SURETY_CACHE_DIR = project.path("../../proofs");
-  return project;
 }
 
 async function build(project, { args, main, attests }, amount) {
   const { status, output } = await project.write({ "src/fee.ts": fee(amount) }).node(...args);
   const ran = main && project.has(main) ? (await project.node(main)).output : "";
-  const attestation = `${attests}/surety.intoto.json`;
-  const receipts = project.has(attestation) ? readAttestation(project.path(attestation)).predicate.receipts : [];
+  const isAttested = project.has(`${attests}/surety.intoto.json`);
+  const { faults = [], receipts = [] } = isAttested ? verify(project.path(attests)) : {};
+  expect(faults).toEqual([]);
   return {
     passed: status === 0,
     output: stripVTControlCharacters(output),
@@ -72,7 +81,7 @@ async function build(project, { args, main, attests }, amount) {
 }
 
 test.each(Object.entries(WAYS))("%s", async (_, way) => {
-  const project = projectFor(way);
+  const project = await projectFor(way);
   const failed = (message) => ({ passed: false, output: expect.stringMatching(message), attested: [] });
 
   expect(await build(project, way, 501)).toEqual({ ...failed(REFUTED), paid: "nothing" });
@@ -82,8 +91,9 @@ test.each(Object.entries(WAYS))("%s", async (_, way) => {
     passed: true,
     output: expect.not.stringMatching(/TS\d+/),
     paid: way.onlyChecks ? "nothing" : "paid 400",
-    attested: way.attests ? ["bank.maxSpend"] : [],
+    attested: way.attests ? Array(way.entries ?? 1).fill("bank.maxSpend") : [],
   });
+  if (way.skipsTypeError) return;
 
   // Some leave the last good output in place.
   const paid = expect.toBeOneOf(["nothing", "paid 400"]);
@@ -92,7 +102,7 @@ test.each(Object.entries(WAYS))("%s", async (_, way) => {
 });
 
 test("a host that compiles only what is imported still has the whole project proved", async () => {
-  const project = projectFor({
+  const project = await projectFor({
     files: {
       "src/fee.ts": "export const FEES = { late: 400 };\nexport const fee = (): number => FEES.late;\n",
       "src/raise.ts": 'import { FEES } from "./fee";\nFEES.late = 501;\n',
@@ -103,10 +113,30 @@ test("a host that compiles only what is imported still has the whole project pro
 });
 
 test("Jest's cache does not keep a file from the marks that a new entry needs", async () => {
-  const project = projectFor(WAYS.Jest).write({ "src/job.ts": "export const jobFor = (_: unknown) => () => {};\n" });
+  const project = (await projectFor(WAYS.Jest)).write({
+    "src/job.ts": "export const jobFor = (_: unknown) => () => {};\n",
+  });
   expect(await build(project, WAYS.Jest, 400)).toMatchObject({ passed: true, paid: "nothing" });
   expect(await build(project.write({ "src/job.ts": SOURCES["src/job.ts"] }), WAYS.Jest, 400)).toMatchObject({
     passed: true,
     paid: "paid 400",
   });
+});
+
+test("under Nest's SWC builder no entry runs, and the doctor says why", async () => {
+  const files = { "nest-cli.json": '{ "compilerOptions": { "builder": "swc" } }' };
+  const project = await projectFor({ needsTools: true, files, options: { rootDir: undefined, outDir: "dist" } });
+  expect(await project.node(NEST, "build")).toMatchObject({ status: 0 });
+  const refused = { status: 1, stdout: "", output: expect.stringMatching(/has no receipt.*surety doctor/) };
+  expect(await project.node("dist/main.js")).toMatchObject(refused);
+  const advice = expect.stringMatching(/SWC builder takes no plugin.*Use its "tsc" builder/);
+  expect(await project.surety("doctor")).toMatchObject({ status: 1, output: advice });
+});
+
+test("Next's development server takes an edited layer, and stops at a refuted entry until it is mended", async () => {
+  const { stdout, output } = await (await projectFor(WAYS["Next.js"])).node("develop.cjs");
+  const mended = ["500 nothing", "200 paid out 300"];
+  const outcomes = ["200 paid 400", "200 paid out 400", ...mended, ...mended];
+  expect(stdout.match(/(?<=^> ).*/gm), output).toEqual(outcomes);
+  expect(stripVTControlCharacters(output)).toMatch(REFUTED);
 });

@@ -1,8 +1,11 @@
 // Every supported way to build. `args` are Node's. A way that writes `main` is run afterwards, and any other runs the
-// program itself. `attests` is the folder that gets an attestation.
-import { ROOT, TSPC } from "./project.js";
+// program itself. `attests` is the folder that gets an attestation, and `needsTools` asks for those of fixtures/tools.
+import fs from "node:fs";
+import { NEST_WEBPACK } from "../../cli/setup/starter.js";
+import { PLUGIN, ROOT, TSPC } from "./project.js";
 
 const bin = (file) => `${ROOT}/node_modules/${file}`;
+export const NEST = bin("@nestjs/cli/bin/nest.js");
 const SURETY = `${ROOT}/dist/cli.cjs`;
 
 /** As after `ts-patch install`, without changing the TypeScript that the other tests share. */
@@ -54,9 +57,42 @@ const tsNode = (...flags) => ({
 });
 
 const nest = (...flags) => ({
-  args: [...PATCHED, bin("@nestjs/cli/bin/nest.js"), "build", ...flags],
+  args: [...PATCHED, NEST, "build", ...flags],
   options: { outDir: "dist", incremental: true },
   main: "dist/main.js",
+});
+
+const REGISTER = { args: ["--import", "ts-surety/register", "src/main.ts"] };
+
+/** The program imports its till as `alias`. */
+const aliased = (way, alias, options, more = {}) => ({
+  ...way,
+  ...more,
+  options: { ...way.options, ...options },
+  files: {
+    ...more.files,
+    "src/main.ts": `import { jobFor } from "./job";\nimport { Till } from "${alias}";\n\njobFor(new Till())();\n`,
+  },
+});
+const PATHS = { paths: { "@/*": ["./src/*"] } };
+
+const NEXT_APP = `${import.meta.dirname}/fixtures/next`;
+const next = (...flags) => ({
+  needsTools: true,
+  args: ["../../node_modules/next/dist/bin/next", "build", ...flags],
+  files: Object.fromEntries(
+    fs
+      .readdirSync(NEXT_APP, { recursive: true })
+      .filter((name) => name.includes("."))
+      .map((name) => [name, fs.readFileSync(`${NEXT_APP}/${name}`)]),
+  ),
+  options: {
+    ...{ module: "esnext", moduleResolution: "bundler", jsx: "react-jsx", lib: ["dom", "esnext"], ...PATHS },
+    ...{ noEmit: true, rootDir: undefined, outDir: undefined, isolatedModules: true, types: ["node"] },
+  },
+  main: "visit.cjs",
+  attests: ".next/server",
+  entries: 2,
 });
 
 export const WAYS = {
@@ -85,6 +121,43 @@ export const WAYS = {
   ),
   webpack: bundler(webpack({}, 'require("ts-surety/webpack")()')),
   "webpack, with ts-patch too": bundler(webpack({ compiler: "ts-patch/compiler" }, 'require("ts-surety/webpack")()')),
+  Rspack: bundler(
+    `const swc = { loader: "builtin:swc-loader", options: { jsc: { parser: { syntax: "typescript" }, target: "es2022" } } };
+    const compiler = require("@rspack/core").rspack({
+      mode: "production", target: "node", entry: "./src/main.ts", output: { path: __dirname + "/out" },
+      resolve: { extensions: [".ts", ".js"] }, module: { rules: [{ test: /\\.ts$/, ...swc }] },
+      cache: { type: "persistent" }, plugins: [require("ts-surety/rspack")()],
+    });
+    compiler.run((error, stats) => compiler.close(() => {
+      console.log(error ?? stats.toString("errors-only"));
+      process.exitCode = error || stats.hasErrors() ? 1 : 0;
+    }));`,
+    { needsTools: true },
+  ),
+  "Vite's server": {
+    args: ["serve.mjs"],
+    files: {
+      "serve.mjs": `import surety from "ts-surety/vite";
+        import { createServer } from "vite";
+        const quiet = { logLevel: "silent", server: { middlewareMode: true, ws: false, watch: null } };
+        const server = await createServer({ ...quiet, plugins: [surety()], ssr: { external: ["ts-surety"] } });
+        try {
+          for (const _ of [1, 2]) await server.ssrLoadModule("/src/main.ts").then(() => server.moduleGraph.invalidateAll());
+        } finally {
+          await server.close();
+        }`,
+    },
+    options: { module: "esnext" },
+  },
+  "ts-surety/register": aliased(
+    REGISTER,
+    "@/till",
+    { ...PATHS, module: "esnext" },
+    {
+      files: { "package.json": '{ "type": "module" }' },
+    },
+  ),
+  "ts-surety/register, CommonJS": aliased(REGISTER, "@/till", PATHS),
   Vitest: {
     args: [bin("vitest/vitest.mjs"), "run", "--globals"],
     files: {
@@ -101,6 +174,26 @@ export const WAYS = {
   "ts-loader, experimentalWatchApi": tsLoader({ experimentalWatchApi: true }),
   "ts-node": tsNode(),
   "ts-node --transpileOnly": tsNode("--transpileOnly"),
-  "nest build": { ...nest(), attests: "dist" },
+  "nest build": aliased({ ...nest(), attests: "dist" }, "@/till", PATHS),
   "nest build --webpack": nest("--webpack"),
+  "nest build --webpack, with the plugin": {
+    ...nest(),
+    args: [NEST, "build", "--webpack"],
+    files: { "webpack.config.js": NEST_WEBPACK },
+    attests: "dist",
+  },
+  "path aliases, by typescript-transform-paths": aliased(
+    compiler(TSPC),
+    "@/till",
+    { ...PATHS, plugins: [PLUGIN, { transform: "typescript-transform-paths" }] },
+    { needsTools: true },
+  ),
+  "path aliases, by imports": aliased(
+    compiler(SURETY, "build"),
+    "#app/till",
+    { module: "nodenext" },
+    { files: { "package.json": '{ "imports": { "#app/*": "./out/*.js" } }' } },
+  ),
+  "Next.js": next(),
+  "Next.js --webpack": { ...next("--webpack"), skipsTypeError: true },
 };

@@ -79,7 +79,9 @@ test("from a tarball, on TypeScript 6 with ts-patch 4; then its signed build on 
   const SURETY_PUBLIC_KEYS = publicKey.export({ ...pem, type: "spki" });
   Object.assign(project.env, { SURETY_PUBLIC_KEYS, SURETY_SIGNING_KEY: privateKey.export({ ...pem, type: "pkcs8" }) });
   await install(project, "--save-dev", "typescript@6", "ts-patch@4", "@types/node@20");
-  await expectToBuild(project, "6", sources.tarball);
+  // The image has no such file, though the lockfile names it.
+  fs.cpSync(sources.tarball, project.path("whole.tgz"));
+  await expectToBuild(project, "6", "./whole.tgz");
 
   // As the last stage of the example's Dockerfile does.
   const image = new Project("image");
@@ -99,9 +101,11 @@ test("from a tarball, on TypeScript 6 with ts-patch 4; then its signed build on 
     output: expect.stringContaining("signature holds"),
   });
   expect(await image.node("out/src/main.js")).toMatchObject(SPENT);
-  const layers = ["db", "email", "env", "flows", "fs", "http", "process"].map((name) => `ts-surety/layers/${name}`);
+  const layers = ["contracts", "db", "email", "env", "flows", "fs", "http", "process"].map(
+    (name) => `ts-surety/layers/${name}`,
+  );
   for (const load of ["require", "import"]) {
-    const script = [...layers, "ts-surety/ledger"].map((name) => `${load}("${name}");`).join("");
+    const script = [...layers, "ts-surety/ledger", "ts-surety/next"].map((name) => `${load}("${name}");`).join("");
     expect(await image.node("-e", script)).toMatchObject(CLEAN);
   }
   expect(await surety("diff", "out", "out")).toMatchObject({ status: 0 });
@@ -127,6 +131,32 @@ test("the README's commands work in an empty folder, beside TypeScript 7, whose 
   expect((await bin("tsc", "--version")).output).toContain("Version 7.");
   expect(await bin("tsc", "--noEmit")).toMatchObject(CLEAN);
   expect((await bin("surety", "check")).output).toContain("1 entry: 1 proved.");
+});
+
+test("under Yarn's Plug'n'Play the build and the doctor give the cause, and what they advise works", async () => {
+  const tools = new Project("yarn").write({ "package.json": "{}" });
+  await install(tools, "@yarnpkg/cli-dist@4");
+  const project = Project.bank({ "yarn.lock": "" });
+  project.remove("node_modules");
+  const registry = (await tools.exec("npm", "config", "get", "registry")).stdout.trim();
+  Object.assign(project.env, {
+    PATH: `${tools.path("node_modules/.bin")}${path.delimiter}${project.env.PATH}`,
+    YARN_NPM_REGISTRY_SERVER: registry,
+    YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
+    YARN_GLOBAL_FOLDER: tools.path("global"),
+    YARN_ENABLE_TELEMETRY: "0",
+    YARN_ENABLE_IMMUTABLE_INSTALLS: "false",
+  });
+  const added = await project.exec("yarn", "add", `ts-surety@file:${sources.tarball}`);
+  expect(added.status, added.output).toBe(0);
+
+  const refused = { status: expect.toBeOneOf([1, 2]), output: expect.stringContaining("Yarn's Plug'n'Play") };
+  expect(await project.exec("yarn", "surety", "build")).toMatchObject(refused);
+  const doctor = await project.exec("yarn", "surety", "doctor");
+  expect(doctor).toMatchObject(refused);
+  const [, advice] = /Run: (.*)/.exec(doctor.output);
+  const mended = await project.exec("sh", "-ec", `${advice} && yarn surety build && node out/main.js`);
+  expect(mended).toMatchObject({ status: 0, output: expect.stringMatching(/paid 400\n$/) });
 });
 
 test.each([["publint", "--strict"], ["attw"]])("%s finds nothing wrong with the tarball", async (tool, ...flags) => {

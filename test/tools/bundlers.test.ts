@@ -75,11 +75,11 @@ test("a bundle fails if an earlier esbuild plugin loads a file that a proof read
 
 test("a Vitest suite calls an entry with a stubbed effect", async () => {
   const project = withTools({
-    "vitest.config.js": blocks("docs/bundlers.md", "js")[0],
+    "vitest.config.js": blocks("docs/toolchains.md", "js")[0],
     "job.test.ts": `import { expect, test } from "vitest";
       import { payFee } from "./src/job.js";
       import * as bank from "./src/trusted/bank.js";
-      ${blocks("docs/bundlers.md", "ts")[0]}
+      ${blocks("docs/toolchains.md", "ts")[0]}
       test("refuses a bare effect", () => {
         stub(bank.pay, () => {});
         expect(() => bank.pay(1)).toThrow(expect.objectContaining({ code: "no-receipt" }));

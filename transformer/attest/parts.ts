@@ -6,6 +6,7 @@ import { attempt } from "../attempt.js";
 import { ATTESTATION_FILE, readAttestation, type AttestedReceipt, type Statement } from "./attestation.js";
 import { fileDigest, follow, isScript, nameOf } from "./contents.js";
 import { embeddedReceipts } from "./embedded.js";
+import { manifestOf } from "./packages.js";
 
 /** A project or a package. */
 export interface Part {
@@ -29,8 +30,8 @@ export function partsOf(attestationFile: string): Map<string, Part> {
     for (const dependency of predicate.dependencies) {
       const { route, pin } = dependency;
       const next = nameOf(dependency);
-      if (next === "ts-surety" || parts.get(next)?.receipts) continue;
       const home = follow(route, folder);
+      if ([next, home && manifestOf(home).name].includes("ts-surety") || parts.get(next)?.receipts) continue;
       const output = home && path.join(home, dependency.folder);
       if ("scripts" in pin) {
         const receipts = output ? receiptsIn(output, Object.entries(pin.scripts)) : undefined;

@@ -15,6 +15,7 @@ import { analyse, type Analysis, type Request } from "../engine/index.js";
 import { findPluginEntry, parseOptions } from "../engine/options.js";
 import { failureDiagnostic, toDiagnostic } from "../report/diagnostics.js";
 import { ts } from "../typescript.js";
+import { demandNodeModules } from "./linker.js";
 
 export interface Build {
   /** Absent if nothing could be proved. */
@@ -41,6 +42,7 @@ export function planBuild(program: TS.Program, config: unknown, { showsRelated, 
     typeof configFilePath === "string" ? path.dirname(configFilePath) : program.getCurrentDirectory(),
   );
   try {
+    demandNodeModules(root);
     const options = parseOptions(findPluginEntry(plugins) ?? config);
     const key = signingKey();
     const analysis = analyse({ program, root, options, checksAll, cacheSecret: key && cacheSecret(key) });

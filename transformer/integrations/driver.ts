@@ -2,12 +2,13 @@
 import path from "node:path";
 import type * as TS from "typescript";
 import { findPluginEntry, missingPlugin, otherTransforms } from "../engine/options.js";
+import { shown } from "../files.js";
 import { commandLineDriver } from "../internals.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { ts } from "../typescript.js";
 import { attachTo } from "./compiler.js";
 import { currentNotes } from "./notes.js";
-import { projectsFrom, readConfig, shown } from "./project.js";
+import { projectsFrom, readConfig } from "./project.js";
 
 type Builder = TS.EmitAndSemanticDiagnosticsBuilderProgram;
 

@@ -4,10 +4,11 @@ import path from "node:path";
 import type * as TS from "typescript";
 import { analyse, type Analysis, type Request } from "../engine/index.js";
 import { findPluginEntry, missingPlugin, type Options, parseOptions } from "../engine/options.js";
-import { findUp, relativePath } from "../files.js";
+import { findUp, shown } from "../files.js";
 import { isReferencedSource, preferringSources } from "../internals.js";
 import { ConfigurationError } from "../report/catalogue.js";
 import { ts } from "../typescript.js";
+import { demandNodeModules } from "./linker.js";
 import { loadTypeScript } from "./load-typescript.js";
 
 export interface CheckedProject extends Analysis {
@@ -34,6 +35,7 @@ export function findConfig(project?: string, from = process.cwd()): string {
 
 /** Referenced projects come first. One at a time, so that a large workspace is never in memory at once. */
 export function* checkProjects(configFile: string, extra: Extra = {}): Generator<CheckedProject> {
+  demandNodeModules(path.dirname(configFile));
   loadTypeScript(path.dirname(configFile));
   for (const { file, config } of projectsFrom(configFile)) yield checkProject(file, config, file === configFile, extra);
 }
@@ -95,8 +97,4 @@ function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolea
     ...analysis.results.flatMap((result) => result.typeErrors),
   ]);
   return { ...analysis, options, typeErrors: [...typeErrors] };
-}
-
-export function shown(file: string): string {
-  return relativePath(process.cwd(), file);
 }

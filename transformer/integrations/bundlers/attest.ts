@@ -17,9 +17,11 @@ export interface Bundle {
   files: string[];
   /** The files that went into it. */
   modules: string[];
+  /** Other names by which it imports packages. */
+  aliases?: string[];
 }
 
-export function attestBundle(builds: Build[], { folder, files, modules }: Bundle): void {
+export function attestBundle(builds: Build[], { folder, files, modules, aliases = [] }: Bundle): void {
   const codeOf = ({ route, folder: inside }: Dependency): string => path.join(follow(route, folder)!, inside);
   const isBundled = (dependency: Dependency): boolean => {
     const code = codeOf(dependency);
@@ -39,6 +41,11 @@ export function attestBundle(builds: Build[], { folder, files, modules }: Bundle
     .filter((each) => "logic" in each.pin && isBundled(each))
     .map((each) => readAttestation(path.join(codeOf(each), ATTESTATION_FILE)).predicate);
 
+  const withAliases = (dependency: Dependency): Dependency[] => {
+    const same = aliases.filter((name) => follow([name], folder) === follow(dependency.route, folder));
+    return [dependency, ...same.map((name) => ({ ...dependency, route: [name] }))];
+  };
+
   const digests = files.flatMap((file) => {
     const digest = isWithin(folder, file) && fileDigest(file);
     return digest ? [[relativePath(folder, file), digest] as const] : [];
@@ -46,7 +53,7 @@ export function attestBundle(builds: Build[], { folder, files, modules }: Bundle
   const predicate = {
     receipts: [...own.map(({ receipt }) => receipt), ...referenced.flatMap(({ receipts }) => receipts as Receipt[])],
     logic: logicOf([]),
-    dependencies: dependencies.filter((each) => !isBundled(each)),
+    dependencies: dependencies.filter((each) => !isBundled(each)).flatMap(withAliases),
     layers: [...builds.map(({ analysis }) => layersOf(analysis!)), ...referenced.flatMap(({ layers }) => layers ?? [])],
   };
   // A bundler that writes to memory leaves nothing to attest.

@@ -4,7 +4,6 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { sha256 } from "../../files.js";
 import { BuildFailure } from "../failure.js";
-import { modifiedTimes } from "../programs.js";
 import { type PluginOptions, Session } from "./session.js";
 
 interface JestOptions extends PluginOptions {
@@ -38,15 +37,11 @@ function createTransformer({ compiler = "ts-jest", ...options }: JestOptions = {
   const session = new Session(options);
   let compiles: Transformer | undefined;
   let testFile: unknown;
-  let times: string | undefined;
 
   const proved = (code: string, file: string, { config, cacheFS }: Call): string => {
     session.root = config.rootDir;
-    if ((cacheFS !== testFile && times !== modifiedTimes(session.outcome.inputs)) || session.differs(file, code)) {
-      const { warnings, inputs } = session.prove();
-      times = modifiedTimes(inputs);
-      for (const warning of warnings) console.warn(warning);
-    }
+    if ((cacheFS !== testFile && session.isStale()) || session.differs(file, code))
+      for (const warning of session.prove().warnings) console.warn(warning);
     testFile = cacheFS;
     if (session.outcome.errors.length > 0) throw new BuildFailure(session.outcome.errors);
     return session.transform(file, code)?.code ?? code;

@@ -6,23 +6,26 @@ import type * as TS from "typescript";
 import { ATTESTATION_FILE } from "../../attest/attestation.js";
 import { insertionsFor } from "../../emit/additions.js";
 import { findPluginEntry, missingPlugin } from "../../engine/options.js";
-import { realPath } from "../../files.js";
+import { realPath, shown } from "../../files.js";
 import { failureDiagnostic, formatDiagnostic } from "../../report/diagnostics.js";
 import { ts } from "../../typescript.js";
 import { type Build, planBuild } from "../build.js";
 import { loadTypeScript } from "../load-typescript.js";
-import { configFiles, Programs, sourceFiles } from "../programs.js";
-import { findConfig, projectsFrom, readConfig, shown } from "../project.js";
+import { configFiles, modifiedTimes, Programs, sourceFiles } from "../programs.js";
+import { findConfig, projectsFrom, readConfig } from "../project.js";
 import { attestBundle, type Bundle } from "./attest.js";
+import { reloadingMarks } from "./reloading.js";
 
 export interface PluginOptions {
   /** A tsconfig or its folder. Default: the tsconfig.json nearest to the bundler's root. */
   project?: string;
 }
 
+export const SCRIPT = /\.[cm]?[jt]sx?$/;
+
 type Resolved = string | undefined;
 
-interface Outcome {
+export interface Outcome {
   builds: Build[];
   errors: string[];
   warnings: string[];
@@ -37,14 +40,20 @@ interface Outcome {
 
 export class Session {
   root = process.cwd();
+  /** Whether the host may evaluate a module more than once in a process. */
+  reloads = false;
   outcome: Outcome = { builds: [], errors: [], warnings: [], sources: new Map(), inputs: [] };
   private readonly programs = new Programs();
   /** What has been written since the last proof, by folder. */
   private readonly bundles = new Map<string, Bundle>();
   /** The files that have come through `transform` since the last proof. */
   private readonly transformed = new Set<string>();
+  private times?: string;
 
-  constructor(private readonly options: PluginOptions = {}) {}
+  constructor(
+    private readonly options: PluginOptions = {},
+    private readonly adapt = (config: TS.ParsedCommandLine): TS.ParsedCommandLine => config,
+  ) {}
 
   prove(): Outcome {
     const builds: Build[] = [];
@@ -66,7 +75,7 @@ export class Session {
         const plugin = findPluginEntry(config.options.plugins);
         for (const name of configFiles(file, config)) inputs.add(name);
         if (!plugin) continue;
-        const program = this.programs.create(file, config);
+        const program = this.programs.create(file, this.adapt(config));
         for (const name of sourceFiles(program)) inputs.add(name);
         builds.push(planBuild(program, plugin, { showsRelated: false }));
       }
@@ -79,10 +88,28 @@ export class Session {
     const errors = [...ts.sortAndDeduplicateDiagnostics([...failures, ...builds.flatMap((build) => build.errors)])];
     const warnings = builds.flatMap((build) => build.warnings);
     const shownAll = { errors: errors.map(formatDiagnostic), warnings: warnings.map(formatDiagnostic) };
+    this.times = modifiedTimes([...inputs]);
     return (this.outcome = { builds, ...shownAll, sources: sourcesOf(builds), inputs: [...inputs] });
   }
 
-  hasRead(id: string): boolean {
+  /** Whether an input has changed since the last proof, or `file` is a source that it did not know of. */
+  isStale(file?: string): boolean {
+    const { inputs } = this.outcome;
+    const isNew = file !== undefined && /\.[cm]?tsx?$/.test(file) && !inputs.includes(file);
+    return isNew || this.times !== modifiedTimes(inputs);
+  }
+
+  /** Whether `transform` has anything to check or to add. */
+  concerns(id: string): boolean {
+    return this.hasRead(id) || this.isReloadedLayer(fileOf(id));
+  }
+
+  private isReloadedLayer(file: string): boolean {
+    if (!this.reloads || !SCRIPT.test(file) || file.split(path.sep).includes("node_modules")) return false;
+    return this.outcome.builds.some(({ analysis }) => analysis?.scope.trusted(file));
+  }
+
+  private hasRead(id: string): boolean {
     return this.outcome.sources.has(fileOf(id));
   }
 
@@ -105,8 +132,10 @@ export class Session {
       const fix = "If another plugin or loader changes it, run ts-surety before that one.";
       throw new Error(`${shown(fileOf(id))} is not the text that was proved. ${fix}`);
     }
-    this.transformed.add(fileOf(id));
-    const insertions = this.outcome.sources.get(fileOf(id))?.insertions ?? [];
+    const file = fileOf(id);
+    this.transformed.add(file);
+    const ends = this.isReloadedLayer(file) ? reloadingMarks(file, withoutBom(code), this.root) : [];
+    const insertions = [...ends.slice(0, 1), ...(this.outcome.sources.get(file)?.insertions ?? []), ...ends.slice(1)];
     if (insertions.length === 0) return undefined;
     const text = new MagicString(withoutBom(code));
     for (const [position, inserted] of insertions) text.appendLeft(position, inserted);
@@ -156,13 +185,13 @@ export class Session {
   }
 
   /** One build may write several bundles to one folder, and its attestation covers them all. */
-  attest({ folder, files, modules }: Bundle): void {
+  attest({ folder, files, modules, aliases }: Bundle): void {
     const { outcome } = this;
     if (outcome.errors.length > 0) return this.withdraw(folder);
     const all = this.bundles.get(folder) ?? { folder, files: [], modules: [] };
     const bundle = { folder, files: [...all.files, ...files], modules: [...all.modules, ...modules.map(fileOf)] };
     this.bundles.set(folder, bundle);
-    attestBundle(outcome.builds, bundle);
+    attestBundle(outcome.builds, { ...bundle, aliases });
   }
 }
 

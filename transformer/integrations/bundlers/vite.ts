@@ -1,9 +1,7 @@
 import path from "node:path";
 import type { Plugin, ViteDevServer } from "vite";
 import { rollupHooks } from "./rollup.js";
-import type { Session } from "./session.js";
-
-const SCRIPT = /\.[cm]?[jt]sx?$/;
+import { SCRIPT, type Session } from "./session.js";
 
 /** A build is Rollup's. A server, such as Vitest's, proves again when it is next asked for a file after a change. */
 export function viteHooks(session: Session): Partial<Plugin> {
@@ -15,7 +13,7 @@ export function viteHooks(session: Session): Partial<Plugin> {
     load: undefined,
     configResolved({ root, command, build }) {
       session.root = root;
-      serves = command === "serve";
+      session.reloads = serves = command === "serve";
       if (!serves && build.write) session.withdraw(path.resolve(root, build.outDir));
     },
     configureServer(started) {

@@ -4,9 +4,11 @@ import type { Session } from "./session.js";
 
 const NAME = "ts-surety";
 
+/** Rspack has the same hooks, but for `needBuild`. */
 export function hookWebpack(session: Session, compiler: Compiler): void {
   const { WebpackError, NormalModule } = compiler.webpack;
   session.root = compiler.context;
+  session.reloads = compiler.options.mode === "development";
   // An error thrown from a hook would end watch mode, so they go on the compilation.
   compiler.hooks.thisCompilation.tap(NAME, (compilation) => {
     session.withdraw(compiler.outputPath);
@@ -25,7 +27,7 @@ export function hookWebpack(session: Session, compiler: Compiler): void {
       compilation.errors.push(...misresolved.map((text) => new WebpackError(text)));
     });
     // A receipt can change while its file does not.
-    NormalModule.getCompilationHooks(compilation).needBuild.tap(NAME, ({ resource }) =>
+    NormalModule.getCompilationHooks(compilation).needBuild?.tap(NAME, ({ resource }) =>
       session.isRewritten(resource) ? true : (undefined as never),
     );
   });
