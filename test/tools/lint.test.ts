@@ -71,7 +71,7 @@ export const dark = contract("${name}.dark", () => lit.onExit((on) => !on));\n`,
     [
       2,
       "unselected",
-      "No contract selects loose.act, so nothing can be promised about it. Add one, or mark the effect `benign`.",
+      "No contract selects loose.act, so nothing is promised about it. Add one, state one of ts-surety/contracts over it, or mark the effect `benign`.",
     ],
   ],
   twice: [

@@ -57,7 +57,7 @@ export function lint(projects: Iterable<Analysis>, base: string): LintReport {
     if (!reached.has(place) && (hasEntries || !inFunction)) findings.push(finding);
   for (const { name, span, benign } of tally.effects.values()) {
     if (benign || tally.selected.has(name)) continue;
-    const message = `No contract selects ${name}, so nothing can be promised about it. Add one, or mark the effect \`benign\`.`;
+    const message = `No contract selects ${name}, so nothing is promised about it. Add one, state one of ts-surety/contracts over it, or mark the effect \`benign\`.`;
     findings.push({ rule: "unselected", span, message });
   }
 
