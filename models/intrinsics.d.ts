@@ -1,4 +1,15 @@
 // `ts-surety/model`: what a library model can say that JavaScript cannot. A model is read by the prover, never run.
+//
+// How to say that:
+// - an export only logs: call `console.log`;
+// - an export acts: leave it out, or call `unmodelled`;
+// - an object has members that are not listed: make it of a class, since an object literal has just its own. List the
+//   methods that change it, and `valueOf` or `toJSON` if it has them;
+// - a function reconfigures the package: assign to a variable of the model. It counts only if the program calls that;
+// - a function keeps what it is given, for every later call: call `keep`;
+// - an object of the type `Client` may be injected: export `$Client`, which makes any such object. The run checks that
+//   the real one is of a class with that name.
+// The default export has the others as properties: `_.chunk` is the export `chunk`.
 
 export interface Listed {
   /** Exports that are functions which keep, change and call nothing, and whose results share no object with their arguments. */

@@ -1,4 +1,4 @@
-/** Every bound on the prover's work. Past one, the verdict is `unknown` and names it. docs/language.md lists them. */
+/** Every bound on the prover's work. Past one, the verdict is `unknown` and names it. */
 export const LIMITS = {
   /** IR nodes evaluated in one pass over an entry. */
   steps: 1_500_000,

@@ -1,6 +1,15 @@
 // The ledger's tables, and the functions that change them. Each change is one statement, so it needs one round trip,
 // and a client that dies holds no lock.
 //
+// - `meters`: a row for each account and claim, never deleted. `keep` is the longest window, in seconds, and `cleared`
+//   the time of the newest item that was cleared.
+// - `tallies`: one for each key of a meter. `total` is for ever, `added` is the decimal sum of what is not negative,
+//   and `due` is when an item can next be cleared.
+// - `items`: one for each item of a call, with its tally's `added_before` it.
+// - `log`: one for each released item, and each meter of a `forget`, never deleted.
+//
+// Accounts and keys are ASCII text, as spelling.ts writes them. Change the tables only through `surety ledger`.
+//
 // Locks are waited for in one order: meters and then tallies, each by account, claim and key.
 import type { Connection, Query } from "../layers/internal/connection.js";
 

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { linkToolchain } from "../../scripts/scratch-project.mjs";
@@ -65,6 +66,19 @@ test("snippets that stand for an example's file are that file", () => {
   expect(JSON.parse(blocks("docs/running-programs.md", "json")[0])).toEqual(
     JSON.parse(read("examples/assistant/policy.json")),
   );
+});
+
+test("the reference has every entry point, every export of the main ones, and every command", async () => {
+  const reference = read("docs/reference.md");
+  const { exports } = JSON.parse(read("package.json"));
+  const entryPoints = Object.keys(exports).flatMap((name) => /^\.\/([a-z]+)(\/\*)?$/.exec(name)?.[1] ?? []);
+  const load = createRequire(`${ROOT}/package.json`);
+  const names = ["", "/testing", "/ledger", "/host"].flatMap((name) => Object.keys(load(`ts-surety${name}`)));
+  const { output } = await new Project().surety("--help");
+  const commands = [...output.matchAll(/^ {2}([a-z]+) {2}/gm)].map(([, name]) => name);
+  expect(commands).toContain("check");
+  const missing = [...entryPoints, ...names, ...commands].filter((name) => !RegExp(`\`@?${name}\\b`).test(reference));
+  expect(missing).toEqual([]);
 });
 
 test("every diagnostic code is documented", () => {

@@ -24,7 +24,7 @@ test("what is suggested is the tightest that holds, and proves when pasted", asy
   const project = Project.bank({ "src/chores.ts": CHORES });
   const { status, output } = await project.surety("suggest", "src/chores.ts");
   expect(output.split("\n\n")).toEqual([
-    blocks("docs/tools.md", "")[1].trim(),
+    blocks("docs/reference.md", "")[0].trim(),
     "// unbounded (src/chores.ts:8) reaches bank.pay\n// No contract of its layers is proved of it.",
     `// settings (src/chores.ts:9) reaches env.read
 guaranteed([
