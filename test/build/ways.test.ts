@@ -140,3 +140,21 @@ test("Next's development server takes an edited layer, and stops at a refuted en
   expect(stdout.match(/(?<=^> ).*/gm), output).toEqual(outcomes);
   expect(stripVTControlCharacters(output)).toMatch(REFUTED);
 });
+
+test.each([
+  ["Rspack", "build.cjs", "resolve: {", 'resolve: { alias: { "./fee": __dirname + "/high.ts" },'],
+  ["Next.js", "next.config.mjs", "agentRules", 'turbopack: { resolveAlias: { "@/fee": "./high.ts" } }, agentRules'],
+])("%s fails if its alias takes an import elsewhere than the proof did", async (name, config, from, to) => {
+  const project = (await projectFor(WAYS[name])).write({ "high.ts": fee(499) }).edit(config, from, to);
+  if (name === "Next.js") project.edit("src/till.ts", "./fee", "@/fee");
+  const output = expect.stringMatching(/till\.ts was proved with src\/fee\.ts .* but the bundle has high\.ts/);
+  expect(await build(project, WAYS[name], 400)).toEqual({ passed: false, output, paid: "nothing", attested: [] });
+});
+
+test("Next.js fails at a refuted entry though no route imports any", async () => {
+  const project = await projectFor(WAYS["Next.js"]);
+  for (const file of ["actions.ts", "pay"]) project.remove(`src/app/${file}`);
+  project.write({ "src/app/page.tsx": "export default () => null;\n" });
+  const failed = { passed: false, output: expect.stringMatching(REFUTED), attested: [] };
+  expect(await build(project, { ...WAYS["Next.js"], main: undefined }, 501)).toMatchObject(failed);
+});
