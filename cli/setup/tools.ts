@@ -59,6 +59,19 @@ class Home {
     return [this.text(name), ...texts].some((text) => pattern.test(text));
   }
 
+  get usesNest(): boolean {
+    return fs.existsSync(this.path("nest-cli.json"));
+  }
+
+  get usesNext(): boolean {
+    return "next" in { ...this.manifest.dependencies, ...this.manifest.devDependencies };
+  }
+
+  /** Then whatever compiles with the project's TypeScript runs the plugin. */
+  get patchesTypeScript(): boolean {
+    return isPatched() || this.commands().some(([, command]) => command.startsWith("ts-patch install"));
+  }
+
   /** Each command of each script, without `npx` or variables before it. */
   commands(): [script: string, command: string][] {
     return Object.entries(this.manifest.scripts ?? {}).flatMap(([name, script]) =>
@@ -80,8 +93,8 @@ export function gapsAround(root: string): Gap[] {
 /** The command that builds the project, where a framework has one. */
 export function frameworkBuild(root: string): string | undefined {
   const home = new Home(findUp(root, "package.json") ?? root);
-  if (usesNext(home)) return "npx next build";
-  return fs.existsSync(home.path("nest-cli.json")) ? "npm run build" : undefined;
+  if (home.usesNext) return "npx next build";
+  return home.usesNest ? "npm run build" : undefined;
 }
 
 const COMMANDS: [isIt: (command: string) => boolean, problem: string][] = [
@@ -115,6 +128,7 @@ function bundlerGaps(home: Home): Gap[] {
   return Object.entries(PLUGINS).flatMap(([tool, plugin]) => {
     const name = home.configOf(tool);
     if (!name || home.mentions(name, /ts-surety\/|ts-patch/)) return [];
+    if (tool === "webpack" && (home.usesNest || home.patchesTypeScript)) return [];
     const [file, from] = [home.path(name), `ts-surety/${plugin}`];
     const problem = `${shown(file)} does not use ${from}, so entries get no receipts. Put it first in "plugins".`;
     return { problem, mend: { file, edit: (text) => new ConfigCode(file, text).withPlugin("surety", from) } };
@@ -125,6 +139,7 @@ function jestGaps(home: Home): Gap[] {
   const name = home.configOf("jest") ?? "package.json";
   const text = name === "package.json" ? JSON.stringify(home.json<{ jest: object }>(name).jest ?? {}) : home.text(name);
   if (!/ts-jest|@swc\/jest|next\/jest/.test(text) || /ts-surety\/|ts-patch/.test(text)) return [];
+  if (text.includes("ts-jest") && home.patchesTypeScript) return [];
   const file = home.path(name);
   const problem = `Under the Jest of ${shown(file)}, entries get no receipts. Name "ts-surety/jest" in its "transform".`;
   // The value of a pattern in `transform`. A preset, or options, are left to a person.
@@ -134,13 +149,9 @@ function jestGaps(home: Home): Gap[] {
   return [{ problem, mend: { file, edit } }];
 }
 
-function usesNext({ manifest }: Home): boolean {
-  return "next" in { ...manifest.dependencies, ...manifest.devDependencies };
-}
-
 function nextGaps(home: Home): Gap[] {
   const name = home.configOf("next") ?? "next.config.mjs";
-  if (!usesNext(home) || home.mentions(name, /ts-surety\/next/)) return [];
+  if (!home.usesNext || home.mentions(name, /ts-surety\/next/)) return [];
   const file = home.path(name);
   const problem = `Next.js gives entries no receipts. In ${shown(file)}, export withSurety(config), from ts-surety/next.`;
   const edit = (text: string): string | undefined =>
@@ -155,12 +166,13 @@ interface NestOptions {
 }
 
 function nestGaps(home: Home): Gap[] {
-  if (!fs.existsSync(home.path("nest-cli.json"))) return [];
+  if (!home.usesNest) return [];
   const { builder, webpack, webpackConfigPath } =
     home.json<{ compilerOptions: NestOptions }>("nest-cli.json").compilerOptions ?? {};
   const configured = webpack ? "webpack" : ((typeof builder === "string" ? builder : builder?.type) ?? "tsc");
-  const commands = home.commands().map(([, command]) => command);
-  const builders = commands
+  const builders = home
+    .commands()
+    .map(([, command]) => command)
     .filter((command) => /^nest (build|start)\b/.test(command))
     .map(
       (command) => /\s(?:(?:-b|--builder)[\s=]+|--(?=(?:webpack|tsc)(?:\s|$)))(\w+)/.exec(command)?.[1] ?? configured,
@@ -175,12 +187,13 @@ function nestGaps(home: Home): Gap[] {
     });
   }
   const config = webpackConfigPath ?? "webpack.config.js";
-  if (uses("webpack") && !home.mentions(config, /ts-surety\/webpack/) && config !== home.configOf("webpack")) {
+  if (uses("webpack") && !home.mentions(config, /ts-surety\/webpack/) && !home.patchesTypeScript) {
     const file = home.path(config);
     const problem = `Nest's webpack builder needs ts-surety/webpack first in the "plugins" of ${shown(file)}.`;
+    // A list that is added to a configuration would take the place of Nest's own.
     gaps.push({ problem, mend: { file, edit: (text) => (text ? undefined : NEST_WEBPACK) } });
   }
-  if (uses("tsc") && !isPatched() && !commands.some((command) => command.startsWith("ts-patch install"))) {
+  if (uses("tsc") && !home.patchesTypeScript) {
     const { prebuild } = home.manifest.scripts ?? {};
     const script = ["ts-patch install -s", prebuild].filter(Boolean).join(" && ");
     const problem = `Nest's tsc builder ignores the plugin until TypeScript is patched. Make "${script}" the "prebuild" script.`;

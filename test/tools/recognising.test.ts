@@ -41,6 +41,14 @@ const scripts = (scripts) => ({ "package.json": JSON.stringify({ scripts }) });
 test.each([
   [{ "vite.config.ts": 'export { default } from "./base";', "base.ts": 'import "ts-surety/vite";' }, []],
   [{ "jest.config.json": '{ "transform": {} }', ...scripts({ seed: "tsx prisma/seed.ts" }) }, []],
+  [
+    {
+      ...scripts({ prepare: "ts-patch install" }),
+      "webpack.config.js": "",
+      "jest.config.json": '{ "preset": "ts-jest" }',
+    },
+    [],
+  ],
   [scripts({ dev: "PORT=1 tsx watch src/main.ts" }), ["Use node --import ts-surety/register"]],
   [scripts({ build: "swc src -d out" }), ["runs SWC"]],
   [scripts({ build: "tspc && npx tsc-alias" }), ["changes the output after it is attested"]],
