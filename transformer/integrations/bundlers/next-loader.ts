@@ -10,6 +10,8 @@ import { type PluginOptions, Session } from "./session.js";
 export interface LoaderOptions extends PluginOptions {
   /** A file that every module depends on. It changes when a module that is unchanged may need other additions. */
   signal: string;
+  /** Whether sources change while it runs. */
+  isServing: boolean;
 }
 
 const sessions = new Map<string, Session>();
@@ -23,12 +25,11 @@ async function withAdditions(
   context: LoaderContext<LoaderOptions>,
   code: string,
 ): Promise<ReturnType<Session["transform"]>> {
-  const { signal, project } = context.getOptions();
+  const { signal, isServing, project } = context.getOptions();
   const { resourcePath: file, rootContext: root } = context;
   const isNew = !sessions.has(root);
   if (isNew) sessions.set(root, Object.assign(new Session({ project }), { root, reloads: true }));
   const session = sessions.get(root)!;
-  const isServing = process.env.NODE_ENV === "development";
   if (isNew || session.differs(file, code) || (isServing && session.isStale(file))) {
     const { warnings } = session.prove();
     if (isServing) announce(signal, session.rewrittenFiles().sort().join("\n"), warnings);

@@ -29,7 +29,6 @@ interface NextConfig {
 
 type Configure = (phase: string, context: unknown) => NextConfig | Promise<NextConfig>;
 
-const COMPILING = ["phase-production-build", "phase-development-server"];
 const EXTENSIONS = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"];
 
 export default function withSurety(given: NextConfig | Configure = {}, options: PluginOptions = {}): Configure {
@@ -37,15 +36,17 @@ export default function withSurety(given: NextConfig | Configure = {}, options: 
     const config = await (typeof given === "function" ? given(phase, context) : given);
     // One runtime serves every route, and the attestation pins it.
     const external = { ...config, serverExternalPackages: ["ts-surety", ...(config.serverExternalPackages ?? [])] };
-    return COMPILING.includes(phase) ? proving(external, options.project ?? config.typescript?.tsconfigPath) : external;
+    const isServing = phase === "phase-development-server";
+    if (!isServing && phase !== "phase-production-build") return external;
+    return proving(external, options.project ?? config.typescript?.tsconfigPath, isServing);
   };
 }
 
-function proving(config: NextConfig, project: string | undefined): NextConfig {
+function proving(config: NextConfig, project: string | undefined, isServing: boolean): NextConfig {
   const signal = path.resolve("node_modules/.cache/ts-surety/next");
   // What an earlier run left in Next's caches rests on files that it did not watch, and on its key.
   writeAtomically(signal, randomUUID());
-  const options: LoaderOptions = { signal, ...(project && { project }) };
+  const options: LoaderOptions = { signal, isServing, ...(project && { project }) };
   const loader = { loader: path.join(import.meta.dirname, "next-loader.cjs"), options };
   const rule = { condition: { not: "foreign" }, loaders: [loader] };
   const test = new RegExp(`\\.(${EXTENSIONS.join("|")})$`);
