@@ -54,6 +54,7 @@ export const EXPRESSIONS = table({
     (<nums>.at(-1) ?? 0)
     (<nums>.find(($x) => <bool sync $x:num>) ?? <num>)
     <nums>.reduce(($a, $x) => $a + <num sync $x:num>, 0)
+    <nums>.reduce(($a, $x) => ($x <lt> $a ? $a : $x), <num>)
     <nums>.indexOf(<num>)
     <str>.indexOf(<str>)
     Math.max(0, ...<nums>)

@@ -60,7 +60,7 @@ export class Tally {
   readonly isWhole: boolean;
 
   constructor(
-    { returns }: Trace,
+    readonly trace: Trace,
     readonly bound: Bound,
     readonly addends: readonly Addend[],
     readonly group?: Group,
@@ -73,7 +73,11 @@ export class Tally {
     if (bound.kind !== "atLeast") return;
     // Rounding amounts up says nothing of how low a sum may be.
     const enough = bound.isSum && isLate ? FALSE : numbers.atMost(bound.limit, total);
-    this.violations.push({ formula: and(returns.reached, not(enough)), ending: "returns", note: this.noteOf(total) });
+    this.violations.push({
+      formula: and(trace.returns.reached, not(enough)),
+      ending: "returns",
+      note: this.noteOf(total),
+    });
   }
 
   private noteOf(total: Num): () => string {

@@ -1,13 +1,16 @@
 // The core of Set and Map, over ../values/tables.ts. Their constructors and iterators are in the prelude.
-import { not } from "../../smt/logic.js";
+import { and, not } from "../../smt/logic.js";
+import { type Term, TRUE } from "../../smt/term.js";
 import { cases, keyTerm, load, store } from "../data/memory.js";
 import { newTable } from "../data/native.js";
+import { expand } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
+import { isPlain } from "../language/convert.js";
 import type { Machine } from "../machine.js";
-import { mapList } from "../values/lists.js";
+import { elementsOf, mapList } from "../values/lists.js";
 import { emptyTable, hasKey, valueAt, withEntry, withoutEntry } from "../values/tables.js";
 import type { TableObject, Value } from "../values/types.js";
-import { boolean, fillHole, HOLE, known, literal, only, UNDEFINED } from "../values/value.js";
+import { boolean, fillHole, HOLE, known, literal, only, UNDEFINED, when } from "../values/value.js";
 import { type Invocation, type Native, type Natives, under } from "./native.js";
 
 /** `become` gives the table new contents, and names the key and the value that are new to it. */
@@ -40,8 +43,14 @@ function put(valueOf: (call: Invocation) => Value): Method {
   };
 }
 
+/** The term for an object from outside, or for a bigint, could be any key's. It is no plain primitive's. */
+function mayBeKey({ keys }: TableObject, value: Value): Term {
+  const hasOthers = elementsOf(keys).some((key) => key.some(({ alt }) => alt.kind !== "hole" && !isPlain(alt)));
+  return hasOthers ? TRUE : when(expand(value), ({ kind }) => kind !== "data" && kind !== "bigint");
+}
+
 const SHARED: Record<string, Method> = {
-  has: (m, table, { arg }) => boolean(hasKey(table, keyTerm(m, arg(0)))),
+  has: (m, table, { arg }) => boolean(and(hasKey(table, keyTerm(m, arg(0))), mayBeKey(table, arg(0)))),
   delete: (m, table, { arg }, become) => {
     const key = keyTerm(m, arg(0));
     m.branch(

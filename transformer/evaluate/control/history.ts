@@ -92,7 +92,7 @@ export class History {
   private recordSlot(slot: Carried, siblings: Map<Key, Carried>): void {
     const { m, counter } = this;
     const { handle, shape, first, head, back } = slot;
-    if (!handle || head.role || (!head.over && sole(head.value)?.kind === "number")) return;
+    if (!handle || head.role || (!head.over && isWorkedOut(slot))) return;
     const holds = (of: Term, value: Value): Term => tie(m, shape, of, value, this.widening.abstraction);
     const present = (of: Slot): Term => (of.list ? within(INDEX, of.list.length) : TRUE);
 
@@ -202,6 +202,16 @@ export class History {
     );
     this.know(position.handle, implies(not(has), neverAdded), { depth: 1, looksBack: this.counter });
   }
+}
+
+/** A number that a round does sums with, and does not just keep or replace. Only an invariant says much of that. */
+function isWorkedOut(slot: Carried): boolean {
+  const [head, back] = [sole(slot.head.value), sole(slot.back.value)];
+  if (head?.kind !== "number") return false;
+  const own = ownReads(slot)[0];
+  const isChosen = (term: Term): boolean =>
+    term === head.real || (term.op === "ite" ? term.args.slice(1).every(isChosen) : !subterms([term]).has(own!));
+  return back?.kind !== "number" || !own || !isChosen(back.real);
 }
 
 /** The indices of the list's own elements that a round may leave somewhere in it. */

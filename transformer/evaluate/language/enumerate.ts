@@ -38,12 +38,15 @@ function enumerable(m: Machine, record: RecordObject, key: Key): Value {
   return record.hidden?.includes(key) ? merge(m.coin(), own, HOLE) : own;
 }
 
+/** The function from a key to its place in a list of keys. */
+export const POSITION = "position";
+
 function unknownKeys(m: Machine, record: RecordObject): List {
   const listed = stringKeys(record).filter((key) => !record.hidden?.includes(key));
   const has = (name: Term): Term => not(isHole(ownProperty(record, name)));
   const length = m.fresh("keys", "Int", { low: 0, high: MAX_LENGTH });
   const key = fresh("key", "String", [...m.scope, INDEX]);
-  const positionOf = fresh("position", "Int", [...m.scope, NAME]);
+  const positionOf = fresh(POSITION, "Int", [...m.scope, NAME]);
   const position = (name: Term): Term => substitute(positionOf, NAME, name);
   define(length, le(length, add(record.more!.count, constant(record.props.size))));
   define(key, implies(within(INDEX, length), and(has(key), eq(position(key), INDEX))));

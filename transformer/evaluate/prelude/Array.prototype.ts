@@ -104,14 +104,13 @@ export function lastIndexOf<T>(this: T[], sought: T, ...from: number[]): number 
 }
 
 function fold<T, R>(array: T[], indices: number[], combine: Reducer<T, R>, initial: R[]): R {
-  let started = initial.length > 0;
-  let total = initial[0] as R;
-  for (const i of indices) {
-    if (!(i in array)) continue;
-    total = started ? combine(total, array[i]!, i, array) : (array[i] as R);
-    started = true;
+  if (initial.length === 0) {
+    const first = indices.length === 0 ? -1 : indices[0]! in array ? 0 : indices.findIndex((i) => i in array);
+    if (first < 0) throw new TypeError("Reduce of empty array with no initial value");
+    return fold(array, indices.slice(first + 1), combine, [array[indices[first]!] as R]);
   }
-  if (!started) throw new TypeError("Reduce of empty array with no initial value");
+  let total = initial[0] as R;
+  for (const i of indices) if (i in array) total = combine(total, array[i]!, i, array);
   return total;
 }
 

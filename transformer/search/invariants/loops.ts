@@ -10,6 +10,7 @@ import { and, eq, implies, not } from "../../smt/logic.js";
 import { constant, numberOf, subterms, type Term, ZERO } from "../../smt/term.js";
 import type { Search } from "../search.js";
 import type { Proposer } from "./candidates.js";
+import { oncePerKey } from "./keys.js";
 
 const MAX_HINTS = 4;
 const MAX_LIMITS = 6;
@@ -128,6 +129,7 @@ export function loopProposer(search: Search, { demands }: Task, goals: readonly 
     const partners = isPlain(q) ? loop.quantities.filter((other) => done.has(other) && isPlain(other)) : [];
     for (const other of partners.slice(0, MAX_PAIRED))
       propose(loop, relating(number, operandOf(search, other)), q.owner!, other.owner!);
+    if (q.role === "size") propose(loop, oncePerKey(search, loop, number, [q.back.real]), q.owner!);
     done.set(q, "plain");
   };
 

@@ -9,6 +9,7 @@ import { add, ceil, floor, le, lt, max, multiply, offset, subtract } from "../..
 import { and, any, eq, implies, key } from "../../smt/logic.js";
 import { constant, FALSE, isConstant, type Term, ZERO } from "../../smt/term.js";
 import type { Search } from "../search.js";
+import { oncePerKey } from "./keys.js";
 import { change, growsAtMost, limitsOf, type Operand, operandOf, valid } from "./loops.js";
 import { relationsUnder } from "./pauses.js";
 import { matchPlans } from "./plans.js";
@@ -120,9 +121,26 @@ export class TotalCandidates {
     const isSole = addends.length === 1 && addends[0]!.of.loops.at(-1) === loop;
     return [
       ...this.equalShares(total),
+      ...this.awaitedLater(total),
+      ...(tally.bound.kind === "atMost" && !tally.bound.isSum
+        ? oncePerKey(
+            search,
+            loop,
+            operandOf(search, total),
+            addends.map(({ path }) => path.term),
+          )
+        : []),
       ...(tally.bound.isSum && isSole ? matchPlans(search, loops, total, addends[0]!.amount.real) : []),
       ...matchEarlierSums(search, loops, total, tally.bound.limit),
     ];
+  }
+
+  /** A call that is awaited after its loop is only known to have returned if the entry does. */
+  private awaitedLater(carried: LoopTotal): Term[] {
+    const { bound, trace } = this.tally;
+    if (bound.kind !== "atLeast" || carried.addends.every(({ of }) => of.call.blocks)) return [];
+    const total = operandOf(this.search, carried);
+    return [implies(trace.returns.reached, and(valid(total), le(carried.loop.counter, change(total))))];
   }
 
   /** For a worker that may have taken an element off a shared queue by the start of a round. */
