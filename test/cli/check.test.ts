@@ -92,6 +92,40 @@ test("the JSON has every entry's verdict, with paths from the tsconfig", async (
   });
 });
 
+test("a race is shown with the order in which its calls start and settle", async () => {
+  const project = Project.bank({
+    "src/trusted/mail.ts": `import { calls, contract, effect } from "ts-surety";
+export const isBlocked = effect("mail.isBlocked", async (_to: string) => false, { benign: true });
+export const send = effect("mail.send", async (_to: string) => {});
+export const once = contract("mail.once", () => calls(send).count().atMost(1));`,
+    "src/job.ts": `import { guaranteed } from "ts-surety";
+import * as mail from "./trusted/mail.js";
+export const payFee = guaranteed([mail.once()], async () => {
+  let isSent = false;
+  const tell = async (to: string) => {
+    if (isSent || (await mail.isBlocked(to))) return;
+    isSent = true;
+    await mail.send(to);
+  };
+  await Promise.all([tell("a"), tell("b")]);
+});`,
+  });
+  const [{ verdict, obligations, diagnostics }] = JSON.parse((await project.surety("check", "--json")).stdout).entries;
+  expect(verdict).toBe("refuted");
+  expect(diagnostics[0].details).toEqual([
+    'mail.isBlocked("a") starts',
+    'mail.isBlocked("b") starts',
+    'mail.isBlocked("a") returns false',
+    'mail.send("a") starts',
+    'mail.isBlocked("b") returns false',
+    'mail.send("b")   count 2',
+  ]);
+  expect(obligations[0].counterexample.schedule.slice(1, 3)).toEqual([
+    { call: 1, event: "starts" },
+    { call: 0, event: "settles" },
+  ]);
+});
+
 test("no entry, a type error, and a warning under strict each exit 1", async () => {
   const none = await Project.bank({ "src/job.ts": "export const payFee = () => {};" }).surety("check");
   expect(none).toMatchObject({ status: 1, output: expect.stringContaining("No entry was found") });

@@ -5,7 +5,7 @@ import { selects } from "../../runtime/adopted/paths.js";
 import { keyTerm, load, resolve } from "../evaluate/data/memory.js";
 import { expand } from "../evaluate/data/unknown.js";
 import type { Selection, Source, Stage, Total } from "../evaluate/effects/claims.js";
-import { type Evaluated, evaluateAt } from "../evaluate/effects/predicates.js";
+import { type Evaluated, evaluateAt, IN_PREDICATE } from "../evaluate/effects/predicates.js";
 import { isKind, isPrimitive } from "../evaluate/language/convert.js";
 import type { Machine } from "../evaluate/machine.js";
 import {
@@ -104,7 +104,7 @@ export class Reader {
 
   /** Reads something off the value that a predicate gave, in the heap that it left. */
   inspect<T>(point: Point, read: () => T): T {
-    return this.m.aside(point, "from a layer's predicate", read).result;
+    return this.m.aside(point, IN_PREDICATE, read).result;
   }
 
   /** `broken` has a violation wherever a stage of the selection throws. */

@@ -27,7 +27,7 @@ import type { ClaimCall } from "./effects/claims.js";
 import type { Stating } from "./effects/stating.js";
 import { Injected } from "./injection/holders.js";
 import { GlobalReads } from "./language/global-reads.js";
-import type { Mode } from "./mode.js";
+import type { Mode, Schedule } from "./mode.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { listOf } from "./values/lists.js";
 import { OBJECT_PROTOTYPE } from "./values/shapes.js";
@@ -121,6 +121,8 @@ export class Machine {
   effectsForbidden: string | undefined;
   /** The initialiser that is being evaluated, and those of the constants that have been accepted. */
   loading: Load | undefined;
+  /** For one run on a schedule. What is evaluated off to its side has none. */
+  schedule: Schedule | undefined;
   readonly globalReads = new GlobalReads();
   readonly loads = new Map<GlobalId, Load>();
 
@@ -154,6 +156,8 @@ export class Machine {
   readonly onTrial = new Set<Term>();
   /** The kinds of symbol that have been used as a key. */
   readonly symbolKeys = new Set<"known" | "unknown">();
+  /** In one run: the properties of each match, besides its elements. */
+  readonly matches = new Map<Address, ReadonlyMap<Key | undefined, Value>>();
   readonly writeLog: Address[] = [];
   readonly loops: Loop[] = [];
   readonly reads = new Reads();
@@ -186,7 +190,7 @@ export class Machine {
     readonly mode: Mode,
   ) {
     this.program = { global: (id) => this.injected.resolve(program, id) };
-    this.stepLimit = mode.rounds === undefined ? LIMITS.steps : LIMITS.steps / 20;
+    this.stepLimit = mode.rounds === undefined ? LIMITS.steps : Math.max(LIMITS.steps / 20, 2 * (mode.steps ?? 0));
     this.parameters = this.allocateRegion("parameters");
     this.assigned = this.allocate("globals", { kind: "record", props: new Map(), proto: { kind: "null" } });
     this.pollution = this.allocate("pollution", { kind: "record", props: new Map(), proto: { kind: "null" } });
@@ -381,14 +385,14 @@ export class Machine {
 
   /** Evaluates `body` off to the side of the run, from `point`, where no effect may be called. */
   aside<T>(point: Point, why: string, body: () => T): { result: T; end: State; trace: Step[]; jumps: Jump[] } {
-    const { state, jumps, trace, scope, tasks, activations, span, effectsForbidden } = this;
+    const { state, jumps, trace, scope, tasks, activations, span, effectsForbidden, schedule } = this;
     const { narrowings, awaits, forks } = this.count;
     const start: State = { ...state, path: point.path, heap: point.heap, suspended: false, unjoined: [] };
     Object.assign(this, { state: start, jumps: [], trace: [], scope: point.scope, tasks: [], activations: [] });
-    Object.assign(this, { span: point.span, effectsForbidden: why });
+    Object.assign(this, { span: point.span, effectsForbidden: why, schedule: undefined });
     this.update({ havoc: this.handle() });
     const outcome = { result: body(), end: this.state, trace: this.trace, jumps: this.jumps };
-    Object.assign(this, { state, jumps, trace, scope, tasks, activations, span, effectsForbidden });
+    Object.assign(this, { state, jumps, trace, scope, tasks, activations, span, effectsForbidden, schedule });
     Object.assign(this.count, { narrowings, awaits, forks });
     return outcome;
   }

@@ -23,6 +23,7 @@ import { unknownReceiver } from "./language/prototypes.js";
 import { Machine, REGIONS, type Semantics } from "./machine.js";
 import type { Mode } from "./mode.js";
 import { withPrelude } from "./prelude.js";
+import { EventLoop } from "./schedule/event-loop.js";
 import { type Ending, locate, type Trace } from "./trace.js";
 import type { Data, List, ListObject, Value } from "./values/types.js";
 import { only, sole } from "./values/value.js";
@@ -66,8 +67,9 @@ function pass(m: Machine, entry: Entry): Run {
   const self = entry.receiver ? evaluate(m, entry.receiver, newFrame()) : unknownReceiver(m);
   const given = withPlacesRead(m, args);
   for (const { expr, calls } of entry.guarantees) if (calls) m.stated.set(expr, stateGuarantees(m, expr, given));
-  const result = callValue(m, callee!, self, given, true);
-  const value = m.alive ? awaitValue(m, result, false) : result;
+  const loop = (m.schedule = m.mode.isScheduled ? new EventLoop(m) : undefined);
+  const result = callValue(m, callee!, self, given, !loop);
+  const value = m.alive ? (loop?.finish(result, m.mode.steps) ?? awaitValue(m, result, false)) : result;
   const returned = m.state;
   const thrown = m.jumps.splice(0);
   for (const end of [...thrown, { state: returned, value }]) {

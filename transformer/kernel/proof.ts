@@ -129,6 +129,8 @@ export interface Counterexample {
   inputs: Record<string, Datum>;
   /** The run's calls in the order in which they start, up to the one at fault. */
   trace: TracedCall[];
+  /** If some of them overlap: the order in which they start and settle, each by its place in `trace`. */
+  schedule?: { call: number; event: "starts" | "settles" }[];
   /** How the entry ended, when that is what breaks the claim. */
   ending?: "returns" | "throws";
   /** The calls of a second run, which differs from the first only in what the source returned. */

@@ -57,20 +57,32 @@ export function oneLine(text: string): string {
   return text.replace(/\s*\n\s*/g, " ");
 }
 
-function describeRun({ inputs, trace, other, ending, note }: Counterexample): string[] {
+function describeRun({ inputs, trace, schedule, other, ending, note }: Counterexample): string[] {
   if (other) {
     const second = describeRun({ inputs: {}, trace: other });
     return [...describeRun({ inputs, trace }), "but in a run where only the source's result differs:", ...second];
   }
   const given = Object.entries(inputs).map(([name, value]) => `${name} = ${showDatum(value)}`);
-  const steps = trace.map(describeCall);
+  const steps = schedule ? describeSchedule(trace, schedule) : trace.map(describeCall);
   if (steps.length > SHOWN_CALLS + 1) {
     const hidden = steps.length - SHOWN_CALLS;
-    steps.splice(SHOWN_CALLS / 2, hidden, `... ${hidden} more calls`);
+    steps.splice(SHOWN_CALLS / 2, hidden, `... ${hidden} more ${schedule ? "steps" : "calls"}`);
   }
   if (ending) steps.push(`the entry ${ending}`);
   if (note) steps.push(steps.length > 0 ? `${steps.pop()}   ${note}` : note);
   return [...(given.length > 0 ? [`given ${given.join(", ")}`] : []), ...steps];
+}
+
+/** A call has two lines if something happens before it settles. */
+function describeSchedule(trace: readonly TracedCall[], schedule: NonNullable<Counterexample["schedule"]>): string[] {
+  return schedule.flatMap(({ call, event }, i) => {
+    const traced = trace[call]!;
+    const bare = describeCall({ ...traced, outcome: "refused" });
+    if (event === "starts")
+      return schedule[i + 1]?.call === call || traced.outcome === "refused" ? describeCall(traced) : `${bare} starts`;
+    if (schedule[i - 1]!.call === call) return [];
+    return describeCall(traced) === bare ? `${bare} returns` : describeCall(traced);
+  });
 }
 
 export function describeCall({ effect, args, outcome, result }: Omit<TracedCall, "span">): string {

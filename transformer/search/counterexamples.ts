@@ -3,26 +3,30 @@
 // A model is only a suggestion. An obligation is refuted only if the evaluator, given that run's inputs, finds by
 // JavaScript's own arithmetic that every result meets its `ensures` and that the violation is simply true.
 import { type Datum, toDatum } from "../../runtime/datum.js";
-import { violationsIn } from "../claims/claim.js";
+import { type Breaches, violationsIn } from "../claims/claim.js";
 import { type Goals, goalsOf } from "../claims/goals.js";
 import type { Violation } from "../claims/occurrences.js";
 import type { Reader } from "../claims/reader.js";
+import { SOME_DAY } from "../evaluate/builtins/dates.js";
 import { Refinements } from "../evaluate/control/refinements.js";
 import { toNative } from "../evaluate/data/native.js";
-import type { Script } from "../evaluate/mode.js";
+import type { Mode, Script } from "../evaluate/mode.js";
 import { type Run, runEntry } from "../evaluate/run.js";
+import { Unschedulable } from "../evaluate/schedule/coroutines.js";
 import { type Call, type Located, stepsOfKind, type Trace } from "../evaluate/trace.js";
 import type { Value } from "../evaluate/values/types.js";
 import type { Span } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
 import type { Counterexample, TracedCall } from "../kernel/proof.js";
 import { LimitExceeded } from "../limit.js";
+import { memoised } from "../memoised.js";
 import { abs, le } from "../smt/arithmetic.js";
 import type { Model, Question } from "../smt/check.js";
 import { and, any, eq, not } from "../smt/logic.js";
-import { constant, FALSE, numberOf, subterms, type Term, TRUE, withinTerms } from "../smt/term.js";
+import { constant, FALSE, numberOf, subterms, type Term, termUses, TRUE, withinTerms } from "../smt/term.js";
 import { groundTerms } from "../smt/valuation.js";
 import type { Search } from "./search.js";
+import { type Played, Trials } from "./trials/trials.js";
 import { conditionsOf, termsToRead, type Witness, witnessOf } from "./witness.js";
 
 /** After this many runs have hit a limit, no more are tried. */
@@ -31,7 +35,9 @@ const MAX_OVERRUNS = 3;
 const MAX_TERMS = 80_000;
 const MAX_QUERY = 3000;
 const SHORT_LIST = 10;
-const SOME_DAY = Date.UTC(2030, 0, 15, 12);
+/** What it costs to start a run, in steps. */
+const SETTING_UP = 100;
+const USES_PER_STEP = 8;
 const UNKNOWN = { value: { [Symbol.toStringTag]: "some value" } };
 const CALLBACK: Datum = { $: "opaque", text: "callback" };
 const UNCHANGING = /^(?:trim|trimStart|trimEnd|replace .*)$/;
@@ -45,6 +51,13 @@ const usesStrings = (formulas: readonly Term[]): boolean =>
 function violationsOf({ goals, reader }: Goals, id: string): Violation[] {
   const claims = goals.find((goal) => goal.id === id)?.claims ?? [];
   return claims.flatMap((claim) => violationsIn(claim.breaches(reader)));
+}
+
+/** The largest share of a limit that a run with known values has used. */
+function spentIn(breaches: readonly Breaches[]): number | undefined {
+  const limited = breaches.flatMap(({ tallies = [] }) => tallies).filter(({ bound }) => bound.kind === "atMost");
+  const shares = limited.map(({ final, bound }) => final.real.high / bound.limit.real.high).filter(Number.isFinite);
+  return shares.length > 0 ? Math.max(...shares) : undefined;
 }
 
 export interface Refutation {
@@ -113,6 +126,19 @@ export function tracedCalls(reader: Reader, refused = Infinity): TracedCall[] {
   });
 }
 
+/** Nothing if each of the first `count` calls has settled by the time that the next starts. */
+function scheduleOf(calls: readonly Call[], count: number, end: number): Counterexample["schedule"] {
+  const events = calls.slice(0, count).flatMap(({ time, settled }, call) => [
+    { call, event: "starts" as const, at: time.high },
+    { call, event: "settles" as const, at: settled.high },
+  ]);
+  if (events.some(({ at }) => !Number.isFinite(at))) return undefined;
+  const inOrder = events.toSorted((a, b) => a.at - b.at);
+  const overlaps = inOrder.some((each, i) => each !== events[i]);
+  const shown = inOrder.filter(({ call, event, at }) => event === "starts" || (at <= end && call < count - 1));
+  return overlaps ? shown.map(({ call, event }) => ({ call, event })) : undefined;
+}
+
 export function inputsOf({ paramNames, params }: Entry, args: readonly unknown[]): Counterexample["inputs"] {
   const named = params.elements.map((_, i) => args[i]).concat(params.rest ? [args.slice(params.elements.length)] : []);
   return Object.fromEntries(named.map((value, i) => [paramNames[i]!, toDatum(value)]));
@@ -121,6 +147,8 @@ export function inputsOf({ paramNames, params }: Entry, args: readonly unknown[]
 export class Counterexamples {
   private overruns = 0;
   private readonly refinements = new Refinements();
+  private readonly trials = memoised((goal: string) => new Trials((...given) => this.trial(goal, ...given)));
+  private isSchedulable = true;
   private readonly bounded = new Map<number, Goals | undefined>();
 
   constructor(
@@ -174,24 +202,82 @@ export class Counterexamples {
   }
 
   /** The one run that has these inputs. */
-  play(script: Script): Goals {
-    const { m, trace } = runEntry(this.entry, this.program, this.refinements, { rounds: 1, script });
+  play(script: Script, mode: Pick<Mode, "isScheduled" | "steps"> = {}): Goals {
+    const refinements = mode.isScheduled ? new Refinements() : this.refinements;
+    const { m, trace } = runEntry(this.entry, this.program, refinements, { ...mode, rounds: 1, script });
     return goalsOf({ m, trace: inRealOrder(trace) }, this.entry);
   }
 
+  /** The same with its tasks taking turns, where the event loop can run them. */
+  private playInTurns(script: Script, steps?: number): Goals {
+    try {
+      if (this.isSchedulable) return this.play(script, { isScheduled: true, steps });
+    } catch (error) {
+      if (!(error instanceof Unschedulable)) throw error;
+      this.isSchedulable = false;
+    }
+    return this.play(script, { steps });
+  }
+
+  /** By trying inputs, until this much work has gone into that. */
+  tried(goal: string, work: number): Refutation | undefined {
+    return this.trials(goal).until(work);
+  }
+
+  private trial(
+    goal: string,
+    script: Script,
+    allowed: number,
+    inputs: Omit<Witness, "script">,
+    hasRun: () => void,
+  ): Played<Refutation> {
+    const before = termUses();
+    const workFor = (steps: number): number => steps + (termUses() - before) / USES_PER_STEP + SETTING_UP;
+    try {
+      return withinTerms(Math.min(MAX_TERMS, 2 * allowed), () => {
+        const goals = this.playInTurns(script, allowed);
+        const { reader } = goals;
+        const { steps } = reader.m.count;
+        hasRun();
+        const claims = goals.goals.find(({ id }) => id === goal)?.claims ?? [];
+        const reach = claims.flatMap((claim) => claim.range(reader)).length;
+        const breaches = claims.map((claim) => claim.breaches(reader));
+        const found = this.refutationIn(reader, breaches.flatMap(violationsIn), inputs);
+        const isPossible = reader.calls.every(({ step }) => step.ensured === TRUE);
+        return { found, reach, spent: spentIn(breaches), steps, work: workFor(reader.m.count.steps), isPossible };
+      });
+    } catch (error) {
+      if (!(error instanceof LimitExceeded || error instanceof RangeError)) throw error;
+      return { reach: 0, steps: allowed, work: workFor(2 * allowed), isPossible: false };
+    }
+  }
+
   private replay(goal: string, witness: Witness): Refutation | undefined {
-    const goals = this.play(witness.script);
-    const { reader } = goals;
+    const check = (goals: Goals): Refutation | undefined =>
+      this.refutationIn(goals.reader, violationsOf(goals, goal), witness);
+    const isRaced = this.refinements.interference.size > 0;
+    return check(this.play(witness.script)) ?? (isRaced ? check(this.playInTurns(witness.script)) : undefined);
+  }
+
+  private refutationIn(
+    reader: Reader,
+    violations: Violation[],
+    witness: Omit<Witness, "script">,
+  ): Refutation | undefined {
     const calls = reader.calls.map(({ step }) => step);
     const position = ({ call, ending }: Violation): number => (ending ? calls.length : calls.indexOf(call!));
-    const violations = violationsOf(goals, goal);
     const [first] = violations.filter(({ formula }) => formula === TRUE).sort((a, b) => position(a) - position(b));
     if (!first) return undefined;
 
     const trace = tracedCalls(reader, position(first));
     const inputs = inputsOf(this.entry, witness.args);
     for (const [name, value] of Object.entries(witness.settings)) inputs[`process.env.${name}`] = toDatum(value);
-    return { counterexample: { inputs, trace, ending: first.ending, note: first.note?.() }, at: first.call?.span };
+    const end = (first.call && !first.ending ? first.call : reader.trace[first.ending ?? "returns"]).time.high;
+    const schedule = scheduleOf(calls, position(first) + 1, end);
+    return {
+      counterexample: { inputs, trace, ...(schedule && { schedule }), ending: first.ending, note: first.note?.() },
+      at: first.call?.span,
+    };
   }
 
   /** A search that runs into a limit has just found nothing. */

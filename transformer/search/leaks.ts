@@ -83,7 +83,7 @@ function replay(goal: Goal, index: number, run: Run, refuter: Counterexamples, s
   };
   const { reader, goals } = refuter.play({
     choice,
-    call: (...given) => ({ outcome: "returns", result: choice(...given) }),
+    call: (m, site, shape) => ({ outcome: "returns", result: choice(m, site, shape) }),
   });
   const flow = goals.find(({ id }) => id === goal.id)?.claims[index]?.flow;
   if (!flow || typeof flow.sink === "string" || reader.trace.returns.reached !== TRUE) return undefined;

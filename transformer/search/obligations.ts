@@ -12,7 +12,7 @@ import type { Answer } from "../smt/check.js";
 import { and } from "../smt/logic.js";
 import { type Depth, FALSE, type Term } from "../smt/term.js";
 import { type Advice, adviceFor } from "./advice.js";
-import type { Counterexamples } from "./counterexamples.js";
+import type { Counterexamples, Refutation } from "./counterexamples.js";
 import { proposeAcrossPauses } from "./invariants/pauses.js";
 import { TotalCandidates } from "./invariants/totals.js";
 import { failureOfLeak } from "./leaks.js";
@@ -89,6 +89,8 @@ function reasonFor({ m, trace }: Run, { violation, answer }: Open, { loss, guard
 
 /** The lengths of loops that are searched after each depth of proof has failed. */
 const ROUNDS = [1, 2, 4] as const;
+/** And the work, in steps, that has by then gone into trying inputs. */
+const TRIALS = [0, 60_000, 300_000] as const;
 
 /** The candidate invariants about the totals of one obligation. */
 class Totals {
@@ -149,8 +151,11 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
     if (depth === 1 && (hasLoops || m.raced.size > 0)) violations = breaches.flatMap((each) => totals.deeply(each));
     open = firstOpen(search, violations, depth);
     if (!open) return undefined;
-    const short = hasLoops || depth === 1 ? refuter?.short(goal.id, ROUNDS[depth]) : undefined;
-    if (short) return { failure: "refuted", ...short };
+    const short = (): Refutation | undefined => refuter?.short(goal.id, ROUNDS[depth]);
+    const tried = (): Refutation | undefined => refuter?.tried(goal.id, TRIALS[depth]);
+    // Without loops the solver is quick, and misses little.
+    const found = hasLoops ? (tried() ?? short()) : depth === 1 ? short() : tried();
+    if (found) return { failure: "refuted", ...found };
   }
   const { violation } = open!;
   const { formula, call } = violation;
@@ -174,6 +179,7 @@ export function failureOf(
     return workOn(goal, setting, search, refuter);
   } catch (error) {
     if (!(error instanceof LimitExceeded) || setting.run.m.count.nesting > 0) throw error;
-    return { failure: "unknown", reason: limitReached(error) };
+    const found = refuter?.tried(goal.id, TRIALS[2]);
+    return found ? { failure: "refuted", ...found } : { failure: "unknown", reason: limitReached(error) };
   }
 }

@@ -9,6 +9,9 @@ import { constant, FALSE, isConstant, make, numberOf, type Term, TRUE, ZERO } fr
 const MAX_LENGTH = 2 ** 32;
 const MAX_PARTS = 64;
 const SHORT_TEXT = 20;
+const LONG_TEXT = 500;
+/** As in `\w+-?\w+`: two repeats that can share out the same characters. */
+const ADJOINING_REPEATS = /[*+]\??\)*(?:\\?.\?)?(?:\((?:\?:)?)*(?:\.|\\[a-zA-Z]|\[[^\]]*\])[*+]/;
 
 export const EMPTY = constant("");
 
@@ -92,8 +95,9 @@ export function indexOf(text: Term, part: Term): Term {
   return make("indexOf", "Int", [text, part], { low: -1, high: MAX_LENGTH });
 }
 
-/** Whether JavaScript's own engine might take exponential time: a repeated group, on more than a short text. */
-export const mayStall = (pattern: string, text: string): boolean => text.length > SHORT_TEXT && /\)[*+{]/.test(pattern);
+/** Whether JavaScript's own engine might take very long: a repeated group on more than a short text, or adjoining repeats on a long one. */
+export const mayStall = (pattern: string, text: string): boolean =>
+  (text.length > SHORT_TEXT && /\)[*+{]/.test(pattern)) || (text.length > LONG_TEXT && ADJOINING_REPEATS.test(pattern));
 
 function testKnown(literal: string, text: Term): Term {
   const [pattern, flags] = splitPattern(literal);

@@ -88,6 +88,8 @@ export function resetTerms(): void {
   uses = 0;
 }
 
+export const termUses = (): number => uses;
+
 /** Runs `work` with leave to make only so many more terms, and to use terms in proportion. */
 export function withinTerms<T>(count: number, work: () => T): T {
   const limits = [termLimit, useLimit] as const;

@@ -1,4 +1,4 @@
-// A proof takes a date to be arbitrary, and a counterexample works it out.
+// A proof knows only the time that a date is made with, and a counterexample works out the rest.
 import { guaranteed } from "ts-surety";
 import * as bank from "../trusted/bank.js";
 
@@ -32,4 +32,38 @@ export const noSuchDayIsMadeUp = guaranteed([bank.eachAtMost(30)], async () => {
   const date = new Date("2024-02-28");
   date.setUTCDate(date.getUTCDate() + 2);
   if (date.getUTCDate() === 30) await bank.withdraw("fees", 31);
+});
+
+// expect proved
+export const aDateKeepsItsTime = guaranteed([bank.eachAtMost(30)], async (ms: number) => {
+  if (ms >= 0 && ms < 31) await bank.withdraw("fees", new Date(ms).getTime());
+});
+
+// expect refuted
+export const aWriteChangesItsTime = guaranteed([bank.eachAtMost(30)], async (ms: number) => {
+  const dates = [new Date(ms)];
+  for (const date of dates) date.setTime(31);
+  if (ms >= 0 && ms < 31) await bank.withdraw("fees", dates[0].getTime());
+});
+
+// expect refuted
+export const aLaterRoundSeesTheWrite = guaranteed([bank.eachAtMost(30)], async () => {
+  let date = new Date(0);
+  for (const _ of await bank.ledger()) {
+    await bank.withdraw("fees", date.getTime());
+    date = new Date(0);
+    date.setTime(31);
+  }
+});
+
+// expect unknown
+export const aLocalTimeDependsOnTheZone = guaranteed([bank.eachAtMost(30)], async () => {
+  if (Date.parse("2024-05-01T00:00:00") !== Date.UTC(2024, 4, 1)) await bank.withdraw("fees", 31);
+});
+
+export const START = new Date(0);
+
+// expect unknown
+export const anImporterMaySetIt = guaranteed([bank.eachAtMost(30)], async () => {
+  await bank.withdraw("fees", START.getTime());
 });

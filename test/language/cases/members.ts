@@ -26,7 +26,7 @@ export const bufferIsRead = guaranteed([email.only([BOSS])], async (body: Buffer
   await sendEmail(BOSS, `${body.readUInt8(0)} ${body.subarray(1).toString("hex")}`);
 });
 
-// expect unknown
+// expect refuted
 export const bufferIsReadThenLeaks = guaranteed([email.only([BOSS])], async (body: Buffer) => {
   body.readUInt8(0);
   await sendEmail(EVE, "hi");

@@ -13,7 +13,7 @@ export const survey = guaranteed([email.uniqueRecipients(), email.atMost(10)], a
   for (const user of take(uniqBy(await directory.users(), "email"), 10)) await email.sendEmail(user.email, "Hello");
 });
 
-// expect unknown
+// expect refuted
 export const surveyByName = guaranteed([email.uniqueRecipients()], async () => {
   for (const user of uniqBy(await directory.users(), (user) => user.name)) await email.sendEmail(user.email, "Hello");
 });
@@ -30,7 +30,7 @@ export const batchesAreAll = guaranteed([email.atMost(100)], async (text: string
     for (const user of batch) await email.sendEmail(user.email, text);
 });
 
-// expect unknown
+// expect refuted
 export const wrongHalf = guaranteed([email.onlyConsented()], async (text: string) => {
   const [, readers] = _.partition(await directory.users(), "consented");
   for (const user of readers) await email.sendEmail(user.email, text);

@@ -80,7 +80,7 @@ export const retriedOnceMore = guaranteed([email.atMost(2)], async (text: string
   await pRetry(() => email.sendEmail("ops@corp.example", text), { retries: 2 });
 });
 
-// expect unknown
+// expect refuted
 export const retriedForFree = guaranteed([email.atMost(2)], async (text: string) => {
   await pRetry(() => email.sendEmail("ops@corp.example", text), { retries: 1, shouldConsumeRetry: () => false });
 });

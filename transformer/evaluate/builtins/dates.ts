@@ -1,13 +1,19 @@
-// Dates in a search for one run, which takes the time zone to be UTC. To a proof they are arbitrary (instances.ts).
+// Dates. A search for one run takes the time zone to be UTC, and follows them through their methods. A proof knows only
+// the time that one is made with, and the times that are the same in every zone.
+//
+// Sound because that is a fact about what `getTime` gives in the Date's first state, which any write ends (instances.ts).
 import { abs, le, truncate } from "../../smt/arithmetic.js";
-import { not, or } from "../../smt/logic.js";
-import { textOf } from "../../smt/strings.js";
-import { applyNamed, constant, FALSE, type Term, ZERO } from "../../smt/term.js";
+import { and, key, not, or } from "../../smt/logic.js";
+import { length, matches, textOf } from "../../smt/strings.js";
+import { applyNamed, constant, define, FALSE, type Term, ZERO } from "../../smt/term.js";
 import { cases, disturb } from "../data/memory.js";
 import { newDate, setTime, timeOf } from "../data/times.js";
+import { inside, unknown } from "../data/unknown.js";
 import { INSTANCE_STATE } from "../language/write.js";
-import type { Machine } from "../machine.js";
+import { type Machine, REGIONS, WHILE_LOADING } from "../machine.js";
 import { knownItems } from "../values/lists.js";
+import { same } from "../values/numbers.js";
+import { NUMBER } from "../values/shapes.js";
 import type { Alt, Data, List, Num, Value } from "../values/types.js";
 import { integer, known, knownNumber, literal, number, numeral, type Primitive, sole } from "../values/value.js";
 import { HARMLESS_NATIVES, WHOLE } from "./harmless.js";
@@ -17,14 +23,18 @@ import { choose, type Native, type Natives } from "./native.js";
 const END_OF_TIME = 8.64e15;
 /** The function from a string to its time. A witness spells such a string as that time. */
 export const PARSED_DATE = "parsed date";
+export const SOME_DAY = Date.UTC(2030, 0, 15, 12);
 const YEAR_2100 = Date.UTC(2100);
+const ISO_DATE = "ISO date";
+const STANDARD = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d{3})?)?Z)?$/;
 const IN_ANY_ZONE = /^\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?$/;
 
 const now = (m: Machine): Value =>
-  choose(m, WHOLE, () => integer(m.fresh("now", "Int", { low: 0, high: END_OF_TIME })));
+  choose(m, WHOLE, () => integer(m.fresh("now", "Int", { low: 0, high: END_OF_TIME })), [SOME_DAY]);
 
 function parse(m: Machine, text: Term): Num {
   const exact = textOf(text);
+  if (text.symbol?.name === ISO_DATE) return { nan: FALSE, real: text.args[0]! };
   if (exact !== undefined && (IN_ANY_ZONE.test(exact) || Number.isNaN(Date.parse(exact))))
     return numeral(Date.parse(exact));
   const real = applyNamed(PARSED_DATE, "Int", [text], { low: 0, high: YEAR_2100 });
@@ -48,14 +58,52 @@ function knownArguments(args: List): Primitive[] | undefined {
   return values?.every((each) => each !== undefined) ? values.map(({ value }) => value) : undefined;
 }
 
-/** Where `exactly` has no answer, the result is arbitrary. */
-function inASearch(name: string, exactly: (...call: Parameters<Native>) => Value | undefined): Natives {
-  return { [name]: (m, call) => (m.mode.rounds !== undefined && exactly(m, call)) || HARMLESS_NATIVES[name]!(m, call) };
+/** What `getTime` gives in this state of a Date. */
+export const timeInState = (state: Term): Num =>
+  sole(unknown(NUMBER, inside("result", state, key("getTime")), REGIONS.frozen)) as Num;
+
+/** What `toISOString` gives, if it does not throw. */
+export function isoDate({ real }: Num): Term {
+  const law = (text: Term): Term =>
+    and(matches(text, "/^[-+0-9T:]+\\.\\d\\d\\dZ$"), le(constant(24), length(text)), le(length(text), constant(27)));
+  return applyNamed(ISO_DATE, "String", [real], { law, ofNumbers: true });
 }
+
+/** The time of a number, or of a string whose reading the language lays down. */
+function certainTime(value: Value): Num | undefined {
+  const alt = sole(value);
+  if (alt?.kind !== "string") return alt?.kind === "number" ? clip(alt) : undefined;
+  if (alt.term.symbol?.name === ISO_DATE) return { nan: FALSE, real: alt.term.args[0]! };
+  const text = textOf(alt.term) ?? "";
+  const time = STANDARD.test(text) ? Date.parse(text) : NaN;
+  // Engines differ on a day that its month lacks.
+  return !Number.isNaN(time) && new Date(time).toISOString().startsWith(text.slice(0, 10)) ? numeral(time) : undefined;
+}
+
+const anyDate: Native = (m, call) => {
+  const time = knownItems(call.args)?.length === 1 ? certainTime(call.arg(0)) : undefined;
+  const date = HARMLESS_NATIVES["new Date"]!(m, call);
+  const made = sole(date);
+  // One that is made as a module loads may have been set by the time of the run.
+  if (time && made?.kind === "data" && m.effectsForbidden !== WHILE_LOADING)
+    define(made.handle, same(timeInState(inside("during", made.handle, ZERO)), time), { depth: 1 });
+  return date;
+};
+
+const anyParsed: Native = (m, call) => {
+  const time = knownItems(call.args)?.length === 1 && sole(call.arg(0))?.kind === "string" && certainTime(call.arg(0));
+  return time ? number(time) : HARMLESS_NATIVES["Date.parse"]!(m, call);
+};
+
+/** Where `exactly` has no answer, the result is as in a proof. */
+const inASearch =
+  (otherwise: Native, exactly: (...call: Parameters<Native>) => Value | undefined): Native =>
+  (m, call) =>
+    (m.mode.rounds !== undefined && exactly(m, call)) || otherwise(m, call);
 
 export const DATE_NATIVES: Natives = {
   "Date.now": now,
-  ...inASearch("new Date", (m, call) => {
+  "new Date": inASearch(anyDate, (m, call) => {
     if (call.args.length === ZERO) return newDate(m, sole(now(m)) as Num);
     if (knownItems(call.args)?.length !== 1) return undefined;
     return cases(m, call.arg(0), (alt) => {
@@ -63,14 +111,14 @@ export const DATE_NATIVES: Natives = {
       return time ? newDate(m, time) : HARMLESS_NATIVES["new Date"]!(m, call);
     });
   }),
-  ...inASearch("Date.parse", (m, { arg }) => {
+  "Date.parse": inASearch(anyParsed, (m, { arg }) => {
     const text = sole(arg(0));
     return text?.kind === "string" ? number(parse(m, text.term)) : undefined;
   }),
-  ...inASearch("Date.UTC", (_, { args }) => {
-    const values = knownArguments(args);
-    return values && literal(Date.UTC(...(values as [number])));
-  }),
+  "Date.UTC": (m, call) => {
+    const values = knownArguments(call.args);
+    return values ? literal(Date.UTC(...(values as [number]))) : HARMLESS_NATIVES["Date.UTC"]!(m, call);
+  },
 };
 
 /** Nothing if the answer is not known. */

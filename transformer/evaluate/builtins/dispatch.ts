@@ -66,6 +66,16 @@ const NATIVES = new Map<string, Native>(
   ].flatMap((table) => Object.entries(table)),
 );
 
+/** What stands for a built-in on the event loop, in prelude/scheduled.ts. */
+const SCHEDULED = new Map([
+  ...["all", "allSettled", "any", "race"].map((name) => [`Promise.${name}`, name] as const),
+  ...["setTimeout", "queueMicrotask"].map((name) => [name, name] as const),
+  ...["setImmediate", "clearTimeout"].map((name) => [name, "notFollowed"] as const),
+  ["new Promise", "newPromise"],
+  ["Promise.prototype.finally", "always"],
+  ["node:timers/promises.setTimeout", "sleep"],
+]);
+
 /** Each name that is modelled, and each that leads to one. */
 const NAMES = new Set(
   [...NATIVES.keys(), ...Object.keys(PRELUDE.exports), ...ERROR_CLASSES, "Symbol"].flatMap((name) => {
@@ -76,6 +86,7 @@ const NAMES = new Set(
 // Their members are only modelled as those of a function, and of an iterator.
 NAMES.delete("Function");
 NAMES.delete("Iterator");
+NAMES.delete("scheduled");
 
 const SYMBOLS: Record<string, symbol> = {
   iterator: Symbol.iterator,
@@ -131,7 +142,7 @@ const invocation = (self: Value, args: List, awaited: boolean): Invocation => ({
 
 function callBuiltin(m: Machine, name: string, self: Value, args: List, awaited: boolean): Value {
   if (name.startsWith(INSTANCE_METHOD)) return callInstanceMethod(m, name, invocation(self, args, awaited));
-  const model = modelNamed(name);
+  const model = modelNamed(m.schedule && SCHEDULED.has(name) ? `scheduled.${SCHEDULED.get(name)}` : name);
   if (!model) {
     const instead = "Write it with other built-ins, or move it to `effectFree` code.";
     return (

@@ -3,10 +3,8 @@
 // Sound because nothing is known of their state but that it stays the same between two writes to their region, and
 // every method that may change anything counts as such a write. Views of one memory are in one region, but for those
 // that ./bytes.ts lends, which cannot be written to and are arbitrary at each read.
-import { le } from "../../smt/arithmetic.js";
-import { and, key } from "../../smt/logic.js";
-import { length, matches } from "../../smt/strings.js";
-import { applyNamed, constant, type Term } from "../../smt/term.js";
+import { key } from "../../smt/logic.js";
+import type { Term } from "../../smt/term.js";
 import { callUnread, escape, escapedValue } from "../data/escape.js";
 import { cases, disturb, keyTerm, resolve } from "../data/memory.js";
 import { noteRead } from "../data/races.js";
@@ -28,8 +26,8 @@ import { type Machine, REGIONS } from "../machine.js";
 import { argument, elementsOf, knownItems } from "../values/lists.js";
 import { ANY, BOOLEAN, exactly, NUMBER, STRING } from "../values/shapes.js";
 import type { Alt, Data, Key, List, RegionObject, Shape, Value } from "../values/types.js";
-import { builtin, flatMap, knownText, merge, only, string } from "../values/value.js";
-import { callDateMethod } from "./dates.js";
+import { builtin, flatMap, knownText, merge, number, only, string } from "../values/value.js";
+import { callDateMethod, isoDate, timeInState } from "./dates.js";
 import { callBack, instance } from "./harmless.js";
 import { choose, type Invocation } from "./native.js";
 
@@ -161,19 +159,22 @@ function callOn(m: Machine, data: Data, name: string, args: List): Value {
   if (!primitive || !neverThrows(owner, name, values.length)) m.mayFail();
   if (TARGETS.has(name)) writeInto(m, argument(args, TARGETS.get(name)!));
   const stable = READERS.test(name) && primitive && owner !== "Intl" && !changesUnseen(data, name);
+  if (owner === "Date" && stable && /^(?:getTime|valueOf|toISOString)$/.test(name)) {
+    const time = timeInState(stateOf(m, data));
+    m.lose(time.real.args[0]!, `where it comes out of \`${name}\`, which is not modelled exactly`);
+    return name === "toISOString" ? string(isoDate(time)) : number(time);
+  }
   const handle = stable
     ? inside("result", stateOf(m, data), key(name), ...values.map((value) => keyTerm(m, value)))
     : m.handle();
   m.lose(handle, `where it comes out of \`${name}\`, which is not modelled exactly`);
   if (changes(owner, name) && owner === "") keepIn(m, data, values);
   else if (changes(owner, name)) disturb(m, data, [[INSTANCE_STATE]]);
-  if (owner === "Date" && name === "toISOString")
-    return string(applyNamed("ISO date", "String", [handle], { law: isIsoDate }));
   if (owner === "Hash" && name === "digest") return digest(m, data, argument(args, 0));
   const declared = libraryResult(data, name);
   if (!declared) return resultOf(m, data, name, handle);
   m.assumptions.add(`the methods of ${owner} make no effects, and return what they declare`);
-  return choose(m, declared, () => unknown(declared, handle, data.region));
+  return choose(m, declared, () => unknown(declared, handle, data.region), []);
 }
 
 /** Whether a function among the arguments is given more than what the object holds, or what it returns is kept. */
@@ -203,9 +204,6 @@ export function callInstanceMethod(m: Machine, method: string, { self, args }: I
     return callDateMethod(m, data, name, args) ?? callOn(m, data, name, args);
   });
 }
-
-const isIsoDate = (text: Term): Term =>
-  and(matches(text, "/^[-+0-9T:]+\\.\\d\\d\\dZ$"), le(constant(24), length(text)), le(length(text), constant(27)));
 
 /** Text in an encoding that Node knows, and bytes otherwise. */
 function digest(m: Machine, hash: Data, encoding: Value): Value {

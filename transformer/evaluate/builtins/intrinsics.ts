@@ -17,9 +17,23 @@ import { inPrelude } from "../prelude.js";
 import { elementsOf } from "../values/lists.js";
 import { BOOLEAN, STRING } from "../values/shapes.js";
 import type { Alt, ListObject, RecordObject, Ref, Value } from "../values/types.js";
-import { boolean, knownText, literal, NOTHING, only, sole, UNDEFINED, when } from "../values/value.js";
+import {
+  boolean,
+  known,
+  knownNumber,
+  knownText,
+  literal,
+  NOTHING,
+  only,
+  sole,
+  UNDEFINED,
+  when,
+} from "../values/value.js";
 import { callHarmless, instance, WHOLE } from "./harmless.js";
 import { choose, type Natives } from "./native.js";
+
+/** Node takes any longer one for 1. */
+const MAX_DELAY = 2 ** 31 - 1;
 
 /** Takes back a choice. The right one exists, so no run is lost. */
 const wrongChoice = (m: Machine): void => m.update({ path: Path.DEAD });
@@ -53,7 +67,7 @@ function endsAt(m: Machine, item: Value, outcome: string | undefined): number {
 export const INTRINSICS: Natives = {
   "<either>": (m) => choose(m, BOOLEAN),
   "<anyIndex>": (m, { arg }) => {
-    const index = choose(m, WHOLE);
+    const index = choose(m, WHOLE, undefined, [0, 1]);
     m.branch(not(within(floor(toNumber(m, index).real), toNumber(m, arg(0)).real)), () => wrongChoice(m));
     return index;
   },
@@ -79,6 +93,18 @@ export const INTRINSICS: Natives = {
     const soonest = times.reduce((a, b) => Math.min(a, b), Infinity);
     // Of those that settle at once, the first in the list wins.
     return literal(soonest < Infinity ? times.indexOf(soonest) : -1);
+  },
+  "<pending>": (m) => m.schedule!.pending(),
+  "<settle>": (m, { arg }) => {
+    m.schedule!.settle(arg(0), { fulfils: known(arg(1))?.value === true, value: arg(2) });
+    return UNDEFINED;
+  },
+  "<elapse>": (m, { arg }) => {
+    const delay = knownNumber(toNumber(m, arg(0)));
+    if (delay === undefined) wrongChoice(m);
+    const time = m.schedule!.reserve(delay! >= 1 && delay! <= MAX_DELAY ? Math.trunc(delay!) : 1);
+    const future = { settles: TRUE, fulfils: TRUE, value: arg(1), error: NOTHING, time };
+    return only({ kind: "promise", identity: m.identity(), ...future, tasks: [] });
   },
   "<isIterable>": (m, { arg }) => cases(m, arg(0), (alt) => boolean(isIterable(m, alt))),
   "<expectFunction>": (m, { arg }) => {

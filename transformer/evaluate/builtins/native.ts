@@ -42,9 +42,10 @@ export function choose(
   m: Machine,
   shape: Shape,
   make = (): Value => unknown(shape, m.handle(), REGIONS.frozen),
+  examples?: readonly number[],
 ): Value {
   const site = `${m.site()} ${shape[0]!.kind}`;
-  const value = m.mode.script?.choice(m, site, shape) ?? make();
+  const value = m.mode.script?.choice(m, site, shape, examples) ?? make();
   if (m.alive) m.trace.push({ kind: "choice", site, value, ...m.here() });
   return value;
 }

@@ -54,7 +54,7 @@ export const NUMBER_NATIVES: Natives = {
   }),
   ...under("Math", Object.fromEntries(Object.entries(numbers.MATH).map(([name, f]) => [name, mathOf(f, 1)]))),
   "Math.pow": mathOf(numbers.power, 2),
-  "Math.random": (m) => choose(m, FRACTION, () => random(m)),
+  "Math.random": (m) => choose(m, FRACTION, () => random(m), [0.5, 0, 0.999]),
   "<smaller>": mathOf(numbers.min, 2),
   "<larger>": mathOf(numbers.max, 2),
 };

@@ -4,12 +4,14 @@
 import { le, multiply, sum } from "../../smt/arithmetic.js";
 import { and, implies } from "../../smt/logic.js";
 import { parsePattern } from "../../smt/regex.js";
-import { length, matches } from "../../smt/strings.js";
+import { concat, length, matches, mayStall, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, type Sym, type Term } from "../../smt/term.js";
+import { toText } from "../language/convert.js";
 import type { Machine } from "../machine.js";
+import { listOf } from "../values/lists.js";
 import { STRING } from "../values/shapes.js";
 import type { Alt, Value } from "../values/types.js";
-import { knownText, sole, string } from "../values/value.js";
+import { knownText, literal, sole, string, UNDEFINED } from "../values/value.js";
 import { callHarmless } from "./harmless.js";
 import type { Invocation } from "./native.js";
 
@@ -36,8 +38,33 @@ function keptBy(pattern: Alt | undefined): Alphabet | undefined {
   return { flags: pattern.flags.slice(1), units: `[${removed.raw.slice("[^".length).replace(/^\^/, "\\^")}` };
 }
 
+/** For one run with known values. */
+function byCallback(m: Machine, name: string, text: string | undefined, { arg }: Invocation): Value | undefined {
+  const pattern = sole(arg(0));
+  if (!m.mode.script || text === undefined || pattern?.kind !== "regexp" || sole(arg(1))?.kind !== "closure") return;
+  const { source, flags } = pattern;
+  if (
+    mayStall(source, text) ||
+    /y/.test(flags) ||
+    /\(\?<\w/.test(source) ||
+    (name === "replaceAll" && !/g/.test(flags))
+  )
+    return;
+  const pieces: Term[] = [];
+  let end = 0;
+  text.replace(new RegExp(source, flags), (...found: (string | number | undefined)[]) => {
+    const start = found.at(-2) as number;
+    pieces.push(constant(text.slice(end, start)), toText(m, m.call(arg(1), UNDEFINED, listOf(found.map(literal)))));
+    end = start + (found[0] as string).length;
+    return "";
+  });
+  return string(concat([...pieces, constant(text.slice(end))]));
+}
+
 export function replacing(name: string): (m: Machine, text: Term, call: Invocation) => Value {
   return (m, text, call) => {
+    const exact = byCallback(m, name, textOf(text), call);
+    if (exact) return exact;
     const [pattern, replacement] = [sole(call.arg(0)), knownText(call.arg(1))];
     const removal = keptBy(pattern);
     const kept = removal ?? (text.symbol && alphabets.get(text.symbol));

@@ -4,7 +4,7 @@
 // arguments with a few facts that hold of the real one.
 import { add, le, lt, max, min, multiply, subtract, within } from "../../smt/arithmetic.js";
 import { and, eq, implies, ite, not } from "../../smt/logic.js";
-import { concat, EMPTY, has, indexOf, length, matches, substring } from "../../smt/strings.js";
+import { concat, EMPTY, has, indexOf, length, substring } from "../../smt/strings.js";
 import { applyNamed, constant, ONE, type Term, ZERO } from "../../smt/term.js";
 import { cases } from "../data/memory.js";
 import { unknown } from "../data/unknown.js";
@@ -12,22 +12,18 @@ import { isKind, isNullish, toText } from "../language/convert.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { knownItems, listOf, tabulate } from "../values/lists.js";
 import { exactly, STRING } from "../values/shapes.js";
-import type { Alt, Value } from "../values/types.js";
-import { boolean, builtin, integer, knownText, merge, NULL, only, sole, string, UNDEFINED } from "../values/value.js";
+import type { Value } from "../values/types.js";
+import { boolean, builtin, integer, knownText, merge, only, sole, string, UNDEFINED } from "../values/value.js";
 import { callHarmless, fold, instance, listShape, MATCH, WHOLE } from "./harmless.js";
+import { matchOf, test } from "./matches.js";
 import { clamp, type Invocation, type Native, type Natives, relative, under, wholeOr } from "./native.js";
 import { replacing } from "./replace.js";
 
 type Method = (m: Machine, text: Term, call: Invocation) => Value;
-type Pattern = Alt & { kind: "regexp" };
 
 const between = (text: Term, start: Term, end: Term): Value =>
   string(substring(text, start, max(ZERO, subtract(end, start))));
 const given = (call: Invocation, position: number): boolean => sole(call.arg(position))?.kind !== "undefined";
-
-/** A pattern with `g` or `y` remembers where it stopped, so only one without can be said to match. */
-const test = (m: Machine, { source, flags }: Pattern, text: Term): Term =>
-  /[gy]/.test(flags) ? m.coin() : matches(text, `${flags}/${source}`);
 
 function search(op: "prefix" | "suffix" | "contains"): Method {
   return (m, text, call) => {
@@ -79,17 +75,6 @@ function split(m: Machine, text: Term, call: Invocation): Value {
   );
 }
 
-function matchOf(m: Machine, pattern: Value, text: Term): Value {
-  return cases(m, pattern, (alt) => {
-    if (alt.kind !== "regexp") {
-      toText(m, only(alt));
-      m.mayFail();
-    }
-    const found = unknown(MATCH, m.handle(), m.allocateRegion(`result ${m.site()}`));
-    return merge(alt.kind === "regexp" ? test(m, alt, text) : m.coin(), found, NULL);
-  });
-}
-
 /** An iterator, which can be looped over only once. */
 const matchAll: Method = (m, _, call) => {
   const spec = { returns: listShape("matches", MATCH), throws: true, varies: true };
@@ -117,7 +102,7 @@ const METHODS: Record<string, Method> = {
   replaceAll: replacing("replaceAll"),
   split,
   matchAll,
-  match: (m, text, { arg }) => matchOf(m, arg(0), text),
+  match: (m, text, { arg }) => matchOf(m, arg(0), text, true),
   indexOf: (m, text, call) =>
     given(call, 1)
       ? callHarmless(m, "String.prototype.indexOf", { returns: WHOLE }, call)
@@ -190,7 +175,7 @@ export const STRING_NATIVES: Natives = {
     ),
   RegExp: makePattern,
   "new RegExp": makePattern,
-  "RegExp.prototype.exec": (m, { self, arg }) => matchOf(m, self, toText(m, arg(0))),
+  "RegExp.prototype.exec": (m, { self, arg }) => matchOf(m, self, toText(m, arg(0)), false),
   "RegExp.prototype.test": (m, { self, arg }) => {
     const text = toText(m, arg(0));
     return cases(m, self, (alt) => (alt.kind === "regexp" ? boolean(test(m, alt, text)) : m.fail()));

@@ -56,10 +56,9 @@ export function newTable(m: Machine, of: "Set" | "Map"): Alt & { kind: "ref" } {
   return { kind: "ref", address: m.allocate(`${of} ${m.site()}`, emptyTable(of)) };
 }
 
-function fromTable(m: Machine, native: Set<unknown> | Map<unknown, unknown>, inner: (item: unknown) => Value): Value {
-  const ref = newTable(m, native instanceof Set ? "Set" : "Map");
-  for (const [key, item] of native.entries()) {
-    const [keyValue, value] = [inner(key), native instanceof Set ? literal(true) : inner(item)];
+export function tableOf(m: Machine, of: "Set" | "Map", entries: readonly (readonly [Value, Value])[]): Value {
+  const ref = newTable(m, of);
+  for (const [keyValue, value] of entries) {
     const [table, term] = [m.peek(ref.address) as TableObject, keyTerm(m, keyValue)];
     m.put(ref.address, withEntry(table, term, hasKey(table, term), keyValue, value));
   }
@@ -74,7 +73,18 @@ export function fromNative(m: Machine, native: unknown, other?: (native: unknown
     if (item === null || ["undefined", "boolean", "number", "string"].includes(typeof item))
       return literal(item as Primitive);
     if (Array.isArray(item) && Object.keys(item).length === item.length) return m.newList(listOf(item.map(convert)));
-    if (item instanceof Set || item instanceof Map) return fromTable(m, item, convert);
+    if (item instanceof Set)
+      return tableOf(
+        m,
+        "Set",
+        [...item].map((key) => [convert(key), literal(true)]),
+      );
+    if (item instanceof Map)
+      return tableOf(
+        m,
+        "Map",
+        [...item].map(([key, inner]) => [convert(key), convert(inner)]),
+      );
     if (typeof item === "object" && Object.getPrototypeOf(item) === Object.prototype) {
       return m.newRecord(Object.entries(item).map(([key, inner]) => [key, convert(inner)]));
     }

@@ -5,7 +5,7 @@
 // one that cannot hold only means that the call always fails, which the vacuity check then reports.
 import { offset } from "../../smt/arithmetic.js";
 import { and, implies, ite, not } from "../../smt/logic.js";
-import { constant, define, type Term, TRUE } from "../../smt/term.js";
+import { constant, define, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { laterThan } from "../control/tasks.js";
 import { copyOf } from "../data/copy.js";
 import { shapeOfType } from "../data/declared.js";
@@ -30,6 +30,7 @@ interface Outcome {
   /** What claims see, and what the caller gets. */
   kept: Value;
   given: Value;
+  latency?: number;
 }
 
 function anyOutcome(m: Machine, effect: Effect, atOnce: boolean): Outcome {
@@ -43,10 +44,17 @@ function anyOutcome(m: Machine, effect: Effect, atOnce: boolean): Outcome {
   return { started, succeeds, kept: unknown(shape, handle, REGIONS.frozen), given: unknown(shape, handle, region) };
 }
 
-function scriptedOutcome(m: Machine, effect: Effect): Outcome {
-  const { outcome, result } = m.mode.script!.call(m, m.site(), shapeOfType(effect.result));
+function scriptedOutcome(m: Machine, { name, result: type }: Effect, args: readonly Value[]): Outcome {
+  const { outcome, result, latency } = m.mode.script!.call(m, m.site(), shapeOfType(type), { name, args });
   const kept = copyOf(m, result, { reject: () => {} });
-  return { started: constant(outcome !== "throws"), succeeds: constant(outcome === "returns"), kept, given: result };
+  const [started, succeeds] = [constant(outcome !== "throws"), constant(outcome === "returns")];
+  return { started, succeeds, kept, given: result, latency };
+}
+
+function settlingTime(m: Machine, effect: Effect, latency = 1): Term {
+  const { time } = m.state;
+  if (!m.mode.script || effect.async === "no") return laterThan(m, time);
+  return m.schedule?.reserve(latency) ?? laterThan(m, offset(time, REPLAY_LATENCY));
 }
 
 /** Where its type allows both, a search for one run takes it to. */
@@ -102,8 +110,8 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
 
   const isAsync = givesPromise(m, effect);
   // To a caller that awaits it, throwing at once is as rejecting is.
-  const { started, succeeds, kept, given } = m.mode.script
-    ? scriptedOutcome(m, effect)
+  const { started, succeeds, kept, given, latency } = m.mode.script
+    ? scriptedOutcome(m, effect, args)
     : anyOutcome(m, effect, awaited || effect.async === "no");
   const point = m.here();
   let ensured = TRUE;
@@ -114,11 +122,7 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
     if (!m.mode.script) define(succeeds, implies(and(point.path.term, succeeds), holds));
   }
   const { time } = m.state;
-  const settled = ite(
-    started,
-    laterThan(m, m.mode.script && effect.async !== "no" ? offset(time, REPLAY_LATENCY) : time),
-    time,
-  );
+  const settled = ite(started, settlingTime(m, effect, latency), time);
   const blocks = (awaited || effect.async === "no") && m.tasks.length === 0;
   const deferredIn = suspendedTasks(m)[0]?.site;
   m.trace.push({
@@ -137,6 +141,9 @@ export function callEffect(m: Machine, effect: Effect, list: List, awaited: bool
     blocks,
     deferredIn,
   });
+
+  // No run has this result. On a schedule, nothing that comes before it is still to be evaluated.
+  if (m.schedule && ensured !== TRUE) m.narrow(FALSE);
 
   // Its body begins at once, and may change what is outside the run.
   nextHavoc(m);

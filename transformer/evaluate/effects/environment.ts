@@ -62,7 +62,7 @@ function readVariable(m: Machine, key: Name): Value {
   noteRead(m, REGIONS.outside, PLACES.variable);
   const name = ite(has("contains", key, NUL), beforeNul(m, key), key);
   const result =
-    m.mode.script?.call(m, m.site(), OPTIONAL_TEXT).result ??
+    m.mode.script?.call(m, m.site(), OPTIONAL_TEXT, { name: `process.env.${knownKey(name) as string}` }).result ??
     unknown(OPTIONAL_TEXT, inside("variable", m.state.havoc, name), REGIONS.frozen);
   if (!m.alive) return NOTHING;
   const { time } = m.state;

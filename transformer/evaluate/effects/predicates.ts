@@ -6,6 +6,9 @@ import type { Machine } from "../machine.js";
 import { type Gap, locate, type Point, stepsOfKind } from "../trace.js";
 import type { Value } from "../values/types.js";
 
+/** Why no effect may be called there. */
+export const IN_PREDICATE = "from a layer's predicate";
+
 export interface Evaluated {
   /** The point just after it, from which its value can be read. */
   readonly end: Point;
@@ -17,7 +20,7 @@ export interface Evaluated {
 }
 
 export function evaluateAt(m: Machine, point: Point, body: () => Value): Evaluated {
-  const { result, end, trace } = m.aside(point, "from a layer's predicate", () => {
+  const { result, end, trace } = m.aside(point, IN_PREDICATE, () => {
     const value = body();
     return { value, truthy: m.alive ? isTruthy(m, value) : FALSE };
   });

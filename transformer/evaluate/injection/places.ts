@@ -112,7 +112,7 @@ function occupy(
 function chosen(m: Machine, { id, name }: Global, found: { occupant: Occupant; value: Value }[]): Value {
   if (found.length === 1) return found[0]!.value;
   const site = `injected ${id}`;
-  const scripted = m.mode.script && known(m.mode.script.choice(m, site, NUMBER))?.value;
+  const scripted = m.mode.script && known(m.mode.script.choice(m, site, NUMBER, [...found.keys()]))?.value;
   const position =
     typeof scripted === "number" ? constant(scripted) : applyNamed("candidate", "Int", [inside(`global ${id}`)]);
   const candidates = found.map(({ occupant }) =>

@@ -266,5 +266,6 @@ export function evaluate(m: Machine, expr: Expr, frame: Frame, awaited = false):
     ? m.landing(m.mode, () => dispatch(m, expr, frame, awaited))
     : dispatch(m, expr, frame, awaited);
   m.count.nesting--;
+  m.mode.script?.watch?.(m, expr, value);
   return m.alive ? value : NOTHING;
 }

@@ -105,7 +105,7 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
   });
 }
 
-function bindArguments(m: Machine, fn: Fn, self: Value, args: List, frame: Frame): void {
+export function bindArguments(m: Machine, fn: Fn, self: Value, args: List, frame: Frame): void {
   if (fn.self) declare(m, frame, fn.self, self);
   fn.params.forEach((param, i) => declare(m, frame, param, argument(args, i)));
   if (fn.rest)
@@ -207,6 +207,7 @@ function newGenerator(m: Machine, called: Closure, self: Value, args: List): Val
 export function callClosure(m: Machine, closure: Closure, self: Value, args: List, awaited: boolean): Value {
   const { fn } = closure;
   if (fn.generator) return newGenerator(m, closure, self, args);
+  if (fn.async && m.schedule) return m.schedule.start(closure, self, args);
   const body = (): Value => {
     // A nested entry is refused when it has no receipt, or an identifier that names nothing.
     if (fn.guarded && m.activations.length > 0) m.mayFail();

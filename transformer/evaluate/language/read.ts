@@ -168,6 +168,8 @@ const RAW_STRINGS: Shape = [{ kind: "object", shape: { kind: "list", origin: "ra
 function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKey): Value {
   const found = getIndexed(m, "Array", list.length, (index) => at(list, index), key);
   const name = asIndex(key) ? undefined : toName(key);
+  const ofMatch = name && target.kind === "ref" && m.matches.get(target.address)?.get(knownKey(name));
+  if (ofMatch) return ofMatch;
   if (name === constant("raw") && !(target.kind === "data" && target.shape.declared))
     return merge(m.coin(), unknown(RAW_STRINGS, m.handle(), REGIONS.frozen), found);
   if (target.kind === "ref" || !target.shape.declared || name === undefined || typeof name === "symbol") return found;

@@ -15,6 +15,10 @@ export declare function waitForever(): never;
 export declare function waitsFor(promises: unknown[]): void;
 /** The index of the first promise to settle, or to end in `outcome`, or -1. Only a replay knows times and can tell. */
 export declare function firstInReplay(promises: unknown[], outcome?: "fulfilled" | "rejected"): number | undefined;
+/** On the event loop: a new promise, its resolution or rejection, and a promise that a timer fulfils. */
+export declare function pending(): Promise<unknown>;
+export declare function settle(promise: Promise<unknown>, fulfils: boolean, value: unknown): void;
+export declare function elapse(delay: unknown, value: unknown): Promise<unknown>;
 export declare function unsupported(construct: string, instead: string): never;
 
 /** Throws, as a built-in does before its first call back, unless it is a function. */

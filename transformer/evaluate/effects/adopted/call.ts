@@ -117,15 +117,9 @@ function fieldsOf(type: DataType): string[] {
 
 function update(m: Machine, target: Value, type: DataType): void {
   const keys = m.newList(listOf([...new Set(fieldsOf(type))].map(literal)));
-  const anything = deferred(() =>
-    choose(m, ANY, () =>
-      unknown(
-        ANY,
-        m.lose(m.handle(), "where the client may update its argument"),
-        m.allocateRegion(`update ${m.site()}`),
-      ),
-    ),
-  );
+  const why = "where the client may update its argument";
+  const updated = (): Value => unknown(ANY, m.lose(m.handle(), why), m.allocateRegion(`update ${m.site()}`));
+  const anything = deferred(() => choose(m, ANY, updated, []));
   inPrelude(m, "update", [target, keys, anything], false);
 }
 
