@@ -1,11 +1,10 @@
 // Runs tspc with Z3's worker thread replaced by one that misbehaves.
 import { TSPC } from "./project.js";
 
-/** An entry that folding constants and ranges cannot decide. */
+/** An entry that only Z3 can decide, since it multiplies. */
 export const NEEDS_SOLVER = `export const paySplit = guaranteed([bank.maxSpend(500)], (a: number, b: number) => {
-  if (!(a >= 0 && b >= 0 && a <= b && b <= 250)) return;
-  bank.pay(a);
-  bank.pay(b);
+  if (!(a >= 0 && b >= 0 && a <= 20 && b <= 20)) return;
+  bank.pay(a * b);
 });
 `;
 

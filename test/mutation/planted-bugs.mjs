@@ -75,6 +75,12 @@ const BUGS = {
     ["nothing is ever rounded", 'if (isConstant(exact) || (exact.sort === "Int"', 'if (exact || (exact.sort === "Int"', cases("conformance", "values")],
     ["`<=` is false at its bound", "if (a.low > b.high) return FALSE;", "if (a.low >= b.high) return FALSE;", fuzzer],
   ],
+  "transformer/smt/clauses/clauses.ts": [
+    ["a strict bound on a whole number skips one", "-floorOf(negative(limit)) - 1n", "floorOf(limit) - 1n", tests("smt/in-process")],
+  ],
+  "transformer/smt/clauses/witness.ts": [
+    ["bounds that just meet are a clash", "right.top === 0n && isStrict", "right.top === 0n", tests("smt/in-process")],
+  ],
   "transformer/smt/strings.ts": [
     ["a concatenation is as long as its first part", "sum(text.args.map(length), [...text.args.map(() => 1), 0])", "length(first)", cases("language", "alphabets")],
   ],

@@ -18,9 +18,10 @@ import { loopProposer } from "../search/invariants/loops.js";
 import { failureOf } from "../search/obligations.js";
 import { everyObstacle, outliving, reachableGaps } from "../search/obstacles.js";
 import { Search } from "../search/search.js";
+import { newFinding } from "../search/solver/finder.js";
 import { Session } from "../smt/session.js";
 import type { Solver } from "../smt/solver.js";
-import { resetTerms } from "../smt/term.js";
+import { resetTerms, termUses } from "../smt/term.js";
 import { withTighter } from "./tighter.js";
 
 export interface Stages {
@@ -95,8 +96,37 @@ function examine(entry: Entry, program: Program, stages: Stages, options: ProveO
   });
 }
 
-/** A layer's predicate can refine the model too, and then everything starts again. */
-function examineUntilSettled(entry: Entry, program: Program, solver: Solver, options: ProveOptions): Proof {
+/** An entry whose evaluation takes more uses of terms than this is too large to be worth trying without Z3. */
+const SMALL = 100_000;
+
+/** Nothing unless the entry is proved, and every question on the way is decided in process. */
+function examineInProcess(examineWith: (session: Session) => Proof): Proof | undefined {
+  let needsZ3 = false;
+  const run = (): never => {
+    needsZ3 = true;
+    throw new Error("A question needs Z3.");
+  };
+  try {
+    const proof = examineWith(new Session({ reset() {}, run }, newFinding()));
+    return proof.verdict === "proved" && !needsZ3 ? proof : undefined;
+  } catch (error) {
+    if (error instanceof Restart) throw error;
+    // Any other cause will be met again.
+    return undefined;
+  }
+}
+
+/**
+ * A layer's predicate can refine the model too, and then everything starts again. So it does if a `quick` try fails:
+ * search follows the models that it is given, and that try must not cost a proof that Z3's would have led to.
+ */
+function examineUntilSettled(
+  entry: Entry,
+  program: Program,
+  solver: Solver,
+  options: ProveOptions,
+  quick = true,
+): Proof {
   const refinements = new Refinements();
   for (let pass = 0; pass < LIMITS.passes; pass++) {
     resetTerms();
@@ -106,8 +136,16 @@ function examineUntilSettled(entry: Entry, program: Program, solver: Solver, opt
       const goals = goalsOf(run, entry);
       const task = taskOf(goals);
       if (refinements.changed) continue;
-      const stages = { run, goals, task, kernel: new Kernel(new Session(solver), task.demands) };
-      const proof = examine(entry, program, stages, options);
+      let stages!: Stages;
+      const examineWith = (session: Session, more?: ProveOptions): Proof => {
+        stages = { run, goals, task, kernel: new Kernel(session, task.demands) };
+        return examine(entry, program, stages, { ...options, ...more });
+      };
+      const proof =
+        quick && termUses() <= SMALL
+          ? examineInProcess((session) => examineWith(session, { explain: false }))
+          : examineWith(new Session(solver));
+      if (!proof) return examineUntilSettled(entry, program, solver, options, false);
       if (refinements.changed) continue;
       options.inspect?.(stages);
       return proof;

@@ -11,6 +11,7 @@ import { Kernel } from "../kernel/kernel.js";
 import type { ContractUse } from "../kernel/proof.js";
 import { LimitExceeded } from "../limit.js";
 import { chooser } from "../search/facts/chooser.js";
+import { newFinding } from "../search/solver/finder.js";
 import { Session } from "../smt/session.js";
 import type { Solver } from "../smt/solver.js";
 import { FALSE, resetTerms, TRUE } from "../smt/term.js";
@@ -30,7 +31,7 @@ function tightens(
   resetTerms();
   solver.reset();
   const refinements = new Refinements();
-  const kernel = new Kernel(new Session(solver));
+  const kernel = new Kernel(new Session(solver, newFinding()));
   try {
     const doubt = mayNotTighten(newMachine(program, refinements, {}), use, position, way);
     // A limit that is scaled needs the order of roundings.

@@ -1,15 +1,17 @@
-// Asks Z3 one question. Only an `unsat` is ever relied on; a model is a hint, which is replayed before it is believed.
+// Asks one question, in process if it is small and otherwise of Z3. Only an `unsat` is ever relied on; a model is a
+// hint, which is replayed before it is believed.
 //
 // Sound because whatever is added to the question on the way is a theorem, or comes from the guide, which the
 // kernel holds to its premises.
 import { LimitExceeded, LIMITS } from "../limit.js";
 import { Axioms } from "./axioms.js";
-import { isHardArithmetic, Printer } from "./print.js";
+import { type Backend, effortSpent, InZ3 } from "./backend.js";
+import { type Finding, InProcess } from "./clauses/in-process.js";
+import { isHardArithmetic } from "./print.js";
 import { type Solver, SolverStuck } from "./solver.js";
 import { stringTerms, StringTheory } from "./string-theory.js";
-import { type Constant, FALSE, type Term, TRUE } from "./term.js";
+import { type Constant, FALSE, subterms, type Term, TRUE } from "./term.js";
 import { groundTerms, Valuation, type Values } from "./valuation.js";
-import { readValues } from "./values.js";
 
 /** A string of which nothing is asked but equality and length is only known by a number. */
 export type Model = Map<Term, Constant | { unnamed: number }>;
@@ -45,8 +47,8 @@ export interface Question {
 
 /** How many times the solver may be sent back with more. */
 const MAX_REFINEMENTS = 60;
-/** What it costs the solver just to take a query in. */
-const EFFORT_PER_TERM = 120;
+/** A larger query goes straight to Z3. */
+const MAX_TERMS_IN_PROCESS = 1500;
 
 const ARITHMETIC: Partial<Record<Term["op"], (a: number, b: number) => Constant>> = {
   mul: (a, b) => a * b,
@@ -62,43 +64,32 @@ function miscalculates(model: Valuation, term: Term): boolean {
   return ARITHMETIC[term.op]!(...operands) !== model.of(term) || operands.some((each) => Math.abs(each) > 2 ** 52);
 }
 
-/** The solver's running count of its own work. */
-const effortSpent = (output: string): number => Number(/:rlimit (\d+)/.exec(output)?.[1] ?? 0);
-
-const unsatisfiable = (lines: readonly string[]): Answer => ({
+const unsatisfiable = (lines: () => readonly string[]): Answer => ({
   is: "unsat",
-  script: () => ["(set-logic ALL)", ...lines, "(check-sat)"].join("\n"),
+  script: () => ["(set-logic ALL)", ...lines(), "(check-sat)"].join("\n"),
 });
 
 class Query {
-  private readonly printer: Printer;
   private readonly axioms: Axioms;
   private readonly theory = new StringTheory();
   private readonly asserted = new Set([TRUE]);
   private latest: Values | undefined;
 
   constructor(
-    private readonly solver: Solver,
+    private readonly backend: Backend,
     private readonly question: Question,
   ) {
-    this.printer = new Printer(question.arithmetic ?? false);
     this.axioms = new Axioms(question.precise ?? false);
   }
 
-  /** `spent` is the solver's count of its work so far. */
-  solve(formulas: readonly Term[], spent: number): Answer {
-    const { read = [], effort = 1 } = this.question;
+  solve(formulas: readonly Term[]): Answer {
+    const { read = [] } = this.question;
     this.assert([...formulas, ...this.axioms.about([...formulas, ...read])]);
-    for (const term of read) this.printer.name(term);
-    const limit = spent + Math.round(LIMITS.solverEffort * effort) + EFFORT_PER_TERM * this.printer.terms.length;
-    for (let round = 0; round < MAX_REFINEMENTS && spent < limit; round++) {
-      // A limit that is still in force at a `push` would also cap everything up to the `pop`.
-      const ask = `(set-option :rlimit ${limit - spent})(check-sat)(set-option :rlimit 0)(get-info :rlimit)`;
-      const output = this.solver.run(this.printer.flush() + ask);
-      const [verdict] = output.trim().split(/\s/);
-      if (verdict === "unsat") return unsatisfiable(this.printer.lines);
+    for (const term of read) this.backend.include(term);
+    for (let round = 0; round < MAX_REFINEMENTS; round++) {
+      const verdict = this.backend.check();
+      if (verdict === "unsat") return unsatisfiable(this.backend.transcript());
       if (verdict !== "sat") break;
-      spent = effortSpent(output);
       if (!this.refine()) return { is: "sat", model: this.modelOf(read) };
     }
     return { is: "unknown", why: "the solver reached its effort limit", model: this.latest };
@@ -108,22 +99,22 @@ class Query {
   private assert(formulas: readonly Term[]): boolean {
     const before = this.asserted.size;
     for (const formula of formulas) {
-      if (!this.asserted.has(formula)) this.printer.assert(formula);
+      if (!this.asserted.has(formula)) this.backend.assert(formula);
       this.asserted.add(formula);
     }
     return this.asserted.size > before;
   }
 
-  private readonly read = (terms: readonly Term[]): Values => readValues(this.solver, this.printer, terms);
+  private readonly read = (terms: readonly Term[]): Values => this.backend.read(terms);
 
   /** Tells the solver something that its model may break. Says whether there was anything. */
   private refine(): boolean {
     const { guide, strings } = this.question;
     if (!guide) {
-      const textual = strings ? stringTerms(this.printer.terms) : [];
+      const textual = strings ? stringTerms(this.backend.terms) : [];
       return this.assert(this.theory.lemmas(textual, this.read(textual)));
     }
-    const model = new Valuation(this.printer.terms, this.read);
+    const model = new Valuation(this.backend.terms, this.read);
     this.latest = new Map(this.question.read?.map((term) => [term, model.of(term)]));
     const facts = guide.lacking(model, this.asserted);
     const relevant = [...model.relevant].filter((term) => model.has(term));
@@ -135,26 +126,36 @@ class Query {
     if (this.assert(this.axioms.against(model))) return true;
     // Arithmetic can stall the solver, so it comes last.
     const interpret = (...ops: Term["op"][]): boolean =>
-      wrong.filter((term) => ops.includes(term.op) && this.printer.interpret(term)).length > 0;
+      wrong.filter((term) => ops.includes(term.op) && this.backend.interpret(term)).length > 0;
     return guide.interprets && (interpret("floor", "quotient") || interpret("isInt") || interpret("mul", "div"));
   }
 
   private modelOf(terms: readonly Term[]): Model {
     const words = terms.some(({ sort }) => sort === "String") ? this.theory.words() : undefined;
     const spelled = (code: Constant): string | { unnamed: number } =>
-      this.printer.texts[code as number] ?? words?.get(code) ?? { unnamed: code as number };
+      this.backend.texts[code as number] ?? words?.get(code) ?? { unnamed: code as number };
     return new Map(
       [...this.read(terms)].map(([term, value]) => [term, term.sort === "String" ? spelled(value) : value]),
     );
   }
 }
 
+/** Nothing if Z3 is needed: for hard arithmetic, for the values of a counterexample, or for its speed on a large query. */
+export function checkInProcess(finding: Finding, formulas: readonly Term[], question: Question): Answer | undefined {
+  const { arithmetic, read = [] } = question;
+  if (arithmetic || read.some(({ sort }) => sort !== "Bool")) return undefined;
+  if (formulas.includes(FALSE) || subterms([...formulas, ...read]).size > MAX_TERMS_IN_PROCESS) return undefined;
+  const answer = new Query(new InProcess(finding), question).solve(formulas);
+  return answer.is === "unknown" ? undefined : answer;
+}
+
 /** `work` is what the answer cost, in the units of the solver's limit. */
 export function check(solver: Solver, formulas: readonly Term[], question: Question): { answer: Answer; work: number } {
-  if (formulas.includes(FALSE)) return { answer: unsatisfiable(["(assert false)"]), work: 0 };
+  const { effort = 1, arithmetic = false } = question;
+  if (formulas.includes(FALSE)) return { answer: unsatisfiable(() => ["(assert false)"]), work: 0 };
   try {
     const before = effortSpent(solver.run("(get-info :rlimit)(push)"));
-    const answer = new Query(solver, question).solve(formulas, before);
+    const answer = new Query(new InZ3(solver, before, effort, arithmetic), question).solve(formulas);
     return { answer, work: effortSpent(solver.run("(pop)(get-info :rlimit)")) - before };
   } catch (error) {
     // The entry's other questions may still be asked.

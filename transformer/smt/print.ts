@@ -5,6 +5,8 @@ import { type Sort, type Term, walk } from "./term.js";
 
 const MAX_INLINE = 24;
 
+const INTERPRETED = new Set<Term["op"]>(["const", "not", "and", "ite", "eq", "le", "sum", "mul", "div"]);
+
 /** A double as an exact fraction. */
 function numeral(value: number, sort: Sort): string {
   if (value < 0) return `(- ${numeral(-value, sort)})`;
@@ -19,6 +21,19 @@ function numeral(value: number, sort: Sort): string {
 export function isHardArithmetic({ op, args }: Term): boolean {
   if (op === "mul" || op === "div") return args[1]!.op !== "const" && (op === "div" || args[0]!.op !== "const");
   return op === "quotient" || op === "floor" || op === "isInt";
+}
+
+/** The unknown function that a term applies, if the solver is not told what its operator means. */
+export function functionOf(term: Term): { identity: unknown; args: readonly Term[]; domain: Sort[] } | undefined {
+  const { op, sort, args, symbol, value } = term;
+  const domain = args.map((arg) => arg.sort);
+  if (isHardArithmetic(term)) return { identity: `${op} ${sort}`, args, domain: args.map(() => "Real") };
+  if (op === "var" || op === "forall") return { identity: term, args: [], domain: [] };
+  if (op === "apply") return { identity: symbol, args, domain: [...symbol!.domain] };
+  if (op === "round") return { identity: `round ${sort}`, args: args.slice(0, 1), domain: domain.slice(0, 1) };
+  if (op === "key")
+    return { identity: `key ${value}`, args, domain: domain.map((each) => (each === "Int" ? "Real" : each)) };
+  return INTERPRETED.has(op) ? undefined : { identity: `${op} ${args.length} ${value}`, args, domain };
 }
 
 export class Printer {
@@ -63,7 +78,7 @@ export class Printer {
     const enter = (term: Term): boolean => {
       if (this.names.has(term)) return false;
       // A quantifier is an unknown truth value here: its instances are asserted beside it.
-      if (term.op === "forall") this.names.set(term, this.call(term, [], "Bool"));
+      if (term.op === "forall") this.names.set(term, this.text(term));
       return term.op !== "forall";
     };
     walk(root, enter, (term) => {
@@ -89,7 +104,7 @@ export class Printer {
   }
 
   /** An application of the uninterpreted function that `identity` stands for. */
-  private call(identity: unknown, args: readonly Term[], range: Sort, domain = args.map((arg) => arg.sort)): string {
+  private call(identity: unknown, args: readonly Term[], range: Sort, domain: readonly Sort[]): string {
     let name = this.functions.get(identity);
     if (!name) {
       this.functions.set(identity, (name = `f${this.functions.size}`));
@@ -102,24 +117,11 @@ export class Printer {
     const { op, args, sort } = term;
     const common = args.some((arg) => arg.sort === "Real") ? "Real" : "Int";
     const form = (head: string, as: Sort = common): string => `(${head} ${args.map((a) => this.as(as, a)).join(" ")})`;
-    if (!arithmetic && isHardArithmetic(term))
-      return this.call(
-        `${op} ${sort}`,
-        args,
-        sort,
-        args.map(() => "Real"),
-      );
+    const applied = arithmetic && isHardArithmetic(term) ? undefined : functionOf(term);
+    if (applied) return this.call(applied.identity, applied.args, sort, applied.domain);
     switch (op) {
       case "const":
         return this.constant(term);
-      case "var":
-        return this.call(term, [], sort);
-      case "apply":
-        return this.call(term.symbol, args, sort, [...term.symbol!.domain]);
-      case "key": {
-        const domain = args.map((arg) => (arg.sort === "Int" ? "Real" : arg.sort));
-        return this.call(`key ${term.value}`, args, sort, domain);
-      }
       case "not":
       case "and":
       case "ite":
@@ -138,8 +140,6 @@ export class Printer {
         return form("to_int", "Real");
       case "isInt":
         return form("is_int", "Real");
-      case "round":
-        return this.call(`round ${sort}`, args.slice(0, 1), sort);
       case "sum": {
         const factors = term.coefficients!.map((factor) => numeral(factor, sort));
         const parts = args.map((arg, i) =>
@@ -148,7 +148,7 @@ export class Printer {
         return `(+ ${parts.join(" ")} ${factors.at(-1)})`;
       }
       default:
-        return this.call(`${op} ${args.length} ${term.value}`, args, sort);
+        throw new Error(`The solver has no ${op}.`);
     }
   }
 

@@ -2,7 +2,8 @@
 //
 // Sound because an answer is only reused for the same formulas, and for a guide with the same key.
 import { LimitExceeded, LIMITS } from "../limit.js";
-import { type Answer, check, type Question } from "./check.js";
+import { type Answer, check, checkInProcess, type Question } from "./check.js";
+import type { Finding } from "./clauses/in-process.js";
 import type { Solver } from "./solver.js";
 import type { Term } from "./term.js";
 
@@ -11,7 +12,11 @@ export class Session {
   work = 0;
   private readonly answers = new Map<string, Answer>();
 
-  constructor(private readonly solver: Solver) {}
+  /** Without `finding`, every question goes to Z3. */
+  constructor(
+    private readonly solver: Solver,
+    private readonly finding?: Finding,
+  ) {}
 
   /** A caller that relies on what its guide adds must bring `answers` of its own: anyone can copy a key. */
   check(formulas: readonly Term[], question: Question, answers = this.answers): Answer {
@@ -21,7 +26,8 @@ export class Session {
     if (!answers.has(key)) {
       if (this.work > LIMITS.solverWork)
         throw new LimitExceeded(`its queries take more than ${LIMITS.solverWork} units of the solver's effort`);
-      const { answer, work } = check(this.solver, formulas, question);
+      const quick = this.finding && checkInProcess(this.finding, formulas, question);
+      const { answer, work } = quick ? { answer: quick, work: 0 } : check(this.solver, formulas, question);
       this.work += work;
       answers.set(key, answer);
     }

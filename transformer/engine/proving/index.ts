@@ -34,7 +34,7 @@ export class Proofs {
     private readonly program: Program,
     private readonly cache: ProofCache | undefined,
   ) {
-    // These are known to miss without the whole-program index, so Z3 can start while that is made.
+    // These are known to miss without the whole-program index, so threads can start while that is made.
     this.threads.hire(threadsFor(entries.filter((entry) => !attempt(() => cache?.hasSeen(entry))).length, 1));
   }
 

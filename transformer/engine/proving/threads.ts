@@ -24,7 +24,7 @@ export class ProvingThreads {
     return (this.batch?.entries.length ?? 0) - Atomics.load(this.shared.taken, 0);
   }
 
-  /** Starts threads until there are `count`. Each starts Z3, before there is anything to prove. */
+  /** Starts threads until there are `count`. */
   hire(count: number): void {
     this.orStop(() => {
       while (this.threads.length < count) {

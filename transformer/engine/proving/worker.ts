@@ -2,7 +2,7 @@
 import { type MessagePort, workerData } from "node:worker_threads";
 import type { GlobalId } from "../../ir/nodes.js";
 import type { Entry, Global } from "../../ir/program.js";
-import { warm, z3 } from "../../smt/z3.js";
+import { z3 } from "../../smt/z3.js";
 import { type Outcome, outcomeOf } from "./outcome.js";
 
 export interface WorkerData {
@@ -46,7 +46,6 @@ function tryEntry(entry: Entry, globals: Batch["globals"]): Outcome | undefined 
   }
 }
 
-warm();
 port.on("message", ({ entries, globals }: Batch) => {
   for (let index; (index = Atomics.add(taken, 0, 1)) < entries.length;) {
     port.postMessage({ index, outcome: tryEntry(entries[index]!, globals) } satisfies Reply);
