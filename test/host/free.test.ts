@@ -14,11 +14,16 @@ export const get = effect("lab.get", (method: "GET" | "PUT", url: string, ...mor
 export const wipe = effect("lab.wipe", (table: string, rows: number): void => {});
 export const copy = effect("lab.copy", (input: { from: string[]; to: string; how?: { force: boolean; as: string } }) => {});
 export const act = effect("lab.act", (input: { kind: "read"; id: string } | { kind: "drop" }, tags: Record<string, number>) => {});
+export const open = effect("lab.open", (path: string, mode?: number): void => {});
 export const take = effect("lab.take", (value: unknown): void => {});
 
 export const lockedOnReturn = contract("lab.lockedOnReturn", () => locked.onReturn((is) => is));
 export const never = contract("lab.never", (starts: string[]) =>
   calls(unlock).every((door) => !starts.some((start) => door.startsWith(start))));
+export const named = contract("lab.named", () => calls(unlock).every((door) => /^[a-z]+$/.test(door)));
+export const numbered = contract("lab.numbered", () => calls(lock).every((door) => /^door-\\d$/.test(door)));
+export const ownOrForced = contract("lab.ownOrForced", () =>
+  calls(get).every((_method, url, flag) => flag === "force" || url === "https://corp.example/"));
 export const spends = contract("lab.spends", (n: number) => calls(pay).sum((amount) => amount).atMost(n));
 export const tips = contract("lab.tips", (n: number) => calls(tip).sum((amount) => amount).atMost(n));
 export const net = contract("lab.net", (n: number) => calls(tip).concat(calls(pay)).sum((amount) => amount).atMost(n));
@@ -47,6 +52,8 @@ const CALLS = {
   "home.setThermostat": '("study", 65)',
   "email.send": '({ to: ["a@corp.example"], subject: "", text: "" })',
   "lab.unlock": '("back")',
+  "lab.lock": '("door-1")',
+  "lab.open": '("a")',
   "lab.pay": "(1)",
   "lab.tip": "(1)",
   "lab.get": '("GET", "https://corp.example/")',
@@ -56,7 +63,8 @@ const CALLS = {
   "lab.take": '("a")',
 };
 
-// Each row is one program. By effect: its guarantees, then what stays free, where # is the number of calls.
+// Each row is one program. By effect: its guarantees, what stays free, where # is the number of calls, and perhaps the
+// arguments of its call.
 test.each([
   {
     "home.setThermostat": [['home.onlyRooms(["study"])'], "tempF #"],
@@ -90,8 +98,15 @@ test.each([
     "lab.get": [['contracts.oneOf($, "0", ["GET", "PUT"])'], "method url more #"],
     "lab.copy": [['contracts.oneOf($, "how.force?", [false])', "lab.sources(9)"], "from.* to how.as #"],
   },
+  {
+    "lab.unlock": [["lab.named()"], "door #"],
+    "lab.lock": [["lab.numbered()"], "#"],
+    "lab.pay": [['contracts.oneOf($, "1" as never, ["extra" as never])'], "amount #", '(1, "extra")'],
+    "lab.open": [['contracts.oneOf($, "*", ["a"])'], "path mode #"],
+    "lab.get": [["lab.ownOrForced()"], "method url more #", '("GET", "https://other.example/", "force")'],
+  },
 ])("what stays free: %#", async (row) => {
-  const source = Object.keys(row).map((name) => `await ${name}${CALLS[name]};`);
+  const source = Object.entries(row).map(([name, [, , args = CALLS[name]]]) => `await ${name}${args};`);
   const guarantees = Object.entries(row).flatMap(([name, [own]]) => own.map((text) => text.replace("$", name)));
   const result = await host.prove({ source: source.join("\n"), guarantees });
   expect(result.verdict, explain(result)).toBe("proved");

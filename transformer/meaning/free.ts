@@ -2,8 +2,9 @@
 // goes by this, so all is free unless the kernel has found it impossible that a far-fetched call is allowed.
 //
 // A far-fetched number is huge or NaN. A far-fetched text starts and ends with a letter that no guarantee mentions, so
-// that a list of what is forbidden cannot pass for a bound. Only claims that hold at every call count, whatever came
-// before it and however the run ends.
+// that a list of what is forbidden cannot pass for a bound; or with a nonsense word, so that being well formed cannot.
+// Only claims that hold at every call count, whatever came before it and however the run ends.
+import type { DataType } from "../../runtime/data-type.js";
 import { anyIndex, readerOf } from "../claims/arbitrary.js";
 import type { Claim } from "../claims/claim.js";
 import type { Goals } from "../claims/goals.js";
@@ -28,8 +29,16 @@ const LONG = 1e9;
 const ROOTS = ["", "/", "http://", "https://"];
 /** These have no case, and JSON does not escape them. */
 const [FIRST_LETTER, LAST_LETTER] = [0x4e00, 0x9fff];
+const NONSENSE = "qzjx";
 
 type Ceiling = NonNullable<Claim["ceiling"]>;
+
+/** The effect as if it took `count` arguments. A claim sees all that are given, even those that the body never gets. */
+function withArity(effect: Effect, count: number): Effect {
+  const { params } = effect;
+  const typeAt = (_: unknown, i: number): DataType => params.elements[i] ?? params.rest ?? { kind: "unknown" };
+  return { ...effect, params: { ...params, elements: Array.from({ length: count }, typeAt) } };
+}
 
 /** One arbitrary call of an effect, and what each claim on single calls says of it. */
 class Sample {
@@ -102,7 +111,8 @@ function shortest(free: readonly Steps[], bounded: readonly Steps[]): Free["argu
 }
 
 class Judge {
-  private readonly samples: Map<Effect, Sample>;
+  /** For each number of arguments that the effect declares, or is called with. */
+  private readonly samples = new Map<Effect, Sample[]>();
   private readonly counts: Ceiling[];
   private readonly sums: Ceiling[];
   private readonly letter: string;
@@ -114,7 +124,13 @@ class Judge {
   ) {
     const stated = goals.goals.flatMap((goal) => goal.stated ?? []);
     const claims = stated.flatMap((each) => each.claims).filter(({ isPerCall, ceiling }) => isPerCall ?? ceiling);
-    this.samples = new Map(effects.map((effect) => [effect, new Sample(goals, effect, claims)]));
+    for (const effect of effects) {
+      const given = goals.reader.callsOf(effect).map(({ values }) => values.length);
+      const samples = [...new Set([effect.params.elements.length, ...given])].map(
+        (count) => new Sample(goals, withArity(effect, count), claims),
+      );
+      this.samples.set(effect, samples);
+    }
     const ceilings = claims.flatMap(({ ceiling }) => ceiling ?? []);
     this.counts = ceilings.filter(({ total, most }) => !total.select && !total.key && most < LONG);
     this.sums = ceilings.filter(({ total }) => total.select && this.onlyGrows(total));
@@ -131,11 +147,13 @@ class Judge {
 
   /** Otherwise one call could make room in a sum for any other. */
   private onlyGrows(total: Total): boolean {
-    return [...this.samples].every(([effect, sample]) => {
-      if (effect.adopted) return sample.reader.select(total.of).occurrences.length === 0;
-      const shrinks = not(sample.adds(total, (amount) => le(ZERO, amount)));
-      return this.isImpossible(sample.orUnfollowed(and(sample.allowed, sample.required, shrinks)));
-    });
+    return [...this.samples].every(([effect, samples]) =>
+      samples.every((sample) => {
+        if (effect.adopted) return sample.reader.select(total.of).occurrences.length === 0;
+        const shrinks = not(sample.adds(total, (amount) => le(ZERO, amount)));
+        return this.isImpossible(sample.orUnfollowed(and(sample.allowed, sample.required, shrinks)));
+      }),
+    );
   }
 
   private farFetched(sample: Sample, { alt, lengthAt }: Case): Term {
@@ -148,14 +166,33 @@ class Judge {
         and(sample.required, or(alt.nan, lt(alt.real, constant(-HUGE)))),
       );
     if (alt?.kind !== "string") return TRUE;
-    const starts = ROOTS.map((root) => has("prefix", alt.term, constant(root + this.letter)));
-    return and(any(starts), has("suffix", alt.term, constant(this.letter)));
+    const isMarked = (mark: string): Term =>
+      and(
+        any(ROOTS.map((root) => has("prefix", alt.term, constant(root + mark)))),
+        has("suffix", alt.term, constant(mark)),
+      );
+    return or(isMarked(this.letter), isMarked(NONSENSE));
   }
 
   of(effect: Effect): Free {
-    const sample = this.samples.get(effect)!;
+    const { elements, rest } = effect.params;
+    const verdicts = this.samples.get(effect)!.map((sample) => this.judge(sample, elements.length));
+    const [free, bounded] = [verdicts.flatMap((each) => each.free), verdicts.flatMap((each) => each.bounded)];
+    const keys = new Set(free.map((steps) => JSON.stringify(steps)));
+    const paths = shortest(
+      free,
+      bounded.filter((steps) => !keys.has(JSON.stringify(steps))),
+    );
+    return {
+      arguments: rest ? [...paths, [String(elements.length)]] : paths,
+      calls: verdicts.some(({ calls }) => calls),
+    };
+  }
+
+  /** Of the parts of the first `count` arguments. */
+  private judge(sample: Sample, count: number): { free: Steps[]; bounded: Steps[]; calls: boolean } {
     const limits = this.sums.map(({ total, most }) => sample.adds(total, (amount) => le(amount, constant(most))));
-    const parts = partsOf(sample.reader.calls[0]!.step.args, sample.indices);
+    const parts = partsOf(sample.reader.calls[0]!.step.args.slice(0, count), sample.indices);
     const allowed = and(sample.allowed, ...limits);
     const tested = new Set(unknownsIn([allowed, ...this.search.known([allowed], 1)]));
     const isRefused = (call: Term): boolean => this.isImpossible(sample.orUnfollowed(and(allowed, call)));
@@ -176,10 +213,8 @@ class Judge {
 
     const bounded = parts.filter(isBounded);
     const stepsOf = (some: Part[]): Steps[] => some.map(({ steps }) => steps);
-    const free = shortest(stepsOf(parts.filter((part) => !bounded.includes(part))), stepsOf(bounded));
-    const { elements, rest } = effect.params;
-    const calls = !isRefused(not(sample.isCounted(this.counts)));
-    return { arguments: rest ? [...free, [String(elements.length)]] : free, calls };
+    const free = stepsOf(parts.filter((part) => !bounded.includes(part)));
+    return { free, bounded: stepsOf(bounded), calls: !isRefused(not(sample.isCounted(this.counts))) };
   }
 }
 
