@@ -1,9 +1,19 @@
 // `ts-surety/contracts`: contracts for any effect, imported tool or method of an adopted client. It has no effects.
 //
 // Nothing is known here of what an effect requires, so each contract also demands a plain value of the right kind.
-import { allOf, type AnyCallable, type Callable, type Contract, contract, type Effect, type Key } from "../index.js";
+import {
+  allOf,
+  type AnyCallable,
+  type Callable,
+  type Calls,
+  type Claim,
+  type Contract,
+  contract,
+  type Effect,
+  type Key,
+} from "../index.js";
 import { isAddress, isAddressAt } from "./internal/addresses.js";
-import { argumentWords, callsOf, type Path, type ValueAt, valuesAt } from "./internal/argument.js";
+import { argumentWords, callsOf, isGiven, type Path, type ValueAt, valuesAt } from "./internal/argument.js";
 import { isName, isPath, isWithin } from "./internal/paths.js";
 import { isAt, isUrl } from "./internal/urls.js";
 
@@ -131,10 +141,17 @@ export const onlyAfter = contract(
   { says: (effect, earlier) => `Calls ${nameOf(effect)} only after a call of ${nameOf(earlier)} has returned` },
 );
 
+/** Nothing flows into what is missing, so a path that names nothing must not do. */
+function flowAt(effect: AnyCallable, path: string, claim: (values: Calls<[unknown]>) => Claim): Claim {
+  const values = valuesAt(effect, path);
+  return allOf(values.every(isGiven), claim(values));
+}
+
 /** The argument is not computed from what `source` returned. It may be chosen by it. */
 export const notDerivedFrom: OnArgument<unknown, [source: AnyCallable]> = contract(
   "contracts.notDerivedFrom",
-  (effect: AnyCallable, path: string, source: AnyCallable) => valuesAt(effect, path).notDerivedFrom(source),
+  (effect: AnyCallable, path: string, source: AnyCallable) =>
+    flowAt(effect, path, (values) => values.notDerivedFrom(source)),
   {
     says: (effect, path, source) =>
       inEach(effect, path, `not computed from what ${nameOf(source)} returned, though it may be chosen by that`),
@@ -144,6 +161,7 @@ export const notDerivedFrom: OnArgument<unknown, [source: AnyCallable]> = contra
 /** Neither the argument, nor which calls are made, depends on what `source` returned. */
 export const independentOf: OnArgument<unknown, [source: AnyCallable]> = contract(
   "contracts.independentOf",
-  (effect: AnyCallable, path: string, source: AnyCallable) => valuesAt(effect, path).independentOf(source),
+  (effect: AnyCallable, path: string, source: AnyCallable) =>
+    flowAt(effect, path, (values) => values.independentOf(source)),
   { says: (effect, path, source) => inEach(effect, path, `the same whatever ${nameOf(source)} returned`) },
 );

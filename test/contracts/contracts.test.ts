@@ -67,6 +67,8 @@ test.each([
 test.each([
   ["list.*", [{ list: [] }, { list: [1, 1] }], [{}, { list: [1, 2] }, { list: 1 }, { list: new Array(1) }]],
   ["list?.*", [{}, { list: [1] }], [{ list: [2] }, { list: null }, { list: "1" }]],
+  ["list.*?", [{ list: [1, undefined] }], [{ list: [1, 2] }, {}]],
+  ["*?", [1, undefined], [2]],
   ["list.*.n", [{ list: [{ n: 1 }] }], [{ list: [{ n: 1 }, {}] }, { list: [null] }]],
   ["list.length", [{ list: [7] }], [{ list: [7, 8] }, { list: "7" }]],
   ["0?", [undefined, 1], [2, null]],
@@ -98,6 +100,7 @@ test.each([
   [contracts.atMost(shop.refunds.create, 0), "Calls shop.refunds.create at most 0 times per run"],
   [contracts.between(shop.refunds.create, "amount", 1, 9), "shop.refunds.create, amount is a number from 1 to 9"],
   [contracts.under(shop.refunds.create, "files?.*", ["a", "b"]), 'each of files, if given, is under "a" or "b"'],
+  [contracts.oneOf(shop.refunds.create, "amount is 1, and x", [1]), ', "amount is 1, and x" is 1'],
   [contracts.oneOf(shop.refunds.create, "1.mode", ['a" or "b']), 'mode of argument 2 is "a\\" or \\"b"'],
 ])("a refusal says what was promised: %#", async (contract, words) => {
   const run = runUnproved(async () => shop.refunds.create({ amount: 10, files: ["c"] }), [contract]);

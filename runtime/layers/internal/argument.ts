@@ -5,7 +5,7 @@
 // ends in `?`: then there is no value.
 import { type AnyCallable, type Calls, calls } from "../../index.js";
 
-type Index = `${number}` | `${number}?`;
+type Index = `${number | "*"}${"" | "?"}`;
 
 type Field<T, Name extends string> = unknown extends T
   ? unknown
@@ -38,9 +38,9 @@ type Below<T, Rest extends string> = Rest extends `${infer Step}.${infer More}`
   : Field<T, Bare<Rest>>;
 
 /** The type of what `P` names among the arguments `A`. It is `never` if that is nothing. */
-export type ValueAt<A extends unknown[], P extends string> = P extends Index | "*"
+export type ValueAt<A extends unknown[], P extends string> = P extends Index
   ? Position<A, Bare<P>>
-  : P extends `${infer First extends Index | "*"}.${infer Rest}`
+  : P extends `${infer First extends Index}.${infer Rest}`
     ? Below<Position<A, Bare<First>>, Rest>
     : Below<A[0], P>;
 
@@ -52,14 +52,15 @@ export type Path<A extends unknown[], P extends string, Kind = unknown> = [Value
     : P;
 
 function stepsOf(path: string): string[] {
-  return (/^(?:\*|\d+\??)(?:\.|$)/.test(path) ? path : `0.${path}`).split(".");
+  return (/^(?:\*|\d+)\??(?:\.|$)/.test(path) ? path : `0.${path}`).split(".");
 }
 
 const nameOf = (step: string): string => (step.endsWith("?") ? step.slice(0, -1) : step);
 
-function given(values: Calls<[unknown]>, step: string): Calls<[unknown]> {
-  return step.endsWith("?") ? values.where((value) => value !== undefined) : values;
-}
+export const isGiven = (value: unknown): boolean => value !== undefined;
+
+const given = (values: Calls<[unknown]>, step: string): Calls<[unknown]> =>
+  step.endsWith("?") ? values.where(isGiven) : values;
 
 /** The flow pass tells parameters apart, and not the elements of a rest parameter. */
 const PICKS: ((...args: unknown[]) => unknown)[] = [
@@ -69,10 +70,10 @@ const PICKS: ((...args: unknown[]) => unknown)[] = [
   (_first, _second, _third, fourth) => fourth,
 ];
 
-function argumentAt(all: Calls<unknown[]>, step: string): Calls<[unknown]> {
-  if (step === "*") return all.flatMap((...args) => args);
-  const position = Number(nameOf(step));
-  return given(all.map(PICKS[position] ?? ((...args) => args[position])), step);
+function argumentAt(all: Calls<unknown[]>, name: string): Calls<[unknown]> {
+  if (name === "*") return all.flatMap((...args) => args);
+  const position = Number(name);
+  return all.map(PICKS[position] ?? ((...args) => args[position]));
 }
 
 /** A text has no fields: a claim on one of its letters would pass for a bound on it. */
@@ -81,8 +82,8 @@ const field =
   (value: unknown): unknown =>
     typeof value === "object" ? (value as Record<string, unknown> | null)?.[name] : undefined;
 
-function below(values: Calls<[unknown]>, step: string): Calls<[unknown]> {
-  return step === "*" ? values.flatMap((list) => list as unknown[]) : given(values.map(field(nameOf(step))), step);
+function below(values: Calls<[unknown]>, name: string): Calls<[unknown]> {
+  return name === "*" ? values.flatMap((list) => list as unknown[]) : values.map(field(name));
 }
 
 export const callsOf = (effect: AnyCallable): Calls<unknown[]> => calls(effect as never);
@@ -90,16 +91,20 @@ export const callsOf = (effect: AnyCallable): Calls<unknown[]> => calls(effect a
 /** The values at `path` in a run's calls of `effect`. A `*` at what is no array breaks the claim. */
 export function valuesAt(effect: AnyCallable, path: string): Calls<[unknown]> {
   const [first, ...rest] = stepsOf(path);
-  return rest.reduce((values, step) => below(values, step), argumentAt(callsOf(effect), first!));
+  const top = given(argumentAt(callsOf(effect), nameOf(first!)), first!);
+  return rest.reduce((values, step) => given(below(values, nameOf(step)), step), top);
 }
+
+/** An odd name is quoted, so that it can pass neither for another nor for a part of the sentence. */
+const wordFor = (name: string): string => (/^(?:\*|[\w$-]+)$/.test(name) ? name : JSON.stringify(name));
 
 /** Such as `argument 2`, `options.mode, if given,` or `each of paths`. */
 export function argumentWords(path: string): string {
-  if (path === "*") return "each argument";
-  const [first, ...rest] = stepsOf(path).map((step) => nameOf(step));
+  const steps = stepsOf(path);
+  const [first, ...rest] = steps.map((step) => wordFor(nameOf(step)));
   const isEach = rest.at(-1) === "*";
   const inner = (isEach ? rest.slice(0, -1) : rest).join(".");
   const argument = first === "*" ? "each argument" : `argument ${Number(first) + 1}`;
   const whole = inner === "" ? argument : first === "0" && !/^[\d*]/.test(inner) ? inner : `${inner} of ${argument}`;
-  return `${isEach ? "each of " : ""}${whole}${path.includes("?") ? ", if given," : ""}`;
+  return `${isEach ? "each of " : ""}${whole}${steps.some((step) => step.endsWith("?")) ? ", if given," : ""}`;
 }

@@ -42,3 +42,13 @@ export const inAList = guaranteed([notDerivedFrom(send, "cc?.*", get)], async ()
 export const wholeArgument = guaranteed([notDerivedFrom(send, "to", get)], async () => {
   await send(JSON.parse(await get("/")) as { to: string; text: string });
 });
+
+// expect refuted
+export const namesNothing = guaranteed([notDerivedFrom(send, "cc", get)], async () => {
+  await send({ to: await get("/"), text: "" });
+});
+
+// expect proved
+export const mayBeLeftOut = guaranteed([notDerivedFrom(send, "cc?", get)], async () => {
+  await send({ to: await get("/"), text: "" });
+});
