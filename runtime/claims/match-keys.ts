@@ -1,8 +1,8 @@
 // Finds the keys that a match compares, as in `([id], { args }) => args[0] === id`, from the function's own text.
 // Nothing is taken from a receipt, which could be wrong or forged: a call that an index hides is a call let through.
 //
-// Sound because only one small form is understood: two parameters without defaults, and a body that is a chain of `&&`.
-// Where two keys differ, one link is false, and so is the match. Any other function has no keys.
+// Sound because only one small form is understood: two parameters without defaults, and a body that is a chain of `&&`
+// and assigns to nothing. Where two keys differ, one link is false, and so is the match. Any other function has no keys.
 
 /** An `item` is taken by an array pattern, and an `optional` member by `?.`. */
 export type Step = { key: string; by: "member" | "optional" | "item" };
@@ -11,9 +11,10 @@ type Path = { side: number; steps: Step[] };
 /** For each of the two parameters, the paths that the match reads, and those of them that it compares with the other's. */
 export type Keys = { keys: Step[][]; reads: Step[][] }[];
 
-const TOKEN = /\/\/.*|\/\*[^]*?\*\/|"[^"\\\n]*"|'[^'\\\n]*'|[\w$]+|[=!]==?|=>|&&|\|\||--|\?\.(?!\d)|\S/g;
-/** After any of these, the text could be read in more than one way. */
-const AMBIGUOUS = /^(?:[/`"'\\]|--|[^ -~]|function|var)$/;
+const TOKEN =
+  /\/\/.*|\/\*[^]*?\*\/|"[^"\\\n]*"|'[^'\\\n]*'|[\w$]+|[=!]==?|(?<![<>])[<>]=|=>|&&|\|\||--|\+\+|\?\.(?!\d)|\S/g;
+/** After any of these, the text could be read in more than one way, or a name could stand for another value. */
+const AMBIGUOUS = /^(?:[/`"'\\=]|--|\+\+|[^ -~]|function|var)$/;
 /** These bind less tightly than `&&`. */
 const LOOSER = /^(?:\|\||[?,;]|=>)$/;
 const NAME = /^[a-z_$][\w$]*$/i;

@@ -15,6 +15,7 @@ const KEYED = [
   "function same(now, earlier) { /* || */ return now[0] === earlier.args[0]; }",
   '([id, kind], { args: [other, how], }) => how !== "a || b" && id === other && !kind && String(id).length > 0',
   "([id, kind], { args }) => {\n// Both.\nreturn args[0] === id && args[1] === kind }",
+  "([id, n], { args }) => args[0] === id && (n <= 1 || n >= 2)",
   "(now, { args }) => now?.[0] === args?.[0] && (now[1] || true)",
 ];
 const OTHERS = [
@@ -37,6 +38,9 @@ const OTHERS = [
   "([id], { args }) => args[0] == id",
   "([id, other], earlier) => id === other",
   "([id = 1], { args }) => args[0] === id",
+  "([id], { args }) => (id = 1) && args[0] === id",
+  "([id], { args }) => ++id && args[0] === id",
+  "([id], { args }) => (id >>= 1, true) && args[0] === id",
   "([, id], { args: [, other] }) => other === id",
   "async (now, earlier) => now[0] === earlier[0]",
 ];
