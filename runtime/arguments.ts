@@ -128,12 +128,22 @@ function copy(types: (DataType | undefined)[], value: unknown): unknown {
   if (members.length > 0 && members.every((type) => "isBuffer" in type)) return clone(Buffer.from(value as Uint8Array));
   const tag = tagOf(value);
   const isWhole = ({ kind }: DataType): boolean =>
-    kind === "unknown" || kind === "instance" || (kind === "object" && tag !== "Object");
+    kind === "unknown" || kind === "instance" || (kind === "object" && tag !== "Object" && tag !== "Error");
   if (members.some(isWhole)) return clone(value);
 
+  const typesOf = (key: string): (DataType | undefined)[] =>
+    members.map((type) => propertyType(type as ObjectType, key));
+  if (tag === "Error") {
+    const error = clone(value) as Fields;
+    for (const key of Object.getOwnPropertyNames(error)) {
+      if (typesOf(key).some(Boolean)) error[key] = copy(typesOf(key), error[key]);
+      else delete error[key];
+    }
+    return error;
+  }
   if (tag === "Object") {
     const declared = Object.entries(value as Fields).flatMap(([key, field]) => {
-      const fieldTypes = members.map((type) => propertyType(type as ObjectType, key));
+      const fieldTypes = typesOf(key);
       return fieldTypes.some(Boolean) ? [[key, copy(fieldTypes, field)]] : [];
     });
     return Object.fromEntries(declared);

@@ -28,6 +28,12 @@ test.each([
   expect(send(T.tuple(type), given)).toStrictEqual([expected]);
 });
 
+test("the body gets what is declared of an error that stands for an object", () => {
+  const given = Object.assign(new Error("x"), { at: { x: 1, y: 2 }, admin: true });
+  const [got] = send(T.tuple(T.object({ message: T.string, at: point })), given);
+  expect([got.message, { ...got }]).toEqual(["x", { at: { x: 1 } }]);
+});
+
 test.each([
   [T.string, ["production"], "arguments[0] has type Array, but must be string"],
   [T.string, new String("a"), "arguments[0] has type String, but must be string"],
