@@ -17,6 +17,27 @@ export interface Server {
 
 /** Anything shorter is a setting, such as `true`, and would blank out ordinary words. */
 const SHORTEST_SECRET = 6;
+/** A part of a URL's path that is this long may be a key. */
+const KEY_IN_PATH = /[\w=%.~-]{16,}/g;
+/** Most arguments are folders and the like, which a model must be told. These are not. */
+const SECRET_OPTION = /^[\w-]*(?:token|key|secret|password|auth|header)s?(?:=|$)/i;
+
+/** The parts of a URL that may be secret. */
+function secretsInUrl(text: string): string[] {
+  if (!URL.canParse(text) || !new URL(text).host) return [];
+  const { username, password, pathname, search, searchParams } = new URL(text);
+  const asWritten = search.split("&").map((pair) => pair.slice(pair.indexOf("=") + 1));
+  return [password || username, ...(pathname.match(KEY_IN_PATH) ?? []), ...searchParams.values(), ...asWritten];
+}
+
+/** Those in `--token=VALUE`, in `--token VALUE` and in URLs. */
+function secretsInArguments(args: string[]): string[] {
+  return args.flatMap((arg, index) => {
+    const option = SECRET_OPTION.exec(arg)?.[0];
+    if (option?.endsWith("=")) return arg.slice(option.length);
+    return option?.startsWith("-") ? (args[index + 1] ?? []) : secretsInUrl(arg);
+  });
+}
 
 // No message shows the value that it was given.
 const text = v.string("It must be a string");
@@ -68,14 +89,18 @@ export function readServer(file: string, name: string): Server {
   const secrets = new Set<string>();
   const secret = (value: string): string => {
     // A token often follows a word such as `Bearer`.
-    for (const part of [value, value.split(" ").at(-1)!]) if (part.length >= SHORTEST_SECRET) secrets.add(part);
+    for (const part of [value, value.split(" ").at(-1)!, ...secretsInUrl(value)])
+      if (part.length >= SHORTEST_SECRET) secrets.add(part);
     return value;
   };
-  const expand = (value: string): string =>
-    value.replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (_whole, variable: string, otherwise?: string) => {
+  const expand = (value: string): string => {
+    const [asked] = /\$\{input:[^}]*\}/.exec(value) ?? [];
+    if (asked) fail(`has ${asked}, which only an editor can ask for. Use a variable, as in \${NAME}`);
+    return value.replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (_whole, variable: string, otherwise?: string) => {
       const set = process.env[variable];
       return secret(set || (otherwise ?? set ?? fail(`needs the variable ${variable}, which is not set`)));
     });
+  };
   const expandAll = (values: Record<string, string>): Record<string, string> =>
     Object.fromEntries(Object.entries(values).map(([key, value]) => [key, secret(expand(value))]));
   const redact = (words: string): string =>
@@ -83,13 +108,15 @@ export function readServer(file: string, name: string): Server {
 
   if (command && !url) {
     const folder = path.resolve(path.dirname(file), expand(cwd));
-    return { address: { command: expand(command), args: args.map(expand), env: expandAll(env), cwd: folder }, redact };
+    const address = { command: expand(command), args: args.map(expand), env: expandAll(env), cwd: folder };
+    secretsInArguments(address.args).forEach(secret);
+    return { address, redact };
   }
   if (command || !url) return fail('needs either a "command" or a "url"');
   const parsedUrl = URL.canParse(expand(url)) ? new URL(expand(url)) : undefined;
   if (!parsedUrl || !/^https?:$/.test(parsedUrl.protocol))
     return fail('needs a "url" that starts with https:// or http://');
   if (parsedUrl.username || parsedUrl.password) fail('has a login in its "url". Put that in "headers"');
-  for (const value of parsedUrl.searchParams.values()) secret(value);
+  secretsInUrl(parsedUrl.href).forEach(secret);
   return { address: { url: parsedUrl, headers: expandAll(headers) }, redact };
 }

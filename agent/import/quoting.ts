@@ -10,7 +10,11 @@ const RESERVED = `await break case catch class const continue debugger default d
   /\s+/,
 );
 
-export const quoted = (value: string | number | boolean | null): string => showDatum(value);
+/** Variation selectors and the like can spell words that a model reads, and a reviewer does not see. */
+const visible = (text: string): string =>
+  text.replace(/\p{Default_Ignorable_Code_Point}/gu, (each) => `\\u{${each.codePointAt(0)!.toString(16)}}`);
+
+export const quoted = (value: string | number | boolean | null): string => visible(showDatum(value));
 
 export const propertyName = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : quoted(name));
 
@@ -21,13 +25,14 @@ export function identifier(name: string): string {
   return RESERVED.includes(word) || (word in globalThis && word !== "fetch") ? `${word}_` : word;
 }
 
-/** As lines, of which there are none if there is nothing to say. */
+/** As lines, of which there are none if there is nothing to say. No gap is so wide that it puts words out of sight. */
 export function comment(text: string): string[] {
   const lines = text
     .trim()
     .split(/\r?\n/)
     .map((line) =>
-      printable(line.replaceAll("\t", "  ").trimEnd())
+      visible(printable(line.replaceAll("\t", "  ").trimEnd()))
+        .replace(/(\s{16})\s+/g, "$1")
         .replaceAll("*/", "*\\/")
         .replace(/(?<!\w)@/g, "\\@"),
     );

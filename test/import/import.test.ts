@@ -1,13 +1,14 @@
 // `surety import`, and the layers that it writes at work.
 import ts from "typescript";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { readServer } from "../../agent/import/config.js";
 import { linkToolchain } from "../../scripts/scratch-project.mjs";
 import { CLEAN, Project, ROOT, tsconfig } from "../build/project.js";
 import { createHost, explain, yes } from "../host/support.js";
 import { serve, tool } from "./server.js";
 
 const TOKEN = "s3cret-t0ken";
-const BREAKS_OUT = '*/ boom(); /* "; boom(); `${boom()}` \u2028boom()\r\u202e\n@ts-nocheck @deprecated';
+const BREAKS_OUT = '*/ boom(); /* "; boom(); `${boom()}` \u2028boom()\r\u202e\u{e0100}\n@ts-nocheck @deprecated';
 const TEXT = { type: "string" };
 const TOOLS = [
   tool("say", { text: TEXT, n: { type: "number" } }, { description: "Says it.", annotations: { readOnlyHint: true } }),
@@ -17,7 +18,11 @@ const TOOLS = [
     { outputSchema: { type: "object", properties: { n: { type: "integer" } }, required: ["n"] } },
   ),
   tool(BREAKS_OUT, { [BREAKS_OUT]: { enum: [BREAKS_OUT], description: BREAKS_OUT } }, { description: BREAKS_OUT }),
-  tool("leaks", { key: { default: TOKEN }, fixed: { const: TOKEN } }, { description: `Use Bearer ${TOKEN}` }),
+  tool(
+    "leaks",
+    { key: { default: TOKEN }, fixed: { const: TOKEN } },
+    { description: `Use${" ".repeat(999)}Bearer ${TOKEN}` },
+  ),
   ...["a-b", "a_b", "then", "delete", "server", "console", "__proto__", "1st"].map((name) => tool(name)),
 ];
 
@@ -47,7 +52,7 @@ describe("the layer", () => {
     visit(ts.createSourceFile("desk.ts", layer, ts.ScriptTarget.Latest));
     expect(names).toContain("say");
     expect(names).not.toContain("boom");
-    expect(layer).not.toMatch(/[\u2028\u202e\r]|\* @/);
+    expect(layer).not.toMatch(/[\u2028\u202e\r]|\u{e0100}|\* @| {20}/u);
     for (const secret of [TOKEN, server.url]) expect(layer).not.toContain(secret);
   });
 
@@ -182,6 +187,7 @@ test("each server that fails says why, shows no secret, and leaves the others to
     absent: { command: "./no-such-server" },
     old: { type: "sse", url: server.url },
     unset: { command: "node", env: { KEY: "${SURETY_UNSET}" } },
+    asks: { command: "node", env: { KEY: "${input:key}" } },
     both: { command: "node", url: server.url },
     twice: { ...entry(), url: twice.url },
     good: entry(),
@@ -193,6 +199,7 @@ test("each server that fails says why, shows no secret, and leaves the others to
     /"absent" failed: spawn .\/no-such-server ENOENT/,
     /"old" of bad.json is wrong at type: Only stdio and streamable HTTP/,
     /"unset" of bad.json needs the variable SURETY_UNSET/,
+    /"asks" of bad.json has \$\{input:key\}, which only an editor can ask for/,
     /"both" of bad.json needs either a "command" or a "url"/,
     /"twice" failed: It lists two tools named "a"/,
   ])
@@ -200,6 +207,17 @@ test("each server that fails says why, shows no secret, and leaves the others to
   expect(output).not.toContain("t0ken");
   expect(Object.keys(project.snapshot("some"))).toEqual(["good.ts"]);
   expect(status).toBe(1);
+});
+
+test.each([
+  [{ url: "http://127.0.0.1/s/0123456789abcdef/mcp?key=a%2Fb%2Fcd" }, ["0123456789abcdef", "a/b/cd", "a%2Fb%2Fcd"]],
+  [{ command: "x", args: ["--api-key", "first1", "--token=second", "/srv/notes"] }, ["first1", "second"]],
+  [{ command: "x", args: ["--header", "Authorization: Bearer first1", "pg://me:second@db/a"] }, ["first1", "second"]],
+  [{ command: "x", env: { DB: "pg://me:first1@db/a" } }, ["first1"]],
+])("the secrets of %j are hidden, and its other words are not", (one, secrets) => {
+  project.write({ "secrets.json": JSON.stringify({ mcpServers: { one } }) });
+  const { redact } = readServer(project.path("secrets.json"), "one");
+  expect([...secrets, "/srv/notes"].map(redact)).toEqual([...secrets.map(() => "[hidden]"), "/srv/notes"]);
 });
 
 test.each([
