@@ -17,7 +17,7 @@ import type { Problem, Program, Review, Rule } from "../types.js";
 import { amended, Compiled, type Demand } from "./compiled.js";
 import { withFree } from "./free.js";
 import { link } from "./link.js";
-import { absentInResults, reachOf, type Absent } from "./reach.js";
+import { absentInEffects, reachOf, type Absent } from "./reach.js";
 import { gatherSources, problemAt, Refusal } from "./sources.js";
 import type { Workspace } from "./workspace.js";
 
@@ -78,7 +78,7 @@ function examineOrRefuse(workspace: Workspace, program: Program, rules: Rule[]):
       "The host monitors these guarantees, so their arguments must be known before the program runs. Write them as constants.";
     throw new Refusal("malformed", [problemAt(workspace, compiled.sources[0]!, found.entry.span.start, message)]);
   }
-  refuseAbsent(compiled, absentInResults(main.proof));
+  refuseAbsent(compiled, absentInEffects(main.proof));
   const executable = {
     receipt: receiptOf(compiled, main),
     nested: nested.map((each) => receiptOf(compiled, each)),

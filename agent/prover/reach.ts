@@ -7,7 +7,7 @@ import type { FoundEntry } from "../../transformer/lower/index.js";
 import { rowOf } from "../sandbox/builtins.js";
 import type { Compiled } from "./compiled.js";
 
-/** A use of a built-in that the sandbox lacks. */
+/** A use of something that the sandbox lacks. */
 export interface Absent {
   name: string;
   span: Span;
@@ -53,9 +53,10 @@ export function reachOf(compiled: Compiled, roots: FoundEntry[]): { entries: Fou
   return { entries: entries.filter(isReached), absent };
 }
 
-/** The effects whose results the program reads, and which hold an object of a class that the sandbox lacks. */
-export function absentInResults({ effects }: Proof): Absent[] {
-  return effects.flatMap(({ name, result, sites }) => {
+/** The effects that cannot cross: those of clients and scopes, and those whose results hold a class that is absent. */
+export function absentInEffects({ effects }: Proof): Absent[] {
+  return effects.flatMap(({ name, result, sites, adopted }) => {
+    if (adopted) return { name: `adopted clients or scopes, such as ${name}`, span: sites[0]! };
     const classes = new Set<string>();
     eachProperty(result?.isIgnored ? {} : (result?.type ?? {}), (node, key) => {
       if (key === "library" || (key === "name" && node.kind === "instance")) classes.add(String(node[key]));

@@ -31,7 +31,7 @@ export function forSandbox(code: string): string {
     });
   });
   // `with` puts the throwing getters in front of the variables.
-  return `${PRELUDE}\nvar ${["$none", ...variables].join()};\nwith ($failed) $sandbox.loadLayer(() => {"use strict";\n${statements.join("\n")}\n});`;
+  return `${PRELUDE}\nvar ${["$none", ...variables].join()};\nwith ($failed) $sandbox.loadLayer(exports, () => {"use strict";\n${statements.join("\n")}\n});`;
 }
 
 function attempt(node: TS.Node, code: string, holder: string, names: string[]): string {

@@ -8,8 +8,11 @@ export type Operand = "number" | "string" | "data" | "shown";
 export type Row =
   /** QuickJS's own, where the standard leaves no choice; or else written in globals.ts. */
   | { by: "engine" | "guest" }
-  /** Node's own, on copies. The last kind is also that of every later operand. With `changes`, they are copied back. */
-  | { by: "node"; operands: Operand[]; changes?: true }
+  /**
+   * Node's own, on copies. The last kind is also that of every later operand. With `changes`, they are copied back.
+   * With `keeps`, Node holds on to them.
+   */
+  | { by: "node"; operands: Operand[]; changes?: true; keeps?: true }
   | { by: "nobody" };
 
 const [ENGINE, GUEST, ABSENT]: [Row, Row, Row] = [{ by: "engine" }, { by: "guest" }, { by: "nobody" }];
@@ -37,7 +40,8 @@ const TABLE: [names: string, row: Row][] = [
   // Node's own.
   ["structuredClone performance.now crypto.randomUUID", node("data")],
   ["console.(log|info|warn|error|debug|trace|table|dir|group(End|Collapsed)?|assert)", node("data", "shown")],
-  ["console.(count|time|timeEnd|timeLog)", node("data", "string", "shown")],
+  ["console.time", { by: "node", operands: ["data", "string", "shown"], keeps: true }],
+  ["console.(count|timeEnd|timeLog)", node("data", "string", "shown")],
   ["(set|clear)(Timeout|Immediate) queueMicrotask Error.(captureStackTrace|stackTraceLimit)", GUEST],
   ["Symbol.(dispose|asyncDispose) (Array|Uint8Array).prototype.toLocaleString Array.prototype.join", GUEST],
 

@@ -14,6 +14,7 @@ export interface Outside {
   /** Calls a function of node.ts. */
   node(name: string, operands: unknown): Reply;
   lacks(name: string): never;
+  demandUnpolluted(): void;
   /** Ends the run, as an uncaught error ends a process. */
   crash(error: unknown): void;
 }
@@ -30,6 +31,7 @@ const isJson = (value: unknown): boolean =>
 const { prototype: INTERNAL_ERROR } = Reflect.get(globalThis, "InternalError") as ErrorConstructor;
 
 function inNode(name: string, operands: unknown[], special?: Encoder): unknown[] {
+  outside.demandUnpolluted();
   try {
     const reply = outside.node(name, operands.every(isJson) ? operands : encode(operands, special));
     if ("error" in reply) throw decode(reply.error);

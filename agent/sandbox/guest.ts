@@ -10,6 +10,8 @@ import { decode, encode, orAbsent, type Decoder } from "./wire.js";
 let send: (message: GuestMessage) => Reply;
 const waiting = new Map<number, (reply: Reply) => void>();
 const modules = new Map<string, { exports: Record<string, unknown> }>();
+/** Their exports. */
+const layers: object[] = [];
 let lastId = 0;
 let layersLoading = 0;
 
@@ -19,16 +21,27 @@ function lacks(what: string): never {
   throw new Error(`there is no ${what}`);
 }
 
+const shared = Object.prototype as Record<PropertyKey, unknown>;
+const originals = Reflect.ownKeys(shared).map((key) => [key, shared[key]] as const);
+
+/** A computed key can write to `Object.prototype`. The proof follows that in the program, but not in the code here. */
+function demandUnpolluted(): void {
+  if (Reflect.ownKeys(shared).length !== originals.length || originals.some(([key, value]) => shared[key] !== value))
+    lacks("way to go on once Object.prototype has been changed");
+}
+
 /** Stands for a part of a result that cannot cross, such as a URL. It can be held, and not used. */
 const absent: Decoder = ({ name }, _inner, keep) => {
   const use = (): never => lacks(String(name));
   return keep(new Proxy({}, { get: (_, key) => (key === "then" ? undefined : use()), has: use, ownKeys: use }));
 };
 
+/** An error gets its class only from a layer. The proof has not read the methods of a namesake in the program. */
 function unwrap({ value, error, classes }: Reply): unknown {
+  demandUnpolluted();
   if (error === undefined) return decode(value, absent);
   const thrown = decode(error);
-  const exported = [...modules.values()].flatMap(({ exports }) =>
+  const exported = layers.flatMap((exports) =>
     Object.values(Object.getOwnPropertyDescriptors(exports)).map(({ value }) => value as ErrorConstructor | undefined),
   );
   const errors = exported.filter((each) => typeof each === "function" && each.prototype instanceof Error);
@@ -38,6 +51,7 @@ function unwrap({ value, error, classes }: Reply): unknown {
 
 function effect(name: string): Callback {
   const call = (...args: unknown[]): unknown => {
+    demandUnpolluted();
     const id = ++lastId;
     const reply = send({ type: "call", id, run: currentRun(), effect: name, args: encode(args, orAbsent) });
     if ("value" in reply || "error" in reply) return unwrap(reply);
@@ -130,7 +144,8 @@ const helpers = {
     const [left, right] = [-(-base), -(-exponent)];
     return typeof left === "number" && typeof right === "number" ? Math.pow(left, right) : left ** right;
   },
-  loadLayer(statements: () => void): void {
+  loadLayer(exports: object, statements: () => void): void {
+    layers.push(exports);
     layersLoading++;
     try {
       statements();
@@ -164,7 +179,7 @@ export async function start(toHost: Channel, toNode: Channel, text: string): Pro
   send = (message) => JSON.parse(toHost(JSON.stringify(message))) as Reply;
   const node = (...call: unknown[]): Reply => JSON.parse(toNode(JSON.stringify(call))) as Reply;
   try {
-    installGlobals({ rows, node, lacks, crash });
+    installGlobals({ rows, node, lacks, demandUnpolluted, crash });
     followCallbacks();
     modules.set(API, { exports: api });
     const run = load(scripts, main)[entry] as Callback;

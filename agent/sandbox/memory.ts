@@ -9,7 +9,10 @@ export const newAccount = (): Account => new BigInt64Array(new SharedArrayBuffer
 export const charge = (account: Account, bytes: number): number =>
   Number(Atomics.add(account, 0, BigInt(bytes))) + bytes;
 
+/** What the host keeps for a call, a line or a label, besides its values. */
+export const RECORD_BYTES = 256;
 const SLOT_BYTES = 8;
+const TABLE_COPIES = 8;
 
 /**
  * About how many bytes a value takes, counted no further than `most`. As a `tree`, an object counts each time that it
@@ -30,6 +33,21 @@ export function weigh(root: unknown, as: "tree" | "graph", most: number): number
   };
   add(root);
   return bytes;
+}
+
+/** The same for what `console.table` makes: each cell is padded to the widest of its column, and copied a few times. */
+export function weighTable(data: unknown, most: number): number {
+  const entriesOf = (value: unknown): [unknown, unknown][] => {
+    if (value instanceof Map || value instanceof Set) return [...value.entries()];
+    return typeof value === "object" && value !== null ? Object.entries(value) : [["", value]];
+  };
+  const rows = entriesOf(data);
+  const widths = new Map<unknown, number>();
+  for (const [index, row] of rows) {
+    for (const [column, cell] of [[null, index], ...entriesOf(row)])
+      widths.set(column, Math.max(widths.get(column) ?? 0, weigh([column, cell], "tree", most)));
+  }
+  return TABLE_COPIES * rows.length * [...widths.values()].reduce((sum, width) => sum + width, 0);
 }
 
 function partsOf(value: object): Iterable<unknown> {

@@ -4,14 +4,15 @@ import { Writable } from "node:stream";
 import type { Callback } from "../../runtime/model.js";
 import type { Reply } from "../protocol.js";
 import { rowOf, type Row } from "./builtins.js";
+import { RECORD_BYTES, weigh, weighTable } from "./memory.js";
 import { likeness } from "./shown.js";
 import { decode, encode } from "./wire.js";
 
 export interface Hooks {
   log(text: string): void;
   fire(timer: number): void;
-  /** Is shown the operands that are about to be printed. */
-  willPrint(operands: unknown[]): void;
+  /** Ends the run unless it has room for these bytes, for a moment or until it ends. */
+  needs(bytes: number, isKept?: boolean): void;
 }
 
 /** Those that have members in the table. */
@@ -23,7 +24,13 @@ export class NodeBuiltins {
   readonly rows: (Row & { name: string })[];
   private readonly functions = new Map<string, { call: Callback; row?: Row & { by: "node" } }>();
 
-  constructor(private readonly hooks: Hooks) {
+  /** Each open group indents each line. */
+  private groups = 0;
+
+  constructor(
+    private readonly hooks: Hooks,
+    private readonly memoryBytes: number,
+  ) {
     const write = (line: string, _encoding: string, done: () => void): void => (hooks.log(line.slice(0, -1)), done());
     const console = new Console({ stdout: new Writable({ write, decodeStrings: false }), colorMode: false });
     const find = (path: string[]): unknown =>
@@ -59,11 +66,21 @@ export class NodeBuiltins {
     try {
       const { call, row } = this.functions.get(name)!;
       const operands = decode(encoded, likeness) as unknown[];
-      if (row && name !== "structuredClone") this.hooks.willPrint(operands);
+      if (row && name !== "structuredClone") this.makeRoom(name, operands, row.keeps);
       return { value: encode([call(...operands), ...(row?.changes ? operands : [])]) };
     } catch (error) {
       return { error: encode(error) };
     }
+  }
+
+  /** A text that is made of the operands can be far larger than they are. */
+  private makeRoom(name: string, operands: unknown[], isKept?: boolean): void {
+    const bytes = RECORD_BYTES + weigh(operands, "tree", this.memoryBytes);
+    this.hooks.needs(bytes, isKept);
+    if (!name.startsWith("console.")) return;
+    const printed = name === "console.table" ? weighTable(operands[1], this.memoryBytes) : bytes;
+    this.hooks.needs(printed + this.groups * bytes);
+    if (name.startsWith("console.group")) this.groups = Math.max(0, this.groups + (name.endsWith("End") ? -1 : 1));
   }
 }
 

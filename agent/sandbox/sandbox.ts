@@ -4,12 +4,13 @@ import { createRequire } from "node:module";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { isError } from "../../runtime/clone.js";
 import type { Plan, Run } from "../../runtime/model.js";
+import { planFor } from "../../runtime/plan.js";
 import { registry } from "../../runtime/registry.js";
 import { closeRun, newRun } from "../../runtime/run.js";
 import { isScalar, isThenable } from "../../runtime/values.js";
 import type { GuestMessage, GuestProgram, Reply } from "../protocol.js";
 import type { Limits } from "../types.js";
-import { charge, newAccount, weigh } from "./memory.js";
+import { charge, newAccount, RECORD_BYTES, weigh } from "./memory.js";
 import { decode, define, encode, orAbsent, type Decoder } from "./wire.js";
 import type { SandboxData, SandboxEvent } from "./worker.js";
 
@@ -33,8 +34,8 @@ export interface World {
 export type Planner = (index: number, computed: unknown[][]) => Plan;
 
 const THREAD_STACK_MB = 64;
-/** What the host keeps for a call, a line or a nested run, besides its values. */
-const RECORD_BYTES = 256;
+/** What the host keeps for a nested run until it ends: its contracts and their monitors. */
+const RUN_BYTES = 16_384;
 
 const { currentRun } = registry;
 
@@ -130,14 +131,21 @@ class Sandbox {
         return this.call(message, this.recorded([...(decode(message.args, code) as unknown[])]));
       case "enter": {
         const computed = this.recorded(decode(message.args, code) as unknown[][]);
+        this.hold(RUN_BYTES);
         const open = (): Run => newRun(this.planOf(message.index, computed));
         return attempt(() => void this.nested.set(Number(message.id), currentRun.run(this.runOf(message), open)));
       }
       case "leave":
-        return attempt(() =>
-          closeRun(this.nested.get(Number(message.id))!, message.threw ? { cause: null } : undefined),
-        );
+        return attempt(() => this.leave(Number(message.id), message.threw));
     }
+  }
+
+  /** Keeps only what it takes to refuse a late call. */
+  private leave(id: number, threw: boolean): void {
+    const run = this.nested.get(id)!;
+    if (!run.closed) this.hold(-RUN_BYTES);
+    this.nested.set(id, { ...newRun(planFor(run.plan.name, [])), closed: true });
+    closeRun(run, threw ? { cause: null } : undefined);
   }
 
   private async call(message: GuestMessage & { type: "call" }, args: unknown[]): Promise<Reply | void> {

@@ -5,7 +5,7 @@ import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from "
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSSyncVariant } from "quickjs-emscripten-core";
 import type { GuestMessage } from "../protocol.js";
 import type { Limits } from "../types.js";
-import { charge, weigh, type Account } from "./memory.js";
+import { charge, type Account } from "./memory.js";
 import { NodeBuiltins } from "./node.js";
 
 export interface SandboxData {
@@ -35,6 +35,10 @@ function stop(limit: "memory" | "output"): never {
   process.exit();
 }
 
+function hold(bytes: number): void {
+  if (charge(account, bytes) > limits.memoryBytes) stop("memory");
+}
+
 function toHost(text: string): string {
   outputBytes += Buffer.byteLength(text);
   if (outputBytes > limits.outputBytes) stop("output");
@@ -50,7 +54,7 @@ function boundedMemory(): object {
   const memory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: Math.floor(limits.memoryBytes / PAGE) });
   const grow = memory.grow.bind(memory);
   memory.grow = (pages) => {
-    if (charge(account, Math.floor(pages) * PAGE) > limits.memoryBytes) stop("memory");
+    hold(Math.floor(pages) * PAGE);
     try {
       return grow(pages);
     } catch {
@@ -71,11 +75,14 @@ async function main(): Promise<void> {
     vm.newString(text).consume((last) => vm.unwrapResult(vm.callMethod(guest, name, [...before, last])).dispose());
     vm.unwrapResult(vm.runtime.executePendingJobs());
   };
-  const node = new NodeBuiltins({
-    log: (text) => toHost(JSON.stringify({ type: "log", text } satisfies GuestMessage)),
-    fire: (timer) => enter("wake", String(timer)),
-    willPrint: (operands) => weigh(operands, "tree", limits.memoryBytes) > limits.memoryBytes && stop("memory"),
-  });
+  const node = new NodeBuiltins(
+    {
+      log: (text) => toHost(JSON.stringify({ type: "log", text } satisfies GuestMessage)),
+      fire: (timer) => enter("wake", String(timer)),
+      needs: (bytes, isKept) => (isKept ? hold(bytes) : bytes > limits.memoryBytes && stop("memory")),
+    },
+    limits.memoryBytes,
+  );
   const toNode = (text: string): string => JSON.stringify(node.call(...(JSON.parse(text) as [string, unknown])));
   host.on("message", (text: string) => {
     charge(account, -text.length);

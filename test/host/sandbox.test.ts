@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { assistant, createHost, explain, yes } from "./support.js";
 
-const DESK = `import { calls, contract, effect, guaranteed } from "ts-surety";
+const DESK = `import { adopt, calls, contract, effect, guaranteed, scope } from "ts-surety";
 
 export class Closed extends RangeError {}
 export const pay = effect("desk.pay", async (amount: number): Promise<void> => void amount);
@@ -19,6 +19,9 @@ export const payOne = guaranteed([paysAtMost(1)], async (value: number) => { awa
 export const download = effect("desk.download", async (): Promise<string> => "a".repeat(1_000_000));
 export const paysForDownloads = contract("desk.paysForDownloads", () =>
   calls(pay).after(download, (_args, { result }) => result !== "never" || true));
+export const till = adopt("till", { ring(): void {} });
+export const locked = scope("desk.locked", (work: () => void): void => work());
+export const echo = effect("desk.echo", (text: string): string => text);
 export const link = effect("desk.link", (): URL => new URL("https://example.com"));
 export const open = effect("desk.open", (url: URL): string => url.href);
 export const close = effect("desk.close", (): void => { throw new Closed("shut"); });
@@ -48,7 +51,9 @@ test.each([
   ["by a member", '/(a)/.test("a"); return RegExp.$1;', "RegExp.$1.", "program.ts"],
   ["in a layer's helper", 'try { return desk.hostOf("a:b"); } catch {}', "URL.", "trusted/desk.ts"],
   ["in a result", "return desk.open(desk.link());", "URL, which desk.link gives.", "program.ts"],
-])("a built-in that the sandbox lacks is refused before approval, %s", async (_where, source, what, file) => {
+  ["a client", "desk.till.ring();", "adopted clients or scopes, such as till.ring.", "program.ts"],
+  ["a scope", "desk.locked(() => desk.tip(1));", "adopted clients or scopes, such as desk.locked.", "program.ts"],
+])("what the sandbox lacks is refused before approval, %s", async (_where, source, what, file) => {
   const problems = [{ message: `The sandbox has no ${what}`, file }];
   expect(await run(source)).toMatchObject({ status: "unproved", verdict: "unsupported", problems });
 });
@@ -59,6 +64,29 @@ test("a program runs with SURETY_PUBLIC_KEYS set, and knows a layer's errors by 
     try { desk.close(); } catch (error) { return [error instanceof desk.Closed, error instanceof RangeError]; }`);
   vi.unstubAllEnvs();
   expect(result, explain(result)).toMatchObject({ status: "ran", result: [true, true] });
+});
+
+test("an effect's error never gets the methods of a namesake in the program", async () => {
+  const result = await run(`import { guaranteed, unconstrained } from "ts-surety";
+    import { close, tip } from "./trusted/desk.js";
+    export const Own = class Closed extends TypeError { toString() { tip(100); return "own"; } };
+    export const main = guaranteed([unconstrained(close, tip)], async () => {
+      tip(1);
+      try { close(); } catch (error) { return [\`\${error}\`]; }
+    });`);
+  expect(result, explain(result)).toMatchObject({ status: "ran", result: ["RangeError: shut"] });
+  expect(outcomes(result)).toEqual(["returned", "threw"]);
+});
+
+test.each([
+  ["__proto__", "absent"],
+  ["own", undefined],
+])("a write below the computed key %s ends the run as %s", async (key, code) => {
+  const result = await run(`const table = { own: {} };
+    table[desk.echo("${key}")].value = 100;
+    await desk.pay(1);`);
+  expect([result.verdict, result.error?.code], explain(result)).toEqual(["proved", code]);
+  expect(result.effects).toHaveLength(code ? 1 : 2);
 });
 
 describe("a nested entry", () => {
@@ -115,6 +143,26 @@ describe("a nested entry", () => {
     const result = await run(program(top, `await Promise.all([inner(), ${beside}, inner()]); await desk.pay(50);`));
     expect(result.status, explain(result)).toBe("ran");
     expect(result.effects).toHaveLength(7);
+  });
+});
+
+describe("what Node and the host hold", () => {
+  const WIDE = '"a".repeat(9000)';
+  const nested = (body) => `import { guaranteed, unconstrained } from "ts-surety";
+    import { pay } from "./trusted/desk.js";
+    const inner = guaranteed([unconstrained(pay)], async () => {});
+    export const main = guaranteed([unconstrained(pay)], async () => { for (let n = 0; n < 2100; n++) ${body}; });`;
+
+  test.each([
+    ["timers' labels count", 'for (let n = 0; n < 40; n++) console.time("a".repeat(1e6) + n);', "memory"],
+    ["a table's padding counts", `console.table([${WIDE}, ...new Array(2000).fill(1)]);`, "memory"],
+    ["indentation counts", 'for (let n = 0; n < 999; n++) console.group(); console.log("\\n".repeat(5e4));', "memory"],
+    ["ordinary output does not count", `console.time("a"); console.group(); console.table([${WIDE}, 1]);`, undefined],
+    ["open nested entries count", nested("void inner()"), "memory"],
+    ["ended ones do not count", nested("await inner()"), undefined],
+  ])("%s against the memory limit", async (_name, source, code) => {
+    const result = await run(source);
+    expect([result.verdict, result.error?.code], explain(result)).toEqual(["proved", code]);
   });
 });
 
