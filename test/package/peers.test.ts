@@ -16,11 +16,20 @@ const project = new Project().write({
   "package.json": JSON.stringify({ dependencies: Object.fromEntries(oldest), overrides: { "pg-pool": "3.4.0" } }),
 });
 
-beforeAll(async () => {
-  const flags = ["--prefer-offline", "--no-audit", "--no-fund"];
-  const { status, output } = await project.exec("npm", "install", ...flags, `${ROOT}/dist/runtime.tgz`);
+async function install(name) {
+  const { status, output } = await project.exec(
+    "npm",
+    "install",
+    "--prefer-offline",
+    "--ignore-scripts",
+    "--no-audit",
+    "--no-fund",
+    name,
+  );
   expect(status, output).toBe(0);
-});
+}
+
+beforeAll(() => install(`${ROOT}/dist/runtime.tgz`));
 
 async function printed(script) {
   const imports = `import * as db from "ts-surety/layers/db"; import * as email from "ts-surety/layers/email";
@@ -35,7 +44,8 @@ test.for(ENGINES)(
     if (isMissing(engine)) skip();
     const { place, drop } = await placeFor(engine);
     onTestFinished(drop);
-    const setup = "set timezone = 'UTC'; create schema app; set search_path = app; create table notes (id int primary key, at timestamptz)";
+    const setup =
+      "set timezone = 'UTC'; create schema app; set search_path = app; create table notes (id int primary key, at timestamptz)";
     const lines = await printed(`db.configure(${JSON.stringify({ ...place, setup, timeoutMs: 300_000 })});
     const add = (id) => ({ table: "notes", rows: [{ id, at: "2030-01-02T03:04:05Z" }] });
     await show(() => Promise.all([1, 2, 3].map((id) => db.insert(add(id)))).then(({ length }) => length));
@@ -50,10 +60,18 @@ test.for(ENGINES)(
   },
 );
 
-test("a PGlite that cannot flush is given no folder", async () => {
-  expect(await printed('await show(() => db.select({ table: "notes", columns: ["id"], limit: 1 }));')).toEqual([
-    expect.stringContaining("A PGlite before 0.4 cannot flush a commit to the disk."),
-  ]);
+test("a PGlite that cannot flush is given no folder, and the oldest that can flushes a commit", async () => {
+  const script = `import fs from "node:fs"; import { syncBuiltinESMExports } from "node:module";
+    db.configure({ setup: "create table notes (id int)", timeoutMs: 300_000 });
+    const add = () => show(() => db.insert({ table: "notes", rows: [{ id: 1 }] }));
+    await add();
+    fs.fsyncSync = () => console.log("flushed");
+    syncBuiltinESMExports();
+    await add();
+    process.exit();`;
+  expect(await printed(script)).toContainEqual(expect.stringContaining("A PGlite before 0.4 cannot flush a commit"));
+  await install("@electric-sql/pglite@0.4.0");
+  expect(await printed(script)).toContain("flushed");
 });
 
 test("nodemailer sends no password in clear, and no message twice", async () => {
@@ -74,7 +92,7 @@ test("nodemailer sends no password in clear, and no message twice", async () => 
   onTestFinished(() => new Promise((resolve) => server.close(resolve)));
   const host = `127.0.0.1:${server.server.address().port}`;
   const lines = await printed(`
-    for (const [url, to] of [["me:pw@${host}", "ann"], ["me:p%40ss@${host}?requireTLS=false", "bob"], ["${host}", "lost"]]) {
+    for (const [url, to] of [["me:pw@${host}?ignoreTLS=true&opportunisticTLS=true", "ann"], ["me:p%40ss@${host}?requireTLS=false", "bob"], ["${host}", "lost"]]) {
       email.configure({ url: "smtp://" + url, from: "news@corp.example" });
       await show(() => email.send({ to: [to + "@corp.example"], subject: "Hi", text: "Hello" }));
     }`);

@@ -15,8 +15,10 @@ interface NodeFiles {
 const flushing: Extension = {
   name: "flushing",
   async setup(_, options) {
-    const addFsync = (module: { NODEFS: unknown }): void => {
-      const files = module.NODEFS as NodeFiles;
+    const addFsync = (module: { NODEFS: unknown; FS: object }): void => {
+      // Its place depends on the release.
+      const files = (module.NODEFS ??
+        (module.FS as { filesystems: { NODEFS: unknown } }).filesystems.NODEFS) as NodeFiles;
       files.stream_ops.fsync = ({ nfd }) => files.tryFSOperation(() => flush(nfd));
     };
     return { emscriptenOpts: { ...options, preRun: [...(options.preRun ?? []), addFsync] } };

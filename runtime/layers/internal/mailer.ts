@@ -8,6 +8,7 @@ export type Mailer = (mail: Mail) => Promise<{ accepted?: unknown[]; rejected?: 
 const MAX_CONNECTIONS = 5;
 /** Long enough for a loop to reuse a connection, and short enough not to hold up the end of the process. */
 const LINGER_MS = 500;
+const LAXER = ["ignoreTLS", "opportunisticTLS"];
 
 export function mailerFor(url: string, timeoutMs: number): Mailer {
   let transport: Transporter | undefined;
@@ -47,6 +48,9 @@ function withOptions(text: string, timeoutMs: number): string {
     greetingTimeout: timeoutMs,
     socketTimeout: timeoutMs,
   };
+  // An older nodemailer lets these overrule `requireTLS`.
+  for (const name of options.requireTLS && searchParams.get("requireTLS") !== "false" ? LAXER : [])
+    if (searchParams.has(name)) searchParams.delete(name);
   const added = Object.entries(options).filter(([name]) => !searchParams.has(name));
   url.search = [url.search.slice(1), ...added.map(([name, value]) => `${name}=${value}`)].filter(Boolean).join("&");
   return url.href;
