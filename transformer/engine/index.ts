@@ -97,6 +97,8 @@ function analyseProject(request: Request): Analysis {
     const duplicates = request.allowDuplicates ? [] : duplicateNames(lowered).map(({ message }) => message);
     if (duplicates.length > 0) throw new ConfigurationError("duplicate", duplicates.join(" "));
     const reached = [...entries, ...proofs.begin()];
+    // It is about as large as the types that the checker is about to make.
+    lowered.dropIndex();
     // The checker works while the threads prove. What it checks must not depend on them, or on the cache.
     const files = new Set(reached.map(({ span }) => program.getSourceFile(path.resolve(root, span.file))));
     if (found.length > 0) checkAhead(program, (file) => request.checksAll || files.has(file));

@@ -31,6 +31,8 @@ export type { FoundEntry, LowerOptions };
 
 export interface Lowered {
   program: Program;
+  /** Frees the whole-program index. The globals so far are kept, and asking for another makes it again. */
+  dropIndex(): void;
   /** Ignores what the rest of the program does to the layers, so it is quick, and no ground for a verdict. */
   layersAlone: Program;
   entries: FoundEntry[];
@@ -64,11 +66,12 @@ const THE_PLATFORM: Global = {
 export function lowerProgram(source: TS.Program, options: LowerOptions, recall?: Recall): Lowered {
   const project = new Project(source, options, (owner) => new Libraries(owner));
   const libraries = project.library as Libraries;
-  const globals = globalsAmong(project, libraries, () => source.getSourceFiles(), options.hasDoor);
+  const newIndex = (): Program => globalsAmong(project, libraries, () => source.getSourceFiles(), options.hasDoor);
+  let globals = newIndex();
   const runners = (): Global["entries"] =>
     found.map(({ entry: { callee, receiver, params, span } }) => ({ callee, receiver, params, span }));
   const whole: Program = {
-    global: (id) => (id === ENTRIES ? { ...THE_PLATFORM, id, entries: runners() } : globals.global(id)),
+    global: memoised((id) => (id === ENTRIES ? { ...THE_PLATFORM, id, entries: runners() } : globals.global(id))),
   };
   const program = recall ? remembering(whole, () => recall(fingerprintOf(project, libraries))) : whole;
   const found = findEntries(project);
@@ -76,6 +79,7 @@ export function lowerProgram(source: TS.Program, options: LowerOptions, recall?:
   let modules: Modules | undefined;
   return {
     program,
+    dropIndex: () => void (globals = newIndex()),
     modules: () => (modules ??= new Modules(project)),
     layersAlone: globalsAmong(project, libraries, () => layerFiles(project)),
     get entries() {
