@@ -4,7 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { approvals } from "./rows/approvals.mjs";
-import { cold, edited, none, scaling, warm } from "./rows/builds.mjs";
+import { cold, edited, large, nest, none, scaling, warm } from "./rows/builds.mjs";
 import { branches, flows, host, sends } from "./rows/checks.mjs";
 import { ledger } from "./rows/ledger.mjs";
 import { bundle, call, crowd, door, heap, order } from "./rows/runtime.mjs";
@@ -14,8 +14,10 @@ import { WORKLOADS, writeWorkload } from "./workloads/index.mjs";
 const ROWS = {
   none,
   cold,
+  nest,
   warm,
   edited,
+  large,
   scaling,
   sends,
   branches,

@@ -26,34 +26,44 @@ const againstPlain = (runs, build, plain) =>
 
 export function none({ runs, workload }) {
   const { plain, cold } = builds(workload("modules"));
-  return [ratioRow("500 modules, no guarantees", 1.05, againstPlain(runs, cold, plain), { withoutZ3: true })];
+  return [ratioRow("500 modules, no guarantees", 1.03, againstPlain(runs, cold, plain), { withoutZ3: true })];
 }
 
-export function cold({ runs, workload }) {
-  const { plain, cold } = builds(workload("service"));
-  const pairs = againstPlain(runs, cold, plain);
-  return [
-    ratioRow("Service, empty cache", 1.75, pairs),
-    ratioRow("Service, empty cache: peak memory", 2, pairs, { field: "bytes" }),
-  ];
-}
+const fromEmptyCache =
+  (name, measure) =>
+  ({ runs, workload }) => {
+    const { plain, cold } = builds(workload(name));
+    const pairs = againstPlain(runs, cold, plain);
+    return [ratioRow(measure, 1.5, pairs), ratioRow(`${measure}: peak memory`, 2, pairs, { field: "bytes" })];
+  };
+
+export const cold = fromEmptyCache("service", "Service, empty cache");
+export const nest = fromEmptyCache("nest", "Nest service, empty cache");
 
 export function warm({ runs, workload }) {
   const { plain, cold, warm } = builds(workload("service"));
   cold();
-  return [ratioRow("Service, warm cache", 1.15, againstPlain(runs, warm, plain), { withoutZ3: true })];
+  return [ratioRow("Service, warm cache", 1.05, againstPlain(runs, warm, plain), { withoutZ3: true })];
 }
 
-/** Any edit drops the whole-program index. This one leaves every proof in the cache. */
+/** Any edit drops the whole-program index. This one moves code that entries use, and leaves their proofs. */
 export function edited({ runs, workload }) {
   const cwd = workload("service");
   const { plain, cold, warm } = builds(cwd);
+  const file = path.join(cwd, "src/modules/m7.ts");
   const afterEdit = () => {
-    fs.appendFileSync(path.join(cwd, "src/modules/m1.ts"), "// Edited.\n");
+    const text = fs.readFileSync(file, "utf8");
+    fs.writeFileSync(file, `// Edited.\n${text}export const edit${text.length} = 0;\n`);
     return warm();
   };
   cold();
-  return [ratioRow("Service, warm cache, one module edited", undefined, againstPlain(runs, afterEdit, plain))];
+  return [ratioRow("Service, warm cache, one module edited", 1.1, againstPlain(runs, afterEdit, plain))];
+}
+
+/** One pair, since each build takes minutes. */
+export function large({ workload }) {
+  const { plain, cold } = builds(workload("modules-5000"));
+  return [ratioRow("5,000 modules, empty cache: peak memory", 1.15, againstPlain(1, cold, plain), { field: "bytes" })];
 }
 
 /** Proving time is all that the plugin adds to a build with an empty cache. */
