@@ -6,10 +6,12 @@ import { createHost, explain } from "../host/support.js";
 const project = Project.example("inbox");
 const UNMONITORED = "where information goes is proved, and not monitored";
 
-test("the report and the receipt say that it is not monitored", async () => {
+test("the report and the receipt say that it is not monitored, and what it leaves out", async () => {
   expect((await project.surety("check")).output).toContain(UNMONITORED);
   expect(await project.tspc()).toMatchObject(CLEAN);
-  const [{ contracts }] = receiptsIn(project.read("out/src/digest.js"));
+  const [{ contracts, assumptions }] = receiptsIn(project.read("out/src/digest.js"));
+  expect(contracts[0].says).toMatch(/\. What another run saved in a layer is not followed$/);
+  expect(assumptions.filter((each) => each.includes("what another run saved in a layer"))).toHaveLength(1);
   expect(contracts.map(({ name, unmonitored }) => [name, unmonitored])).toEqual([
     ["mail.inboxChoosesNoRecipient", true],
     ["mail.sendsAtMost", undefined],

@@ -74,8 +74,7 @@ export abstract class Builtins extends Protocols {
   callBuiltin(name: string, call: Call): Cell {
     if (Object.hasOwn(FUNCTIONS, name)) return FUNCTIONS[name]!(this, call);
     const [, method] = name.split(".prototype.");
-    // One class's method may be used on another's instance, so no row will do.
-    if (method) return this.mix("", call, this.traitsOf(method));
+    if (method) return this.callMethod(method, { ...call, isInvoked: false });
     if (name.startsWith("console.")) return this.mix(name, call, { ...READ_ONLY, logs: true }, UNDEFINED);
     const traits = { ...this.traitsOf(name), keepsNothing: true };
     if (call.isNew && !MAKERS.test(name)) return this.mix(name, call, traits);
@@ -133,6 +132,8 @@ export abstract class Builtins extends Protocols {
     const rows = receiver.kind === "promise" ? PROMISE_METHODS : isCallable(receiver) ? FUNCTION_METHODS : {};
     if (Object.hasOwn(rows, name)) return rows[name]!(this, call);
     if (isStateless(receiver) && (name === "test" || name === "exec")) return this.search(name, call);
+    // Arrays and strings have methods of one name, so there is no telling which has been borrowed.
+    if (!call.isInvoked) return undefined;
     if (receiver instanceof Obj) return callCollection(this, receiver.kind, name, call);
     if (!isText(receiver) || !TEXTUAL.test(name)) return undefined;
     const args = argumentsFrom(call);
@@ -167,8 +168,9 @@ export abstract class Builtins extends Protocols {
     if (name === undefined || /^(?:call|apply|bind)$/.test(name))
       return this.mix("", { ...call, listed: [], spread: union(call.self, argumentsFrom(call)) }, {});
     const traits = isStateless(receiver) ? READ_ONLY : this.traitsOf(name);
+    const quotesNoReceiver = call.isInvoked && TEXTUAL.test(name);
     const isPrimitiveResult = PRIMITIVE_METHODS.test(name) && receiver.kind !== "unknown";
-    return this.mix("", call, traits, ...(isPrimitiveResult ? [STRING, SCALAR] : []));
+    return this.mix("", call, { ...traits, quotesNoReceiver }, ...(isPrimitiveResult ? [STRING, SCALAR] : []));
   }
 
   /** Without `gives`, its result may be any part of what it has, or a new object that holds those. */
@@ -181,7 +183,8 @@ export abstract class Builtins extends Protocols {
     const mixed = this.decide([site.pc], all.pipe(new Cell(), { span: site.span }));
     if (traits.logs) this.log(site, all);
     this.absorb(box, mixed);
-    this.fail(site, [all], all);
+    this.fail(site, [all], traits.quotesNoReceiver ? this.whole(site, args) : all);
+    if (/Error/.test(name)) this.stacks.taint(mixed);
 
     const callsAnything = traits.callsAnything || box.foreign;
     const callbacks = callsAnything ? all : args;
@@ -194,6 +197,11 @@ export abstract class Builtins extends Protocols {
     });
 
     const changed = union(traits.keepsNothing ? new Cell() : self, traits.changesNoArgument ? new Cell() : all);
+    // As in `forEach(list.push, list)`.
+    argument(call, 0).once(
+      ({ kind }) => kind === "method" && !traits.keepsNothing,
+      () => argument(call, 1).pipe(changed),
+    );
     const written = box.foreign ? mixed.pipe(new Cell(box)) : mixed;
     changed.eachObject((each) => this.overwrite(site, each, written));
     if (gives.length > 0) return mixed.taint(new Cell(...gives));

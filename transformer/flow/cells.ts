@@ -77,6 +77,8 @@ export interface Foreign {
   readonly isLibrary?: boolean;
   readonly keepsNothing?: boolean;
   readonly changesNoArgument?: boolean;
+  /** Its errors show only its arguments. */
+  readonly quotesNoReceiver?: boolean;
   /** It may call any function that it can reach, and at any time. */
   readonly callsAnything?: boolean;
   /** For a library: what its results are, if they are not more of the same. */
@@ -99,8 +101,10 @@ export type Thing =
   | Obj
   | Effect
   | { kind: "literal"; value: string | number | boolean | null | undefined }
-  /** Any string; any number or boolean. */
-  | { kind: "string" | "scalar" }
+  /** Any string, or one that joins a value of each of `parts`. */
+  | { kind: "string"; parts?: readonly Cell[] }
+  /** Any number or boolean. */
+  | { kind: "scalar" }
   /** `name` is a path from a global or a module. A `method` is one of some built-in prototype, by its name if known. */
   | { kind: "builtin"; name: string }
   | { kind: "method"; name?: string }
@@ -227,7 +231,7 @@ export class Obj {
   foreign?: Foreign;
   /** For a regular expression that is written out. */
   flags?: string;
-  /** For a class's prototype. */
+  /** For a class's prototype, and nothing else. */
   instances?: Cell;
   /** For a generator that can tell: to be marked if the source has a hand in whether a throw ends a loop over it. */
   abandoned?: Cell;

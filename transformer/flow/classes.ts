@@ -45,6 +45,7 @@ export function classOf(reader: Reader, node: ClassExpr): Obj {
   const fields = node.fields ? new Cell(reader.closure(node.fields)) : new Cell();
   made.declare("prototype", new Cell(prototype));
   prototype.declare("constructor", new Cell(made));
+  prototype.instances = new Cell();
   filled(reader, prototype, node.members);
   filled(reader, made, node.statics, node.staticFields);
   prototypeOf(world, parents.pipe(made.parents)).pipe(prototype.parents);
@@ -78,9 +79,9 @@ export function parentsOf(holders: Cell): Cell {
 export function instantiate(world: World, object: Obj, classes: Cell): Cell {
   const [lineage, peers] = [prototypeOf(world, classes).pipe(object.parents).pipe(new Cell()), new Cell()];
   lineage.watch((each) => {
-    if (!(each instanceof Obj) || !each.declares.has("constructor")) return;
+    if (!(each instanceof Obj) || !each.instances) return;
     each.parents.pipe(lineage);
-    (each.instances ??= new Cell()).pipe(peers);
+    each.instances.pipe(peers);
     each.instances.add(object);
   });
   return peers;

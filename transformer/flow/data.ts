@@ -9,16 +9,23 @@ import { type Objects, SCALAR, STRING, UNDEFINED } from "./objects.js";
 /** Instances that have no fields. */
 const PLAIN_INSTANCES = /^(?:Date|RegExp|URL|Uint8Array)$/;
 
+interface Origin {
+  /** Each property named in `fields` has the mark of `secret`. */
+  readonly source?: { fields: readonly string[]; secret: Cell };
+  /** Those that its records may have. */
+  readonly prototypes?: Cell;
+  /** The door only checks that it is data, so it may be another constant than its type says. */
+  readonly isUnchecked?: boolean;
+}
+
 export class Data {
   /** What is written to its records, and to its collections. */
   private readonly written = [new Obj("record"), new Obj("array")] as const;
   private readonly recursive = new Map<number, Cell>();
 
-  /** Each property named in `fields` has the mark of `secret`. `prototypes` are those that its records may have. */
   constructor(
     private readonly world: Objects,
-    private readonly source?: { fields: readonly string[]; secret: Cell },
-    private readonly prototypes?: Cell,
+    private readonly origin: Origin = {},
   ) {}
 
   readonly of = memoised((type: DataType): Cell => {
@@ -33,7 +40,7 @@ export class Data {
       case "string":
         return new Cell(STRING);
       case "literal":
-        return new Cell(this.world.literal(type.value));
+        return this.origin.isUnchecked ? new Cell(STRING, SCALAR) : new Cell(this.world.literal(type.value));
       case "union":
         return union(...type.of.map(this.of));
       case "recursive": {
@@ -81,8 +88,9 @@ export class Data {
   }
 
   private withFields(object: Obj): void {
-    for (const field of this.source?.fields ?? []) this.source!.secret.taint(object.member(field));
-    this.prototypes?.pipe(object.parents);
+    const { source, prototypes } = this.origin;
+    for (const field of source?.fields ?? []) source!.secret.taint(object.member(field));
+    prototypes?.pipe(object.parents);
   }
 
   private readonly unknown = memoised((hasFields: boolean): Obj =>
@@ -111,8 +119,8 @@ export class Data {
       object.rests.add({ kind: "rest", values: this.of(index ?? UNKNOWN), except });
       this.withFields(object);
       // Whether such a field is there at all is a part of it.
-      if (this.source?.fields.some((field) => !object.declares.has(field)))
-        this.world.decide([this.source.secret], object.shape);
+      const { source } = this.origin;
+      if (source?.fields.some((field) => !object.declares.has(field))) this.world.decide([source.secret], object.shape);
     });
   }
 }

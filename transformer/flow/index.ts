@@ -40,8 +40,8 @@ class Flow extends State {
   private readonly unselected = new Map<() => void, () => boolean>();
   /** By file. Other runs share layers of their own. */
   private readonly layers = memoised((_isJudged: boolean) => memoised((_file: string) => new Layer()));
-  /** The errors of the effects that are trusted with the source. */
-  private readonly trustedErrors = new Set<Thing>();
+  /** The errors of the effects that are trusted with the source, each with what the program has written to it. */
+  private readonly trustedErrors = new Map<Thing, Obj>();
   private hasRecalled = false;
 
   solve(entry: Runner): Trail | undefined {
@@ -82,11 +82,9 @@ class Flow extends State {
     const result = this.awaited(site, this.dispatch(before.value(callee), { ...call, result: new Cell() }));
     if (!judgesOutcome) return;
     this.whole(site, result).taint(this.sink, { span, says: "the entry returns it" });
-    const thrown = this.whole(
-      site,
-      this.only(site.thrown, (each) => !this.trustedErrors.has(each)),
-    );
-    this.decide([site.fails], thrown).taint(this.sink, { span, says: "the entry throws it" });
+    const thrown = site.thrown.taint(new Cell());
+    site.thrown.watch((each) => thrown.add(this.trustedErrors.get(each) ?? each));
+    this.decide([site.fails], this.whole(site, thrown)).taint(this.sink, { span, says: "the entry throws it" });
   }
 
   recall(): void {
@@ -218,7 +216,7 @@ class Flow extends State {
 
     const secret = new Cell();
     this.meet(effect, call, secret);
-    const data = new Data(this, fields && { fields, secret }, call.prototypes);
+    const data = new Data(this, { source: fields && { fields, secret }, prototypes: call.prototypes });
     const dataOf = (type: DataType): Cell =>
       union(known, fields ? new Cell() : secret, this.stored(site, data.of(type), new Cell(), new Cell()));
     const value = dataOf(effect.result ?? types?.result ?? UNKNOWN);
@@ -226,9 +224,13 @@ class Flow extends State {
     if (types?.gives?.like?.argument !== undefined) argument(call, types.gives.like.argument).pipe(value);
     if (types?.updates !== undefined) this.update(call, argument(call, types.updates), dataOf(UNKNOWN));
 
-    const error = this.unknown();
+    const error = this.error();
     (isTrusted ? handed : known).taint(error.loose, { span, says: `an error of ${name} may hold it` });
-    if (isTrusted) this.trustedErrors.add(error);
+    if (isTrusted) {
+      const additions = new Obj("record");
+      error.writesTo.push(additions);
+      this.trustedErrors.set(error, additions);
+    }
     const promise = new Obj("promise");
     value.pipe(promise.loose);
     for (const { thrown, fails } of [site, promise]) {
@@ -248,7 +250,7 @@ class Flow extends State {
           ...this.repeatedly({ ...site, isCaught: true }, known, ...(site.isAwaited ? [] : [this.schedule])),
           thrown: new Cell(),
           isAwaited: true,
-          moment: site.moment && { index: site.moment.index },
+          moment: { index: site.moment?.index ?? 0 },
         };
         const answer = this.awaited(
           inner,

@@ -2,6 +2,7 @@
 //
 // Sound because a read gives all that any write may have left there, whenever that was, and its result is marked if
 // the choice of the object, of the key or of the write is.
+import { randomUUID } from "node:crypto";
 import type { GlobalId } from "../ir/nodes.js";
 import { memoised } from "../memoised.js";
 import { type Call, Cell, type Effect, Obj, type Site, type Step, type Thing, union } from "./cells.js";
@@ -9,7 +10,8 @@ import { type Call, Cell, type Effect, Obj, type Site, type Step, type Thing, un
 export const STRING: Thing = { kind: "string" };
 export const SCALAR: Thing = { kind: "scalar" };
 export const UNDEFINED: Thing = { kind: "literal", value: undefined };
-export const PRIVATE = "\0#";
+/** Starts the key of a `#name`. No string of the program's can be taken for one. */
+export const PRIVATE = `#${randomUUID()}`;
 
 /** A property's name; or any name; or any that a number spells. */
 type Key = string | undefined | typeof NUMERIC;
@@ -43,6 +45,17 @@ const PROTOTYPES: Record<Obj["kind"], object[]> = {
   unknown: [],
 };
 
+const SIZES: Partial<Record<Obj["kind"], string[]>> = {
+  array: ["length"],
+  set: ["size"],
+  map: ["size"],
+  unknown: ["length", "size"],
+};
+
+/** `Reflect.apply` is a function of its own. */
+const isFunctionMethod = (owner: string, name: string): boolean =>
+  owner !== "Reflect" && /^(?:call|apply|bind)$/.test(name);
+
 function keyOf(thing: Thing): Key {
   if (thing.kind === "literal") return String(thing.value);
   return thing.kind === "builtin" && thing.name.startsWith("Symbol.")
@@ -55,6 +68,8 @@ function keyOf(thing: Thing): Key {
 export abstract class Objects {
   /** What has been written to the built-in prototypes, by way of a computed key. */
   protected readonly pollution = new Obj("record");
+  /** The marks of the keys that functions are stored under. The stack of any error may name those. */
+  protected readonly stacks = new Cell();
   readonly literal = memoised((value: (Thing & { kind: "literal" })["value"]): Thing =>
     value === undefined ? UNDEFINED : { kind: "literal", value },
   );
@@ -102,7 +117,13 @@ export abstract class Objects {
     quoted?.taint(site.thrown, { span, says: "an error that is thrown here may hold it" });
   }
 
-  private readonly someError = memoised((_isJudged: boolean) => this.unknown());
+  private readonly someError = memoised((_isJudged: boolean) => this.error());
+
+  protected error(): Obj {
+    const error = this.unknown();
+    this.stacks.taint(error.loose);
+    return error;
+  }
 
   call(site: Site, callees: Cell, self: Cell, ...listed: Cell[]): Cell {
     const spread = new Cell(UNDEFINED);
@@ -145,7 +166,7 @@ export abstract class Objects {
     const take = (cell: Cell): unknown => this.stored(site, cell, self, found, assigned);
     const isNamed = typeof key === "string";
     const isOwn = isNamed && object.declares.has(key);
-    const isSize = (key === "length" || key === "size") && kind !== "record" && kind !== "function";
+    const isSize = isNamed && !!SIZES[kind]?.includes(key);
     if (isSize) object.shape.taint(found).add(SCALAR);
     // An array is as long as the last place that was written.
     if (isSize && kind === "array") object.keys.taint(found);
@@ -185,7 +206,7 @@ export abstract class Objects {
     if (thing.kind === "builtin" && thing.name === "RegExp")
       return this.lost(site, "`RegExp` remembers its last match").pipe(found);
     if (name === "__proto__" || name === "constructor" || key === undefined) found.add(this.pollution);
-    if (thing.kind === "builtin" && name && !/^(?:call|apply|bind)$/.test(name) && thing.name.split(".").length < 4)
+    if (thing.kind === "builtin" && name && !isFunctionMethod(thing.name, name) && thing.name.split(".").length < 4)
       return found.add(this.builtin(`${thing.name}.${name}`));
     if (isText(thing) && name === "length") return found.add(SCALAR);
     if (isText(thing) && !(name! in String.prototype)) found.add(STRING);
@@ -217,6 +238,10 @@ export abstract class Objects {
     const written = choice.taint(value.pipe(new Cell(), { span }));
     this.read(site, holders, keys, holders, written);
     this.fail(site, [choice], keys);
+    value.once(
+      ({ kind }) => kind === "function",
+      () => keys.taint(this.stacks, { span, says: "it names a function, which the stack of an error may show" }),
+    );
     // The error names a primitive that is written to.
     holders.once(
       (each) => each.kind !== "literal" && !(each instanceof Obj && each.kind !== "unknown"),

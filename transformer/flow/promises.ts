@@ -17,6 +17,11 @@ function outcome(world: Protocols, site: Site, values: Cell): { value: Cell; thr
 const later = (world: Protocols, { site }: Call, body: (site: Site, promise: Obj) => Cell): Cell =>
   new Cell(world.promise({ ...site, isAwaited: false }, body));
 
+/** A promise that waits for others settles sooner if one of them fails, or if `count` is none. */
+function settlesBy(world: Protocols, site: Site, promise: Obj, count = new Cell()): void {
+  world.decide([count, ...(site.isCaught ? [site.fails] : [])], promise.shape);
+}
+
 /** What is not a function hands the outcome on. */
 function chain(world: Protocols, call: Call, onValue: Cell, onError: Cell): Cell {
   return later(world, call, (site) => {
@@ -49,7 +54,8 @@ export const PROMISE_METHODS: Record<string, Row> = {
   then: (world, call) => chain(world, call, argument(call, 0), argument(call, 1)),
   catch: (world, call) => chain(world, call, new Cell(UNDEFINED), argument(call, 0)),
   finally: (world, call) =>
-    later(world, call, (site) => {
+    later(world, call, (site, promise) => {
+      settlesBy(world, site, promise);
       world.awaited(site, world.call(site, argument(call, 0), new Cell(UNDEFINED)));
       return world.awaited(site, call.self);
     }),
@@ -60,8 +66,9 @@ const inPlace =
   (settle: (world: Protocols, site: Site, values: Cell) => Cell): Row =>
   (world, call) =>
     new Cell(
-      world.promise(call.site, (site) => {
+      world.promise(call.site, (site, promise) => {
         const [results, given] = [new Obj("array"), argument(call, 0)];
+        settlesBy(world, site, promise, results.shape);
         // Which rejection comes first is a matter of time.
         world.decide([world.schedule], site.thrown);
         world.decide([given], results.shape);
@@ -81,8 +88,9 @@ const inPlace =
     );
 
 const first: Row = (world, call) =>
-  later(world, call, (site) => {
+  later(world, call, (site, promise) => {
     const count = new Cell();
+    settlesBy(world, site, promise, count);
     const value = world.awaited(site, world.iterate(site, argument(call, 0), count));
     for (const each of [value, site.thrown, site.fails]) world.decide([site.pc, site.fails, count], each);
     return value;
@@ -97,7 +105,7 @@ const timer =
       says: "it may decide when this timer fires",
     });
     later(world, call, (site) =>
-      world.dispatch(argument(call, 0), {
+      world.dispatch(world.mayNotBeCode(call.site, argument(call, 0)), {
         site: world.repeatedly(site),
         self: new Cell(UNDEFINED),
         listed: [],

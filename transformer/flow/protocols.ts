@@ -19,6 +19,15 @@ export abstract class Protocols extends Objects {
     return kept;
   }
 
+  /** A built-in that is given something else to call names that in its error. */
+  mayNotBeCode(site: Site, callees: Cell): Cell {
+    callees.once(
+      ({ kind }) => kind === "string" || kind === "scalar" || kind === "unknown",
+      () => this.fail(site, [], callees),
+    );
+    return callees;
+  }
+
   /** A new object, with these as its elements. */
   holding(kind: Obj["kind"], elements: Cell, ...counts: Cell[]): Obj {
     const made = new Obj(kind);
@@ -47,7 +56,8 @@ export abstract class Protocols extends Objects {
       if (!(thing instanceof Obj)) return;
       thing.eachMember((key, member) => {
         if (HOOKS.test(key)) addHooks(member);
-        if (key !== "constructor" || !thing.declares.has(key)) this.stored(again, member, found, found);
+        if (key.startsWith("@@")) this.mayNotBeCode(again, member);
+        if (key !== "constructor" || !thing.instances) this.stored(again, member, found, found);
       });
       thing.rests.watch((rest) => rest.kind === "rest" && rest.values.pipe(found));
       if (thing.kind === "record") addHooks(thing.loose);
@@ -103,7 +113,7 @@ export abstract class Protocols extends Objects {
     const { sources, items, count, abandoned } = loop;
     const self = new Cell(object);
     const invoke = (name: string, at = site): Cell =>
-      this.call(at, this.only(this.read(site, self, this.key(name)), isCode), self);
+      this.call(at, this.only(this.mayNotBeCode(at, this.read(site, self, this.key(name))), isCode), self);
     this.fail(site, [sources]);
     for (const name of ["@@Symbol.iterator", "@@Symbol.asyncIterator"]) invoke(name).pipe(sources);
     invoke("return", this.repeatedly(site, abandoned));

@@ -2,7 +2,7 @@
 //
 // Sound because all code counts as run, and a variable holds all that is ever put in it.
 import type { Argument, CallTypes, Expr, Fn, Node, Span } from "../ir/nodes.js";
-import { type Call, Cell, Obj, type Site, type Thing, union } from "./cells.js";
+import { type Call, Cell, Obj, type Site, union } from "./cells.js";
 import { classOf, filled, instantiate, namesOf, outsideInstance, parentsOf, prototypeOf } from "./classes.js";
 import { argument, argumentsFrom } from "./collections.js";
 import { contains, Control, type Handler, neverEnds, RETURN } from "./control.js";
@@ -29,8 +29,8 @@ export class Reader extends Control {
   value(node: Expr, isAwaited = false): Cell {
     const { world } = this;
     const value = (inner: Expr): Cell => this.value(inner);
-    const computed = (operands: Expr[], thing: Thing): Cell =>
-      this.on(node, operands, (site, ...cells) => world.computed(site, union(...cells), thing));
+    const numeric = (operand: Expr): Cell =>
+      this.on(node, [operand], (site, cell) => world.computed(site, cell, SCALAR));
     if ("span" in node) this.span = node.span;
     // prettier-ignore
     switch (node.kind) {
@@ -61,9 +61,10 @@ export class Reader extends Control {
 
       case "unary":
         if (node.operator === "typeof") return value(node.operand).taint(new Cell(STRING));
-        return node.operator === "!" ? world.scalar(value(node.operand)) : computed([node.operand], SCALAR);
-      case "step": return computed([node.operand], SCALAR);
-      case "template": return computed(node.parts, STRING);
+        return node.operator === "!" ? world.scalar(value(node.operand)) : numeric(node.operand);
+      case "step": return numeric(node.operand);
+      case "template":
+        return this.on(node, node.parts, (site, ...parts) => world.computed(site, union(...parts), { kind: "string", parts }));
       case "binary":
         if (node.operator === "==" && [node.left, node.right].some(isNullish))
           return world.scalar(value(node.left), value(node.right));

@@ -17,7 +17,7 @@ import { World } from "./world.js";
 export abstract class State extends World {
   protected readonly loading: Site;
   private readonly cells = new Map<GlobalId, Cell>();
-  private readonly variables = new Data(this);
+  private readonly variables = new Data(this, { isUnchecked: true });
   private readonly peers = memoised((_key: string) => new Cell());
 
   constructor(

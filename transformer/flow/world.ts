@@ -37,13 +37,9 @@ export abstract class World extends Builtins {
     const { site, result } = given;
     const call = { ...given, site: { ...site, pc: this.decide([site.pc, callees]) } };
     this.decide([callees], result);
-    // A built-in that is given something else to call names that in its error.
-    if (!call.isInvoked)
-      callees.once(
-        ({ kind }) => kind === "string" || kind === "scalar" || kind === "unknown",
-        () => this.fail(call.site, [], callees),
-      );
-    const sortOf = (callee: Thing): unknown => (callee.kind === "unknown" ? (callee as Obj).foreign : callee);
+    if (!call.isInvoked) this.mayNotBeCode(call.site, callees);
+    const sortOf = (callee: Thing): unknown =>
+      callee.kind === "unknown" ? (callee as Obj).foreign : isPrimitive(callee) ? "primitive" : callee;
     callees.bySort(sortOf, (alike, callee) =>
       (callee.kind === "unknown"
         ? this.callUnknown(alike, (callee as Obj).foreign, call)
@@ -159,14 +155,19 @@ export abstract class World extends Builtins {
         ).taint(answer);
       return answer;
     }
+    return operator === "+" ? this.sum(site, left, right) : this.computed(site, union(left, right), SCALAR);
+  }
+
+  /** An object may turn into a number or into a string. */
+  private sum(site: Site, left: Cell, right: Cell): Cell {
     const operands = union(left, right);
-    const result = this.computed(site, operands, ...(operator === "+" ? [] : [SCALAR]));
-    if (operator === "+") operands.watch((each) => result.add(isPrimitive(each) && !isText(each) ? SCALAR : STRING));
-    if (operator === "+")
-      operands.once(
-        ({ kind }) => kind === "unknown",
-        () => result.add(SCALAR),
-      );
+    const result = this.computed(site, operands);
+    const isNoText = (each: Thing): boolean => !isText(each);
+    left.once(isNoText, () => right.once(isNoText, () => result.add(SCALAR)));
+    operands.once(
+      (each) => isText(each) || !isPrimitive(each),
+      () => result.add({ kind: "string", parts: [left, right] }),
+    );
     return result;
   }
 

@@ -6,6 +6,8 @@ import { listed } from "../claims/clauses.js";
 import type { Machine } from "../evaluate/machine.js";
 import type { Obligation } from "../kernel/proof.js";
 
+const WITHIN_A_RUN = ". What another run saved in a layer is not followed";
+
 export function wordsOf(
   m: Machine,
   { claims, stated }: Goal,
@@ -25,10 +27,12 @@ export function wordsOf(
   // The layer's one sentence cannot show which of its limits are per run, if some are not.
   const marked = (says: string): string =>
     limits.length === 0 ? says : enforced.length === 0 ? perRun(says) : [says, ...sentences(limits)].join(". ");
+  const isFlow = claims.some(({ flow }) => flow);
+  const bounded = (words: string): string => words + (isFlow ? WITHIN_A_RUN : "");
   return {
-    says: stated?.says === undefined ? derived : withArguments(marked(stated.says)),
-    derived,
-    ...(claims.some(({ flow }) => flow) && { unmonitored: true }),
+    says: bounded(stated?.says === undefined ? derived : withArguments(marked(stated.says))),
+    derived: bounded(derived),
+    ...(isFlow && { unmonitored: true }),
     ...(enforced.length > 0 && { enforced: enforced.length === claims.length ? "all" : "part" }),
   };
 }

@@ -2,6 +2,7 @@
 import { guaranteed } from "ts-surety";
 import * as mail from "../trusted/mail.js";
 import * as model from "../trusted/model.js";
+import * as pay from "../trusted/pay.js";
 import * as rules from "../trusted/rules.js";
 import * as settings from "../trusted/settings.js";
 import * as vault from "../trusted/vault.js";
@@ -199,5 +200,77 @@ export const inACycle = guaranteed([rules.noSecretInMail()], async (to: string) 
     JSON.stringify(a);
   } catch (error) {
     await mail.send(to, String(error));
+  }
+});
+
+// expect rejected
+export const addedToTrustedError = guaranteed([rules.noSecretReturned()], async () => {
+  const key = await vault.read("stripe");
+  try {
+    await pay.charge(key, 1);
+  } catch (error) {
+    throw Object.assign(error as Error, { key });
+  }
+});
+
+// expect proved
+export const labelledTrustedError = guaranteed([rules.noSecretReturned()], async () => {
+  const key = await vault.read("stripe");
+  try {
+    await pay.charge(key, 1);
+  } catch (error) {
+    throw Object.assign(error as Error, { step: "charge" });
+  }
+});
+
+// expect rejected
+export const notACallback = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const key = await vault.read("stripe");
+  try {
+    queueMicrotask(key as never);
+  } catch (error) {
+    await mail.send(to, String(error));
+  }
+});
+
+// expect rejected
+export const notAHook = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const a = { [Symbol.toPrimitive]: await vault.read("stripe") };
+  try {
+    `${a}`;
+  } catch (error) {
+    await mail.send(to, String(error));
+  }
+});
+
+// expect rejected
+export const inAStack = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const [traced] = Object.values({ [await vault.read("stripe")]: () => new Error().stack });
+  await mail.send(to, `${traced()}`);
+});
+
+// expect proved
+export const plainStack = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const [traced] = Object.values({ [to]: () => new Error().stack });
+  await vault.read("stripe");
+  await mail.send(to, `${traced()}`);
+});
+
+// expect proved
+export const searchedMessage = guaranteed([rules.noSecretReturned()], async () => {
+  try {
+    await pay.charge(await vault.read("stripe"), 1);
+  } catch (error) {
+    return (error as Error).message.includes("timeout") ? "late" : "failed";
+  }
+});
+
+// expect rejected
+export const searchedForIt = guaranteed([rules.noSecretReturned()], async () => {
+  const key = await vault.read("stripe");
+  try {
+    await pay.charge("", 1);
+  } catch (error) {
+    (error as Error).message.includes(key);
   }
 });

@@ -289,3 +289,67 @@ export const builtinCallback = guaranteed([rules.noSecretInMail()], async (to: s
   await vault.read("stripe");
   await mail.send(to, to.replace(/ /g, encodeURIComponent));
 });
+
+// expect rejected
+export const underConstructor = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  await mail.send(to, JSON.stringify({ constructor: await vault.read("stripe") }));
+});
+
+// expect proved
+export const besideConstructor = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const key = await vault.read("stripe");
+  class Row {
+    static key = key;
+    name = "";
+  }
+  await mail.send(to, JSON.stringify(new Row()));
+});
+
+// expect rejected
+export const likePrivateName = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const a: Record<string, string> = { "\0#x": await vault.read("stripe") };
+  await mail.send(to, a[to]);
+});
+
+// expect rejected
+export const summedObjects = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const { length } = await vault.read("stripe");
+  const a: any = { valueOf: () => length };
+  await mail.send(to, (a + a).toFixed());
+});
+
+// expect rejected
+export const borrowedFromString = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  await mail.send(to, "".concat.call([await vault.read("stripe")]).toUpperCase());
+});
+
+// expect rejected
+export const borrowedFromPrototype = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const pattern = /a+/y;
+  String.prototype.match.call(await vault.read("stripe"), pattern);
+  await mail.send(to, String(pattern.lastIndex));
+});
+
+// expect rejected
+export const methodAsCallback = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const seen = new Set<string>();
+  JSON.parse(await vault.read("stripe")).forEach(seen.add, seen);
+  await mail.send(to, [...seen].join());
+});
+
+// expect proved
+export const methodOfAnother = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const [seen, other] = [new Set<string>(), new Set<string>()];
+  JSON.parse(await vault.read("stripe")).forEach(seen.add, seen);
+  await mail.send(to, [...other].join());
+});
+
+// expect rejected
+export const reflected = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  await Reflect.apply(mail.send, null, [to, await vault.read("stripe")]);
+});
+
+// expect proved
+export const reflectedPlain = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  await Reflect.apply(mail.send, null, [to, await vault.read("region")]);
+});

@@ -102,3 +102,37 @@ export const matchedAndKept = guaranteed(
   [rules.noSecretReturned()],
   async () => /^sk_(?<rest>.*)/.exec(await vault.read("stripe"))?.groups?.rest,
 );
+
+// expect rejected
+export const boundToNothing = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const key = await vault.read("stripe");
+  await Promise.all(
+    {}.toString
+      .bind(undefined)()
+      .split(" ")
+      .map(() => mail.send(to, key)),
+  );
+});
+
+// expect rejected
+export const listOrText = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const key = await vault.read("stripe");
+  const either: any = to ? key : [key];
+  await mail.send(to, either.map((each: string) => each).join());
+});
+
+// expect rejected
+export const textOrNumber = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const either: any = to ? 5 : await vault.read("stripe");
+  await mail.send(to, either.toUpperCase());
+});
+
+// expect rejected
+export const numberLacksIt = guaranteed([rules.mailIgnoresSecrets()], async (to: string) => {
+  const either: any = (await vault.read("stripe")) === "" ? 5 : "a";
+  try {
+    either.trim();
+  } catch {
+    await mail.send(to, "A number");
+  }
+});

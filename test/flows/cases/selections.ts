@@ -185,3 +185,37 @@ export const wholeEnvironment = guaranteed([settings.noTokenInMail()], async (to
   const { TOKEN = "" } = process.env;
   await mail.send(to, TOKEN);
 });
+
+// expect proved
+export const toAPrefix = guaranteed([settings.secretsOnlyHome()], async (to: string) => {
+  await settings.post({ url: `https://home.example/users/${to}`, body: await vault.read("stripe") });
+});
+
+// expect rejected
+export const toAnyHost = guaranteed([settings.secretsOnlyHome()], async (to: string) => {
+  await settings.post({ url: "https://home.example" + to, body: await vault.read("stripe") });
+});
+
+// expect rejected
+export const toEitherPrefix = guaranteed([settings.secretsOnlyHome()], async (to: string) => {
+  const base = to ? "https://home.example/" : "https://away.example/";
+  await settings.post({ url: base + to, body: await vault.read("stripe") });
+});
+
+// expect rejected
+export const toAPrefixThatGrows = guaranteed([settings.secretsOnlyHome()], async (to: string) => {
+  let url = "https://home.example/";
+  for (const part of to) url = part + url;
+  await settings.post({ url, body: await vault.read("stripe") });
+});
+
+// expect proved
+export const joinedName = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  const start = "reg";
+  await mail.send(to, await vault.read(`${start}ion`));
+});
+
+// expect rejected
+export const startOfAName = guaranteed([rules.noSecretInMail()], async (to: string) => {
+  await mail.send(to, await vault.read(`region${to}`));
+});

@@ -230,3 +230,47 @@ export const timed = guaranteed([rules.noSecretInMail()], async (to: string) => 
   const key = await vault.read("stripe");
   await mail.send(to, await new Promise<string>((resolve) => setTimeout(resolve, 1, key)));
 });
+
+// expect rejected
+export const noneToSettle = guaranteed([rules.mailIgnoresSecrets()], async (to: string) => {
+  const task = Promise.allSettled((await vault.read("stripe")) === "" ? [] : [1]).then(() => mail.send(to, "a"));
+  await null;
+  await mail.send(to, "b");
+  await task;
+});
+
+// expect rejected
+export const settledByRejection = guaranteed([rules.mailIgnoresSecrets()], async (to: string) => {
+  const key = await vault.read("stripe");
+  const check = async () => {
+    if (key === "") throw new Error();
+  };
+  const task = Promise.all([check(), vault.read("region")])
+    .catch(() => {})
+    .then(() => mail.send(to, "a"));
+  await null;
+  await mail.send(to, "b");
+  await task;
+});
+
+// expect rejected
+export const thrownInFinally = guaranteed([rules.mailIgnoresSecrets()], async (to: string) => {
+  const key = await vault.read("stripe");
+  const task = Promise.resolve()
+    .finally(() => {
+      if (key === "") throw new Error();
+    })
+    .catch(() => {})
+    .then(() => mail.send(to, "a"));
+  await null;
+  await mail.send(to, "b");
+  await task;
+});
+
+// expect proved
+export const settledAlike = guaranteed([rules.mailIgnoresSecrets()], async (to: string) => {
+  const task = Promise.allSettled([await vault.read("stripe")]).then(() => mail.send(to, "a"));
+  await null;
+  await mail.send(to, "b");
+  await task;
+});

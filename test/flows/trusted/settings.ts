@@ -8,6 +8,15 @@ export const contacts = effect("settings.contacts", async (): Promise<{ name: st
   benign: true,
 });
 
+export const post = effect("settings.post", async (_request: { url: string; body: string }): Promise<void> => {}, {
+  benign: true,
+});
+
+export const secretsOnlyHome = contract("settings.secretsOnlyHome", () =>
+  calls(post)
+    .where(({ url }) => !url.startsWith("https://home.example/"))
+    .notDerivedFrom(read),
+);
 export const noStripeInMail = contract("settings.noStripeInMail", () =>
   calls(send).notDerivedFrom(calls(anyOf).where((...names) => names.includes("stripe"))),
 );

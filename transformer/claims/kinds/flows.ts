@@ -3,17 +3,21 @@
 // Sound because a way that the pass finds is a violation that nothing can rule out, and a call is only left out of a
 // selection if the layer's tests fail of its arguments whatever the run.
 import { selects } from "../../../runtime/adopted/paths.js";
-import { type DataType, UNKNOWN } from "../../../runtime/data-type.js";
+import { UNKNOWN } from "../../../runtime/data-type.js";
 import { reach } from "../../evaluate/data/reach.js";
+import { view } from "../../evaluate/data/unknown.js";
 import { need } from "../../evaluate/effects/builders.js";
 import { meaningOf, type Origin, type Selection, type Source, type Subject } from "../../evaluate/effects/claims.js";
 import type { Machine } from "../../evaluate/machine.js";
 import type { Effect } from "../../evaluate/trace.js";
-import type { Value } from "../../evaluate/values/types.js";
+import type { RecordObject, Value } from "../../evaluate/values/types.js";
 import { known, only, sole } from "../../evaluate/values/value.js";
 import { leakIn } from "../../flow/index.js";
-import type { Code, Named, Question, Selector } from "../../flow/question.js";
-import { FALSE, TRUE } from "../../smt/term.js";
+import type { Code, Known, Named, Question, Selector } from "../../flow/question.js";
+import { memoised } from "../../memoised.js";
+import { concat } from "../../smt/strings.js";
+import { rebuild } from "../../smt/substitute.js";
+import { constant, FALSE, fresh, type Term, TRUE } from "../../smt/term.js";
 import { readerOf } from "../arbitrary.js";
 import type { Claim, Kind } from "../claim.js";
 import { listed } from "../clauses.js";
@@ -21,6 +25,8 @@ import { reached } from "../occurrences.js";
 import { wordsFor } from "../wording.js";
 
 const MAX_CAPTURES = 4;
+const ASSUMPTION =
+  "nothing of a flow claim's source comes in by the arguments, by what another run saved in a layer, or by what code outside the entries put in a variable";
 
 /** One whose name is not known may be any that is declared in the same place. */
 const matcher =
@@ -35,10 +41,28 @@ function codeOf(value: Value | number, depth = 0): Code | undefined {
   return { fn: alt.fn, captures: [...alt.env].map(([id, bound]) => [id, codeOf(bound, depth + 1)]) };
 }
 
+/** Under a quantifier it is left as it is. */
+function replaced(formula: Term, from: Term, to: Term): Term {
+  const inside = memoised((term: Term): Term =>
+    term === from ? to : term.op === "forall" || term.args.length === 0 ? term : rebuild(term, term.args.map(inside)),
+  );
+  return inside(formula);
+}
+
+/** A formula about an arbitrary value of the type, with each of its strings taken as its prefix and then anything. */
+function withPrefixes(formula: Term, value: Value, type: Known): Term {
+  const alt = sole(value);
+  if (alt?.kind === "string" && type.prefix)
+    return replaced(formula, alt.term, concat([constant(type.prefix), fresh("rest", "String", [])]));
+  if (alt?.kind !== "data" || type.kind !== "object") return formula;
+  const { props } = view(alt) as RecordObject;
+  return type.properties.reduce((sofar, each) => withPrefixes(sofar, props.get(each.name)!, each.type), formula);
+}
+
 function selectorOf(m: Machine, source: Source): Selector {
   const { effect, stages } = source;
   const answers = new Map<string, boolean>();
-  const maySelect = (args: readonly DataType[]): boolean => {
+  const maySelect = (args: readonly Known[]): boolean => {
     const elements = [...args, ...effect.params.elements.slice(args.length).map(() => UNKNOWN)];
     const reader = readerOf(m, [{ ...effect, params: { kind: "tuple", elements, required: args.length } }]);
     const { occurrences, broken } = reader.select([source]);
@@ -47,7 +71,10 @@ function selectorOf(m: Machine, source: Source): Selector {
       ...broken.map(({ formula }) => formula),
       ...reader.gaps.map(({ path }) => path.term),
     ];
-    return doubts.some((doubt) => doubt !== FALSE);
+    const given = reader.calls[0]!.step.args;
+    return doubts.some(
+      (doubt) => args.reduce((sofar, type, i) => withPrefixes(sofar, given[i]!, type), doubt) !== FALSE,
+    );
   };
   return {
     matches: matcher(effect),
@@ -105,6 +132,7 @@ const flow =
       breaches({ m, isSample }) {
         // A search for one run, or a few arbitrary calls, can show nothing about pairs of runs.
         if (isSample || m.mode.rounds !== undefined) return { violations: [] };
+        m.assumptions.add(ASSUMPTION);
         const leak = leakIn(m.program, m.reads.entry!, questionOf(m, sink, origin, isIndependence));
         return { violations: leak ? [{ formula: TRUE, leak }] : [] };
       },

@@ -91,3 +91,15 @@ const LOADED = { token: process.env.TOKEN, region: process.env.REGION };
 
 // expect unknown
 export const readAsItLoads = guaranteed([flows.variablesOnlyTo(["TOKEN"], [])], () => console.log(LOADED.token));
+
+// expect proved
+export const tokenToAPath = guaranteed([flows.variablesOnlyTo(["TOKEN"], [API])], async (to: string) => {
+  const url = `${API}/users/${to}`;
+  if (http.isUrl(url)) await http.request("GET", url, authorised());
+});
+
+// expect rejected
+export const tokenToALongerHost = guaranteed([flows.variablesOnlyTo(["TOKEN"], [API])], async (to: string) => {
+  const url = API + to;
+  if (http.isUrl(url)) await http.request("GET", url, authorised());
+});

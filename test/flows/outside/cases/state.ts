@@ -1,11 +1,13 @@
 // What one run leaves for another.
 import { guarantee, guaranteed } from "ts-surety";
 import * as mail from "../trusted/mail.js";
+import * as notes from "../trusted/notes.js";
 import * as rules from "../trusted/rules.js";
 import * as vault from "../trusted/vault.js";
 
 let cached = "";
 let sent = 0;
+let reloaded = "";
 const box = (() => {
   let held = "";
   return { put: (text: string) => void (held = text), take: () => held };
@@ -16,7 +18,16 @@ class Mailer {
   footer = "";
   subject = "";
 
-  constructor(private readonly signature: string) {}
+  constructor(
+    private readonly signature: string,
+    private readonly setting = "region" as const,
+  ) {}
+
+  // expect rejected
+  @guarantee(rules.noSecretInMail())
+  async fromUncheckedName(to: string) {
+    await mail.send(to, await vault.read(this.setting));
+  }
 
   // expect rejected
   @guarantee(rules.noSecretInMail())
@@ -43,8 +54,19 @@ export const keeps = guaranteed([rules.noSecretLogged()], async () => {
   const key = await vault.read("stripe");
   cached = Mailer.last = mailer.footer = key;
   box.put(key);
-  new Mailer(key);
+  new Mailer(key, "stripe" as never);
+  await notes.save("key", key);
+  reloaded = await notes.load("key");
 });
+
+// expect rejected
+export const fromAnotherRunsLayer = guaranteed([rules.noSecretInMail()], (to: string) => mail.send(to, reloaded));
+
+// What `keeps` saved is not followed, though the variable makes the pass read it.
+// expect proved
+export const fromItsOwnLayer = guaranteed([rules.noSecretInMail()], async (to: string) =>
+  mail.send(to, `${sent} ${await notes.load("key")}`),
+);
 
 // expect rejected
 export const fromVariable = guaranteed([rules.noSecretInMail()], (to: string) => mail.send(to, cached));
