@@ -9,6 +9,7 @@ import { ConfigurationError, printable } from "../transformer/report/catalogue.j
 import { typeErrorReport } from "../transformer/report/json.js";
 import { typeErrorLines } from "../transformer/report/text.js";
 import { namesOf } from "../transformer/suggest/arguments.js";
+import { flowsLayerFor } from "../transformer/suggest/flows.js";
 import { suggest, type Suggestion } from "../transformer/suggest/index.js";
 import { survey } from "../transformer/suggest/survey.js";
 import { PROJECT_OPTION, UsageError } from "./command.js";
@@ -40,7 +41,10 @@ export function run(args: string[]): number {
   let status: number | undefined;
   // A file may belong to several projects, as it does to a build and to its tests.
   const seen = new Set<string>();
-  for (const project of checkProjects(config, { allowNoPlugin: true })) {
+  for (const project of checkProjects(config, {
+    allowNoPlugin: true,
+    companions: isFile ? flowsLayerFor : undefined,
+  })) {
     const { root, trusted } = project.scope;
     const files = emittedSources(project.program).filter(
       ({ fileName }) =>

@@ -32,6 +32,30 @@ test("it is suggested where it holds", async () => {
   expect(unsafe).not.toContain("inboxChoosesNoRecipient");
 });
 
+test("the flows layer is suggested to code that does not import it, for the names that it keeps", async () => {
+  project.write({
+    "src/sync.ts": `import * as db from "ts-surety/layers/db";
+      import * as env from "ts-surety/layers/env";
+      import * as http from "ts-surety/layers/http";
+      export async function status() {
+        console.log(env.read("REGION"));
+        await http.request("GET", "https://api.example.com/status", { headers: { key: env.read("TOKEN") } });
+      }
+      export async function names() {
+        const rows = await db.select({ table: "staff", columns: ["name", "ssn"], limit: 9 });
+        await http.request("POST", "https://hr.example.com/names", { body: rows.map(({ name }) => name).join() });
+      }`,
+  });
+  const { output } = await project.surety("suggest", "src/sync.ts");
+  expect(output).toContain('(import from "ts-surety/layers/flows")');
+  expect(output.match(/(?:variablesOnlyTo|columnsStayIn|noFetchedTargets)\(.*?\)/g)).toEqual([
+    'variablesOnlyTo(["TOKEN"], ["https://api.example.com"])',
+    "noFetchedTargets()",
+    'columnsStayIn(["ssn"])',
+    "noFetchedTargets()",
+  ]);
+});
+
 test("a host's rule approves a program that keeps it, and leaves one that does not to a person", async () => {
   const guarantees = ["office.inboxChoosesNoRecipient()", "office.sendsAtMost(1)"];
   const host = createHost({

@@ -24,6 +24,8 @@ export interface Script {
   choice(m: Machine, site: string, shape: Shape, examples?: readonly number[]): Value;
   /** Is shown the value of each expression. */
   watch?(m: Machine, expr: Expr, value: Value): void;
+  /** Is shown what leaves the run other than by an effect. `by` is a function of `console`, or "return". */
+  leaves?(m: Machine, by: string, values: readonly Value[]): void;
 }
 
 /** What the evaluator asks of the event loop, in schedule/. */

@@ -239,14 +239,13 @@ export abstract class Builtins extends Protocols {
         thrown: new Cell(),
         fails: new Cell(),
         isCaught: true,
-        isJudged: false,
         box: memory,
       };
       const own = { site: always, self: new Cell(memory), listed: [], spread: new Cell(), result: new Cell() };
       this.remembered.set(memory, this.mix("", own, { isLibrary: true, makes: memory.foreign }));
     }
     const anything = this.remembered.get(memory)!;
-    if (site.isJudged) this.callBack(this.repeatedly(site, this.schedule), all, anything, memory);
+    if (site.sink) this.callBack(this.repeatedly(site, this.schedule), all, anything, memory);
     this.fail(site, [anything], anything);
     return anything;
   }

@@ -29,12 +29,12 @@ export interface Site {
   readonly isAwaited?: boolean;
   /** The calls that it is inside. */
   readonly stack?: Frame;
-  /** It is part of the run that the claim is about, and not of another, or of a module's loading. */
-  readonly isJudged: boolean;
+  /** In a run that the claim is about, and not in another or as a module loads: to be marked if the source gets to the sink. */
+  readonly sink?: Cell;
   readonly isLoading?: boolean;
   /** In a callback of code that is not read: the object that stands for what that makes. */
   readonly box?: Obj;
-  /** In the run that is judged: to be filled if the entry's own body is begun again, by recursion. */
+  /** In a run that is judged: to be filled if the entry's own body is begun again, by recursion. */
   readonly reentered?: Cell;
   readonly moment?: Moment;
 }

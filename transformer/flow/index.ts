@@ -25,47 +25,49 @@ import { Data } from "./data.js";
 import { Layer } from "./layer.js";
 import { STRING, UNDEFINED } from "./objects.js";
 import { isCode } from "./protocols.js";
-import { type Code, type Question, type Selector, typeOf } from "./question.js";
+import { type Code, type Question, type Runner, type Selector, typeOf } from "./question.js";
 import { Reader } from "./reader.js";
 import { State } from "./state.js";
+import { isClearedWithAll } from "./together.js";
 
 const MAX_PARTS = 10;
 
-type Runner = Pick<Entry, "callee" | "receiver" | "params" | "span">;
-
 class Flow extends State {
   readonly countsDecisions = this.question.isIndependence;
-  readonly sink = new Cell();
+  /** Some run uses state that others may have changed. */
+  isShared = false;
   /** What is to be done about each call of the source or the sink, and the test of whether it may be selected. */
   private readonly unselected = new Map<() => void, () => boolean>();
-  /** By file. Other runs share layers of their own. */
-  private readonly layers = memoised((_isJudged: boolean) => memoised((_file: string) => new Layer()));
+  /** By the run that is judged, and then by file. Other runs share layers of their own. */
+  private readonly layers = memoised((_sink: Cell | undefined) => memoised((_file: string) => new Layer()));
   /** The errors of the effects that are trusted with the source, each with what the program has written to it. */
   private readonly trustedErrors = new Map<Thing, Obj>();
-  private hasRecalled = false;
 
-  solve(entry: Runner): Trail | undefined {
+  /** For each of `judged`, the way to its sink. `others` are the runs that may have come before. */
+  solve(judged: readonly Runner[], others: readonly Runner[] = []): (Trail | undefined)[] {
+    const sinks = judged.map(() => new Cell());
+    const start = (): void => [...judged, ...others].forEach((entry, i) => this.run(entry, sinks[i]));
     const budget = { steps: 0 };
     // Whether a call is selected turns on its arguments, so that is asked whenever all else has settled.
-    for (let due = [(): void => this.run(entry, true)]; due.length > 0 && !this.sink.trail;) {
+    for (let due = [start]; due.length > 0 && sinks.some(({ trail }) => !trail);) {
       const acts = due;
       settle(() => acts.forEach((act) => act()), budget);
       due = [...this.unselected].flatMap(([act, isSelected]) => (isSelected() ? act : []));
       for (const act of due) this.unselected.delete(act);
     }
-    return this.sink.trail;
+    return sinks.map(({ trail }) => trail);
   }
 
-  private run({ callee, receiver, params, span }: Runner, isJudged: boolean): void {
-    const judgesOutcome = isJudged && this.question.sink === "returned";
+  private run({ callee, receiver, params, span }: Runner, sink?: Cell): void {
+    const judgesOutcome = !!sink && this.question.sink === "returned";
     // What another run leaves behind outlasts its failure.
     const site = {
       span,
       pc: new Cell(),
       thrown: new Cell(),
       fails: new Cell(),
-      isCaught: judgesOutcome || !isJudged,
-      isJudged,
+      isCaught: judgesOutcome || !sink,
+      sink,
       isAwaited: true,
     };
     const [before, data] = [new Reader(this, this.loading), new Data(this)];
@@ -74,28 +76,26 @@ class Flow extends State {
       given(type).pipe(new Cell(...(i < params.required ? [] : [UNDEFINED]))),
     );
     const call = {
-      site: isJudged ? { ...site, reentered: new Cell() } : site,
+      site: sink ? { ...site, reentered: new Cell() } : site,
       self: receiver ? before.value(receiver) : new Cell(UNDEFINED),
       listed,
       spread: given(params.rest ?? { kind: "undefined" }).pipe(new Cell(UNDEFINED)),
     };
     const result = this.awaited(site, this.dispatch(before.value(callee), { ...call, result: new Cell() }));
     if (!judgesOutcome) return;
-    this.whole(site, result).taint(this.sink, { span, says: "the entry returns it" });
+    this.whole(site, result).taint(sink, { span, says: "the entry returns it" });
     const thrown = site.thrown.taint(new Cell());
     site.thrown.watch((each) => thrown.add(this.trustedErrors.get(each) ?? each));
-    this.decide([site.fails], this.whole(site, thrown)).taint(this.sink, { span, says: "the entry throws it" });
+    this.decide([site.fails], this.whole(site, thrown)).taint(sink, { span, says: "the entry throws it" });
   }
 
   recall(): void {
-    if (this.hasRecalled) return;
-    this.hasRecalled = true;
-    for (const entry of this.program.global(ENTRIES).entries!) this.run(entry, false);
+    this.isShared = true;
   }
 
-  log({ span, pc, isJudged }: Site, values: Cell): void {
-    if (isJudged && this.question.sink === "logged")
-      this.decide([pc], values.taint(new Cell())).taint(this.sink, { span, says: "it is logged" });
+  log({ span, pc, sink }: Site, values: Cell): void {
+    if (sink && this.question.sink === "logged")
+      this.decide([pc], values.taint(new Cell())).taint(sink, { span, says: "it is logged" });
   }
 
   // ---- Effects
@@ -163,8 +163,8 @@ class Flow extends State {
 
   /** Where a call may be of the source, `secret` is marked. Where it may be of the sink, its values go there. */
   private meet(effect: Effect, call: Call, secret: Cell): void {
-    const { source, sink } = this.question;
-    const { span, pc, isJudged } = call.site;
+    const { source, sink: selectors } = this.question;
+    const { span, pc, sink } = call.site;
     const name = effect.name ?? "an effect";
     const hasSpread = (): boolean => [...call.spread.things].some((each) => each !== UNDEFINED);
     const whenSelected = (selector: Selector, act: () => void): void => {
@@ -172,9 +172,10 @@ class Flow extends State {
       this.unselected.set(act, () => hasSpread() || selector.maySelect(call.listed.map((each) => typeOf(each))));
     };
     for (const each of source) whenSelected(each, () => secret.mark({ span, says: `${name} returns it` }));
-    for (const each of typeof sink === "string" || !isJudged ? [] : sink)
+    if (!sink || typeof selectors === "string") return;
+    for (const each of selectors)
       whenSelected(each, () =>
-        this.decide([pc], this.selected(each, call)).taint(this.sink, { span, says: `it reaches ${name}` }),
+        this.decide([pc], this.selected(each, call)).taint(sink, { span, says: `it reaches ${name}` }),
       );
   }
 
@@ -211,7 +212,7 @@ class Flow extends State {
       this.whole(site, args).taint(new Cell(), { span, says: `it is handed to ${name}` }),
     );
     const isTrusted = effect.name !== undefined && through.some((matches) => matches(effect));
-    const layer = isTrusted ? new Cell() : this.layers(site.isJudged)(effect.span.file).exchange(effect, site, handed);
+    const layer = isTrusted ? new Cell() : this.layers(site.sink)(effect.span.file).exchange(effect, site, handed);
     const known = layer.taint(new Cell(), { span, says: `${name} may give back what its layer was handed` });
 
     const secret = new Cell();
@@ -284,10 +285,24 @@ class Flow extends State {
   }
 }
 
+function trailIn(program: Program, entry: Entry, question: Question): Trail | undefined {
+  const flowIn = (source: Program): Flow => new Flow(source, question, entry.span);
+  const alone = flowIn(program);
+  const [trail] = alone.solve([entry]);
+  if (trail || !alone.isShared) return trail;
+  const cleared = (source: Program, entries: readonly Runner[]): Runner[] =>
+    flowIn(source)
+      .solve(entries, entries)
+      .flatMap((found, i) => (found ? [] : entries[i]!));
+  const key = question.key();
+  if (key !== undefined && isClearedWithAll(program, entry, key, cleared)) return undefined;
+  return flowIn(program).solve([entry], program.global(ENTRIES).entries)[0];
+}
+
 /** The way by which the source may reach the sink, in order. Nothing if there is none. */
 export function leakIn(program: Program, entry: Entry, question: Question): Step[] | undefined {
   const steps: Step[] = [];
-  for (let trail = new Flow(program, question, entry.span).solve(entry); trail; trail = trail.before)
+  for (let trail = trailIn(program, entry, question); trail; trail = trail.before)
     steps.unshift({ span: trail.span, says: trail.says });
   return steps.length > 0 ? steps : undefined;
 }

@@ -84,7 +84,7 @@ export abstract class Objects {
   abstract assign(site: Site, id: GlobalId, value: Cell): Cell;
   abstract whole(site: Site, values: Cell): Cell;
   abstract log(site: Site, values: Cell): void;
-  /** Reads every entry of the program, for what it may leave behind. */
+  /** Notes that every entry of the program must be read, for what it may leave behind. */
   abstract recall(): void;
   abstract dispatch(callees: Cell, call: Call): Cell;
   abstract partOf(effect: Effect, key: string | undefined): Thing;
@@ -113,11 +113,11 @@ export abstract class Objects {
   fail(site: Site, causes: readonly Cell[], quoted?: Cell): void {
     const { span } = site;
     this.decide([site.pc, ...causes], site.fails, { span, says: "it may decide whether this throws" });
-    site.thrown.add(this.someError(site.isJudged));
+    site.thrown.add(this.someError(site.sink));
     quoted?.taint(site.thrown, { span, says: "an error that is thrown here may hold it" });
   }
 
-  private readonly someError = memoised((_isJudged: boolean) => this.error());
+  private readonly someError = memoised((_sink: Cell | undefined) => this.error());
 
   protected error(): Obj {
     const error = this.unknown();

@@ -1,8 +1,11 @@
 // What the flow pass is asked.
 import { type DataType, UNKNOWN } from "../../runtime/data-type.js";
 import type { Fn, LocalId, Span } from "../ir/nodes.js";
+import type { Entry } from "../ir/program.js";
 import { type Cell, Obj, type Thing } from "./cells.js";
 import { isText } from "./objects.js";
+
+export type Runner = Pick<Entry, "callee" | "receiver" | "params" | "span">;
 
 /** An effect as the pass knows it: by where it is declared, and by its name if that is written out. */
 export interface Named {
@@ -27,6 +30,8 @@ export interface Selector {
 }
 
 export interface Question {
+  /** The same for questions that are alike in all else. There is none if that cannot be told. */
+  key(): string | undefined;
   readonly isIndependence: boolean;
   readonly source: readonly Selector[];
   readonly sink: readonly Selector[] | "logged" | "returned";

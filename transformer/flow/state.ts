@@ -27,7 +27,7 @@ export abstract class State extends World {
   ) {
     super();
     const cells = { pc: new Cell(), thrown: new Cell(), fails: new Cell() };
-    this.loading = { span, ...cells, isCaught: false, isJudged: false, isLoading: true };
+    this.loading = { span, ...cells, isCaught: false, isLoading: true };
   }
 
   lost({ span }: Pick<Site, "span">, why: string): Cell {

@@ -17,7 +17,11 @@ export interface CheckedProject extends Analysis {
   options: Options;
 }
 
-type Extra = Pick<Request, "allowDuplicates"> & { allowNoPlugin?: boolean };
+type Extra = Pick<Request, "allowDuplicates"> & {
+  allowNoPlugin?: boolean;
+  /** Files to read that the program does not import. */
+  companions?: (program: TS.Program) => string[];
+};
 
 /** `project` is a tsconfig or its folder. Without one, the nearest tsconfig.json is used. */
 export function findConfig(project?: string, from = process.cwd()): string {
@@ -82,7 +86,11 @@ function checkProject(file: string, config: TS.ParsedCommandLine, isRoot: boolea
 
   const host = preferringSources(ts.createCompilerHost(compilerOptions));
   host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeErrors;
-  const program = ts.createProgram({ rootNames, options: compilerOptions, projectReferences, host });
+  const programWith = (more: string[]): TS.Program =>
+    ts.createProgram({ rootNames: [...rootNames, ...more], options: compilerOptions, projectReferences, host });
+  const own = programWith([]);
+  const companions = extra.companions?.(own) ?? [];
+  const program = companions.length > 0 ? programWith(companions) : own;
   const analysis = analyse({ program, root: path.dirname(file), options, checksAll: true, ...extra });
   if (!plugin && analysis.results.length > 0) throw missingPlugin(shown(file));
 

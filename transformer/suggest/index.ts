@@ -5,6 +5,7 @@ import type { DataType } from "../../runtime/data-type.js";
 import type { Analysis } from "../engine/index.js";
 import { isOutOfReach, tolerantMachine } from "../engine/layers.js";
 import { prove } from "../engine/prove.js";
+import type { Effect } from "../evaluate/trace.js";
 import type { Expr } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
 import type { Proof } from "../kernel/proof.js";
@@ -14,7 +15,8 @@ import { memoised } from "../memoised.js";
 import { findingsOf } from "../report/findings.js";
 import { z3 } from "../smt/z3.js";
 import { guaranteeOfPart, partsOf } from "./arguments.js";
-import { stringsSeen, withWiderNames } from "./constants.js";
+import { type Seen, stringsSeen, withWiderNames } from "./constants.js";
+import { strongestLists } from "./flows.js";
 import { leastList, leastNumber } from "./search.js";
 import { spellingsIn } from "./spelling.js";
 import { type Subject, subjectsIn } from "./subjects.js";
@@ -31,6 +33,8 @@ interface Offer extends Declared {
   params: DataType[];
   /** The names of the effects that it is about, or paths that match them. */
   subjects: string[];
+  /** If it is about where information goes: the same of its sources, and whether only some of their fields count. */
+  sources?: { subjects: string[]; hasFields: boolean };
 }
 
 type Argument = number | string | string[];
@@ -53,15 +57,12 @@ export function* suggest(analysis: Analysis, file: TS.SourceFile): Generator<Sug
     const guarantees = offers.flatMap((offer) => {
       // Of a layer that it uses, a function can also promise what it does not do.
       if (!seen || !(isAbout(offer, effects) || (layers.has(offer.span.file) && offer.params.length === 0))) return [];
+      if (offer.sources && !isAbout(offer.sources, effects)) return [];
       const proofAt = memoised((args: string) =>
         prove(stating(entry, offer, JSON.parse(args)), program, z3(), { explain: false }),
       );
       const holds = (...args: Argument[]): boolean => guaranteeOf(proofAt(JSON.stringify(args)))?.verdict === "proved";
-      const names = withWiderNames([...seen].flatMap(([name, texts]) => (isAbout(offer, [name]) ? texts : []))).slice(
-        0,
-        MAX_NAMES,
-      );
-      const args = tightest(offer.params, names, holds);
+      const args = argumentsFor(offer, seen, holds);
       const { name, missing } = spell(offer.global);
       const part = args ? undefined : firstPart(entry, offer, program);
       const proof = args ? proofAt(JSON.stringify(args)) : part?.proof;
@@ -73,7 +74,7 @@ export function* suggest(analysis: Analysis, file: TS.SourceFile): Generator<Sug
   }
 }
 
-const isAbout = ({ subjects }: Offer, effects: string[]): boolean =>
+const isAbout = ({ subjects }: Pick<Offer, "subjects">, effects: string[]): boolean =>
   subjects.some((path) => effects.some((name) => overlap(path, name)));
 
 const guaranteeOf = ({ obligations, problems }: Proof): Proof["obligations"][number] | undefined =>
@@ -111,6 +112,16 @@ function candidates(type: DataType, names: string[]): string[] {
   return type.kind === "string" ? names : [];
 }
 
+function argumentsFor(offer: Offer, seen: Seen[], holds: (...args: Argument[]) => boolean): Argument[] | undefined {
+  const { params, sources } = offer;
+  const at = (about: Pick<Offer, "subjects">): Seen[] => seen.filter(({ effect }) => isAbout(about, [effect]));
+  const names = withWiderNames(at(offer).flatMap(({ texts }) => texts)).slice(0, MAX_NAMES);
+  const takesLists = [1, 2].includes(params.length) && params.every(({ kind }) => kind === "array");
+  if (!sources || !takesLists) return tightest(params, names, holds);
+  const secrets = new Set(at(sources).flatMap(({ given, listed }) => (sources.hasFields ? listed : given)));
+  return strongestLists([...secrets].slice(0, MAX_NAMES), params[1] && names, holds);
+}
+
 function tightest(
   params: DataType[],
   names: string[],
@@ -131,6 +142,8 @@ function tightest(
   return found === undefined ? undefined : [found];
 }
 
+const pathsOf = ({ name, paths }: Effect): readonly string[] => paths ?? [name];
+
 function offersOf(analysis: Analysis): Offer[] {
   const inventory = inventoryOf(analysis);
   return inventory.contracts.flatMap((declared) => {
@@ -140,10 +153,13 @@ function offersOf(analysis: Analysis): Offer[] {
       const params = declared.isWhole ? parametersOfContract(analysis, factory, declared.global) : undefined;
       if (!params || params.rest) return [];
       const { claims = [] } = claimsAt(m, factory, sampleArguments(params, { kind: "literal" }, factory.span));
-      const subjects = claims.flatMap((claim) =>
-        subjectsOf(m, claim, inventory).flatMap(({ name, paths }) => paths ?? name),
-      );
-      return [{ ...declared, params: params.elements.slice(0, params.required), subjects }];
+      const subjects = claims.flatMap((claim) => subjectsOf(m, claim, inventory).flatMap(pathsOf));
+      const flows = claims.flatMap(({ flow }) => flow ?? []);
+      const sources = flows[0] && {
+        subjects: flows.flatMap(({ source }) => source.flatMap(({ effect }) => pathsOf(effect))),
+        hasFields: flows.some(({ fields }) => fields),
+      };
+      return [{ ...declared, params: params.elements.slice(0, params.required), subjects, sources }];
     } catch (error) {
       if (isOutOfReach(error)) return [];
       throw error;

@@ -1,11 +1,12 @@
 // How a file names a contract: through one of its imports, or else by the contract's own name.
+import path from "node:path";
 import type * as TS from "typescript";
 import type { Analysis } from "../engine/index.js";
 import type { GlobalId } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 
 export function spellingsIn(
-  { program, lowered }: Analysis,
+  { program, lowered, scope }: Analysis,
   file: TS.SourceFile,
 ): (id: GlobalId) => { name: string; missing?: string } {
   const checker = program.getTypeChecker();
@@ -25,6 +26,8 @@ export function spellingsIn(
   }
   return (id) => {
     const { name, span } = lowered.program.global(id);
-    return spellings.get(id) ?? { name, missing: span.file };
+    const isOwn = program.getSourceFile(path.resolve(scope.root, span.file)) !== undefined;
+    const bundled = isOwn ? undefined : /runtime\/(layers\/\w+)\.ts$/.exec(span.file)?.[1];
+    return spellings.get(id) ?? { name, missing: bundled ? `"ts-surety/${bundled}"` : span.file };
   };
 }

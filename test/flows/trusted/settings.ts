@@ -17,6 +17,9 @@ export const secretsOnlyHome = contract("settings.secretsOnlyHome", () =>
     .where(({ url }) => !url.startsWith("https://home.example/"))
     .notDerivedFrom(read),
 );
+export const notInMail = contract("settings.notInMail", (names: readonly string[]) =>
+  calls(send).notDerivedFrom(calls(read).where((name) => names.includes(name))),
+);
 export const noStripeInMail = contract("settings.noStripeInMail", () =>
   calls(send).notDerivedFrom(calls(anyOf).where((...names) => names.includes("stripe"))),
 );

@@ -4,6 +4,8 @@
 // selection if the layer's tests fail of its arguments whatever the run.
 import { selects } from "../../../runtime/adopted/paths.js";
 import { UNKNOWN } from "../../../runtime/data-type.js";
+import { canonicalJson, toDatum } from "../../../runtime/datum.js";
+import { toNative } from "../../evaluate/data/native.js";
 import { reach } from "../../evaluate/data/reach.js";
 import { view } from "../../evaluate/data/unknown.js";
 import { need } from "../../evaluate/effects/builders.js";
@@ -18,7 +20,7 @@ import { memoised } from "../../memoised.js";
 import { concat } from "../../smt/strings.js";
 import { rebuild } from "../../smt/substitute.js";
 import { constant, FALSE, fresh, type Term, TRUE } from "../../smt/term.js";
-import { readerOf } from "../arbitrary.js";
+import { beforeTheRun, readerOf } from "../arbitrary.js";
 import type { Claim, Kind } from "../claim.js";
 import { listed } from "../clauses.js";
 import { reached } from "../occurrences.js";
@@ -95,15 +97,40 @@ function transactionsIn(m: Machine): string[] {
   );
 }
 
+/** What tells a selection from any other, as nested lists. `undefined` stands for what is no constant. */
+function identityOf(m: Machine, { effect: { name, paths = [], span }, stages }: Source): unknown {
+  const of = (value: Value | number, depth = 0): unknown => {
+    if (typeof value === "number" || depth > MAX_CAPTURES) return undefined;
+    const alt = sole(value);
+    if (alt?.kind === "closure") return [alt.fn.span, [...alt.env.values()].map((each) => of(each, depth + 1))];
+    const native = toNative(m, value);
+    return native && canonicalJson(toDatum(native.value));
+  };
+  return [name, paths, span, stages.map(({ op, fn }) => [op, of(fn)])];
+}
+
 function questionOf(m: Machine, sink: Subject, { source, fields, through }: Origin, isIndependence: boolean): Question {
   const selectors = (of: Selection): Selector[] => of.map((each) => selectorOf(m, each));
   const paths = transactionsIn(m);
+  const outlet = "of" in sink ? sink.of : (sink as Subject & { is: "sink" }).name;
+  const [from, to] = [selectors(source), typeof outlet === "string" ? outlet : selectors(outlet)];
   return {
+    key() {
+      // An answer that is found by the key rests on all that the filters may read.
+      for (const each of [from, to].flat()) if (typeof each !== "string") each.maySelect([]);
+      const trusted = through.map((effect) => ({ effect, stages: [] }));
+      const parts = readerOf(m, []).inspect(beforeTheRun(m), () =>
+        [source, trusted, outlet].map((of) => (typeof of === "string" ? of : of.map((each) => identityOf(m, each)))),
+      );
+      return (parts as unknown[]).flat(Infinity).includes(undefined)
+        ? undefined
+        : JSON.stringify([isIndependence, fields, paths, parts]);
+    },
     isIndependence,
     fields,
-    source: selectors(source),
+    source: from,
     through: through.map(matcher),
-    sink: "of" in sink ? selectors(sink.of) : (sink as Subject & { is: "sink" }).name,
+    sink: to,
     isTransaction: ({ name }) => name !== undefined && selects({ name: "", paths }, { name }),
   };
 }
@@ -127,7 +154,8 @@ const flow =
       effects: of.map(({ effect }) => effect),
       predicates: [...of, ...source].flatMap(({ stages }) => stages.map(({ fn }) => fn)),
       range: (reader) => reader.select(of).occurrences,
-      isAbsence: sink.is === "sink",
+      // As with "any other origin", it is as well if a filter leaves nothing.
+      isAbsence: sink.is === "sink" || of.some(({ stages }) => stages.some(({ op }) => op === "where")),
       matters: () => TRUE,
       breaches({ m, isSample }) {
         // A search for one run, or a few arbitrary calls, can show nothing about pairs of runs.

@@ -23,7 +23,7 @@ export const tokenElsewhere = guaranteed([flows.variablesOnlyTo(["TOKEN"], [API]
   await http.request("GET", "https://api.example.com.example.org/status", authorised());
 });
 
-// expect unknown
+// expect refuted
 export const tokenLogged = guaranteed([flows.variablesOnlyTo(["TOKEN"], [API])], () => {
   console.log(process.env.token);
 });

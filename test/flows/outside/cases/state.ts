@@ -3,6 +3,7 @@ import { guarantee, guaranteed } from "ts-surety";
 import * as mail from "../trusted/mail.js";
 import * as notes from "../trusted/notes.js";
 import * as rules from "../trusted/rules.js";
+import * as settings from "../trusted/settings.js";
 import * as vault from "../trusted/vault.js";
 
 let cached = "";
@@ -73,6 +74,17 @@ export const fromVariable = guaranteed([rules.noSecretInMail()], (to: string) =>
 
 // expect proved
 export const fromOtherVariable = guaranteed([rules.noSecretInMail()], (to: string) => mail.send(to, `${++sent}`));
+
+// These two differ only in an argument of their contract, and must not share an answer.
+// expect proved
+export const fromVariableOfOtherName = guaranteed([settings.notInMail(["pager"])], (to: string) =>
+  mail.send(to, cached),
+);
+
+// expect rejected
+export const fromVariableOfThatName = guaranteed([settings.notInMail(["stripe"])], (to: string) =>
+  mail.send(to, cached),
+);
 
 // expect rejected
 export const fromStatic = guaranteed([rules.noSecretInMail()], (to: string) => mail.send(to, Mailer.last));
