@@ -25,7 +25,7 @@ export interface Script {
   /** Is shown the value of each expression. */
   watch?(m: Machine, expr: Expr, value: Value): void;
   /** Is shown what leaves the run other than by an effect. `by` is a function of `console`, or "return". */
-  leaves?(m: Machine, by: string, values: readonly Value[]): void;
+  onOutput?(m: Machine, by: string, values: readonly Value[]): void;
 }
 
 /** What the evaluator asks of the event loop, in schedule/. */

@@ -70,7 +70,7 @@ function pass(m: Machine, entry: Entry): Run {
   const loop = (m.schedule = m.mode.isScheduled ? new EventLoop(m) : undefined);
   const result = callValue(m, callee!, self, given, !loop);
   const value = m.alive ? (loop?.finish(result, m.mode.steps) ?? awaitValue(m, result, false)) : result;
-  if (m.alive) m.mode.script?.leaves?.(m, "return", [value]);
+  if (m.alive) m.mode.script?.onOutput?.(m, "return", [value]);
   const returned = m.state;
   const thrown = m.jumps.splice(0);
   for (const end of [...thrown, { state: returned, value }]) {

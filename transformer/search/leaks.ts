@@ -92,7 +92,7 @@ class Pairs {
     const { reader, goals } = this.refuter.play({
       choice,
       call: (m, site, shape) => ({ outcome: "returns", result: choice(m, site, shape) }),
-      leaves(m, effect, values) {
+      onOutput(m, effect, values) {
         if (sink !== (effect === "return" ? "returned" : "logged")) return;
         const args = m.here().path.term === TRUE ? dataOf(m, values) : undefined;
         left(m).push(args && { effect, args, outcome: "returns", span: m.span });

@@ -49,7 +49,7 @@ const log =
   (m, call) => {
     const holds = (values: Value[], test: (alt: Alt) => boolean): boolean =>
       [...reach(m, values, false).alts].some(test);
-    m.mode.script?.leaves?.(m, `console.${name}`, elementsOf(call.args));
+    m.mode.script?.onOutput?.(m, `console.${name}`, elementsOf(call.args));
     const converted = formatted(m, call);
     noteWhole(m, converted, "converted");
     if (holds(elementsOf(call.args), (alt) => isOddError(m, alt)) || holds(converted, (alt) => !converts(m, alt)))
