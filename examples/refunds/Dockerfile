@@ -7,9 +7,10 @@ RUN npm run build
 
 FROM node:22-slim
 WORKDIR /app
-# The runtime's own package takes the place of the whole one, so the image has no prover.
+# The runtime's own package takes the place of the whole one, so the image has no prover. Prisma's optional
+# peers would bring TypeScript back.
 COPY --from=build /app/package.json /app/package-lock.json /app/node_modules/ts-surety/dist/runtime.tgz ./
-RUN npm install --omit=dev --save-prod ./runtime.tgz
+RUN npm install --omit=dev --omit=optional --save-prod ./runtime.tgz
 COPY --from=build /app/prisma prisma
 COPY --from=build /app/dist dist
 RUN npx surety verify dist
