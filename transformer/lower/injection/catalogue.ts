@@ -75,9 +75,9 @@ export class Catalogue {
     return parentOf(eldest) !== undefined || !isMarkable(this.project, eldest.getSourceFile());
   }
 
-  instanceType(node: TS.ClassLikeDeclaration): TS.Type {
-    return this.checker.getDeclaredTypeOfSymbol(this.checker.getTypeAtLocation(node).symbol);
-  }
+  readonly instanceType = memoised((node: TS.ClassLikeDeclaration): TS.Type =>
+    this.checker.getDeclaredTypeOfSymbol(this.checker.getTypeAtLocation(node).symbol),
+  );
 
   /** Whether something that `has` these members, and is of the type that `own` gives, can stand for `type`. */
   private fits(type: TS.Type, has: (name: string) => boolean, own: () => TS.Type | undefined): boolean {
