@@ -58,9 +58,10 @@ test("the flows layer is suggested to code that does not import it, for the name
 
 test("a host's rule approves a program that keeps it, and leaves one that does not to a person", async () => {
   const guarantees = ["office.inboxChoosesNoRecipient()", "office.sendsAtMost(1)"];
+  const free = { "mail.send": { arguments: ["*"] } };
   const host = createHost({
     project: Project.example("inbox").dir,
-    policy: { version: 1, rules: [{ name: "digest", decision: "approve", guarantees, allow: ["inbox.unread"] }] },
+    policy: { version: 2, rules: [{ name: "digest", decision: "approve", guarantees, allow: ["inbox.unread"], free }] },
     approve: async () => ({ decision: "rejected", by: "a person" }),
   });
   onTestFinished(() => host.close());

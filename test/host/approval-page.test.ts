@@ -69,8 +69,9 @@ test("at the keyboard, a second Enter decides nothing, and a card that has moved
   expect(await form(second.id).and(page.locator(":focus")).count()).toBe(1);
 
   const isOff = await button(first.id, "Dismiss").evaluate((dismiss) => {
+    const moved = dismiss.closest("article").nextElementSibling;
     dismiss.click();
-    return document.querySelector(".primary").disabled;
+    return moved.querySelector(".primary").disabled;
   });
   expect(isOff).toBe(true);
   expect(await statusOf(second.id)).toBe("pending");

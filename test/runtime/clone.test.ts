@@ -54,7 +54,7 @@ test("a URL and an error pass the check of their declared types", () => {
   const required = (name, type) => ({ name, type, optional: false });
   const elements = [
     { kind: "object", library: "URL", properties: [required("toJSON", { kind: "opaque", text: "() => string" })] },
-    { kind: "object", properties: [required("name", { kind: "string" }), required("code", { kind: "number" })] },
+    { kind: "object", properties: [required("message", { kind: "string" }), required("code", { kind: "number" })] },
   ];
   const sent = [new URL("https://a.example/"), Object.assign(new Error("no"), { code: 1 })];
   const [url, error] = conform({ kind: "tuple", elements, required: 2 }, sent);
