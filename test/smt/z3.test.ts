@@ -7,7 +7,7 @@ import { Z3Solver } from "../../transformer/smt/z3.js";
 import { bundle } from "./worker-bundle.js";
 
 const workerFile = bundle("worker");
-const brokenWorkerFile = bundle("worker", { alias: { "z3-solver": "not-installed" } });
+const brokenWorkerFile = bundle("worker", { define: { __filename: '"/nothing/is/installed.cjs"' } });
 const clientFile = bundle("z3");
 const solver = new Z3Solver({ workerFile });
 beforeEach(() => solver.reset());
@@ -97,7 +97,7 @@ describe("the solver", { timeout: 60_000 }, () => {
     const missing = new Z3Solver({ workerFile: `${workerFile}.gone` });
     missing.reset();
     expect(() => missing.run("(check-sat)")).toThrow(/Cannot find module/);
-    expect(() => new Z3Solver({ workerFile: brokenWorkerFile }).run("(check-sat)")).toThrow(/crashed.*not-installed/);
+    expect(() => new Z3Solver({ workerFile: brokenWorkerFile }).run("(check-sat)")).toThrow(/crashed.*z3-solver/);
   });
 
   test("reports a crash in the middle of a query", () => {

@@ -1,4 +1,5 @@
 // Starts Z3's WebAssembly, in a way that costs about half the CPU time of the package's own. No answer changes.
+// It uses files of the package that are no API, so package.json allows only its patches.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import v8 from "node:v8";
