@@ -1,6 +1,7 @@
 import type { KeyObject } from "node:crypto";
 import fs from "node:fs";
 import { parseArgs } from "node:util";
+import v8 from "node:v8";
 import { publicKeys } from "../transformer/attest/keys.js";
 import { readPolicy } from "../transformer/attest/policy.js";
 import { verify } from "../transformer/attest/verify.js";
@@ -18,6 +19,8 @@ Holds a build's output, and the dependencies that its proofs read, to its attest
 Exit 0: it may be deployed. Exit 1: it may not, and why. Exit 2: usage or configuration.`;
 
 export function run(args: string[]): number {
+  // Node can hang for ever if it ends while V8 optimises a function, which this command is short enough to meet.
+  v8.setFlagsFromString("--no-opt");
   const options = {
     key: { type: "string", multiple: true },
     "ignore-signature": { type: "boolean" },
