@@ -39,6 +39,10 @@ test("a change to anything that the proof read is a miss, and undoing it is a hi
   project.edit("src/trusted/bank.ts", "atMost(limit)", "atMost(limit - 200)");
   expect(codes(await project.tspc())).toEqual(["error 990001", "error 990001"]);
   project.edit("src/trusted/bank.ts", "atMost(limit - 200)", "atMost(limit)");
+  // This one moves nothing.
+  project.edit("src/fee.ts", "400", "900");
+  expect(codes(await project.tspc())).toEqual(["error 990001"]);
+  project.edit("src/fee.ts", "900", "400");
   for (const file of ["src/job.ts", "src/trusted/bank.ts"]) project.write({ [file]: `// New.\n${project.read(file)}` });
   expect(await isCached()).toBe(true);
 });
