@@ -5,7 +5,8 @@ import os from "node:os";
 import path from "node:path";
 
 const root = path.join(import.meta.dirname, "..");
-const COPIED = `package.json tsconfig.json vitest.config.js README.md LICENSE action action.yml agent cli dist docs editor examples models runtime
+const COPIED =
+  `package.json tsconfig.json vitest.config.js README.md LICENSE action action.yml agent cli dist docs editor examples models runtime
   scripts test transformer`.split(/\s+/);
 
 export class Variant {

@@ -29,7 +29,11 @@ function layer(version) {
 const [first, second] = [1, 2].map((version) => evaluate("bank", () => layer(version)));
 
 test("a layer that is evaluated again takes its names again, and both copies run", () => {
-  for (const [copy, version] of [[first, 1], [second, 2], [first, 1]]) {
+  for (const [copy, version] of [
+    [first, 1],
+    [second, 2],
+    [first, 1],
+  ]) {
     const job = () => copy.within(() => [copy.pay(), copy.client.orders.get()]);
     expect(runUnproved(job, [copy.once()])).toEqual([version, version]);
   }

@@ -10,7 +10,11 @@ import { Variant } from "../variant.mjs";
 
 const CORPORA = ["test/conformance", "test/invariants", "test/language", "test/state"];
 const file = "transformer/engine/prove.ts";
-const NO_REFUTATION = { file, search: "{ explain = true, findsFree } = options", replace: "explain = false, { findsFree } = options" };
+const NO_REFUTATION = {
+  file,
+  search: "{ explain = true, findsFree } = options",
+  replace: "explain = false, { findsFree } = options",
+};
 const SABOTEUR = { file, search: '"../search/search.js"', replace: '"../../test/sabotage/saboteur.js"' };
 
 const text = (fallback) => ({ type: "string", default: fallback });
