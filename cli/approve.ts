@@ -1,9 +1,7 @@
-import os from "node:os";
-import path from "node:path";
 import { parseArgs } from "node:util";
 import { serveApprovals } from "../agent/approval/server.js";
 import { ConfigurationError } from "../transformer/report/catalogue.js";
-import { UsageError } from "./command.js";
+import { homeFolder, UsageError } from "./command.js";
 
 export const usage = `Usage: surety approve [--port PORT] [--dir FOLDER] [--expires SECONDS]
 
@@ -15,7 +13,7 @@ Serves a page, on loopback, where a person approves the programs of \`surety run
 
 const OPTIONS = {
   port: { type: "string", default: "7878" },
-  dir: { type: "string", default: path.join(os.homedir(), ".ts-surety") },
+  dir: { type: "string", default: homeFolder() },
   expires: { type: "string", default: "900" },
 } as const;
 

@@ -1,4 +1,6 @@
 // What the commands have in common.
+import os from "node:os";
+import path from "node:path";
 
 /** Each file of this folder that is named for a command exports these. */
 export interface Command {
@@ -19,3 +21,6 @@ export function useColour(): boolean {
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
+
+/** Where the logs of approvals and of runs are kept by default. */
+export const homeFolder = (): string => path.join(os.homedir(), ".ts-surety");

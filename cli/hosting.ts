@@ -1,12 +1,11 @@
 // What `surety run` and `surety mcp` have in common.
 import { Console } from "node:console";
-import os from "node:os";
 import path from "node:path";
 import type { parseArgs } from "node:util";
 import { readPolicy } from "../agent/approval/policy.js";
 import { remoteApprover, type RemoteOptions } from "../agent/approval/remote.js";
 import type { Approver, HostOptions } from "../agent/types.js";
-import { PROJECT_OPTION, UsageError } from "./command.js";
+import { homeFolder, PROJECT_OPTION, UsageError } from "./command.js";
 
 export const HOST_OPTIONS = {
   ...PROJECT_OPTION,
@@ -51,7 +50,7 @@ export function hostOptions(values: Values, remote?: RemoteOptions): HostOptions
     memoryBytes: amount("memory", 2 ** 20),
     outputBytes: amount("output", 2 ** 20),
   };
-  const runLog = values["run-log"] || process.env.SURETY_RUN_LOG || path.join(os.homedir(), ".ts-surety", "runs");
+  const runLog = values["run-log"] || process.env.SURETY_RUN_LOG || path.join(homeFolder(), "runs");
   return { project, trusted, setup, guarantees, policy, limits, runLog, approve: approverOf(values, remote) };
 }
 
