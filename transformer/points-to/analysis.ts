@@ -206,7 +206,7 @@ function hasMembers(start: Thing): boolean {
   );
 }
 
-function first(changes: Map<Key, Span>): Span | undefined {
+function first(changes: ReadonlyMap<Key, Span>): Span | undefined {
   return changes.values().next().value;
 }
 

@@ -95,7 +95,7 @@ export function supplyData({ heap }: Pick<Call, "heap">, { params, rest }: Signa
 
 /** `objects[key](...)`. Receivers are grouped, so that the work of a call is done once however many it has. */
 export function invoke(objects: Cell, key: Key, call: Call): void {
-  const groups = new Map<Kind, Cell>();
+  const groups: Partial<Record<Kind, Cell>> = {};
   call.heap.watch(objects, (thing) => {
     const { kind } = thing;
     if (kind === "builtin" && key === "valueOf") call.returns(thing);
@@ -106,11 +106,8 @@ export function invoke(objects: Cell, key: Key, call: Call): void {
     if (kind === "api" && thing.protection) return callClient(thing, call);
     if (kind === "api") return call.returns(key === "call" || key === "apply" ? call.heap.data : thing);
     if (isModelInstance(thing)) return invokeOn({ kind, things: call.heap.only(thing) }, key, call.on(thing));
-    if (!groups.has(kind)) {
-      groups.set(kind, new Cell());
-      invokeOn({ kind, things: groups.get(kind)! }, key, call);
-    }
-    call.heap.add(groups.get(kind)!, thing);
+    if (!groups[kind]) invokeOn({ kind, things: (groups[kind] = new Cell()) }, key, call);
+    call.heap.add(groups[kind], thing);
   });
 }
 

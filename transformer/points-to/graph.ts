@@ -38,13 +38,22 @@ function appended<T>(list: readonly T[], item: T): readonly T[] {
   return list;
 }
 
+const EMPTY: ReadonlyMap<never, never> = new Map<never, never>();
+
+/** Few things use all of their tables, so each is one shared empty map until it gets an entry. */
+export function withEntry<K, V>(table: ReadonlyMap<K, V>, key: K, value: V): ReadonlyMap<K, V> {
+  return (table === EMPTY ? new Map<K, V>() : (table as Map<K, V>)).set(key, value);
+}
+
 type Listener = Cell | ((thing: Thing) => void);
 
 export class Cell {
   things: readonly Thing[] = NONE;
   /** How many of `things` the listeners have been told of. */
   told = 0;
-  listeners: readonly Listener[] = NONE;
+  /** Most cells have one listener, which then needs no array. */
+  first?: Listener;
+  others: readonly Listener[] = NONE;
   queued = false;
   /** It may hold any number of things. */
   isList = false;
@@ -55,12 +64,13 @@ export class Cell {
   }
 
   push(thing: Thing): void {
-    this.things = appended(this.things, thing);
+    this.things = this.things.length === 0 ? (thing.single ??= [thing]) : appended(this.things, thing);
     if (this.things.length > SMALL_CELL) (this.members ??= new Set(this.things)).add(thing);
   }
 
   listen(listener: Listener): void {
-    this.listeners = appended(this.listeners, listener);
+    if (this.first) this.others = appended(this.others, listener);
+    else this.first = listener;
   }
 }
 
@@ -99,20 +109,27 @@ export interface Declared {
   as: "field" | "value" | "getter" | "setter";
 }
 
-/** Stands for every object that one place in the program makes. Few use all of their tables, so each is made late. */
+/** Stands for every object that one place in the program makes. */
 export class Thing {
-  #fields?: Map<string, Cell>;
-  #filled?: Map<string, Cell>;
-  #watched?: Set<Key>;
-  #writes?: Map<Key, Span>;
-  #builds?: Map<Key, Span>;
-  #declares?: Map<Key, Declared>;
+  fields: ReadonlyMap<string, Cell> = EMPTY;
+  /** The fields that hold something, and are not private. */
+  filled: ReadonlyMap<string, Cell> = EMPTY;
+  /** Changes that may come after a run has seen it. */
+  writes: ReadonlyMap<Key, Span> = EMPTY;
+  /** Changes made by a constructor, or by the function that made it before that returns. */
+  builds: ReadonlyMap<Key, Span> = EMPTY;
+  /** The methods, accessors and fields that its class declares on it. */
+  declares: ReadonlyMap<Key, Declared> = EMPTY;
+  /** The keys whose functions are known to have it as their `this`. */
+  watched?: Set<Key>;
   /** What was stored under a computed key, or as an element. */
   readonly loose = new Cell();
   /** `loose` and every field that is not private. */
   readonly all = new Cell();
   /** The cell that holds just this. */
   alone?: Cell;
+  /** The contents of every cell that holds just this. */
+  single?: readonly Thing[];
   fieldListeners?: ((key: string, cell: Cell) => void)[];
   escapedAt?: Span;
   /** Where it escaped other than as the instance of a class that did; and where `effectFree` code was given it. */
@@ -139,35 +156,6 @@ export class Thing {
     readonly kind: Kind,
     readonly site?: Expr,
   ) {}
-
-  get fields(): Map<string, Cell> {
-    return (this.#fields ??= new Map());
-  }
-
-  /** The fields that hold something, and are not private. */
-  get filled(): Map<string, Cell> {
-    return (this.#filled ??= new Map());
-  }
-
-  /** The keys whose functions are known to have it as their `this`. */
-  get watched(): Set<Key> {
-    return (this.#watched ??= new Set());
-  }
-
-  /** Changes that may come after a run has seen it. */
-  get writes(): Map<Key, Span> {
-    return (this.#writes ??= new Map());
-  }
-
-  /** Changes made by a constructor, or by the function that made it before that returns. */
-  get builds(): Map<Key, Span> {
-    return (this.#builds ??= new Map());
-  }
-
-  /** The methods, accessors and fields that its class declares on it. */
-  get declares(): Map<Key, Declared> {
-    return (this.#declares ??= new Map());
-  }
 
   /** Whether using it, in any ordinary way, leaves it as it was. A regular expression's `name` is its flags. */
   get isStateless(): boolean {
@@ -246,13 +234,13 @@ export class Graph {
     if (key === undefined) return thing.loose;
     let cell = thing.fields.get(key);
     if (!cell) {
-      thing.fields.set(key, (cell = new Cell()));
+      thing.fields = withEntry(thing.fields, key, (cell = new Cell()));
       if (key.startsWith(PRIVATE)) return cell;
       this.flow(cell, thing.all);
       const filled = cell;
       this.watch(filled, () => {
         if (thing.filled.has(key)) return;
-        thing.filled.set(key, filled);
+        thing.filled = withEntry(thing.filled, key, filled);
         for (const listener of thing.fieldListeners?.slice() ?? NONE) listener(key, filled);
       });
     }
@@ -284,10 +272,11 @@ export class Graph {
   private tell(cell: Cell): void {
     while (cell.told < cell.things.length) {
       const thing = cell.things[cell.told++]!;
-      this.steps += cell.listeners.length;
       // A listener that is added meanwhile has been given this thing already.
-      for (let index = 0, count = cell.listeners.length; index < count; index++) {
-        const listener = cell.listeners[index]!;
+      const count = cell.first ? 1 + cell.others.length : 0;
+      this.steps += count;
+      for (let index = 0; index < count; index++) {
+        const listener = index === 0 ? cell.first! : cell.others[index - 1]!;
         if (listener instanceof Cell) this.add(listener, thing);
         else listener(thing);
       }

@@ -3,7 +3,7 @@
 import type { Expr, Span } from "../ir/nodes.js";
 import { memoised } from "../memoised.js";
 import { modelAt } from "../models/format.js";
-import { Cell, FOREIGN, Graph, type Key, PRIVATE, spanOf, SYMBOL, type Thing } from "./graph.js";
+import { Cell, FOREIGN, Graph, type Key, PRIVATE, spanOf, SYMBOL, type Thing, withEntry } from "./graph.js";
 
 /** Where something is done to an object. */
 export interface Place {
@@ -154,8 +154,8 @@ export class Heap extends Graph {
     this.flow(value, this.field(thing, key));
     if (key?.startsWith(PRIVATE)) this.flow(value, this.keptFields(key));
     if (COLLECTIONS.has(thing.kind) && key === undefined) return;
-    if (thing.watched.has(key)) return;
-    thing.watched.add(key);
+    if (thing.watched?.has(key)) return;
+    (thing.watched ??= new Set()).add(key);
     this.watch(this.field(thing, key), ({ signature }) => signature?.self && this.add(signature.self, thing));
   }
 
@@ -164,8 +164,8 @@ export class Heap extends Graph {
     if (thing.kind === "builtin" || thing === this.somePrototype) this.patches.push({ thing, key, span: place.span });
     const library = libraryOf(thing);
     if (library && !modelAt(place.span)) this.reconfigured.set(library, place.span);
-    const changes = place.builds?.(thing) ? thing.builds : thing.writes;
-    if (!changes.has(key)) changes.set(key, place.span);
+    const changes = place.builds?.(thing) ? "builds" : "writes";
+    if (!thing[changes].has(key)) thing[changes] = withEntry(thing[changes], key, place.span);
     if (this.isBlind(thing) && !place.isOwn && !this.blindWrites.has(key)) this.blindWrites.set(key, place.span);
   }
 

@@ -3,7 +3,7 @@ import type { ClassExpr, Expr, Fn, LocalId, Member, Span } from "../../ir/nodes.
 import { modelAt } from "../../models/format.js";
 import { isErrorClass } from "../builtins.js";
 import { supplyData } from "../dispatch.js";
-import { Cell, Context, type Signature, type Thing } from "../graph.js";
+import { Cell, Context, type Signature, type Thing, withEntry } from "../graph.js";
 import { keyOf } from "../heap.js";
 import type { Frame, Maker, Scope } from "./scope.js";
 
@@ -103,7 +103,7 @@ export function readMember(scope: Scope, holder: Thing, receivers: Cell, member:
     fn && isAccessor ? heap.only(readFunction(scope, fn, member.value, "accessor")) : scope.value(member.value);
   const at = fn?.span ?? span;
   if ((holder.kind !== "record" || isAccessor) && holder.declares.get(key)?.as !== "setter") {
-    holder.declares.set(key, { span: at, as: member.kind });
+    holder.declares = withEntry(holder.declares, key, { span: at, as: member.kind });
   }
   if (!isAccessor) heap.flow(value, heap.field(holder, key));
   if (!isAccessor && holder.kind === "prototype" && !modelAt(span)) heap.flow(value, heap.methods(key));
@@ -120,6 +120,6 @@ const stepsOf = (body: Expr): Expr[] => (body.kind === "block" ? body.body : [bo
 function declareFields(instance: Thing, body: Expr): void {
   for (const node of stepsOf(body)) {
     if (node.kind === "define" || node.kind === "set")
-      instance.declares.set(keyOf(node.key), { span: node.span, as: "field" });
+      instance.declares = withEntry(instance.declares, keyOf(node.key), { span: node.span, as: "field" });
   }
 }

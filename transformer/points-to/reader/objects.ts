@@ -1,6 +1,6 @@
 // Reads the expressions that make an object, or that get or change its properties.
 import type { Expr } from "../../ir/nodes.js";
-import { Cell, type Key } from "../graph.js";
+import { Cell, type Key, withEntry } from "../graph.js";
 import { keyOf } from "../heap.js";
 import { readArguments } from "./calls.js";
 import { readMember } from "./functions.js";
@@ -66,7 +66,7 @@ export function readObject(
         heap.write(objects, key, value, { span: node.span, builds: scope.builds(node.object), isOwn });
       } else {
         heap.watch(objects, (thing) => {
-          if (thing.kind === "class") thing.builds.set(key, node.span);
+          if (thing.kind === "class") thing.builds = withEntry(thing.builds, key, node.span);
           heap.store(thing, key, value);
         });
       }

@@ -38,7 +38,7 @@ export abstract class Scope {
   constructor(
     readonly world: World,
     /** Set while a library model's function is read: the copies that were made for one of the program's calls. */
-    public context?: Context,
+    readonly context?: Context,
   ) {
     this.heap = world.heap;
   }
@@ -72,10 +72,10 @@ export abstract class Scope {
   }
 
   builds(object: Expr): Place["builds"] {
-    const maker = this.makerOf(object);
+    const [maker, root] = [this.makerOf(object), this.context?.root];
     return (thing) =>
       (maker === "self" ? thing.kind === "instance" : thing.site === maker) ||
-      (thing.madeIn !== undefined && thing.madeIn === this.context?.root);
+      (thing.madeIn !== undefined && thing.madeIn === root);
   }
 
   /** Notes the call of a library model that `node` makes its objects for. */
