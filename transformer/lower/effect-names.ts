@@ -2,9 +2,10 @@
 import type * as TS from "typescript";
 import type { GlobalId } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
+import { perProject } from "./per-project.js";
 import type { Project } from "./project.js";
 
-const exported = new WeakMap<Project, Map<string, Set<GlobalId>>>();
+const exported = perProject(exportedEffects);
 
 export function effectNameOf(checker: TS.TypeChecker, type: TS.Type): string | undefined {
   const property = type.getProperty("effectName");
@@ -14,8 +15,7 @@ export function effectNameOf(checker: TS.TypeChecker, type: TS.Type): string | u
 
 /** The export of a trusted layer that has the type of the effect `name`, if just one does. */
 export function effectGlobal(project: Project, name: string): GlobalId | undefined {
-  if (!exported.has(project)) exported.set(project, exportedEffects(project));
-  const [only, other] = exported.get(project)!.get(name) ?? [];
+  const [only, other] = exported(project).get(name) ?? [];
   return other === undefined ? only : undefined;
 }
 

@@ -2,7 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import type * as TS from "typescript";
-import { relativePath } from "../files.js";
+import { attempt } from "../attempt.js";
+import { readJson, relativePath } from "../files.js";
 import type { Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 
@@ -74,6 +75,8 @@ function roleIn(owner: Package | undefined, file: string): Role {
 function readPackage(folder: string): Package | undefined {
   const file = path.join(folder, "package.json");
   if (!fs.existsSync(file)) return undefined;
-  const { name } = (ts.readConfigFile(file, ts.sys.readFile).config ?? {}) as Record<string, unknown>;
+  // The compiler's reader also takes comments, but is slow.
+  const manifest: unknown = attempt(() => readJson(file)) ?? ts.readConfigFile(file, ts.sys.readFile).config;
+  const { name } = (manifest ?? {}) as Record<string, unknown>;
   return typeof name === "string" ? { name, folder } : undefined;
 }

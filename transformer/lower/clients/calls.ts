@@ -8,6 +8,7 @@ import type { CallTypes, Expr, GivenClient } from "../../ir/nodes.js";
 import { reachable } from "../../reachable.js";
 import { ts } from "../../typescript.js";
 import { isDiscarded } from "../assignments.js";
+import { perProject } from "../per-project.js";
 import type { Project } from "../project.js";
 import { isAccess, unwrap, wrapped } from "../syntax.js";
 import { isPromise } from "../types.js";
@@ -18,8 +19,6 @@ import { argumentType, clientType, couldAct } from "./types.js";
 
 type Call = TS.CallExpression | TS.TaggedTemplateExpression;
 
-const clientSources = new WeakMap<Project, Set<unknown>>();
-
 /** A dependency's files go together, since some are reached by other means than imports. */
 function sourceOf({ program, files }: Project, file: TS.SourceFile): unknown {
   return (program.isSourceFileFromExternalLibrary(file) && files.packageOf(file.fileName)?.folder) || file;
@@ -29,20 +28,17 @@ function sourceOf({ program, files }: Project, file: TS.SourceFile): unknown {
  * The layers that may adopt a client or declare a scope, and all that they import. Most programs have none. The
  * declarations of a built layer do not say what it does, but those of the bundled ones adopt nothing.
  */
-function sourcesOfClients(project: Project): Set<unknown> {
-  if (!clientSources.has(project)) {
-    const { program, options, files } = project;
-    const mayDeclare = (file: TS.SourceFile): boolean =>
-      options.trusted(file.fileName) &&
-      files.packageOf(file.fileName)?.name !== "ts-surety" &&
-      (file.isDeclarationFile || /\b(?:adopt|scope)\b/.test(file.text));
-    const found = reachable(program.getSourceFiles().filter(mayDeclare), (file) =>
-      importedFiles(program, file).filter((next) => files.role(next) === "other"),
-    );
-    clientSources.set(project, new Set([...found].map((file) => sourceOf(project, file))));
-  }
-  return clientSources.get(project)!;
-}
+const sourcesOfClients = perProject((project): Set<unknown> => {
+  const { program, options, files } = project;
+  const mayDeclare = (file: TS.SourceFile): boolean =>
+    options.trusted(file.fileName) &&
+    files.packageOf(file.fileName)?.name !== "ts-surety" &&
+    (file.isDeclarationFile || /\b(?:adopt|scope)\b/.test(file.text));
+  const found = reachable(program.getSourceFiles().filter(mayDeclare), (file) =>
+    importedFiles(program, file).filter((next) => files.role(next) === "other"),
+  );
+  return new Set([...found].map((file) => sourceOf(project, file)));
+});
 
 /** A type that the application wrote says nothing of a client, whatever it is cast to. */
 function isClients(project: Project, { declaration }: TS.Signature): boolean {

@@ -6,6 +6,7 @@ import type * as TS from "typescript";
 import { type DataType, type ObjectType, UNKNOWN } from "../../../runtime/data-type.js";
 import { ts } from "../../typescript.js";
 import { membersOf } from "../injection/code-types.js";
+import { perProject } from "../per-project.js";
 import type { Project } from "../project.js";
 import { isPromise, Reducer } from "../types.js";
 import { isBuiltinClass, isCallable, publicProperties } from "./members.js";
@@ -13,29 +14,28 @@ import { isBuiltinClass, isCallable, publicProperties } from "./members.js";
 const MAX_DEPTH = 6;
 const CONVERSIONS = ["toString", "toJSON", "valueOf"];
 
-const reduced = new WeakMap<TS.Type, DataType>();
-
 /** As many levels of objects as fit, so that one large property does not crowd out the rest. */
-export function clientType(project: Project, type: TS.Type): DataType {
-  for (let depth = 1; depth <= MAX_DEPTH && !(depth === 1 && reduced.has(type)); depth++) {
+export const clientType = perProject((project, type: TS.Type): DataType => {
+  let reduced = UNKNOWN;
+  for (let depth = 1; depth <= MAX_DEPTH; depth++) {
     const reducer = new ClientReducer(project, depth);
     const result = reducer.reduce(type);
-    if (depth === 1 || !reducer.isSpent) reduced.set(type, result);
+    if (depth === 1 || !reducer.isSpent) reduced = result;
     if (reducer.isSpent || !reducer.wasCut) break;
   }
-  return reduced.get(type)!;
-}
+  return reduced;
+});
 
 /** Only the first levels, where a claim compares. The client checks the rest as it always has. */
-export const argumentType = (project: Project, type: TS.Type): DataType => new ClientReducer(project, 2).reduce(type);
+export const argumentType = perProject((project, type: TS.Type) => new ClientReducer(project, 2).reduce(type));
 
-function methodsOf(project: Project, type: TS.Type): { name: string; signatures: readonly TS.Signature[] }[] {
+const methodsOf = perProject((project, type: TS.Type): { name: string; signatures: readonly TS.Signature[] }[] => {
   const { checker } = project;
   return publicProperties(project, type).flatMap((symbol) => {
     const signatures = checker.getNonNullableType(checker.getTypeOfSymbol(symbol)).getCallSignatures();
     return signatures.length > 0 ? [{ name: symbol.name, signatures }] : [];
   });
-}
+});
 
 /**
  * Whether it is a library's class of values, such as a Decimal or an ObjectId. Each of its methods gives an answer at

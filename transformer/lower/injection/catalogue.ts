@@ -24,6 +24,7 @@ const MAX_CLIENT_DEPTH = 2;
 export class Catalogue {
   private readonly checker: TS.TypeChecker;
   private files?: TS.SourceFile[];
+  private concrete?: TS.ClassLikeDeclaration[];
 
   constructor(
     private readonly project: Project,
@@ -41,32 +42,26 @@ export class Catalogue {
 
   /** The classes whose instances may be of `type`. */
   readonly classes = memoised((type: TS.Type): TS.ClassLikeDeclaration[] => {
-    const all = this.sources().flatMap(topLevelClasses);
-    return all.filter((node) => {
-      if (syntax.hasModifier(node, ts.SyntaxKind.AbstractKeyword)) return false;
+    this.concrete ??= this.sources()
+      .flatMap(topLevelClasses)
+      .filter((node) => !syntax.hasModifier(node, ts.SyntaxKind.AbstractKeyword));
+    return this.concrete.filter((node) => {
       const own = this.instanceType(node);
       if (this.descends(own, type.getSymbol()))
         return node.typeParameters !== undefined || this.checker.isTypeAssignableTo(own, type);
-      return (
-        this.fits(
-          type,
-          (name) => own.getProperties().some((each) => each.name === name && isPublic(each)),
-          () => own,
-        ) && this.isOfferedAs(type, node)
-      );
+      return this.fits(type, this.publicNames(own), () => own) && this.isOfferedAs(type, node);
     });
   });
 
   /** What the object literals of `type` make. */
   readonly records = memoised((type: TS.Type): Thing[] => {
     return this.index().records.filter((thing) => {
-      const has = (name: string): boolean => thing.filled.has(name);
       let node: TS.Node | undefined;
       const own = (): TS.Type | undefined => {
         node = markableAt(this.project, spanOf(thing), ts.isObjectLiteralExpression);
         return node && this.sources().includes(node.getSourceFile()) ? this.checker.getTypeAtLocation(node) : undefined;
       };
-      return this.fits(type, has, own) && !isFaked(this.project, node!) && this.isOfferedAs(type, node!);
+      return this.fits(type, thing.filled, own) && !isFaked(this.project, node!) && this.isOfferedAs(type, node!);
     });
   });
 
@@ -79,9 +74,14 @@ export class Catalogue {
     this.checker.getDeclaredTypeOfSymbol(this.checker.getTypeAtLocation(node).symbol),
   );
 
-  /** Whether something that `has` these members, and is of the type that `own` gives, can stand for `type`. */
-  private fits(type: TS.Type, has: (name: string) => boolean, own: () => TS.Type | undefined): boolean {
+  private readonly publicNames = memoised(
+    (type: TS.Type) => new Set(type.getProperties().flatMap((each) => (isPublic(each) ? [each.name] : []))),
+  );
+
+  /** Whether something that has these `members`, and is of the type that `own` gives, can stand for `type`. */
+  private fits(type: TS.Type, members: Pick<Set<string>, "has">, own: () => TS.Type | undefined): boolean {
     const { required, code } = this.membersOf(type);
+    const has = (name: string): boolean => members.has(name);
     if (!code.some(has) || !required.every(has)) return false;
     const found = own();
     if (!found) return false;
@@ -107,6 +107,10 @@ export class Catalogue {
 
   /** Whether a class extends or implements `ancestor`, directly or not. */
   private descends(type: TS.Type, ancestor: TS.Symbol | undefined): boolean {
+    return ancestor !== undefined && this.ancestors(type).has(ancestor);
+  }
+
+  private readonly ancestors = memoised((type: TS.Type): Set<TS.Symbol> => {
     const symbols = new Set([type.symbol]);
     for (const symbol of symbols) {
       const clauses =
@@ -114,8 +118,8 @@ export class Catalogue {
       for (const parent of clauses.flatMap(({ types }) => [...types]))
         symbols.add(this.checker.getTypeAtLocation(parent).symbol);
     }
-    return ancestor !== undefined && symbols.has(ancestor);
-  }
+    return symbols;
+  });
 
   /** Containers go by a class's name, so a look-alike counts only where it is registered beside that name. */
   private isOfferedAs(type: TS.Type, candidate: TS.Node): boolean {

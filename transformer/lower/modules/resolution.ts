@@ -67,8 +67,9 @@ export class Resolution {
       const named = path.resolve(folder, text);
       const sources = [file.fileName, referencedSource(program, file) ?? file.fileName];
       const isNamed = (source: string): boolean =>
-        [named, stem(named), path.join(named, "index")].some((base) => {
-          return realPath(base + source.slice(stem(source).length)) === realPath(source);
+        [stem(named), named, path.join(named, "index")].some((base) => {
+          const name = base + source.slice(stem(source).length);
+          return name === source || realPath(name) === realPath(source);
         });
       const isMain = (): boolean => this.targets.mains(named).every((main) => this.isMadeFrom(main, file));
       const isScript = (): boolean => this.isMadeFrom(named, file);

@@ -4,6 +4,7 @@
 import type * as TS from "typescript";
 import { emitsCommonJs } from "../../internals.js";
 import { ts } from "../../typescript.js";
+import { perProject } from "../per-project.js";
 import type { Project } from "../project.js";
 import * as syntax from "../syntax.js";
 import { targetOf } from "./emit.js";
@@ -31,12 +32,7 @@ const BINDS = [
   "ClassExpression EnumDeclaration ModuleDeclaration ImportClause ImportSpecifier NamespaceImport ImportEqualsDeclaration",
 ].flatMap((list) => list.split(" ") as (keyof typeof TS.SyntaxKind)[]);
 
-const known = new WeakMap<Project, Map<TS.SourceFile, Shadow[]>>();
-
-export function shadowsIn(project: Project, file: TS.SourceFile): Shadow[] {
-  const files = known.get(project) ?? known.set(project, new Map()).get(project)!;
-  return files.get(file) ?? files.set(file, search(project, file)).get(file)!;
-}
+export const shadowsIn = perProject(search);
 
 function search(project: Project, file: TS.SourceFile): Shadow[] {
   const shadows: Shadow[] = [];
