@@ -10,6 +10,7 @@ import { findingsOf } from "../report/findings.js";
 import { z3 } from "../smt/z3.js";
 import { proofCache } from "./cache.js";
 import { duplicateNames } from "./duplicates.js";
+import { collectorFromNow } from "./garbage.js";
 import { globalsCache } from "./globals-cache.js";
 import { withLoading } from "./loading.js";
 import type { Options } from "./options.js";
@@ -90,6 +91,7 @@ function analyseProject(request: Request): Analysis {
   const store = folder ? openStore(folder, cacheSecret) : undefined;
   const globals = store && globalsCache(store, program.getCompilerOptions().configFilePath ?? root);
   const lowered = lowerProgram(program, scope, globals?.recall);
+  const collect = collectorFromNow();
   const found = lowered.entries.filter(({ sourceFile }) => !isReferencedSource(program, sourceFile));
   const entries = found.map(({ entry }) => entry);
   const proofs = new Proofs(entries, lowered.program, store && proofCache(store, lowered.program));
@@ -99,6 +101,7 @@ function analyseProject(request: Request): Analysis {
     const reached = [...entries, ...proofs.begin()];
     // It is about as large as the types that the checker is about to make.
     lowered.dropIndex();
+    collect();
     // The checker works while the threads prove. What it checks must not depend on them, or on the cache.
     const files = new Set(reached.map(({ span }) => program.getSourceFile(path.resolve(root, span.file))));
     if (found.length > 0) checkAhead(program, (file) => request.checksAll || files.has(file));
