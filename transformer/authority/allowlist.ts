@@ -44,6 +44,8 @@ export const KEEPS = matching(
   "keys hasOwn hasOwnProperty is isArray freeze seal isFrozen create setPrototypeOf captureStackTrace clear\\w+",
 );
 export const STORES = matching("push unshift splice fill set add append getOrInsert\\w*");
+/** By their path: those that may give back an argument, or a part of it. */
+export const RELAYS = /^(Object|Array|Promise|Map|Set|Reflect|\w*Error)\b/;
 export const CALLS_RECEIVER = matching("call apply bind");
 /** Those that give back what a function returns, for each position that it may have. */
 export const GIVES_BACK = [matching("map flatMap reduce\\w* then catch apply call"), matching("from\\w* then parse")];

@@ -2,17 +2,7 @@
 //
 // Sound because a built-in is taken to do all that any harmless one does: to call each function that it is given, on
 // anything that it is given or that those return, and to give back any of that.
-import {
-  CALLS_RECEIVER,
-  GIVES_BACK,
-  INSPECTS,
-  KEEPS,
-  LIBRARY,
-  MIXED,
-  PATH_FOLLOWER,
-  REFLECTIVE,
-  STORES,
-} from "./allowlist.js";
+import * as builtins from "./allowlist.js";
 import { COMPILED, COMPILER, Objects, UNREAD } from "./objects.js";
 import { Cell, Holder, type Site, type Thing, union } from "./things.js";
 
@@ -32,6 +22,9 @@ export interface Call {
 const from = ({ listed, spread }: Call, start: number): Cell => union(...listed.slice(start), spread);
 
 export abstract class Calls extends Objects {
+  /** The calls of a method of what an effect throws, unless built-in data or a class that is met has one of the name. */
+  protected readonly blind = new Set<Site>();
+
   call(site: Site, callees: Cell, self: Cell, args: Cell): Cell {
     return this.dispatch(callees, { site, self, listed: [], spread: args, result: new Cell() });
   }
@@ -52,7 +45,7 @@ export abstract class Calls extends Objects {
     switch (this.touch(site, callee).kind) {
       case "collection":
         // It may stand for the `resolve` of a promise, or for a method of data that has no name here.
-        if (callee !== this.data) args.pipe((callee as Holder).loose);
+        if (callee !== this.data) args.pipe((callee as Holder).loose, ({ kind }) => kind !== "thrown");
         return this.callBuiltin({ kind: "method", name: "resolve" }, call);
       case "builtin":
       case "method":
@@ -61,16 +54,16 @@ export abstract class Calls extends Objects {
         return (call.listed[1] ?? args).pipe(result);
       case "effect": {
         // Its arguments are cloned. A scope calls one back, with a client or with data.
-        const [given, callbacks] = [
-          union(new Cell(callee, this.data), call.entities ?? new Cell()),
-          args.pipe(new Cell(), ({ kind }) => kind === "function"),
-        ];
+        const given = union(new Cell(callee, this.data), call.entities ?? new Cell());
+        const callbacks = args.pipe(new Cell(), ({ kind }) => kind === "function");
         if (site.inRun) this.expose(site, args, "inspect");
         return union(given, site.inRun ? this.call(site, callbacks, self, given) : given).pipe(result);
       }
       case "unread":
         this.expose(site, union(self, args), "hand over");
         return result.add(UNREAD);
+      case "thrown":
+        return this.doubt({ ...site }, (callee as { name?: string }).name);
       case "compiler":
         return result.add(COMPILED);
       case "compiled":
@@ -83,37 +76,51 @@ export abstract class Calls extends Objects {
     return undefined;
   }
 
+  private doubt(site: Site, name = ""): void {
+    const met = this.thrown.pipe(new Cell(this.data), ({ kind }) => kind !== "thrown" && kind !== "collection");
+    this.blind.add(site);
+    this.read(site, met, name).watch((method) => method !== this.data && this.blind.delete(site));
+  }
+
   private callBuiltin({ kind, name: path }: { kind: string; name?: string }, call: Call): unknown {
     const { site, self, result } = call;
     const is = (names: RegExp): boolean => path === undefined || names.test(path.replace(/^.*\./, ""));
     const isNamed = (names: RegExp): boolean => path !== undefined && is(names);
-    if (path === "Function" || isNamed(REFLECTIVE)) return this.touch(site, this.builtin(`${path}()`));
-    const isLibrary = path?.startsWith(LIBRARY);
-    if (isLibrary || isNamed(/^set(Timeout|Immediate)$/)) result.add(this.builtin(isLibrary ? LIBRARY : "Timer"));
+    if (path === "Function" || isNamed(builtins.REFLECTIVE)) return this.touch(site, this.builtin(`${path}()`));
+    const isLibrary = path?.startsWith(builtins.LIBRARY);
+    if (isLibrary || isNamed(/^set(Timeout|Immediate)$/))
+      result.add(this.builtin(isLibrary ? builtins.LIBRARY : "Timer"));
 
-    const [args, { box, callbacks }] = [from(call, 0), this.boxOf(call)];
+    const relays = kind === "builtin" ? builtins.RELAYS.test(path!) : path !== "resolve";
+    const args = from(call, 0).pipe(new Cell(), (each) => relays || each.kind !== "thrown");
+    const { box, callbacks } = this.boxOf(call);
+    if (isNamed(/^(then|catch)$/))
+      this.call(site, from(call, path!.endsWith("then") ? 1 : 0), this.justData, this.thrown).pipe(box.loose);
     const first = call.listed[0] ?? args;
     // A harmless built-in comes out as any other, and a schema that parses `process.env` gives a copy.
     const isOwn = ({ kind }: Thing): boolean => kind !== "builtin" && kind !== "method";
     union(self, args).pipe(box.loose, isOwn);
     args.watch(
       (each) =>
-        each.kind === "builtin" && !isLibrary && box.loose.add(MIXED.test(each.name!) ? each : this.method(undefined)),
+        each.kind === "builtin" &&
+        !isLibrary &&
+        box.loose.add(builtins.MIXED.test(each.name!) ? each : this.method(undefined)),
     );
-    if (path === PATH_FOLLOWER) from(call, 1).watch(({ kind }) => kind === "collection" && box.loose.add(COMPILER));
-    if (is(CALLS_RECEIVER)) self.pipe(callbacks, ({ kind }) => kind !== "collection");
-    if (!isNamed(KEEPS)) {
-      args.pipe(callbacks, ({ kind }) => kind !== "collection" && kind !== "method" && kind !== "compiler");
+    if (path === builtins.PATH_FOLLOWER)
+      from(call, 1).watch(({ kind }) => kind === "collection" && box.loose.add(COMPILER));
+    if (is(builtins.CALLS_RECEIVER)) self.pipe(callbacks, ({ kind }) => kind !== "collection");
+    if (!isNamed(builtins.KEEPS)) {
+      args.pipe(callbacks, ({ kind }) => !["collection", "method", "compiler", "thrown"].includes(kind));
       // Text that is compiled can only be run if the result comes back.
-      GIVES_BACK.forEach(
+      builtins.GIVES_BACK.forEach(
         (names, index) => is(names) && (call.listed[index] ?? call.spread).pipe(callbacks, (each) => each === COMPILER),
       );
       if (kind === "builtin" || path === undefined)
         union(this.contents(site, args), this.unwrap(site, args, "iterate")).pipe(box.loose);
     }
-    if (INSPECTS.test(path ?? "")) this.expose(site, args, "inspect");
+    if (builtins.INSPECTS.test(path ?? "")) this.expose(site, args, "inspect");
     const isCollection = ({ kind }: Thing): boolean => kind === "collection";
-    if (is(STORES)) this.write(site, self.pipe(new Cell(), isCollection), "0", args);
+    if (is(builtins.STORES)) this.write(site, self.pipe(new Cell(), isCollection), "0", args);
     if (isNamed(/^assign$/)) this.write(site, first, undefined, this.contents(site, from(call, 1)));
     if (isNamed(/^setPrototypeOf$/)) this.write(site, first, "__proto__", from(call, 1));
     return isNamed(/^create$/) && first.pipe(box.parents);

@@ -4,20 +4,23 @@
 // Sound because all code that a run can get hold of is read whole, and each global, import and member of a built-in
 // that it meets must be on the allowlist. What a module did as it loaded is its own affair, but not what it left.
 import type { DataType, ObjectType, TupleType } from "../../runtime/data-type.js";
+import { settle } from "../cells.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
 import type { Entry, Global, Program } from "../ir/program.js";
+import { LIMITS } from "../limit.js";
 import { memoised } from "../memoised.js";
 import { modelAt } from "../models/format.js";
 import { FOLLOWS_PATHS, LIBRARY, PATH_FOLLOWER } from "./allowlist.js";
 import { Calls } from "./calls.js";
 import { EFFECT, Reader } from "./reader.js";
-import { Cell, Holder, settle, type Site, union } from "./things.js";
+import { Cell, Holder, type Site, union } from "./things.js";
 
 type Parts = Partial<Record<"element" | "rest" | "index" | "key" | "value", DataType>> &
   Partial<Pick<ObjectType, "properties"> & Pick<TupleType, "elements">>;
 
+const TEST_IT = "It is no copy, so it could act. Read its fields, or test for its class with `instanceof`.";
+
 export class Authority extends Calls {
-  readonly thrown = new Cell(this.data);
   /** At most one a line. */
   readonly obstacles = new Map<string, { construct: string; instead: string; span: Span }>();
   /** The door must check those of these that are taken on trust. */
@@ -33,7 +36,7 @@ export class Authority extends Calls {
     const site = { span: entry.span, inRun: true };
     // The function, and its `this`, were there before the run.
     const before = new Reader(this, { ...site, inRun: false });
-    settle(() => {
+    const call = (): void => {
       const self = entry.receiver ? before.value(entry.receiver) : new Cell();
       const given = (element: DataType = { kind: "unknown" }): Cell =>
         this.contents({ ...site, inRun: false }, this.ofType({ kind: "array", element }));
@@ -41,7 +44,9 @@ export class Authority extends Calls {
       const code = [entry.callee, ...entry.guarantees.flatMap(({ expr, calls }) => (calls ? expr : []))];
       const callee = union(...code.map((each) => before.value(each)));
       this.unwrap(site, this.dispatch(callee, { site, self, listed, spread, result: new Cell() }), "await");
-    });
+    };
+    settle(call, { steps: LIMITS.authority }, "it reaches too much code to check for authority");
+    for (const each of this.blind) this.refuse(each, "a method of what an effect may have thrown", TEST_IT);
   }
 
   refuse({ span, inRun }: Site, construct: string, instead: string): void {

@@ -21,6 +21,8 @@ export abstract class Objects {
   /** Every primitive, and all plain data from outside the run. */
   readonly data = new Holder("collection");
   readonly justData = new Cell(this.data);
+  private readonly partOfThrown = memoised((name: Key): Thing => ({ kind: "thrown", name }));
+  readonly thrown = new Cell(this.data, this.partOfThrown(undefined));
   /** The names that a run may look up on a class of the program. */
   readonly names = new Set<Key>();
   readonly environment: Site[] = [];
@@ -56,8 +58,11 @@ export abstract class Objects {
     if (key === "stack") for (const it of ["name", "message"]) this.expose(site, this.read(site, self, it), "convert");
     chain.watch((thing) => {
       if (mayBeConstructor && thing.kind !== "object" && thing.kind !== "collection") found.add(COMPILER);
+      if (thing.kind === "thrown")
+        return this.thrown.pipe(found, ({ kind }) => kind !== "thrown").add(this.partOfThrown(key));
       if (!(thing instanceof Holder)) return assigned || found.add(this.ofBuiltin(site, thing, key));
       if (site.inRun && thing.declares) this.names.add(key);
+      if (key === "reason" && thing.kind === "collection" && thing !== this.data) this.thrown.pipe(found);
       this.stored(site, key === undefined ? thing.all : thing.member(key), self, found, assigned);
       if (key !== undefined && !key.startsWith(PRIVATE))
         this.stored(site, this.underComputed(thing, key), self, found, assigned);

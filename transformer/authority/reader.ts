@@ -12,7 +12,7 @@ const REPLACED: Thing = { kind: "ambient", construct: "a member that may be over
 /** Where a class keeps its constructor and the initialiser of its fields. */
 const MAKERS = `${PRIVATE}new`;
 
-export type World = Calls & { thrown: Cell; assign(site: Site, id: string, value: Cell): Cell };
+export type World = Calls & { assign(site: Site, id: string, value: Cell): Cell };
 
 export class Reader {
   private readonly locals = new Map<number, Cell>();
@@ -64,7 +64,7 @@ export class Reader {
       case "template": return converted(...node.parts);
       case "keysIn": return converted(node.object);
       case "binary":
-        if (node.operator === "instanceof" && node.left.kind === "local") this.mayBeInstance(node.left, node.right);
+        if (node.operator === "instanceof") return after(world.expose(site, this.test(value(node.left), value(node.right)), "convert"));
         return node.operator === "===" ? after([node.left, node.right].map(value)) : converted(node.left, node.right);
 
       case "logical": return union(value(node.left), value(node.right));
@@ -124,12 +124,16 @@ export class Reader {
     }
   }
 
-  /** What an effect throws is no copy, so it may be of a class of the program, with that class's methods. */
-  private mayBeInstance(variable: Expr, of: Expr): void {
-    const [held, instance] = [this.value(variable), new Holder("object")];
-    const classes = this.value(of).pipe(new Cell(), ({ kind }) => kind === "function");
+  /** What an effect throws is no copy, so it may be of a class that is tested for, with that class's methods. */
+  private test(tested: Cell, classes: Cell): Cell {
+    const [instance, found] = [new Holder("object"), new Cell()];
     this.prototypeOf(classes).pipe(instance.parents);
-    classes.watch(() => held.add(instance));
+    classes.pipe(found, (each) => each === UNREAD || each === this.world.builtin(LIBRARY));
+    classes.watch(({ kind }) => kind === "function" && found.add(instance));
+    return union(
+      tested.watch(({ kind }) => kind === "thrown" && found.pipe(this.world.thrown)),
+      classes,
+    );
   }
 
   private declare({ id }: Local): Cell {

@@ -1,6 +1,6 @@
 // The values that matter to authority, and the cells that they flow through. A cell only ever gains things.
+import { Growing } from "../cells.js";
 import type { GlobalId, Span } from "../ir/nodes.js";
-import { LimitExceeded, LIMITS } from "../limit.js";
 
 /** A property's name, or nothing for any but a private one. Private names and symbols have a prefix. */
 export type Key = string | undefined;
@@ -44,47 +44,17 @@ export type Thing =
   | { kind: "ambient"; construct: string; instead: string }
   /** `compiler` may be the `Function` constructor, and `compiled` what that makes. */
   | { kind: "unread" | "effect" | "guaranteed" | "compiler" | "compiled" }
+  /** What an effect throws, or the part of it that was found under `name`. */
+  | { kind: "thrown"; name?: string }
   /** These stand only in a property. */
   | { kind: "getter" | "setter"; code: Cell }
   | { kind: "field"; global: GlobalId };
 
-let pending: (() => void)[] = [];
-
-export class Cell {
-  private readonly things: Set<Thing>;
-  private readonly watchers: ((thing: Thing) => unknown)[] = [];
-
-  constructor(...things: Thing[]) {
-    this.things = new Set(things);
-  }
-
-  add(thing: Thing): void {
-    if (this.things.has(thing)) return;
-    this.things.add(thing);
-    for (const watcher of this.watchers) pending.push(() => watcher(thing));
-  }
-
-  /** Calls `watcher` once for each thing that it ever holds. */
-  watch(watcher: (thing: Thing) => unknown): this {
-    this.watchers.push(watcher);
-    for (const thing of this.things) pending.push(() => watcher(thing));
-    return this;
-  }
-
+export class Cell extends Growing<Thing> {
   pipe(into: Cell, test: (thing: Thing) => boolean = () => true): Cell {
-    this.watch((thing) => test(thing) && into.add(thing));
+    this.watch((thing) => test(thing) && into.add(thing), into);
     return into;
   }
 }
 
 export const union = (...cells: Cell[]): Cell => cells.reduce((into, each) => each.pipe(into), new Cell());
-
-/** Runs `start`, and then all that follows from it. */
-export function settle(start: () => void): void {
-  pending = [];
-  start();
-  for (let steps = 0, task = pending.pop(); task; task = pending.pop()) {
-    if (steps++ > LIMITS.authority) throw new LimitExceeded("it reaches too much code to check for authority");
-    task();
-  }
-}

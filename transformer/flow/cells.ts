@@ -2,8 +2,8 @@
 //
 // A mark says that the source has a hand in which value the cell holds. It does not say so of what is inside an object.
 import type { DataType } from "../../runtime/data-type.js";
+import { Growing, later } from "../cells.js";
 import type { CallTypes, GlobalId, Span } from "../ir/nodes.js";
-import { LimitExceeded, LIMITS } from "../limit.js";
 
 export interface Step {
   readonly span: Span;
@@ -114,44 +114,9 @@ export type Thing =
   /** What an object may have under any name but those that it is known to have. */
   | { kind: "rest"; values: Cell; except: ReadonlySet<string> };
 
-let pending: (() => unknown)[] = [];
-
-/** Runs `start`, and then all that follows from it, nearest first, so that trails are short. */
-export function settle(start: () => void, budget: { steps: number }): void {
-  pending = [start];
-  while (pending.length > 0) {
-    const tasks = pending;
-    pending = [];
-    budget.steps += tasks.length;
-    if (budget.steps > LIMITS.flow)
-      throw new LimitExceeded("it reaches too much code to follow where information goes");
-    for (const task of tasks) task();
-  }
-}
-
-export class Cell {
-  readonly things: Set<Thing>;
+export class Cell extends Growing<Thing> {
   trail: Trail | undefined;
-  private readonly watchers: ((thing: Thing) => void)[] = [];
   private readonly waiting: ((trail: Trail) => unknown)[] = [];
-
-  constructor(...things: Thing[]) {
-    this.things = new Set(things);
-  }
-
-  add(thing: Thing): void {
-    if (this.things.has(thing)) return;
-    this.things.add(thing);
-    for (const tell of this.watchers) tell(thing);
-  }
-
-  /** Calls `watcher` once for each thing that it ever holds, unless `done` has that already. */
-  watch(watcher: (thing: Thing) => unknown, done?: Cell): this {
-    const tell = (thing: Thing): unknown => done?.things.has(thing) || pending.push(() => watcher(thing));
-    this.watchers.push(tell);
-    this.things.forEach(tell);
-    return this;
-  }
 
   /** Calls `then` once, if it ever holds such a thing. */
   once(test: (thing: Thing) => boolean, then: () => unknown): void {
@@ -186,7 +151,7 @@ export class Cell {
   mark(trail: Trail): void {
     if (this.trail) return;
     this.trail = trail;
-    for (const waiter of this.waiting.splice(0)) pending.push(() => waiter(trail));
+    for (const waiter of this.waiting.splice(0)) later(() => waiter(trail));
   }
 
   /** Passes on its mark. */
@@ -250,7 +215,7 @@ export class Obj {
     if (known) return known;
     const member = new Cell();
     this.members.set(key, member);
-    for (const watcher of this.watchers) pending.push(() => watcher(key, member));
+    for (const watcher of this.watchers) later(() => watcher(key, member));
     return member;
   }
 
@@ -262,6 +227,6 @@ export class Obj {
   /** Calls `watcher` once for each member that it ever has. */
   eachMember(watcher: (key: string, member: Cell) => unknown): void {
     this.ready.watchers.push(watcher);
-    for (const [key, member] of this.members) pending.push(() => watcher(key, member));
+    for (const [key, member] of this.members) later(() => watcher(key, member));
   }
 }

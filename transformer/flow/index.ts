@@ -4,22 +4,13 @@
 // all that it was handed; so may `effectFree` code; and a variable holds what any entry may have put there.
 import { below } from "../../runtime/adopted/paths.js";
 import { type DataType, UNKNOWN } from "../../runtime/data-type.js";
+import { settle } from "../cells.js";
 import { ENTRIES } from "../ir/ids.js";
 import type { AdoptExpr, EffectExpr, GivenClient } from "../ir/nodes.js";
 import type { Entry, Program } from "../ir/program.js";
+import { LIMITS } from "../limit.js";
 import { memoised } from "../memoised.js";
-import {
-  type Call,
-  Cell,
-  type Effect,
-  Obj,
-  settle,
-  type Site,
-  type Step,
-  type Thing,
-  type Trail,
-  union,
-} from "./cells.js";
+import { type Call, Cell, type Effect, Obj, type Site, type Step, type Thing, type Trail, union } from "./cells.js";
 import { argument, argumentsFrom } from "./collections.js";
 import { Data } from "./data.js";
 import { Layer } from "./layer.js";
@@ -47,11 +38,11 @@ class Flow extends State {
   solve(judged: readonly Runner[], others: readonly Runner[] = []): (Trail | undefined)[] {
     const sinks = judged.map(() => new Cell());
     const start = (): void => [...judged, ...others].forEach((entry, i) => this.run(entry, sinks[i]));
-    const budget = { steps: 0 };
+    const budget = { steps: LIMITS.flow };
     // Whether a call is selected turns on its arguments, so that is asked whenever all else has settled.
     for (let due = [start]; due.length > 0 && sinks.some(({ trail }) => !trail);) {
       const acts = due;
-      settle(() => acts.forEach((act) => act()), budget);
+      settle(() => acts.forEach((act) => act()), budget, "it reaches too much code to follow where information goes");
       due = [...this.unselected].flatMap(([act, isSelected]) => (isSelected() ? act : []));
       for (const act of due) this.unselected.delete(act);
     }

@@ -16,7 +16,7 @@ import { ANY } from "../values/shapes.js";
 import type { Alt, Closure, HeapObject, Key, Plain, RecordObject, Value } from "../values/types.js";
 import { idOf, only } from "../values/value.js";
 
-const HOOK_NAMES: readonly Key[] = ["toString", "toLocaleString", "valueOf", "toJSON", Symbol.toPrimitive];
+export const HOOK_NAMES: readonly Key[] = ["toString", "toLocaleString", "valueOf", "toJSON", Symbol.toPrimitive];
 
 /** The functions that looking at `record` may call on it. */
 function hooksOf(m: Machine, record: RecordObject): Closure[] {

@@ -4,10 +4,11 @@ import { lt } from "../../smt/arithmetic.js";
 import { and, eq, ite, not, or } from "../../smt/logic.js";
 import { concat, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, FALSE, type Term, TRUE } from "../../smt/term.js";
-import { callUnread } from "../data/escape.js";
+import { callUnread, escape } from "../data/escape.js";
 import { cases, resolve } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
-import { mayBeAnything, mayBeOfClass, noteLook } from "../door/uses.js";
+import { mayBeAnything, mayBeOfClass, noteLook, isEscaped } from "../door/uses.js";
+import { vocabularyOf } from "../door/vocabulary.js";
 import { meaningOf } from "../effects/claims.js";
 import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
@@ -29,6 +30,7 @@ import {
 import * as convert from "./convert.js";
 import { isKind, isNullish, isPrimitive, numberOfPrimitive, textOfPrimitive, toNumeric, toOperand } from "./convert.js";
 import { has } from "./has.js";
+import { HOOK_NAMES } from "./hooks.js";
 import { REPLACED_PROTOTYPE, withKey } from "./keys.js";
 import { ERROR_CLASSES, isFunctionName } from "./members.js";
 import { getKey } from "./read.js";
@@ -156,6 +158,17 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
 const isBuiltinClass = (alt: Alt): boolean =>
   alt.kind === "builtin" && /^(?:Intl\.)?[A-Z]\w*$/.test(alt.name) && isFunctionName(alt.name);
 
+/** What an effect throws may be an instance. Its members are then called as unread code is, so they must not act. */
+function handOverMembers(m: Machine, prototype: Alt): void {
+  const level = prototype.kind === "ref" ? (m.peek(prototype.address) as RecordObject) : undefined;
+  if (!level || level.model) return;
+  for (const [key, member] of level.props) {
+    const isUsed = typeof key !== "string" || HOOK_NAMES.includes(key) || vocabularyOf(m).keys.has(key);
+    if (isUsed && key !== "constructor" && m.alive) escape(m, member);
+  }
+  handOverMembers(m, level.proto);
+}
+
 function instanceOf(m: Machine, value: Value, constructor: Value): Value {
   return cases(m, constructor, (target) => {
     if (isPrimitive(target)) return m.fail();
@@ -171,8 +184,9 @@ function instanceOf(m: Machine, value: Value, constructor: Value): Value {
     if ((!isClass && !isBuiltinClass(target)) || custom.some(({ alt }) => alt.kind !== "builtin")) {
       return m.refuse("`instanceof` with something that is not an ordinary class", "Test a property instead.");
     }
-    const sought =
-      target.kind === "builtin" ? target.name : idOf(getKey(m, only(target), constant("prototype"))[0]!.alt);
+    const prototype = target.kind === "builtin" ? undefined : getKey(m, only(target), constant("prototype"))[0]!.alt;
+    const sought = target.kind === "builtin" ? target.name : idOf(prototype!);
+    if (prototype && value.some(({ alt }) => isEscaped(alt))) handOverMembers(m, prototype);
     const test = (alt: Alt): Term | boolean => {
       if (isPrimitive(alt)) return false;
       const answer =
