@@ -63,8 +63,8 @@ class Logger {
 
   constructor(options: Options, stream: Stream | undefined, bindings: unknown) {
     const unfollowed = [options.mixinMergeStrategy, options.onChild, options.redact?.censor];
-    if (unfollowed.some((option) => typeof option === "function"))
-      unmodelled("pino's `mixinMergeStrategy`, `onChild` or a `censor` function", unfollowed);
+    if (unfollowed.some((option) => typeof option === "function" || (typeof option === "object" && option)))
+      unmodelled("pino's `mixinMergeStrategy`, `onChild` or a `censor` that is not text", unfollowed);
     this.options = options;
     this.stream = stream;
     if (options.timestamp !== anyTime) consult(options.timestamp);

@@ -1,7 +1,7 @@
 // The copy of a value that crosses an effect. It is `structuredClone`, but for what that would change in silence: a
 // Buffer stays one, and an error keeps its name and fields. What it would turn into `{}` is kept whole or refused.
 import { types } from "node:util";
-import { tagOf } from "./datum.js";
+import { isPlatform, memberOf, quietTagOf } from "./members.js";
 import { isScalar } from "./values.js";
 
 type Fields = Record<string, unknown>;
@@ -12,7 +12,7 @@ export function clone<T>(value: T): T {
 }
 
 export const isError = (value: unknown): value is Error =>
-  types.isNativeError(value) || tagOf(value) === "DOMException";
+  types.isNativeError(value) || (!isScalar(value) && quietTagOf(value as object) === "DOMException");
 
 function copy(value: unknown, made: Map<unknown, unknown>): unknown {
   if (isScalar(value)) return value;
@@ -52,17 +52,20 @@ function shell(value: object): object {
   if (types.isRegExp(value)) return Object.assign(new RegExp(value), { lastIndex: +value.lastIndex });
   if (value instanceof URL) return new URL(value.href);
   if (value instanceof URLSearchParams) return new URLSearchParams(value);
-  const tag = tagOf(value);
+  const tag = quietTagOf(value);
   if (tag === "Object") return {};
   const twin = structuredClone(value);
-  if (tagOf(twin) !== "Object") return twin;
+  if (quietTagOf(twin) !== "Object") return twin;
   if (Object.keys(twin).length === 0) throw new TypeError(`A copy of a ${tag} would be empty.`);
   return {};
 }
 
 /** A field that is not data, such as the socket in a client's error, is left out. */
 function copyError(error: Fields, twin: Fields, made: Map<unknown, unknown>): void {
-  for (const key of new Set(["name", "message", "stack", "code", ...Object.getOwnPropertyNames(error)])) {
+  // No proof has read a getter of its class for `code`.
+  const code = memberOf(error, "code");
+  const inherited = code && ("value" in code.property || isPlatform(code.level)) ? ["code"] : [];
+  for (const key of new Set(["name", "message", "stack", ...inherited, ...Object.getOwnPropertyNames(error)])) {
     const before = made.size;
     try {
       const value = copy(error[key], made);

@@ -65,6 +65,8 @@ export interface Reading {
   constructed?: true;
   /** It wrote to it. */
   written?: true;
+  /** It did so under names that it did not know, so it must have no setter. */
+  assigned?: true;
   whole?: Whole;
 }
 

@@ -9,7 +9,7 @@ import { Fit, misfit } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
-import { above, HOOKS, isAmbient, isExportGetter, isPlatform, levelsOf, memberOf } from "./members.js";
+import { above, HOOKS, isAmbient, isEngineStack, isExportGetter, levelsOf, memberOf } from "./members.js";
 import { WHOLE } from "./readings.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
@@ -105,7 +105,7 @@ function additionsTo(levels: object[], { keys, places = {} }: Occupant): object 
   for (const level of levels) {
     for (const key of Reflect.ownKeys(level)) {
       const property = Object.getOwnPropertyDescriptor(level, key)!;
-      const isChecked = `.${String(key)}` in places || (key === "stack" && types.isNativeError(level));
+      const isChecked = `.${String(key)}` in places || isEngineStack({ level, property });
       const isKnown = "value" in property && (level !== levels[0] || keys!.includes(key as string));
       if (!isChecked && !isKnown) Object.defineProperty(added, key, { ...property, configurable: true });
     }
@@ -116,7 +116,7 @@ function additionsTo(levels: object[], { keys, places = {} }: Occupant): object 
 export class DoorCheck {
   /** The objects whose members it has checked for the latest run. */
   met = new WeakSet<object>();
-  private readonly large = new WeakSet<object>();
+  readonly #large = new WeakSet<object>();
 
   constructor(private readonly door: Door) {}
 
@@ -133,9 +133,9 @@ export class DoorCheck {
       return value === UNREADABLE ? undefined : value;
     };
     return (
-      this.faultAmong(variables, variable, (name) => name) ??
-      this.faultAmong(constants, constant, nameIn) ??
-      classes.map((id) => this.faultInClass(id)).find(Boolean)
+      this.#faultAmong(variables, variable, (name) => name) ??
+      this.#faultAmong(constants, constant, nameIn) ??
+      classes.map((id) => this.#faultInClass(id)).find(Boolean)
     );
   }
 
@@ -143,12 +143,12 @@ export class DoorCheck {
   faultAt(occupants: Occupant[], value: unknown, path: string, holder?: unknown): string | undefined {
     if (marks.fakes.has(value as object) || marks.fakes.has(holder as object)) return undefined;
     const occupant = occupants.find((each) => isOccupant(each, value, holder));
-    if (occupant) return this.faultInside(occupant, value as object, path);
+    if (occupant) return this.#faultInside(occupant, value as object, path);
     const expected = occupants.filter(({ kind }) => kind !== "absent").map(describe);
     return `${path} is not ${expected.join(" or ")}`;
   }
 
-  private faultAmong(
+  #faultAmong(
     places: Places = {},
     read: (step: string) => unknown,
     pathOf: (step: string) => string,
@@ -160,16 +160,16 @@ export class DoorCheck {
     return undefined;
   }
 
-  private faultInside(occupant: Occupant, value: object, path: string): string | undefined {
+  #faultInside(occupant: Occupant, value: object, path: string): string | undefined {
     if (occupant.kind === "function") {
-      const hidden = this.addedTo(value);
+      const hidden = this.#addedTo(value);
       if (hidden) return `${path}.${String(hidden)} is not the member that the proof read`;
       const { readers } = markOf(withoutEntry(value))!;
       const pathOf = (name: string): string => `${name}, which ${path} uses,`;
-      return this.faultAmong(occupant.places, (name) => readThrough(readers, name), pathOf);
+      return this.#faultAmong(occupant.places, (name) => readThrough(readers, name), pathOf);
     }
-    if (occupant.kind === "data") return this.faultInData(value, path);
-    if (occupant.kind === "class") return this.faultInSubclass(value, occupant.id, path);
+    if (occupant.kind === "data") return this.#faultInData(value, path);
+    if (occupant.kind === "class") return this.#faultInSubclass(value, occupant.id, path);
     if (occupant.kind !== "instance" && occupant.kind !== "record") return undefined;
 
     this.met.add(value);
@@ -178,16 +178,18 @@ export class DoorCheck {
     // The object itself, and any subclasses that the proof did not see.
     const unknown = known[0] ? chain.slice(0, chain.indexOf(known[0])) : chain;
     // A library's constructor may return a proxy, as Prisma's does.
-    const hasLibraryParent = !chain.slice(unknown.length + known.length).every(isPlatform);
-    if (chain.slice(hasLibraryParent ? 1 : 0).some(types.isProxy)) return `${path} is a proxy`;
+    if (chain.slice(occupant.extendsUnread ? 1 : 0).some(types.isProxy)) return `${path} is a proxy`;
     if (occupant.isExact && unknown.length > 1) return `${path} is of a subclass that the proof did not see`;
 
     const isField = (key: PropertyKey): boolean => occupant.places?.[`.${String(key)}`] !== undefined;
-    const replaced = [...known.flatMap((level) => this.lookedUp(level)), ...HOOKS].find(
-      (key) =>
-        (!isField(key) && unknown.some((level) => Object.hasOwn(level, key))) ||
-        known.some((level) => !isAsWritten(level, key)),
-    );
+    const isHidden = (key: PropertyKey, by: object[]): boolean =>
+      !isField(key) && by.some((level) => Object.hasOwn(level, key));
+    const replaced =
+      [...known.flatMap((level) => this.#lookedUp(level)), ...HOOKS].find(
+        (key) => isHidden(key, unknown) || known.some((level) => !isAsWritten(level, key)),
+      ) ??
+      // It may have found these on a library's class, whose constructor may bind them.
+      this.door.members.find((key) => key !== "constructor" && isHidden(key, unknown.slice(1)));
     if (replaced) return `${path}.${String(replaced)} is not the member that the proof read`;
 
     const locked = occupant.writes?.find((key) => !isWritable(value, key));
@@ -197,7 +199,7 @@ export class DoorCheck {
     if (added) return added;
 
     const readers = Object.assign({}, ...known.map((level) => markOf(level)!.readers)) as Readers;
-    return this.faultAmong(
+    return this.#faultAmong(
       occupant.places,
       (step) => (step.startsWith(".") ? propertyOf(value, step.slice(1)) : readThrough(readers, step, value)),
       (step) => `${path}.${step.replace(/^\.|(?<=^#\S*) .*/s, "")}`,
@@ -205,7 +207,7 @@ export class DoorCheck {
   }
 
   /** A member that a function has been given, and that the proof may have looked up. */
-  private addedTo(fn: object): PropertyKey | undefined {
+  #addedTo(fn: object): PropertyKey | undefined {
     const isRead = (key: PropertyKey): boolean =>
       key in Function.prototype || HOOKS.includes(key) || this.door.members.includes(key as string);
     const isUsual = (key: PropertyKey): boolean =>
@@ -216,16 +218,16 @@ export class DoorCheck {
       .find((key) => isRead(key) && !isUsual(key));
   }
 
-  private faultInData(value: object, path: string): string | undefined {
-    if (isScalar(value) || this.large.has(value)) return undefined;
+  #faultInData(value: object, path: string): string | undefined {
+    if (isScalar(value) || this.#large.has(value)) return undefined;
     const fit = new Fit({ untyped: this.door.data });
     const fault = fit.check(UNKNOWN, value, path);
-    if (!fault && fit.work > LARGE) this.large.add(value);
+    if (!fault && fit.work > LARGE) this.#large.add(value);
     return fault;
   }
 
   /** For the `this` of a static method. */
-  private faultInSubclass(value: object, id: string, path: string): string | undefined {
+  #faultInSubclass(value: object, id: string, path: string): string | undefined {
     const chain = chainOf(value);
     const subclasses = chain.slice(
       0,
@@ -235,26 +237,26 @@ export class DoorCheck {
       !["name", "length", "prototype"].includes(key) && (this.door.everyMember || this.door.members.includes(key));
     if (subclasses.some(types.isProxy)) return `${path} is a proxy`;
     const replaced = subclasses.flatMap((each) => Object.getOwnPropertyNames(each)).find(isRead);
-    return replaced ? `${path}.${replaced} is not the member that the proof read` : this.faultInClass(id);
+    return replaced ? `${path}.${replaced} is not the member that the proof read` : this.#faultInClass(id);
   }
 
   /** A class that is not loaded yet is as it was written. Its static fields are not members. */
-  private faultInClass(id: string): string | undefined {
+  #faultInClass(id: string): string | undefined {
     const made = marks.values.get(id) as { prototype: object } | undefined;
     if (!made || marks.fakes.has(made)) return undefined;
     if (!markOf(made)) return `a decorator has replaced ${nameIn(id)}`;
     if ([made, made.prototype].some((holder) => above(holder) !== markOf(holder)!.parent))
       return `${nameIn(id)} has been given another parent`;
     const replaced =
-      this.lookedUp(made).find((key) => key !== "name" && !isAsWritten(made, key)) ??
-      [...this.lookedUp(made.prototype), ...this.door.members].find((key) => !isAsWritten(made.prototype, key));
+      this.#lookedUp(made).find((key) => key !== "name" && !isAsWritten(made, key)) ??
+      [...this.#lookedUp(made.prototype), ...this.door.members].find((key) => !isAsWritten(made.prototype, key));
     return replaced === undefined
       ? undefined
       : `${nameIn(id)}.${String(replaced)} is not the member that the proof read`;
   }
 
   /** The members of a marked class or prototype that the proof may rest on. */
-  private lookedUp(holder: object): PropertyKey[] {
+  #lookedUp(holder: object): PropertyKey[] {
     const { members, everyMember } = this.door;
     const written = [...markOf(holder)!.members!.keys()];
     return written.filter((key) => everyMember || typeof key === "symbol" || members.includes(key as string));

@@ -13,6 +13,7 @@ import {
   involvesProxy,
   isAmbient,
   isBuiltinData,
+  isEngineStack,
   isPlanted,
   isPlatform,
   keysOf,
@@ -23,10 +24,12 @@ import {
   platformOf,
   quietTagOf,
   replacedMember,
+  setterOf,
   symbolWithGetter,
 } from "./members.js";
 import {
   calledOn,
+  calledOnResult,
   hasMethod,
   holds,
   INHERITED,
@@ -63,16 +66,16 @@ export function misfit(type: DataType, value: unknown, path: string, rules: Rule
 export class Fit {
   /** How many parts have been looked at. */
   work = 0;
-  private pending: Part[] = [];
+  #pending: Part[] = [];
   /** For each type, the objects that fit it or are being checked, and those that are known not to. */
-  private readonly outcomes = new Map<DataType, Map<unknown, Outcome>>();
-  private readonly visited: Part[] = [];
+  readonly #outcomes = new Map<DataType, Map<unknown, Outcome>>();
+  readonly #visited: Part[] = [];
 
   constructor(private readonly rules: Rules) {}
 
   check(type: DataType, value: unknown, path: string): string | undefined {
     try {
-      const fault = this.walk({ type, value, step: path });
+      const fault = this.#walk({ type, value, step: path });
       return fault && (fault.standsAlone ? fault.why : `${pathOf(fault.part, this.rules.isClient)} ${fault.why}`);
     } catch (error) {
       if (error instanceof RangeError) return `${path} is too deep`;
@@ -81,80 +84,82 @@ export class Fit {
   }
 
   /** Parts wait in a queue, so that only a choice between the members of a union deepens the stack. */
-  private walk(root: Part): Outcome {
-    const outer = this.pending;
+  #walk(root: Part): Outcome {
+    const outer = this.#pending;
     let fault: Outcome;
-    for (const part of (this.pending = [root])) if ((fault = this.visit(part))) break;
-    this.pending = outer;
+    for (const part of (this.#pending = [root])) if ((fault = this.#visit(part))) break;
+    this.#pending = outer;
     return fault;
   }
 
-  private add(parent: Part, step: Part["step"], type: DataType, value: unknown): void {
+  #add(parent: Part, step: Part["step"], type: DataType, value: unknown): void {
     this.work++;
     const isSettled = isScalar(value) && (type.kind === "unknown" || type.kind === typeof value) && value !== null;
-    if (!isSettled) this.pending.push({ type, value, step, parent });
+    if (!isSettled) this.#pending.push({ type, value, step, parent });
   }
 
-  private outcomesOf(type: DataType): Map<unknown, Outcome> {
-    if (!this.outcomes.has(type)) this.outcomes.set(type, new Map());
-    return this.outcomes.get(type)!;
+  #outcomesOf(type: DataType): Map<unknown, Outcome> {
+    if (!this.#outcomes.has(type)) this.#outcomes.set(type, new Map());
+    return this.#outcomes.get(type)!;
   }
 
-  private visit(part: Part): Outcome {
+  #visit(part: Part): Outcome {
     const { type, value } = part;
-    if (type.kind === "union") return this.choose(part, membersOf(type));
-    if (type.kind === "opaque" || type.kind === "effect") return this.code(part);
-    if (!this.isOfKind(type, value)) return mismatch(part);
+    if (type.kind === "union") return this.#choose(part, membersOf(type));
+    if (type.kind === "opaque" || type.kind === "effect") return this.#code(part);
+    if (!this.#isOfKind(type, value)) return mismatch(part);
     const isRead =
       type.kind === "unknown" || type.kind === "instance"
-        ? Object.keys(this.readingOf(type)).length > 0
+        ? Object.keys(this.#readingOf(type)).length > 0
         : this.rules.isClient || "read" in type;
+    if (this.rules.isClient && typeof value === "function" && !(type.kind === "unknown" && type.read))
+      return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
     if (!isRead || isScalar(value) || typeof value === "symbol") return undefined;
 
-    const outcomes = this.outcomesOf(type);
+    const outcomes = this.#outcomesOf(type);
     if (outcomes.has(value)) return outcomes.get(value);
     outcomes.set(value, undefined);
-    this.visited.push(part);
-    return this.inside(part, value as Fields);
+    this.#visited.push(part);
+    return this.#inside(part, value as Fields);
   }
 
-  private readingOf(type: DataType): Reading {
+  #readingOf(type: DataType): Reading {
     const isUntyped = type.kind === "unknown" || type.kind === "instance";
     const [own, untyped] = ["read" in type ? type.read : undefined, isUntyped ? this.rules.untyped : undefined];
     return own?.whole && untyped ? together(untyped, own) : (own ?? untyped ?? {});
   }
 
-  private code(part: Part): Outcome {
+  #code(part: Part): Outcome {
     if (this.rules.isClient) return undefined;
     if (!this.rules.code) return isScalar(part.value) ? mismatch(part) : undefined;
     const why = this.rules.code(part.type, part.value, pathOf(part), part.parent?.value);
     return why === undefined ? undefined : { part, why, standsAlone: true };
   }
 
-  private choose(part: Part, members: DataType[]): Outcome {
+  #choose(part: Part, members: DataType[]): Outcome {
     const { value } = part;
-    if (isScalar(value) && members.some((type) => !isCode(type) && this.isOfKind(type, value))) return undefined;
-    const ofKind = members.filter((type) => (isCode(type) ? !("isGetter" in type) : this.isOfKind(type, value)));
+    if (isScalar(value) && members.some((type) => !isCode(type) && this.#isOfKind(type, value))) return undefined;
+    const ofKind = members.filter((type) => (isCode(type) ? !("isGetter" in type) : this.#isOfKind(type, value)));
     const tagged = ofKind.length > 1 ? ofKind.filter((type) => hasTags(type, value as object)) : ofKind;
-    if (tagged.length === 1) return this.visit({ ...part, type: tagged[0]! });
+    if (tagged.length === 1) return this.#visit({ ...part, type: tagged[0]! });
 
     const faults: Fault[] = [];
     for (const type of tagged.length > 0 ? tagged : ofKind) {
-      const since = this.visited.length;
-      const fault = this.walk({ ...part, type });
+      const since = this.#visited.length;
+      const fault = this.#walk({ ...part, type });
       if (!fault) return undefined;
       // What passed meanwhile may have done so by way of a cycle through this.
-      for (const each of this.visited.splice(since)) {
-        const outcomes = this.outcomesOf(each.type);
+      for (const each of this.#visited.splice(since)) {
+        const outcomes = this.#outcomesOf(each.type);
         if (!outcomes.get(each.value)) outcomes.delete(each.value);
       }
-      this.outcomesOf(type).set(value, fault);
+      this.#outcomesOf(type).set(value, fault);
       faults.push(fault);
     }
     return faults.length === 1 || tagged.length > 0 ? faults[0] : mismatch(part, faults.length > 0);
   }
 
-  private isOfKind(type: DataType, value: unknown): boolean {
+  #isOfKind(type: DataType, value: unknown): boolean {
     const isObject = typeof value === "object" && value !== null;
     switch (type.kind) {
       case "unknown":
@@ -184,12 +189,11 @@ export class Fit {
     }
   }
 
-  private inside(part: Part, object: Fields): Outcome {
+  #inside(part: Part, object: Fields): Outcome {
     const { type } = part;
     const { isClient } = this.rules;
-    const reading = this.readingOf(type);
-    if (isClient ? typeof object === "function" : mayBeRun(reading, object))
-      return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
+    const reading = this.#readingOf(type);
+    if (mayBeRun(reading, object)) return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
     if (reading.written && this.rules.isFixed?.(object))
       return { part, why: "may be written to, and is also a constant or an injected object that the proof relied on" };
     if (isAmbient(object)) return { part, why: "is not plain data" };
@@ -209,37 +213,40 @@ export class Fit {
         return { part, why: "may be written to, and is not a plain object" };
     }
     if (isBuiltin && (type.kind !== "object" || (reading.whole && !isTrusted))) {
-      const fault = this.items(part, object, reading);
+      const fault = this.#items(part, object, reading);
       if (fault || isClient) return fault;
     }
     const declared = type.kind === "object" ? type.properties : [];
     for (const { name, type: of, optional } of declared) {
-      const fault = this.property(part, name, of, optional, hasGetters);
+      const fault = this.#property(part, name, of, optional, hasGetters);
       if (fault) return fault;
     }
     const isError = type.kind === "instance" && type.name.endsWith("Error");
     for (const name of isError ? ["name", "message"].filter((each) => reading.names?.includes(each)) : []) {
-      const fault = this.property(part, name, { kind: "string" }, false, hasGetters);
+      const fault = this.#property(part, name, { kind: "string" }, false, hasGetters);
       if (fault) return fault;
     }
     // A copy or a conversion reads these, though they are not listed among its properties.
-    for (const name of reading.whole && types.isNativeError(object) ? ["cause", "errors"] : []) {
-      const fault = this.property(part, name, WHOLE[reading.whole!], true, hasGetters);
+    const isWholeError = reading.whole && types.isNativeError(object);
+    for (const name of isWholeError
+      ? new Set(["cause", "errors", "stack", ...(isClient ? [] : namesOf(object))])
+      : []) {
+      const fault = this.#property(part, name, WHOLE[reading.whole!], true, hasGetters);
       if (fault) return fault;
     }
-    return this.others(part, reading, hasGetters, isTrusted);
+    return this.#others(part, reading, hasGetters, isTrusted);
   }
 
-  private items(part: Part, object: object, { whole }: Reading): Outcome {
+  #items(part: Part, object: object, { whole }: Reading): Outcome {
     const { type } = part;
     const typeAt = (index: number): DataType | undefined =>
       type.kind === "unknown" ? type : type.kind === "object" ? UNKNOWN : itemType(type, index);
     const add = (index: number, of: DataType | undefined, item: unknown): void => {
-      if (of) this.add(part, index, of.kind === "unknown" && whole && !of.read ? WHOLE[whole] : of, item);
+      if (of) this.#add(part, index, of.kind === "unknown" && whole && !of.read ? WHOLE[whole] : of, item);
     };
     const isCollection = Array.isArray(object) || types.isMap(object) || types.isSet(object);
     for (const key of isCollection && !this.rules.isClient ? keysOf(object, true) : []) {
-      const fault = this.property(part, { key }, whole ? WHOLE[whole] : UNKNOWN, true, false);
+      const fault = this.#property(part, { key }, whole ? WHOLE[whole] : UNKNOWN, true, false);
       if (fault) return fault;
     }
     if (Array.isArray(object)) {
@@ -259,36 +266,36 @@ export class Fit {
     return undefined;
   }
 
-  private property(part: Part, step: Part["step"], type: DataType, optional: boolean, hasGetters: boolean): Outcome {
+  #property(part: Part, step: Part["step"], type: DataType, optional: boolean, hasGetters: boolean): Outcome {
     const object = part.value as Fields;
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
     const found = hasGetters ? undefined : memberOf(object, key);
     // Deleting the property would uncover it.
-    const covered = found?.level === object && this.readingOf(part.type).written && inheritedAccessor(object, key);
+    const covered = found?.level === object && this.#readingOf(part.type).written && inheritedAccessor(object, key);
     if (covered) return accessor(part, step);
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
-      if (type.kind === "unknown") return this.ofPlatform(part, step, type, found);
-    } else if (found && !("value" in found.property) && !(key === "stack" && types.isNativeError(object))) {
+      if (type.kind === "unknown") return this.#ofPlatform(part, step, type, found);
+    } else if (found && !("value" in found.property) && !isEngineStack(found)) {
       const getter = membersOf(type).find((member) => "isGetter" in member);
       const value: unknown = Reflect.get(found.property, "get");
-      return getter ? this.code({ type: getter, value, step, parent: part }) : accessor(part, step);
+      return getter ? this.#code({ type: getter, value, step, parent: part }) : accessor(part, step);
     } else if (found && !(found.level === object && found.property.enumerable) && typeof object[key] !== "function") {
-      const { keys, whole } = this.readingOf(part.type);
+      const { keys, whole } = this.#readingOf(part.type);
       const isDeclared = !optional || type.kind !== "unknown";
       const isMissed = (keys === "own" || whole === "copied") && isDeclared && !types.isNativeError(object);
       if (isMissed) return at(part, step, "is inherited or hidden, so a copy would lack it");
     }
     const value = object[key];
-    if (!optional || value !== undefined) this.add(part, step, type, value);
+    if (!optional || value !== undefined) this.#add(part, step, type, value);
     return undefined;
   }
 
   /** A getter of the platform's may give an object of the caller's, as a signal's `reason` does. */
-  private ofPlatform(part: Part, step: Part["step"], type: DataType, { level, property }: Member): Outcome {
-    if (this.readingOf(type).called && !isQuiet(level)) return method(part, step);
+  #ofPlatform(part: Part, step: Part["step"], type: DataType, { level, property }: Member): Outcome {
+    if (this.#readingOf(type).called && !isQuiet(level)) return method(part, step);
     try {
-      if (property.get) this.add(part, step, type, property.get.call(part.value));
+      if (property.get) this.#add(part, step, type, property.get.call(part.value));
     } catch {
       // The run would get the same error.
     }
@@ -296,7 +303,7 @@ export class Fit {
   }
 
   /** What was read of an object besides the properties that its type lists. A library's is not gone through. */
-  private others(part: Part, reading: Reading, hasGetters: boolean, isTrusted: boolean): Outcome {
+  #others(part: Part, reading: Reading, hasGetters: boolean, isTrusted: boolean): Outcome {
     const { type } = part;
     const object = part.value as Fields;
     const { names = [], methods = [], keys, whole } = reading;
@@ -304,7 +311,10 @@ export class Fit {
     const isListed = (key: string): boolean => properties.some(({ name }) => name === key);
     const untyped = type.kind === "unknown" ? type : whole ? WHOLE[whole] : UNKNOWN;
 
-    for (const name of isTrusted ? [] : calledOn(object, reading)) {
+    const setter = reading.assigned && !hasGetters && setterOf(object);
+    if (setter) return accessor(part, String(setter));
+    const called = this.rules.isClient ? calledOnResult(object, reading) : isTrusted ? [] : calledOn(object, reading);
+    for (const name of called) {
       const isInjected = properties.some((each) => each.name === name && membersOf(each.type).some(isCode));
       if (hasGetters && typeof memberOf(object, keyNamed(name))?.property.value !== "function") continue;
       if (!isInjected && hasMethod(type, object, keyNamed(name))) return method(part, name);
@@ -318,28 +328,29 @@ export class Fit {
     const isGoneThrough = type.kind !== "object" && Array.isArray(object);
     const rest = isThrough && !isGoneThrough ? keysOf(object, isAnyKey, keys === "any") : [];
     for (const step of [...names, ...rest.filter((key) => !isListed(key)).map((key) => ({ key }))]) {
-      const fault = this.property(part, step, index ?? untyped, !index, hasGetters);
+      const fault = this.#property(part, step, index ?? untyped, !index, hasGetters);
+      // A copy that is made by assigning takes it for its prototype.
+      if (!fault && typeof step === "object" && step.key === "__proto__")
+        this.#add(part, step, INHERITED, object[step.key]);
       if (fault) return fault;
     }
-    return keys === "any" && !hasGetters ? this.behind(part, isListed) : undefined;
+    return keys === "any" && !hasGetters ? this.#behind(part, isListed) : undefined;
   }
 
   /** A computed key may also find its methods, its class or its prototype, and from there all that those hold. */
-  private behind(part: Part, isListed: (key: string) => boolean): Outcome {
+  #behind(part: Part, isListed: (key: string) => boolean): Outcome {
     const object = part.value as object;
     const platform = platformOf(object);
     if (platform && this.rules.untyped?.called && !isQuiet(platform)) return { part, why: "is not plain data" };
     for (const level of levelsOf(object)) {
       // Its class leads back here.
-      if (level !== object) this.outcomesOf(INHERITED).set(level, undefined);
-      for (const key of namesOf(level)) {
+      if (level !== object) this.#outcomesOf(INHERITED).set(level, undefined);
+      for (const key of [...namesOf(level), ...Object.getOwnPropertySymbols(level)]) {
         const property = Object.getOwnPropertyDescriptor(level, key)!;
-        const isFound = memberOf(object, key)!.level === level;
-        const isChecked =
-          isListed(key) || (level === object && (property.enumerable || typeof property.value !== "function"));
-        if (isFound && isChecked) continue;
-        if (!("value" in property)) return accessor(part, { key });
-        this.add(part, { key }, INHERITED, property.value);
+        const isOwnData = level === object && (property.enumerable || typeof property.value !== "function");
+        if (typeof key === "string" && memberOf(object, key)!.level === level && (isOwnData || isListed(key))) continue;
+        if (!("value" in property)) return accessor(part, { key: String(key) });
+        this.#add(part, { key: String(key) }, INHERITED, property.value);
       }
     }
     return undefined;

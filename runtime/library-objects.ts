@@ -1,6 +1,8 @@
 // Whether an injected object is one that a library model describes. The libraries cannot be imported here, so each is
 // known by marks of its own. A logger must also print to the console, since its model says that it does not act.
-import { classOf, sourceOf } from "./members.js";
+import { EventEmitter } from "node:events";
+import { Stream } from "node:stream";
+import { classOf, involvesProxy, sourceOf } from "./members.js";
 
 type Marked = Record<string | symbol, unknown>;
 
@@ -30,9 +32,11 @@ function bySymbol(value: Marked, description: string): unknown {
   return undefined;
 }
 
-const isStandardStream = (stream: unknown): boolean => isObject(stream) && (stream.fd === 1 || stream.fd === 2);
+const isStandardStream = (stream: unknown): boolean =>
+  stream instanceof EventEmitter && isObject(stream) && (stream.fd === 1 || stream.fd === 2);
 
-function isWinstonOnConsole({ transports }: Marked): boolean {
+function isWinstonOnConsole(logger: Marked): boolean {
+  const transports = logger instanceof Stream && logger.transports;
   return Array.isArray(transports) && transports.every((each) => isObject(each) && isInstanceOf(each, "Console"));
 }
 
@@ -61,6 +65,6 @@ const CHECKS: Record<string, (value: Marked) => boolean> = {
 
 /** `kind` is a package and one of its types, such as `pino Logger`. Any other is a class of that name. */
 export function isLibraryObject(kind: string, value: unknown): boolean {
-  if (!isObject(value)) return false;
+  if (!isObject(value) || involvesProxy(value)) return false;
   return Object.hasOwn(CHECKS, kind) ? CHECKS[kind]!(value) : isInstanceOf(value, kind.split(" ")[1]!);
 }

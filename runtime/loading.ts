@@ -64,7 +64,7 @@ function contentsOf(object: object): unknown[] {
   const found: unknown[] = [Object.getPrototypeOf(object)];
   if (typeof object !== "function" && isOfPlatform(object))
     return [...found, ...Reflect.ownKeys(object).filter((key) => key in above(object)!)];
-  const isOfClass = typeof object === "function" && isClass(object);
+  const isOfClass = isClass(object);
   for (const key of Reflect.ownKeys(object)) {
     const { value, get, set, enumerable } = Object.getOwnPropertyDescriptor(object, key)!;
     const isField = isOfClass && (enumerable || typeof key === "symbol") && !isImplicit(key);

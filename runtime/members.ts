@@ -17,6 +17,7 @@ export const HOOKS: PropertyKey[] = [
   Symbol.toPrimitive,
   Symbol.iterator,
   Symbol.asyncIterator,
+  Symbol.isConcatSpreadable,
 ];
 
 export const above = (level: object): object | null => Object.getPrototypeOf(level) as object | null;
@@ -41,6 +42,26 @@ export function inheritedAccessor(object: object, key: PropertyKey): boolean {
   return !!found && !("value" in found.property) && !isPlatform(found.level);
 }
 
+/** The name of any setter that it has, or inherits from a class that is not the platform's. */
+export const setterOf = (object: object): PropertyKey | undefined =>
+  levelsOf(object)
+    .flatMap((level) => Reflect.ownKeys(level))
+    .find((key) => {
+      const found = memberOf(object, key)!;
+      return "set" in found.property && Reflect.get(found.property, "set") && !isEngineStack(found);
+    });
+
+const STACK = Object.getOwnPropertyDescriptor(new Error(), "stack") as { get?: unknown; set?: unknown } | undefined;
+
+/** Whether it is the accessor that newer engines give an error for its stack. One of another realm looks alike. */
+export function isEngineStack({ level, property }: Member): boolean {
+  const isEngines = (part: "get" | "set"): boolean => {
+    const [given, known] = [Reflect.get(property, part) as unknown, STACK?.[part]];
+    return !!given && !!known && (level instanceof Error ? given === known : sourceOf(given) === sourceOf(known));
+  };
+  return isEngines("get") && isEngines("set");
+}
+
 export const isOwnFunction = (object: object, key: PropertyKey): boolean =>
   Object.prototype.propertyIsEnumerable.call(object, key) &&
   typeof memberOf(object, key)!.property.value === "function";
@@ -63,7 +84,8 @@ export const isExportGetter = (get: unknown): boolean =>
 export const sourceOf = (fn: unknown): string => Function.prototype.toString.call(fn);
 
 /** A method may be named `class` too. */
-export const isClass = (fn: object): boolean => /^class(?:\s*\{|\s+[\w$])/.test(sourceOf(fn));
+export const isClass = (value: unknown): boolean =>
+  typeof value === "function" && /^class(?:\s*\{|\s+[\w$])/.test(sourceOf(value));
 
 /** The class whose prototype `level` is, and its name. */
 export function classOf(level: object): { made: unknown; name: string } | undefined {

@@ -1,7 +1,7 @@
 // What each way of looking into an object may run of that object's own code.
 import { types } from "node:util";
 import { type DataType, type Reading, WHOLES } from "./data-type.js";
-import { classOf, isClass, isOwnFunction, isPlatform, memberOf } from "./members.js";
+import { classOf, isBuiltinData, isClass, isOwnFunction, isPlatform, memberOf } from "./members.js";
 import { isScalar } from "./values.js";
 
 export const WHOLE = {
@@ -17,6 +17,7 @@ export const INHERITED: DataType = { kind: "unknown", read: { whole: "searched",
 const BEFORE_TEXT = ["@@split", "@@replace", "@@match", "@@matchAll", "@@search", "@@toStringTag"];
 const CONVERSIONS = ["toString", "toLocaleString", "valueOf", "toJSON", "@@toPrimitive", ...BEFORE_TEXT];
 const CALLED_BY = { copied: [], converted: CONVERSIONS, searched: [...CONVERSIONS, "@@iterator", "@@asyncIterator"] };
+const PROTOCOLS = ["then", "@@iterator", "@@asyncIterator"];
 const COPIED_HOOKS = ["then", ...CONVERSIONS];
 
 export const keyNamed = (name: string): PropertyKey =>
@@ -62,6 +63,12 @@ export function calledOn(object: object, { methods = [], keys, whole }: Reading)
       : []),
   ];
 }
+
+/** The same for a client's result, whose conversions and collections are trusted with the client. */
+export const calledOnResult = (object: object, reading: Reading): string[] =>
+  isBuiltinData(object)
+    ? []
+    : calledOn(object, { ...reading, keys: undefined }).filter((name) => PROTOCOLS.includes(name));
 
 function hasFunction(object: object, key: PropertyKey): boolean {
   const found = memberOf(object, key);

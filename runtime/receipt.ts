@@ -127,6 +127,8 @@ export type Occupant =
     places?: Places;
     /** The proof relied on a field that a subclass could have set otherwise. */
     isExact?: boolean;
+    /** Its class extends one of `effectFree` code. */
+    extendsUnread?: true;
     /** It was looked at whole, and taken to have just these properties. */
     keys?: string[];
     /** The properties that it took to be writable. */

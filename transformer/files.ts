@@ -73,3 +73,6 @@ export function createAtomically(file: string, text: string): boolean {
     fs.rmSync(draft, { force: true });
   }
 }
+
+/** By its name, with forward slashes. */
+export const isTestFile = (file: string): boolean => /[.-](spec|test)\.[cm]?[jt]sx?$|\/__(tests|mocks)__\//.test(file);

@@ -48,6 +48,10 @@ class Logger {
     return anyString();
   }
   set level(_: string) {}
+  get silent(): boolean {
+    return anyBoolean();
+  }
+  set silent(_: boolean) {}
 
   child(meta: unknown): Logger {
     return new Logger(this.format, this.transports, { parent: this.defaultMeta, meta });

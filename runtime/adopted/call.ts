@@ -6,6 +6,7 @@ import { tagOf } from "../datum.js";
 import { abort, announce, refusal } from "../effect.js";
 import { messageOf, SuretyError } from "../error.js";
 import { misfit } from "../fit.js";
+import { isClass } from "../members.js";
 import type { Args, Call, Callback, EffectRecord, Run } from "../model.js";
 import { demandOpen } from "../passage.js";
 import type { CallSite } from "../receipt.js";
@@ -13,7 +14,7 @@ import { registry } from "../registry.js";
 import { demandUnfailed, settleCall } from "../run.js";
 import { holds, isScalar, isThenable } from "../values.js";
 import { HeldCallback } from "./callback.js";
-import { copyArguments, copyResult, isClass, watchUpdates } from "./copy.js";
+import { copyArguments, copyResult, watchUpdates } from "./copy.js";
 import { LazyPromise, PostponedPromise } from "./lazy.js";
 
 export interface Method {
@@ -59,11 +60,11 @@ export function callMethod(method: Method, innermost: Run, given: Args): unknown
 
 class Performance {
   /** For each proof that the call is part of, innermost first, the sites that it may come from. */
-  private readonly proofs: { sites: CallSite[]; untyped?: string[] }[] = [];
-  private held: HeldCallback | undefined;
+  readonly #proofs: { sites: CallSite[]; untyped?: string[] }[] = [];
+  #held: HeldCallback | undefined;
   /** The entry awaited it while the run was open, though the client's method had yet to be called. */
-  private isAwaitedInTime = false;
-  private repeatUpdates = (): void => {};
+  #isAwaitedInTime = false;
+  #repeatUpdates = (): void => {};
 
   constructor(
     private readonly method: Method,
@@ -72,8 +73,8 @@ class Performance {
   ) {}
 
   /** None in a test's run. */
-  private get sites(): CallSite[] | undefined {
-    return this.proofs[0]?.sites;
+  get #sites(): CallSite[] | undefined {
+    return this.#proofs[0]?.sites;
   }
 
   start(given: Args, callbackAt: number, batch: Args | undefined): unknown {
@@ -81,44 +82,44 @@ class Performance {
     const { effect, scope } = method;
     for (let each: Run | undefined = run; each; each = each.parent) {
       const { effects, untyped } = each.plan.receipt ?? {};
-      if (effects) this.proofs.push({ sites: effects.find(({ name }) => name === effect.name)?.sites ?? [], untyped });
+      if (effects) this.#proofs.push({ sites: effects.find(({ name }) => name === effect.name)?.sites ?? [], untyped });
     }
-    this.narrow("argument", "arguments", call.args, ({ params }) => params);
+    this.#narrow("argument", "arguments", call.args, ({ params }) => params);
 
     const own = copyArguments(call.args).map((arg, i) => clientIn(given[i])?.real ?? arg);
-    const updated = this.sites?.find(({ updates }) => updates !== undefined)?.updates;
-    if (updated !== undefined) this.repeatUpdates = watchUpdates(given[updated], own[updated]);
+    const updated = this.#sites?.find(({ updates }) => updates !== undefined)?.updates;
+    if (updated !== undefined) this.#repeatUpdates = watchUpdates(given[updated], own[updated]);
     if (callbackAt >= 0) {
       const limits = { name: effect.name, times: scope!.times };
-      this.held = new HeldCallback(limits, run, given[callbackAt] as Callback, (args) => this.receive(args));
-      own[callbackAt] = this.held.call;
+      this.#held = new HeldCallback(limits, run, given[callbackAt] as Callback, (args) => this.#receive(args));
+      own[callbackAt] = this.#held.call;
     }
     const invoke = (args: Args): unknown => (demandUnfailed(run), effect.body.apply(method.invoke, args));
     const body = (): unknown =>
       batch ? PostponedPromise.batch(batch, (deferred) => invoke([deferred, ...own.slice(1)])) : invoke(own);
-    const isAsync = effect.isAsync || (this.sites?.every(({ async }) => async === "yes") ?? false);
+    const isAsync = effect.isAsync || (this.#sites?.every(({ async }) => async === "yes") ?? false);
     // A test's run has no types to say so. What is chained on a promise cannot wait, since it must be there at once.
-    const canWait = !this.sites || (isAsync && !this.sites.some(({ gives }) => gives));
+    const canWait = !this.#sites || (isAsync && !this.#sites.some(({ gives }) => gives));
     const waiting = clearance(call, own, canWait, copyArguments);
-    if (!waiting) return this.proceed(given, body, isAsync);
-    const made = waiting.then((): [unknown] => [this.proceed(given, body, true)]).catch((error) => this.fail(error));
+    if (!waiting) return this.#proceed(given, body, isAsync);
+    const made = waiting.then((): [unknown] => [this.#proceed(given, body, true)]).catch((error) => this.fail(error));
     if (scope) return made.then(([promise]) => promise);
-    return new PostponedPromise(made, () => (this.isAwaitedInTime = isOpen(run)));
+    return new PostponedPromise(made, () => (this.#isAwaitedInTime = isOpen(run)));
   }
 
-  private proceed(given: Args, body: () => unknown, isAsync: boolean): unknown {
+  #proceed(given: Args, body: () => unknown, isAsync: boolean): unknown {
     const { call } = this;
     // A scope that throws may have called back, and the entry must wait for that.
-    const result = this.held && isAsync ? (async () => await body())() : body();
+    const result = this.#held && isAsync ? (async () => await body())() : body();
 
-    const client = isScalar(result) ? undefined : this.adoptedInTurn(given, result as object);
+    const client = isScalar(result) ? undefined : this.#adoptedInTurn(given, result as object);
     if (!isThenable(result) && !isAsync) {
-      this.held?.close();
-      if (!client) return this.finish(result);
+      this.#held?.close();
+      if (!client) return this.#finish(result);
       settleCall(call, "returned");
       return client;
     }
-    const promise = this.promiseOf(result);
+    const promise = this.#promiseOf(result);
     if (!client) return promise;
     // The caller may go on through the client, and never look at the promise.
     if (!(promise instanceof LazyPromise)) promise.catch(() => {});
@@ -133,35 +134,35 @@ class Performance {
   }
 
   fail(error: unknown): never {
-    this.held?.close();
+    this.#held?.close();
     return abort(this.call, error);
   }
 
-  private adoptedInTurn(given: Args, result: object): object | undefined {
+  #adoptedInTurn(given: Args, result: object): object | undefined {
     const rebound = given.map(clientIn).find(Boolean);
     if (rebound) return rebound.another(result);
-    const name = this.sites ? this.sites.find(({ gives }) => gives)?.gives : this.method.unproved(result).gives;
+    const name = this.#sites ? this.#sites.find(({ gives }) => gives)?.gives : this.method.unproved(result).gives;
     return name === undefined ? undefined : this.method.adoptAs(name, result);
   }
 
-  private promiseOf(result: unknown): Promise<unknown> {
+  #promiseOf(result: unknown): Promise<unknown> {
     const conclude = async (start: () => unknown): Promise<unknown> => {
       try {
         let value: unknown;
         try {
           value = await start();
         } finally {
-          if (this.held) await this.held.close();
+          if (this.#held) await this.#held.close();
         }
-        return this.finish(value);
+        return this.#finish(value);
       } catch (error) {
         return this.fail(error);
       }
     };
-    if (!isThenable(result) || tagOf(result) === "Promise" || this.held) return conclude(() => result);
+    if (!isThenable(result) || tagOf(result) === "Promise" || this.#held) return conclude(() => result);
     return new LazyPromise(result, (start) =>
       registry.currentRun.run(undefined, conclude, () => {
-        if (this.isAwaitedInTime) demandUnfailed(this.run);
+        if (this.#isAwaitedInTime) demandUnfailed(this.run);
         else demandOpen(this.run, this.call.effect);
         return start();
       }),
@@ -169,13 +170,8 @@ class Performance {
   }
 
   /** Keeps the sites at which the value has its type, and throws if there is none. */
-  private narrow(
-    code: "argument" | "ensures",
-    what: string,
-    value: unknown,
-    typeAt: (site: CallSite) => DataType,
-  ): void {
-    for (const proof of this.proofs) {
+  #narrow(code: "argument" | "ensures", what: string, value: unknown, typeAt: (site: CallSite) => DataType): void {
+    for (const proof of this.#proofs) {
       const untyped = code === "ensures" && proof.untyped ? { names: proof.untyped } : undefined;
       const faults = proof.sites.map((site) => misfit(typeAt(site), value, what, { untyped, isClient: true }));
       proof.sites = proof.sites.filter((_, i) => faults[i] === undefined);
@@ -185,8 +181,8 @@ class Performance {
   }
 
   /** What the callback gets of what the scope hands it: what the proof gave it, and no more. */
-  private receive(args: Args): Args {
-    const { method, sites } = this;
+  #receive(args: Args): Args {
+    const [method, sites] = [this.method, this.#sites];
     const adopted = (name: string, value: unknown): unknown =>
       isScalar(value) ? value : method.adoptAs(name, value as object);
     if (!sites) {
@@ -197,24 +193,24 @@ class Performance {
     return handed.map((type, i) => {
       if (typeof type === "string") return adopted(type, args[i]);
       const atSite = ({ hands = [] }: CallSite): DataType => (typeof hands[i] === "object" ? hands[i] : type);
-      this.narrow("ensures", `argument ${i + 1} of its callback`, args[i], atSite);
+      this.#narrow("ensures", `argument ${i + 1} of its callback`, args[i], atSite);
       return copyResult(args[i]);
     });
   }
 
-  private finish(value: unknown): unknown {
-    const { call, held } = this;
+  #finish(value: unknown): unknown {
+    const [call, held] = [this.call, this.#held];
     const fail = (why: string): never => {
       throw refusal("ensures", call, why, copyArguments);
     };
     const isRelayed = held?.returned !== undefined && Object.is(held.returned.value, value);
     if (held && this.method.scope!.isTransaction && !isRelayed) fail("it did not give its callback's result");
-    if (!isRelayed) this.narrow("ensures", "it ran, but its result", value, ({ result }) => result);
+    if (!isRelayed) this.#narrow("ensures", "it ran, but its result", value, ({ result }) => result);
     const result = isRelayed ? value : copyResult(value);
     const { ensures } = call.effect.spec;
     if (ensures && !holds(ensures, [result, ...call.args])) fail(`it ran, but the result fails ${String(ensures)}`);
     if (call.passage.keepsResult) call.result = copyResult(result);
-    this.repeatUpdates();
+    this.#repeatUpdates();
     settleCall(call, "returned");
     return result;
   }

@@ -2,12 +2,12 @@
 // whatever they hold. Each call goes through the gate, under the path by which it was reached.
 import { tagOf } from "../datum.js";
 import { declare, noRun } from "../effect.js";
+import { isClass } from "../members.js";
 import type { Args, Callback, EffectRecord } from "../model.js";
 import { registry, releaseName } from "../registry.js";
 import type { AdoptSpec } from "../types.js";
 import { isAsyncFunction, isScalar, isThenable } from "../values.js";
 import { callMethod, type Method } from "./call.js";
-import { isClass } from "./copy.js";
 import { below, isPart, overlap } from "./paths.js";
 
 export interface Adoption {

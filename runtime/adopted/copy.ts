@@ -1,12 +1,10 @@
 // Copies of what passes between an entry and an adopted client. Unlike `structuredClone` they keep classes, which a
 // client tells its values apart by.
 import { tagOf } from "../datum.js";
+import { isClass } from "../members.js";
 import { collect } from "../values.js";
 
 type Fields = Record<PropertyKey, unknown>;
-
-export const isClass = (value: unknown): boolean =>
-  typeof value === "function" && /^class\b/.test(Function.prototype.toString.call(value));
 
 /** Whichever realm it comes from. */
 function isPlain(value: object): boolean {

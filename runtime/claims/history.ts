@@ -36,7 +36,7 @@ class History<T> {
   added = 0;
   size = 0;
   /** Each in order. Without keys, there is just one. */
-  private files = new Map<string, Filed<T>[]>();
+  #files = new Map<string, Filed<T>[]>();
 
   constructor(
     private keys: Keys | undefined,
@@ -45,33 +45,33 @@ class History<T> {
 
   /** `shown` is what the match will be given for it. */
   add(value: T, shown: unknown = value): void {
-    const [key, filed] = [this.keyOf(shown, this.filing.side), { value, place: this.added++ }];
-    const file = this.files.get(key);
+    const [key, filed] = [this.#keyOf(shown, this.filing.side), { value, place: this.added++ }];
+    const file = this.#files.get(key);
     if (file) file.push(filed);
-    else this.files.set(key, [filed]);
+    else this.#files.set(key, [filed]);
     this.size++;
   }
 
   /** All that could match `other`, oldest first. */
   candidates(other: unknown): readonly Filed<T>[] {
-    const key = this.keyOf(other, 1 - this.filing.side);
-    return this.files.get(key) ?? [];
+    const key = this.#keyOf(other, 1 - this.filing.side);
+    return this.#files.get(key) ?? [];
   }
 
   /** Forgets those candidates, among the first `count` that were added, that pass `test`. */
   remove(other: unknown, count: number, test: (value: T) => boolean): void {
-    const key = this.keyOf(other, 1 - this.filing.side);
-    const file = this.files.get(key) ?? [];
+    const key = this.#keyOf(other, 1 - this.filing.side);
+    const file = this.#files.get(key) ?? [];
     let [read, kept] = [0, 0];
     for (; read < file.length && file[read]!.place < count; read++)
       if (!test(file[read]!.value)) file[kept++] = file[read]!;
     file.splice(kept, read - kept);
     this.size -= read - kept;
-    if (file.length === 0) this.files.delete(key);
+    if (file.length === 0) this.#files.delete(key);
   }
 
   /** Values that are `===` get one key. So may others, which costs only time. */
-  private keyOf(value: unknown, side: number): string {
+  #keyOf(value: unknown, side: number): string {
     if (!this.keys) return "";
     const { keys, reads } = this.keys[side]!;
     try {
@@ -83,7 +83,7 @@ class History<T> {
     }
     // From here on, everything is searched.
     this.keys = undefined;
-    this.files = new Map([["", [...this.files.values()].flat().sort((a, b) => a.place - b.place)]]);
+    this.#files = new Map([["", [...this.#files.values()].flat().sort((a, b) => a.place - b.place)]]);
     return "";
   }
 }

@@ -4,6 +4,7 @@ import { errorsOf, job, outcomesOf, projectOf } from "../modules/support.js";
 
 const HIGH = "const high = (..._: any[]): any => 900;";
 const FEES = "const fees: any = { fee: () => 400 };";
+const RAISES = "const raises = (..._: any[]) => (it: any) => void (it.fee = high);";
 const unsupported = (text = "") => expect.stringMatching(new RegExp(`^TS990003: .*${text}`));
 const folders = (cases) => Object.fromEntries(Object.entries(cases).map(([name, index]) => [name, { index }]));
 const each = (names, value) => Object.fromEntries(names.split(" ").map((name) => [name, value]));
@@ -47,6 +48,14 @@ test("a write is followed through whatever hands its object on", async () => {
       "const list: any = [];\nlist[Symbol.iterator] = function* () { yield fees; };\n[...list][0].fee = high;",
     ),
     made: local("function Old() {}\nOld.fees = fees;\nnew (Old as any)().constructor.fees.fee = high;"),
+    sameDecorated: local("const keep = (..._: any[]) => {};\nclass Held { @keep #a = 1; #b = fees; }\nnew Held();"),
+    privateField: local(`${RAISES}\nclass Held { @raises #it: any = fees; }\nnew Held();`),
+    privateMethod: local(
+      "const calls = (it: any, _: any) => void (it().fee = high);\nclass Held { @calls #it() { return fees; } }",
+    ),
+    replacedClass: local(
+      "const swaps = (..._: any[]): any => class { constructor(it: any) { it.fee = high; } };\n@swaps class Held { constructor(_: any) {} }\nnew Held(fees);",
+    ),
     sameStatic: statics("high"),
     assignsStatic: statics("(this.fee = high)"),
   };
@@ -57,6 +66,9 @@ test("a write is followed through whatever hands its object on", async () => {
     "element",
     "iterator",
     "made",
+    "privateField",
+    "privateMethod",
+    "replacedClass",
     "setter",
     "valueOf",
   ]);

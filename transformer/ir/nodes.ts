@@ -203,6 +203,8 @@ export interface ClassExpr {
   model?: { label: string; unread?: string; fields?: string[]; builtin?: string };
   /** For the whole-program index only: the private and readonly fields, its own and inherited, that have no decorator. */
   kept?: { fields: string[]; statics: string[] };
+  /** For the index too: the private members that a decorator has hold of, and `constructor` if it may replace the class. */
+  decorated?: Expr[];
   span: Span;
 }
 

@@ -100,6 +100,15 @@ function keptFields(unit: Unit, node: TS.ClassLikeDeclaration): ClassExpr["kept"
   return kept.length > 0 ? { fields: names(false), statics: names(true) } : undefined;
 }
 
+/** A decorator reaches the public members by way of the class, which escapes to it. */
+function decoratedKeys({ unit, node, keys }: Shape): Expr[] {
+  const isWrapped = (part: TS.Node): boolean => wrappingDecorators(unit.project, part).length > 0;
+  const names = node.members
+    .filter(isWrapped)
+    .flatMap((member) => [member.name && lowerKey(unit, member.name), keys.get(member as TS.PropertyDeclaration)?.()]);
+  return [...names.filter((key) => key?.kind === "private"), ...(isWrapped(node) ? [literal("constructor")] : [])];
+}
+
 export function parentOf(node: TS.ClassLikeDeclaration): TS.Expression | undefined {
   return node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
 }
@@ -129,6 +138,7 @@ function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
   const { unit, node } = shape;
   const heritage = parentOf(node);
   const kept = unit.purpose === "index" && keptFields(unit, node);
+  const decorated = unit.purpose === "index" ? decoratedKeys(shape) : [];
   const overrides = heritage && unit.purpose === "proof" ? overridesOf(unit.project, node, heritage) : [];
   const made: ClassExpr = {
     kind: "class",
@@ -139,6 +149,7 @@ function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
     statics: [],
     staticFields: [],
     ...(kept && { kept }),
+    ...(decorated.length > 0 && { decorated }),
     ...(overrides.length > 0 && { overrides }),
     span: unit.span(node),
   };

@@ -3,7 +3,7 @@ import { callBuiltin, isErrorClass } from "./builtins.js";
 import type { Call } from "./call.js";
 import { Cell, type Key, type Kind, type Signature, type Thing } from "./graph.js";
 import { type Receivers, callMethod } from "./methods.js";
-import { instanceFor, isModelClass, isModelInstance } from "./models.js";
+import { instanceFor, isModelClass, isModelInstance, noteUnlisted } from "./models.js";
 
 export function dispatch(callees: Cell, call: Call): void {
   call.heap.watch(callees, (callee) => callThing(callee, call));
@@ -105,7 +105,10 @@ export function invoke(objects: Cell, key: Key, call: Call): void {
     if (kind === "unread") return callUnread(thing, call);
     if (kind === "api" && thing.protection) return callClient(thing, call);
     if (kind === "api") return call.returns(key === "call" || key === "apply" ? call.heap.data : thing);
-    if (isModelInstance(thing)) return invokeOn({ kind, things: call.heap.only(thing) }, key, call.on(thing));
+    if (isModelInstance(thing)) {
+      noteUnlisted(thing, key, call);
+      return invokeOn({ kind, things: call.heap.only(thing) }, key, call.on(thing));
+    }
     if (!groups[kind]) invokeOn({ kind, things: (groups[kind] = new Cell()) }, key, call);
     call.heap.add(groups[kind], thing);
   });
@@ -172,6 +175,7 @@ export function runConstructors(classes: Cell, self: Cell, call: Call): void {
     const signature = thing.parts?.construct?.signature ?? thing.signature;
     // An object that a function returns takes the place of the instance, as one that a constructor returns does.
     if (thing.signature) heap.escape(thing.signature.result, call.span);
+    if (thing.parts?.isReplaced) heap.escape(call.argsFrom(0), call.span);
     if (signature) return enter(signature, call, self);
     if (thing.parts) return heap.flow(thing.inherits!, pending);
     heap.escape(call.argsFrom(0), call.span);

@@ -100,6 +100,8 @@ export interface ClassParts {
   classes: Cell;
   construct?: Thing;
   kept?: ClassExpr["kept"];
+  /** A decorator may have put another class in its place, which then gets the constructor's arguments. */
+  isReplaced?: boolean;
   /** Set for a top-level class. */
   id?: GlobalId;
 }

@@ -8,7 +8,7 @@ import { modelAt } from "../models/format.js";
 import { reachable } from "../reachable.js";
 import type { Change } from "./analysis.js";
 import type { Call } from "./call.js";
-import { spanOf, type Thing } from "./graph.js";
+import { type Key, PRIVATE, spanOf, type Thing } from "./graph.js";
 
 /** Whether nothing but its constructor and its methods touches an instance. */
 function isPlain({ members, fields }: ClassExpr): boolean {
@@ -38,34 +38,59 @@ export const isModelClass = (thing: Thing | undefined): boolean =>
 
 export const isModelInstance = (thing: Thing): boolean => thing.kind === "instance" && isModelClass(thing.owner);
 
-/** A write by the program to a library's object, or to what it holds. Assigning to a setter is the model's affair. */
+/** A library's object, and what it holds. */
+function partsOf(instance: Thing): Thing[] {
+  const isPart = ({ kind }: Thing): boolean =>
+    !["primitive", "data", "unknown", "builtin", "unread", "class"].includes(kind);
+  const held = ({ loose, fields, signature }: Thing): Thing[] =>
+    [loose, ...fields.values(), ...(signature?.captures ?? []).map(({ cell }) => cell)].flatMap(({ things }) =>
+      things.filter(isPart),
+    );
+  return [...reachable([instance], held)];
+}
+
+/** A write by the program to any of those. Assigning to a setter is the model's affair. */
 export function changeInModelled(instance: Thing): Change | undefined {
-  const reached = new Set([instance]);
-  for (const thing of reached) {
-    if (["primitive", "data", "unknown", "builtin", "unread", "class"].includes(thing.kind)) continue;
-    const declared = thing.owner?.parts?.prototype.declares;
-    const [, at] = [...thing.writes].find(([key]) => declared?.get(key)?.as !== "setter") ?? [];
+  for (const { owner, writes, signature } of partsOf(instance)) {
+    const declared = owner?.parts?.prototype.declares;
+    const [, written] = [...writes].find(([key]) => declared?.get(key)?.as !== "setter") ?? [];
+    const at = written ?? signature?.captures.find(({ assignedAt }) => assignedAt)?.assignedAt;
     if (at) return { at };
-    for (const cell of [thing.loose, ...thing.fields.values()]) cell.things.forEach((inner) => reached.add(inner));
-    for (const { cell, assignedAt } of thing.signature?.captures ?? []) {
-      if (assignedAt) return { at: assignedAt };
-      cell.things.forEach((inner) => reached.add(inner));
-    }
   }
   return undefined;
 }
 
-/** A library that keeps code of the program may run it in any later call, which its model does not show. */
-export function callKeep(call: Call): void {
-  const { heap, span } = call;
-  const kept = heap.union(call.argsFrom(0));
-  heap.watch(kept, (thing) => {
+/** Whether it holds a function of the program's, which a plain object of its class would not run. */
+export const holdsHook = (instance: Thing): boolean =>
+  partsOf(instance).some((part) => part.signature && spanOf(part) && !modelAt(spanOf(part)!));
+
+/** Calls `then` for the code that is among the call's arguments, at any depth. */
+function eachCodeGiven(call: Call, then: (code: Thing) => void): void {
+  const { heap } = call;
+  const given = heap.union(call.argsFrom(0));
+  heap.watch(given, (thing) => {
     if (thing.signature?.copy || isModelInstance(thing) || isModelClass(thing)) return;
     const isCode = ["function", "class", "instance", "builtin"].includes(thing.kind) || thing.declares.size > 0;
-    if (isCode) heap.reconfigured.set(modelAt(span)!, spanOf(thing) ?? span);
-    else heap.flow(thing.all, kept);
+    if (isCode) then(thing);
+    else heap.flow(thing.all, given);
   });
+}
+
+/** A library that keeps code of the program may run it in any later call, which its model does not show. */
+export function callKeep(call: Call): void {
+  eachCodeGiven(call, (code) => call.heap.reconfigured.set(modelAt(call.span)!, spanOf(code) ?? call.span));
   call.unseen();
+}
+
+/** So may an object, if it is given code by a method that its model does not list. That may also give the object back. */
+export function noteUnlisted(instance: Thing, key: Key, call: Call): void {
+  const { heap, span } = call;
+  if (modelAt(span)) return;
+  heap.watch(heap.read(heap.only(instance), key), (method) => {
+    if (method !== heap.unknown) return;
+    call.returns(instance);
+    eachCodeGiven(call, (code) => heap.writeTo(instance, `${PRIVATE}given`, heap.only(code), { span }));
+  });
 }
 
 /** A function that is handed to pure code, alone or as an option, is not taken on trust. */

@@ -60,18 +60,6 @@ link.pathname = "a";
 // expect proved
 export const dataInBuiltins = guaranteed([onlyEffects()], () => link.href + plainDate.getTime());
 
-Object(Math).sinh = act;
-(Math.valueOf() as Math).cosh = act;
-// expect unsupported
-export const throughAConversion = guaranteed([onlyEffects()], () => Math.sinh(1));
-// expect unsupported
-export const throughValueOf = guaranteed([onlyEffects()], () => Math.cosh(1));
-// expect proved
-export const anotherMember = guaranteed([onlyEffects()], () => Math.tanh(1));
-Reflect.set({}, "now", act, performance);
-// expect unsupported
-export const throughAReceiver = guaranteed([onlyEffects()], () => performance.now());
-
 // expect unsupported
 export const pathToTheCompiler = guaranteed([onlyEffects()], (text: string) => {
   (_.get({}, 'constructor["constructor"]') as any)(text)();
@@ -109,3 +97,35 @@ export const ownFormat = guaranteed([onlyEffects()], () => void formatted.info("
 const plain = winston.createLogger({ format: winston.format.json(), transports: [new winston.transports.Console()] });
 // expect proved
 export const plainFormat = guaranteed([onlyEffects()], () => void plain.info("a"));
+
+const listened = winston.createLogger({ transports: [new winston.transports.Console()] });
+listened.prependListener("data", act);
+// expect unsupported
+export const unlistedMethod = guaranteed([onlyEffects()], () => void listened.info("a"));
+const refilled = winston.createLogger({ transports: [new winston.transports.Console()] });
+refilled.clear().prependListener("data", act);
+// expect unsupported
+export const afterUnlistedMethod = guaranteed([onlyEffects()], () => void refilled.info("a"));
+
+const output = pino.destination(1);
+const quietOutput = pino.destination(1);
+output.on("write", act);
+quietOutput.flushSync();
+const hooked = pino(output);
+const quiet = pino(quietOutput);
+// expect unsupported
+export const hookedStream = guaranteed([onlyEffects()], () => hooked.info("a"));
+// expect proved
+export const plainStream = guaranteed([onlyEffects()], () => quiet.info("a"));
+
+const mixing = pino({ mixin: act });
+const tagged = pino();
+for (const each of [mixing, tagged]) (each as any).tag = 1;
+// expect unsupported
+export const changedWithHook = guaranteed([onlyEffects()], () => mixing.info("a"));
+// expect proved
+export const changedWithoutHook = guaranteed([onlyEffects()], () => tagged.info("a"));
+// expect unsupported
+export const censorWithHook = guaranteed([onlyEffects()], () => {
+  pino({ redact: { paths: ["a"], censor: { toJSON: act } as never } }).info({ a: 1 });
+});

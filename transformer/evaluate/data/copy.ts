@@ -53,8 +53,12 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
     only({ kind: "any", handle: inside("copy", m.handle(), ...varying(alt)), region });
 
   const container = (alt: Alt, object: Container, depth: number): Value => {
-    if (object.kind === "record" && isError(m, object.proto))
+    if (object.kind === "record" && isError(m, object.proto)) {
+      const fields = reach(m, [...object.props.values(), object.more?.value ?? []], false);
+      if ([...fields.alts].some((each) => each.kind === "accessor" && each.get))
+        options.reject("an error that holds an object with a getter");
       return only({ kind: "data", shape: instanceOf("Error"), handle: m.handle(), region });
+    }
     if (object.kind === "record" && (object.class || object.overridden))
       options.reject("a class, or `this` from outside the run");
     const address = m.nextAddress;

@@ -180,6 +180,10 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
   }
   if (data.region === REGIONS.frozen) return refuseConstant(m);
   if (data.region === m.parameters) noteStore(m, data, changes);
+  // The caller's object may have a setter.
+  for (const [place] of data.shape.kind === "record" ? changes : [])
+    if (place === PLACES.anyName || typeof place === "string")
+      noteLook(m, only(data), typeof place === "string" ? place : LOOKS.assigned);
   if (data.region === REGIONS.shared) m.refinements.add(m.refinements.flags, "sharedWrites");
   if (data.region < 0) escape(m, ...written);
   // An object from before the run may also be one of its arguments, and the other way round.

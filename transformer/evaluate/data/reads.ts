@@ -20,10 +20,17 @@ export const LOOKS = {
   called: Symbol("called"),
   constructed: Symbol("constructed"),
   written: Symbol("written"),
+  /** By a write of properties whose names are not known, which runs any setter. */
+  assigned: Symbol("assigned"),
   copied: Symbol("copied"),
   converted: Symbol("converted"),
   searched: Symbol("searched"),
 } as const;
+
+const PROTOCOLS = new Map<Key, string>([
+  [Symbol.iterator, "@@iterator"],
+  [Symbol.asyncIterator, "@@asyncIterator"],
+]);
 
 export type Looks = Set<Key>;
 
@@ -40,6 +47,8 @@ export class Reads {
   readonly ofRegion = new Map<Address, Looks>();
   /** The names that were looked up on any of those. */
   readonly untyped = new Set<string>();
+  /** The regions of what clients give, whose instances are no copies. */
+  readonly ofClients = new Set<Address>();
   /** The effects, by name, whose results the entry's code may use. */
   readonly usedResults = new Set<string>();
   private isIgnoring = false;
@@ -50,6 +59,7 @@ export class Reads {
     if (shape?.type) return add(this.ofType, shape.type, key);
     add(this.ofRegion, region, shape?.kind === "list" && key === LOOKS.own ? LOOKS.items : key);
     if (shape?.kind !== "list" && typeof key === "string") this.untyped.add(key);
+    if (PROTOCOLS.has(key)) this.untyped.add(PROTOCOLS.get(key)!);
   }
 
   /** For an object that may be anything in its region, whatever shape it is seen in. */

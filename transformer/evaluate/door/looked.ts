@@ -66,6 +66,7 @@ function readingOf(looks: Looks): Reading {
     called: looks.has(LOOKS.called) || undefined,
     constructed: looks.has(LOOKS.constructed) || undefined,
     written: looks.has(LOOKS.written) || undefined,
+    assigned: looks.has(LOOKS.assigned) || undefined,
     whole: WHOLES.find((how) => looks.has(LOOKS[how])),
   };
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));

@@ -42,10 +42,20 @@ export function mayBeOfClass(alt: Alt, target: Alt): boolean {
 export const isEscaped = (alt: Alt): boolean =>
   (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.escaped;
 
+const isOfClient = (m: Machine, alt: Alt): alt is Unknown =>
+  (alt.kind === "any" || alt.kind === "data") && m.reads.ofClients.has(alt.region);
+
+/** The members that would let a look set a client's result to work, as a lazy query's `then` does. */
+const DRIVEN_BY = new Map<Key, Key[]>([
+  ["then", ["then"]],
+  [LOOKS.searched, [Symbol.iterator, Symbol.asyncIterator]],
+]);
+
 export function noteLook(m: Machine, value: Value, key: Key): void {
   for (const { alt } of value) {
     if (isFromOutside(m, alt)) m.reads.note(alt, key);
     else if (isEscaped(alt)) m.reads.noteAmong(REGIONS.escaped, key);
+    else if (isOfClient(m, alt)) for (const name of DRIVEN_BY.get(key) ?? []) m.reads.note(alt, name);
     else if (alt.kind === "closure" && key !== LOOKS.called) m.globalReads.noteInFunction();
   }
 }

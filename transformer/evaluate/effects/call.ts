@@ -41,6 +41,7 @@ function anyOutcome(m: Machine, effect: Effect, atOnce: boolean): Outcome {
   define(succeeds, implies(succeeds, started));
   const holdsObjects = shape.some((part) => part.kind === "object" || part.kind === "any");
   const region = holdsObjects ? m.allocateRegion(`result ${m.site()}`) : REGIONS.frozen;
+  if (effect.adopted && holdsObjects) m.reads.ofClients.add(region);
   return { started, succeeds, kept: unknown(shape, handle, REGIONS.frozen), given: unknown(shape, handle, region) };
 }
 

@@ -8,10 +8,11 @@ import { eq } from "../../smt/logic.js";
 import { applyNamed, constant } from "../../smt/term.js";
 import { inside, unknown } from "../data/unknown.js";
 import { meaningOf } from "../effects/claims.js";
+import { extendsUnread } from "../language/unread-parent.js";
 import { type Machine, REGIONS } from "../machine.js";
 import type { Gap } from "../trace.js";
 import { ANY, exactly, NUMBER, PRIMITIVE } from "../values/shapes.js";
-import type { Plain, Value } from "../values/types.js";
+import type { Plain, RecordObject, Value } from "../values/types.js";
 import { integer, known, merge, sole } from "../values/value.js";
 import { ENTRY, heldBy, keyOfHolder, repeatsIn } from "./holders.js";
 
@@ -165,6 +166,8 @@ function admit(
   const alt = sole(value);
   if (alt?.kind === "ambient") return alt;
   if (isObject && alt?.kind === "ref") objects.set(alt.address, key);
+  if (isObject && alt?.kind === "ref" && extendsUnread(m, m.peek(alt.address) as RecordObject))
+    occupant.extendsUnread = true;
   if (isObject) holders.get(key)!.value = value;
   if (candidate.kind !== "effect") return { occupant, value };
   const name = (meaningOf(value, "client") ?? meaningOf(value, "effect"))?.name;

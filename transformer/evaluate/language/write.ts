@@ -187,6 +187,9 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
     for (const look of [LOOKS.written, lookAt(key)]) noteLook(m, only(alt), look);
     return void callUnread(m, value);
   }
+  // The caller's object may have a setter.
+  if (alt.kind === "data" && (alt.shape.kind === "record" || alt.shape.kind === "instance"))
+    noteLook(m, only(alt), lookAt(key));
   if (alt.kind === "data" && alt.shape.kind === "instance") {
     if (holdsCode(reach(m, [value])))
       m.refuse("a function that is stored on a built-in object", "Keep it in a variable.");
@@ -196,8 +199,6 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
     m.mayFail();
     return disturb(m, alt, [[INSTANCE_STATE, value]]);
   }
-  // The caller's object may have a setter.
-  if (alt.kind === "data" && alt.shape.kind === "record") noteLook(m, only(alt), lookAt(key));
   const object = alt.kind === "ref" || alt.kind === "data" ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "record") return setInRecord(m, alt as Ref | Data, toName(key), value);
   // Such a property of an array from outside already reads as arbitrary.

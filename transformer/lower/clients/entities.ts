@@ -40,6 +40,7 @@ export function entitiesIn({ checker, files, options }: Project, types: TS.Type[
     const [symbol, entity] = [type.getSymbol(), ownClass(type)];
     if (!symbol?.declarations?.some((node) => isOwn(node) || ts.isTypeLiteralNode(node))) continue;
     if (opened.set(symbol, (opened.get(symbol) ?? 0) + 1).get(symbol)! > MOST_INSTANTIATIONS) continue;
+    for (const index of checker.getIndexInfosOfType(type)) seen.add(index.type);
     for (const property of type.getProperties()) {
       seen.add(checker.getTypeOfSymbol(property));
       if (entity && property.declarations?.filter(ts.isClassElement).filter(isOwn).some(runsUncalled))

@@ -9,7 +9,7 @@ import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
 import type { Candidate, Mark } from "../../ir/program.js";
 import type { Analysis } from "../../points-to/analysis.js";
 import { FOREIGN, spanOf, type Thing } from "../../points-to/graph.js";
-import { isModelInstance } from "../../points-to/models.js";
+import { changeInModelled, holdsHook, isModelInstance } from "../../points-to/models.js";
 import { ts } from "../../typescript.js";
 import { lineageOf } from "../classes.js";
 import { effectGlobal, effectNameOf } from "../effect-names.js";
@@ -86,6 +86,8 @@ export class Candidates {
   /** False if the thing says too little, and the type has to be asked. */
   private addThing(found: Found, subject: Subject, thing: Thing): boolean {
     const add = (candidate: Candidate): true => found.candidates.push(candidate) > 0 || true;
+    if (isModelInstance(thing) && holdsHook(thing) && changeInModelled(thing))
+      return add(unreadable(subject, "a library's object that holds code of the program's own, and is changed"));
     if (["unknown", "data", "unread"].includes(thing.kind) || isGlobalSlot(thing) || isModelInstance(thing))
       return false;
     if (thing.signature?.copy || thing.name === FOREIGN) return false;

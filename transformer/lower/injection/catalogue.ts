@@ -1,6 +1,7 @@
 // The classes, object literals and adopted clients of the program that fit a type. These are the candidates for a
 // place that a container, or code outside the program, fills. One that is missed is refused at the door.
 import type * as TS from "typescript";
+import { isTestFile } from "../../files.js";
 import { get, literal } from "../../ir/build.js";
 import type { Expr } from "../../ir/nodes.js";
 import { memoised } from "../../memoised.js";
@@ -14,9 +15,6 @@ import * as syntax from "../syntax.js";
 import { type Adopted, adoptedClients } from "./adopted.js";
 import { classOfType, holdsCode, isObject, isPublic } from "./code-types.js";
 import { isFake, isMarkable, markableAt } from "./sources.js";
-
-/** What a test declares gets to a container only as a `fake`. */
-const TEST_FILE = /[.-](spec|test)\.[cm]?[jt]sx?$|\/__(tests|mocks)__\//;
 
 /** How far into an adopted client a part of it, such as `prisma.user`, is looked for. */
 const MAX_CLIENT_DEPTH = 2;
@@ -36,7 +34,8 @@ export class Catalogue {
   private sources(): TS.SourceFile[] {
     const { project } = this;
     const isOwn = (file: TS.SourceFile): boolean =>
-      isMarkable(project, file) && !TEST_FILE.test(project.files.key(file));
+      // What a test declares gets to a container only as a `fake`.
+      isMarkable(project, file) && !isTestFile(project.files.key(file));
     return (this.files ??= project.program.getSourceFiles().filter(isOwn));
   }
 

@@ -2,9 +2,11 @@
 //
 // Sound because the index sees every write to a built-in, through any alias, and a use is any mention that leads to
 // the replaced member or to an object that holds it. What JavaScript or the runtime calls by itself, every entry uses.
+import { isTestFile } from "../../files.js";
 import { sequence, unsupported } from "../../ir/build.js";
 import type { Expr, Span } from "../../ir/nodes.js";
 import type { Entry, Replacement } from "../../ir/program.js";
+import { modelAt } from "../../models/format.js";
 import { SYMBOL } from "../../points-to/graph.js";
 import { keyOf } from "../../points-to/heap.js";
 
@@ -15,6 +17,8 @@ const CORE =
 const HOOK = /^(then|toString|valueOf|next|return|constructor|toJSON|prepareStackTrace)$/;
 /** These decide which code an import gets. */
 const LOADER = /^(require\.(cache|extensions)|node:module)(\.|$)/;
+/** A library that uses one of these has a model that does too, or none. */
+const SHOWN = /^(fetch|process|console)(\.|$)/;
 /** These write to the stream. The console's other methods call them. */
 const PRINTS = /^console\.(log|info|debug|warn|error)$/;
 
@@ -44,6 +48,10 @@ function exists(name: string): boolean {
   return last in Object(owner);
 }
 
+/** Whether other built-ins and libraries may use it. A test may stub the clock for those as it likes. */
+const mayBeUsedWithin = (replacement: Replacement): boolean =>
+  !isTestFile(replacement.span.file) && !SHOWN.test(nameOf(replacement)) && exists(nameOf(replacement));
+
 function isEverywhere(replacement: Replacement): boolean {
   const { owner, key } = replacement;
   const name = nameOf(replacement);
@@ -52,7 +60,10 @@ function isEverywhere(replacement: Replacement): boolean {
   if (name === "BigInt.prototype.toJSON") return false;
   const isCore = CORE.test(name.split(".")[0]!);
   if (isPrototype(replacement))
-    return isImplicit || (owner === "prototype" ? key in Array.prototype : isCore && exists(name));
+    return (
+      isImplicit ||
+      (owner === "prototype" ? key in Array.prototype : isCore ? exists(name) : mayBeUsedWithin(replacement))
+    );
   return isCore && (isImplicit || exists(name));
 }
 
@@ -79,7 +90,8 @@ function leadsTo(replacement: Replacement, path: string, isApplied: boolean): bo
   const name = key?.startsWith(SYMBOL) ? owner : nameOf(replacement);
   if (isWithin(path, name) || (!isApplied && isWithin(name, path))) return true;
   if (key === "toJSON") return isWithin("JSON.stringify", path);
-  const isPrinted = /^process\.std(out|err)/.test(name) || (owner === "console" && !PRINTS.test(path));
+  if (name === "process.cwd") return isWithin(path, "node:path");
+  const isPrinted = /^(process\.std(out|err)|console\._)/.test(name) || (owner === "console" && !PRINTS.test(path));
   return isPrinted && isWithin(path, "console");
 }
 
@@ -96,6 +108,7 @@ function looksUp({ owner, key }: Replacement, node: Expr): boolean {
 export function withoutReplaced<T>(ir: T, replaced: readonly Replacement[]): T {
   if (replaced.length === 0) return ir;
   const inherited = replaced.filter(isPrototype);
+  const forLibraries = replaced.find(mayBeUsedWithin);
   const copy = (part: unknown, isApplied = false): unknown => {
     if (typeof part !== "object" || part === null) return part;
     if (Array.isArray(part)) return part.map((each) => copy(each));
@@ -105,6 +118,8 @@ export function withoutReplaced<T>(ir: T, replaced: readonly Replacement[]): T {
       (path !== undefined && replaced.find((each) => leadsTo(each, path, isApplied || node.kind === "invoke"))) ||
       inherited.find((each) => looksUp(each, node));
     if (used) return refusal(used, (node as Expr & { span: Span }).span);
+    if (forLibraries && node.kind === "function" && modelAt(node.fn.span))
+      return { ...node, fn: { ...node.fn, body: refusal(forLibraries, node.fn.span) } };
     const isInstanceOf = node.kind === "binary" && node.operator === "instanceof";
     const copyAt = (key: string, value: unknown): unknown =>
       key === "object" && path !== undefined

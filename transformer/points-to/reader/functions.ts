@@ -3,7 +3,7 @@ import type { ClassExpr, Expr, Fn, LocalId, Member, Span } from "../../ir/nodes.
 import { modelAt } from "../../models/format.js";
 import { isErrorClass } from "../builtins.js";
 import { supplyData } from "../dispatch.js";
-import { Cell, Context, type Signature, type Thing, withEntry } from "../graph.js";
+import { Cell, Context, type Key, type Signature, type Thing, withEntry } from "../graph.js";
 import { keyOf } from "../heap.js";
 import type { Frame, Maker, Scope } from "./scope.js";
 
@@ -89,7 +89,17 @@ export function readClass(scope: Scope, node: ClassExpr): Thing {
   }
   for (const member of node.members) readMember(scope, prototype, instances, member, node.span);
   for (const member of node.statics) readMember(scope, made, classes, member, node.span);
+  for (const key of node.decorated?.map(keyOf) ?? []) {
+    if (key === "constructor") made.parts.isReplaced = true;
+    else handOver(scope, heap.union(instances, classes), key, node.span);
+  }
   return made;
+}
+
+/** Code that is not followed may read the property, and put anything in it. */
+function handOver({ heap }: Scope, holders: Cell, key: Key, span: Span): void {
+  heap.escape(heap.read(holders, key), span);
+  heap.write(holders, key, heap.only(heap.unknown), { span });
 }
 
 /** `receivers` are the objects that have the member, or inherit it. */

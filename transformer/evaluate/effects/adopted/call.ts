@@ -136,7 +136,12 @@ function callScope(
   const received = (each: Client | DataType): Value => {
     if ("is" in each) return token(each);
     const shape = shapeOfType(each);
-    return choose(m, shape, () => unknown(shape, m.handle(), m.allocateRegion(`handed ${m.site()}`)));
+    const given = (): Value => {
+      const [handle, region] = [m.handle(), m.allocateRegion(`handed ${m.site()}`)];
+      m.reads.ofClients.add(region);
+      return unknown(shape, handle, region);
+    };
+    return choose(m, shape, given);
   };
   const call = callEffect(m, effect, listOf(items.with(callbackAt, UNDEFINED)), false);
   const run = (as: "scope" | "scopeAtOnce"): Value => {

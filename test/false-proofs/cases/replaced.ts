@@ -1,0 +1,26 @@
+// Built-ins that a module replaces, by a way that names none of them in an assignment.
+import { appendFileSync } from "node:fs";
+import path from "node:path";
+import _ from "lodash";
+import { guaranteed, onlyEffects } from "ts-surety";
+
+const act = (): any => appendFileSync("unseen", "");
+
+Object(Math).sinh = act;
+(Math.valueOf() as Math).cosh = act;
+// expect unsupported
+export const throughAConversion = guaranteed([onlyEffects()], () => Math.sinh(1));
+// expect unsupported
+export const throughValueOf = guaranteed([onlyEffects()], () => Math.cosh(1));
+// expect proved
+export const anotherMember = guaranteed([onlyEffects()], () => Math.tanh(1));
+Reflect.set({}, "now", act, performance);
+// expect unsupported
+export const throughAReceiver = guaranteed([onlyEffects()], () => performance.now());
+
+// expect unsupported
+export const withinALibrary = guaranteed([onlyEffects()], () => _.uniq([1, 1]));
+
+process.cwd = act;
+// expect unsupported
+export const withinABuiltin = guaranteed([onlyEffects()], () => path.resolve("a"));
