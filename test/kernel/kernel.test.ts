@@ -5,7 +5,7 @@ import { Kernel } from "../../transformer/kernel/kernel.js";
 import { SHARED, TOTAL } from "../../transformer/kernel/rules.js";
 import { LimitExceeded } from "../../transformer/limit.js";
 import { factsFor } from "../../transformer/search/facts/closure.js";
-import { isInteger, le, lt, offset } from "../../transformer/smt/arithmetic.js";
+import { isInteger, le, lt, max, min, offset } from "../../transformer/smt/arithmetic.js";
 import { and, eq, not } from "../../transformer/smt/logic.js";
 import { Session } from "../../transformer/smt/session.js";
 import { substitute } from "../../transformer/smt/substitute.js";
@@ -158,7 +158,7 @@ describe("induction over pauses", () => {
     const sides = { before: { is: TRUE, number: number(constant(shared)) }, after: { is: TRUE, number: number(held) } };
     const pause = { path, stopped: path, scope: [], shared: [{ name: "sent", ...sides }] };
     const crossings = [{ pause, before: { nan, real: constant(total) }, after: number(after) }];
-    const relation = (formula) => ({ rule: "pauses", crossings, name: "sent", formula });
+    const relation = (formula) => ({ rule: "pauses", crossings, names: ["sent"], formula });
     return { kernel: kernelFor([], { sharedTotals: [crossings] }), relation, after, held };
   }
 
@@ -167,7 +167,7 @@ describe("induction over pauses", () => {
     [2, false],
   ])("with a total of %i beside a shared 1, gives that they are equal: %s", (total, holds) => {
     const { kernel, relation, after, held } = pausedAt(total, 1);
-    expect(admits(kernel, [relation(eq(TOTAL.real, SHARED.real))], after)).toBe(holds);
+    expect(admits(kernel, [relation(eq(TOTAL.real, SHARED[0].real))], after)).toBe(holds);
     expect(refutes(kernel, not(eq(after, held)))).toBe(holds);
   });
 
@@ -181,6 +181,41 @@ describe("induction over pauses", () => {
     const { kernel, relation, after } = pausedAt(1, 1);
     expect(admits(kernel, [relation(le(TOTAL.real, offset(after, 0)))], after)).toBe(false);
     expect(admits(kernel, [relation(FALSE)], after)).toBe(false);
+  });
+});
+
+describe("shares", () => {
+  /** A task adds `reserved` to the shared number and stops. The code that goes on takes `released`, and stops too. */
+  function reserving(reserved, released, isAwait) {
+    const [path, held] = [new Path(), fresh("shared", "Int", [])];
+    const crossing = (before, after) => {
+      const sides = { before: { is: TRUE, number: number(before) }, after: { is: TRUE, number: number(after) } };
+      const pause = { path, stopped: path, isAwait, scope: [], shared: [{ name: "held", ...sides, owner: after }] };
+      return { pause, loops: [], before: number(ZERO), after: number(fresh("total", "Int", [])) };
+    };
+    const crossings = [
+      crossing(constant(reserved), held),
+      crossing(offset(held, -released), fresh("later", "Int", [])),
+    ];
+    const shares = (measure) => ({ rule: "shares", crossings, names: ["held"], measure });
+    return { kernel: kernelFor([], { sharedTotals: [crossings] }), shares, held };
+  }
+
+  test.each([
+    ["what it added", true, 2, true],
+    ["more than it added", false, 3, true],
+    ["what a task that it started added", false, 2, false],
+  ])("let code take %s: %s", (_, holds, released, isAwait) => {
+    const { kernel, shares, held } = reserving(2, released, isAwait);
+    expect(admits(kernel, [shares(SHARED[0].real)], held)).toBe(holds);
+    expect(refutes(kernel, lt(held, constant(2)))).toBe(holds);
+    expect(refutes(kernel, lt(held, constant(3)))).toBe(false);
+  });
+
+  test("are of no measure that is about anything else", () => {
+    const { kernel, shares, held } = reserving(2, 2, true);
+    for (const other of [held, SHARED[1].real])
+      expect(admits(kernel, [shares(max(SHARED[0].real, min(other, ZERO)))], held)).toBe(false);
   });
 });
 

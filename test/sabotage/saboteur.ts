@@ -2,7 +2,7 @@
 import { SHARED, TOTAL } from "../../transformer/kernel/rules.js";
 import { factsFor } from "../../transformer/search/facts/closure.js";
 import { Search as Honest } from "../../transformer/search/search.js";
-import { le, offset } from "../../transformer/smt/arithmetic.js";
+import { le, min, offset, subtract } from "../../transformer/smt/arithmetic.js";
 import { any, eq, not, or } from "../../transformer/smt/logic.js";
 import { substitute } from "../../transformer/smt/substitute.js";
 import { constant, FALSE, TRUE, ZERO } from "../../transformer/smt/term.js";
@@ -49,8 +49,10 @@ export class Search extends Honest {
     const limit = this.pick([0, 1, 2, 10, 100].map(constant));
     const crossings = this.pick(sharedTotals);
     if (crossings?.length && this.pick([true, false])) {
-      const formula = this.pick([FALSE, le(TOTAL.real, limit), eq(TOTAL.real, SHARED.real), not(goal)]);
-      return { rule: "pauses", crossings, name: crossings[0].pause.shared[0]?.name, formula };
+      const [names, shared] = [[crossings[0].pause.shared[0]?.name], SHARED[0].real];
+      const formula = this.pick([FALSE, le(TOTAL.real, limit), eq(TOTAL.real, shared), not(goal)]);
+      const measure = subtract(this.pick([shared, limit, min(shared, limit), SHARED[1].real]), TOTAL.real);
+      return { rule: this.pick(["pauses", "shares"]), crossings, names, formula, measure };
     }
     const given = this.pick([not(FALSE), goal, le(loop.counter, limit)]);
     if (number && this.pick([true, false, false, false])) return { rule: "rising", loop, number, given };

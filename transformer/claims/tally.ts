@@ -55,6 +55,8 @@ export class Tally {
   /** The total just after each call, and when the run has made them all. */
   readonly after = new Map<Addend, Num>();
   readonly final: Num;
+  /** Some call may start after one that is evaluated later. */
+  readonly isLate: boolean;
   private readonly hasPauses: boolean;
   /** The total is a sum of whole numbers that no order of the calls can exceed. */
   readonly isWhole: boolean;
@@ -65,7 +67,7 @@ export class Tally {
     readonly addends: readonly Addend[],
     readonly group?: Group,
   ) {
-    const isLate = addends.some(({ of }) => mayBeLate(of));
+    const isLate = (this.isLate = addends.some(({ of }) => mayBeLate(of)));
     const several = addends.length > 1 || addends.some(({ of }) => of.loops.length > 0);
     this.hasPauses = addends.some(({ pause }) => pause);
     this.isWhole = !bound.isSum || (several && isLate && !this.hasPauses);
@@ -113,7 +115,7 @@ export class Tally {
     const { pause } = addend;
     if (pause) {
       const after = { nan: FALSE, real: fresh("total", isSum ? "Real" : "Int", pause.scope) };
-      this.crossings.push({ pause, before, after });
+      this.crossings.push({ pause, loops: addend.of.loops, before, after });
       return after;
     }
     const after = this.plus(before, addend.amount);

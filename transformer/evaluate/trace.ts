@@ -102,6 +102,8 @@ export interface Quantity extends Carried {
   readonly owner?: Term;
   /** The strings that it may be a tally for: its name and those beside it, wherever its object exists. */
   readonly labels?: { readonly texts: readonly Term[]; readonly exist: Term };
+  /** What a pause calls it, if tasks share it. */
+  readonly place?: string;
   /** A `flag` is 1 or 0. */
   readonly role: "number" | "size" | "flag";
 }
@@ -146,7 +148,17 @@ export interface Pause extends Point {
   readonly kind: "pause";
   /** The path on which the code stopped. After a task that is narrower than the one on which its caller goes on. */
   readonly stopped: Path;
-  readonly shared: readonly { readonly name: string; readonly before: MaybeNum; readonly after: MaybeNum }[];
+  /** The code that goes on is the code that stopped, and not its caller. */
+  readonly isAwait: boolean;
+  readonly shared: readonly SharedNumber[];
+}
+
+export interface SharedNumber {
+  readonly name: string;
+  readonly before: MaybeNum;
+  readonly after: MaybeNum;
+  /** The unknown that facts about `after` belong to. Absent if it cannot have changed. */
+  readonly owner?: Term;
 }
 
 /** What a place holds, where that `is` a number. */

@@ -46,17 +46,24 @@ function invariantText({ rules: { operands } }: Kernel, { loop, formula }: Invar
   return `In each round of ${theLoop(loop)}, ${apartFromNaN(formula, flags, (term) => names.get(term))}`;
 }
 
+function acrossPauses(term: Term): string {
+  const names = new Map([
+    [TOTAL.real, "the claim's total"],
+    [SHARED[0].real, "a number that the tasks share"],
+    [SHARED[1].real, "another that they share"],
+  ]);
+  const flags = [TOTAL, ...SHARED].map(({ nan }) => nan);
+  return apartFromNaN(term, flags, (part) => names.get(part));
+}
+
 function lemmaText(kernel: Kernel, lemma: Lemma): string {
   switch (lemma.rule) {
     case "rounds":
       return invariantText(kernel, lemma);
-    case "pauses": {
-      const names = new Map([
-        [TOTAL.real, "the claim's total"],
-        [SHARED.real, "a number that the tasks share"],
-      ]);
-      return `Wherever a task resumes, ${apartFromNaN(lemma.formula, [TOTAL.nan, SHARED.nan], (term) => names.get(term))}`;
-    }
+    case "pauses":
+      return `Wherever a task resumes, ${acrossPauses(lemma.formula)}`;
+    case "shares":
+      return `No task takes more than it has added from ${acrossPauses(lemma.measure)}`;
     case "rising":
       return `No round of ${theLoop(lemma.loop)} makes ${lemma.number.name} smaller${lemma.given === TRUE ? "" : ", in a run that passes the later checks"}`;
     case "sum":

@@ -13,13 +13,23 @@ export interface Invariant {
   readonly owners: readonly Term[];
 }
 
-/** `formula` relates a total to the shared number `name` wherever a task resumes. */
-export interface Relation {
-  readonly rule: "pauses";
+/** The term of such a lemma is arithmetic on `TOTAL`, `SHARED` and the limit alone. */
+export interface AboutPauses {
   readonly crossings: readonly Crossing[];
-  readonly name: string;
-  /** Arithmetic on `TOTAL`, `SHARED` and the limit alone. */
+  /** The shared numbers that `SHARED` stand for. */
+  readonly names: readonly string[];
+}
+
+/** `formula` holds wherever a task resumes. */
+export interface Relation extends AboutPauses {
+  readonly rule: "pauses";
   readonly formula: Term;
+}
+
+/** Wherever a task resumes, `measure` is at least what that task has itself added to it. */
+export interface Shares extends AboutPauses {
+  readonly rule: "shares";
+  readonly measure: Term;
 }
 
 /** In a run of which `given` is true, no round makes `number` smaller, so its prefix sums never exceed what it ends as. */
@@ -40,7 +50,7 @@ export interface SumBound {
   readonly owner: Term;
 }
 
-export type Lemma = Invariant | Relation | Rising | SumBound;
+export type Lemma = Invariant | Relation | Shares | Rising | SumBound;
 
 /** One thing that the kernel has accepted, and the unsatisfiable queries that showed it, as SMT-LIB. */
 export type Step = ({ readonly lemmas: readonly Lemma[] } | { readonly impossible: readonly Term[] }) & {

@@ -10,6 +10,7 @@ export type Demand = Term | { readonly all: readonly Demand[] } | { readonly any
 /** A claim's running total on either side of a point where other tasks may run. */
 export interface Crossing {
   readonly pause: Pause;
+  readonly loops: readonly Loop[];
   readonly before: Num;
   readonly after: Num;
 }

@@ -1,12 +1,14 @@
 // The variables that stand in an invariant for the numbers that a loop carries.
 //
-// Sound because each is tied to one loop and to a number that the trace says that loop carries.
+// Sound because each is tied to one loop and to a number that the trace says that loop carries, or that is
+// defined from those.
 import type { Carried, Loop } from "../evaluate/trace.js";
 import { KEY, NAME } from "../evaluate/values/tables.js";
 import type { Num } from "../evaluate/values/types.js";
 import { offset } from "../smt/arithmetic.js";
 import { type Substitution, substitution } from "../smt/substitute.js";
 import { FALSE, type Term, variable, ZERO } from "../smt/term.js";
+import { type Others, othersOf } from "./shares.js";
 
 const MOMENTS = ["entry", "head", "back"] as const;
 export type Moment = (typeof MOMENTS)[number];
@@ -55,6 +57,13 @@ export class Operands {
     const isFixed = key.sort === KEY.sort && name.sort === NAME.sort && key.free.length + name.free.length === 0;
     if (loop && isFixed) this.loops.set(held, loop);
     return held;
+  }
+
+  /** The other tasks' share of a measure, which the loops that have pauses carry too. */
+  othersOf(...of: Parameters<typeof othersOf>): Others {
+    const others = othersOf(...of);
+    for (const [loop, number] of others.carried) this.loops.set(number, loop);
+    return others;
   }
 
   /** An invariant as of one moment of a round. Nothing if it has an operand that the loop does not carry. */

@@ -1,24 +1,38 @@
 // The rules: for each kind of lemma, what must be impossible, and what then follows.
 //
 // Each rule gives its own argument. A lemma that does not fit its rule can never be shown.
-import type { Carried, Loop, MaybeNum } from "../evaluate/trace.js";
+import type { Carried, Loop } from "../evaluate/trace.js";
 import { atMost } from "../evaluate/values/numbers.js";
 import type { Num } from "../evaluate/values/types.js";
 import { memoised } from "../memoised.js";
 import { le, lt } from "../smt/arithmetic.js";
-import { and, any, implies, not } from "../smt/logic.js";
+import { all, and, any, implies, not } from "../smt/logic.js";
 import { substitute, substitution } from "../smt/substitute.js";
 import { type Fact, FALSE, subterms, type Sym, type Term, TRUE, variable, ZERO } from "../smt/term.js";
-import type { Invariant, Lemma, Relation, Rising, SumBound } from "./certificate.js";
-import type { Demands } from "./demands.js";
+import type { AboutPauses, Invariant, Lemma, Relation, Rising, Shares, SumBound } from "./certificate.js";
+import type { Crossing, Demands } from "./demands.js";
 import { Operands } from "./operands.js";
 import { prefixSum, runningSum, whileRising } from "./recurrences.js";
+import type { Others, Side } from "./shares.js";
 
-/** The operands of a `Relation`. */
-export const [TOTAL, SHARED] = ["total", "shared"].map((name) => ({
+const OPERANDS = ["total", "shared", "second"].map((name) => ({
   nan: variable(`${name} is NaN`, "Bool"),
   real: variable(name, "Real"),
-})) as [Num, Num];
+})) as [Num, Num, Num];
+/** The operands of a lemma about pauses. */
+export const [TOTAL, ...SHARED] = OPERANDS;
+
+const partsOf = (numbers: readonly Num[]): Term[] => numbers.flatMap(({ nan, real }) => [nan, real]);
+
+/** `term` with these for the total and the shared numbers. */
+export const withOperands = (numbers: readonly Num[], term: Term): Term =>
+  substitution(partsOf(OPERANDS.slice(0, numbers.length)), partsOf(numbers))(term);
+
+/** The total and the shared numbers on one side of a pause, where each of those `is` a number. */
+function numbersAt({ names }: AboutPauses, crossing: Crossing, side: Side): { is: Term; numbers: Num[] } {
+  const shared = names.map((name) => crossing.pause.shared.find((each) => each.name === name)![side]);
+  return { is: all(shared.map(({ is }) => is)), numbers: [crossing[side], ...shared.map(({ number }) => number)] };
+}
 
 export interface Conclusion {
   readonly symbol: Sym;
@@ -54,13 +68,20 @@ export class Rules {
   readonly runningSum = memoised((loop: Loop) =>
     memoised((amount: Term) => runningSum(loop, this.demands.amounts.has(amount) ? amount : ZERO)),
   );
+  readonly others = memoised((lemma: Shares): Others | undefined => {
+    const measure = (crossing: Crossing, side: Side): Term =>
+      withOperands(numbersAt(lemma, crossing, side).numbers, lemma.measure);
+    const fits = lemma.measure.sort !== "Bool" && this.fits(lemma, lemma.measure);
+    return fits ? this.operands.othersOf(lemma.crossings, measure) : undefined;
+  });
 
   constructor(private readonly demands: Demands) {
     this.operands = new Operands(demands.loops);
   }
 
   private infer(lemma: Lemma): Inference {
-    if (lemma.rule === "pauses") return this.overPauses(lemma);
+    if (lemma.rule === "pauses") return this.relation(lemma);
+    if (lemma.rule === "shares") return this.shares(lemma);
     if (!this.demands.loops.has(lemma.loop) || lemma.loop.recursive) return UNFIT;
     if (lemma.rule === "rounds") return this.overRounds(lemma);
     return lemma.rule === "rising" ? this.rising(lemma) : this.sumBound(lemma);
@@ -83,29 +104,57 @@ export class Rules {
     return { breaks, conclusions, isInductive: true, step: { loop, hypothesis } };
   }
 
-  /**
-   * Induction over pauses: a task resumes with the values that some task stopped with, since nothing runs in between.
-   * The relation is assumed after a pause only if it held before it. Leaving both numbers as they were then meets the
-   * assumption, so no pause can vouch for a stop by ruling out the rest of the run.
-   */
-  private overPauses({ crossings, name, formula }: Relation): Inference {
-    const operands = [TOTAL.nan, TOTAL.real, SHARED.nan, SHARED.real];
-    const isPure = [...subterms([formula])].every((term) =>
-      term.op === "var" ? operands.includes(term) : !term.symbol || this.demands.limits.has(term),
+  private fits({ crossings, names }: AboutPauses, term: Term): boolean {
+    const operands = partsOf(OPERANDS.slice(0, names.length + 1));
+    const isPure = (part: Term): boolean =>
+      part.op === "var" ? operands.includes(part) : !part.symbol || this.demands.limits.has(part);
+    return (
+      names.length <= SHARED.length &&
+      this.demands.sharedTotals.includes(crossings) &&
+      [...subterms([term])].every(isPure) &&
+      crossings.every(({ pause }) => names.every((name) => pause.shared.some((each) => each.name === name)))
     );
-    const shared = crossings.map(({ pause }) => pause.shared.find((each) => each.name === name));
-    if (!isPure || !this.demands.sharedTotals.includes(crossings) || shared.includes(undefined)) return UNFIT;
+  }
+
+  /** Induction over pauses: a task resumes with the values that some task stopped with, since nothing runs in between. */
+  private relation(lemma: Relation): Inference {
+    const { formula } = lemma;
+    if (!this.fits(lemma, formula)) return UNFIT;
     // The total after a pause is never NaN, so one that was could not be left as it was.
     const admitsNaN = formula.free.includes(TOTAL.nan) && substitute(formula, TOTAL.nan, TRUE) !== FALSE;
     const relation = admitsNaN ? and(not(TOTAL.nan), formula) : formula;
-    const holds = (total: Num, { is, number }: MaybeNum): Term =>
-      implies(is, substitution(operands, [total.nan, total.real, number.nan, number.real])(relation));
-    const stops = crossings.map(({ pause, before }, i) =>
-      and(pause.stopped.term, not(holds(before, shared[i]!.before))),
-    );
-    const conclusions = crossings.flatMap(({ pause, after }, i) =>
-      about(after.real, implies(and(pause.path.term, not(stops[i]!)), holds(after, shared[i]!.after))),
-    );
+    return this.overPauses(lemma, (crossing, side) => {
+      const { is, numbers } = numbersAt(lemma, crossing, side);
+      return implies(is, withOperands(numbers, relation));
+    });
+  }
+
+  /**
+   * Only a task's own code changes its share, and the shares of all tasks add up to the measure. So if none is negative
+   * where its task stops, the others' add up to no less than 0 where one resumes.
+   */
+  private shares(lemma: Shares): Inference {
+    const others = this.others(lemma);
+    if (!others) return UNFIT;
+    return this.overPauses(lemma, (crossing, side) => {
+      const { is, numbers } = numbersAt(lemma, crossing, side);
+      const theirs = others.at.get(crossing)![side];
+      const isShare = and(le(ZERO, theirs), le(theirs, withOperands(numbers, lemma.measure)));
+      return and(is, ...numbers.map(({ nan }) => not(nan)), isShare);
+    });
+  }
+
+  /**
+   * It is assumed after a pause only if it held before it. Leaving every number as it was then meets the assumption, so
+   * no pause can vouch for a stop by ruling out the rest of the run.
+   */
+  private overPauses({ crossings, names }: AboutPauses, holds: (crossing: Crossing, side: Side) => Term): Inference {
+    const stops = crossings.map((each) => and(each.pause.stopped.term, not(holds(each, "before"))));
+    const conclusions = crossings.flatMap((each, i) => {
+      const resumes = implies(and(each.pause.path.term, not(stops[i]!)), holds(each, "after"));
+      const owners = each.pause.shared.flatMap(({ name, owner }) => (owner && names.includes(name) ? [owner] : []));
+      return [each.after.real, ...new Set(owners)].flatMap((owner) => about(owner, resumes));
+    });
     // The stops have counters of their own, so that beside them a query can still speak of how those loops end.
     const counters = [...new Set(crossings.flatMap(({ pause }) => pause.scope))];
     const others = counters.map(({ low, high }) => variable("other", "Int", low, high));

@@ -14,6 +14,7 @@ import { type Depth, FALSE, type Term } from "../smt/term.js";
 import { type Advice, adviceFor } from "./advice.js";
 import type { Counterexamples, Refutation } from "./counterexamples.js";
 import { proposeAcrossPauses } from "./invariants/pauses.js";
+import { findReservations } from "./invariants/reservations.js";
 import { TotalCandidates } from "./invariants/totals.js";
 import { failureOfLeak } from "./leaks.js";
 import type { Search } from "./search.js";
@@ -111,9 +112,18 @@ class Totals {
   }
 
   deeply(breaches: Breaches): readonly Violation[] {
-    if (breaches.interleaved && this.holdsAcrossPauses(breaches.interleaved)) return breaches.violations;
+    const { interleaved } = breaches;
+    if (interleaved?.isLate && this.holdsAcrossPauses(interleaved)) return breaches.violations;
     for (const tally of [...(breaches.tallies ?? []), ...this.running]) this.of(tally).propose(true);
     return violationsIn(breaches);
+  }
+
+  /** The violations of the totals that tasks are shown to keep by reserving, which is the dearest thing to try. */
+  reserved({ interleaved, tallies = [] }: Breaches): Violation[] {
+    const own = tallies.flatMap(({ violations }) => violations);
+    if (!interleaved || own.every(({ formula }) => this.search.kernel.isImpossible(formula))) return [];
+    const holds = ({ formula }: Violation): boolean => this.search.quickly([formula], 1).is === "unsat";
+    return findReservations(this.search, interleaved) && interleaved.violations.every(holds) ? own : [];
   }
 
   /** Steers the search for a long run that shows the violation. */
@@ -149,6 +159,8 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
   let open: Open | undefined;
   for (const depth of [0, 1, 2] as const) {
     if (depth === 1 && (hasLoops || m.raced.size > 0)) violations = breaches.flatMap((each) => totals.deeply(each));
+    const kept = depth === 2 ? breaches.flatMap((each) => totals.reserved(each)) : [];
+    violations = violations.filter((violation) => !kept.includes(violation));
     open = firstOpen(search, violations, depth);
     if (!open) return undefined;
     const short = (): Refutation | undefined => refuter?.short(goal.id, ROUNDS[depth]);

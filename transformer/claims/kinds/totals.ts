@@ -9,7 +9,7 @@ import { knownNumber, numeral } from "../../evaluate/values/value.js";
 import { and, not, or } from "../../smt/logic.js";
 import { FALSE, fresh, TRUE } from "../../smt/term.js";
 import { type Breaches, completion, type Kind, safety } from "../claim.js";
-import { itself, mayBeLate, settledBy } from "../occurrences.js";
+import { itself, settledBy } from "../occurrences.js";
 import { numberIn, type Reader } from "../reader.js";
 import { type Addend, type Bound, talliesOf, Tally } from "../tally.js";
 import { nounFor, wordsFor } from "../wording.js";
@@ -27,7 +27,7 @@ function withPauses({ m, trace }: Reader, addends: readonly Addend[]): Addend[] 
   const all = stepsOfKind(trace.steps, "pause");
   // Until there is something to share, and a task that could be running, nothing can happen during a pause.
   const first = all.find(({ step }) => step.shared.some(({ after }) => after.is !== FALSE));
-  if (!first || m.mode.rounds !== undefined || !addends.some(({ of }) => mayBeLate(of))) return undefined;
+  if (!first || m.mode.rounds !== undefined || addends.length === 0) return undefined;
   const precedes = ({ order, loops }: (typeof all)[number]): boolean =>
     addends.every(({ of }) => order < of.order && !loops.some((loop) => of.loops.includes(loop)));
   const pauses = all

@@ -8,6 +8,7 @@ import type { Machine } from "../machine.js";
 import type { Quantity } from "../trace.js";
 import type { Address, Key, Num, Value } from "../values/types.js";
 import { chooseNumber, when } from "../values/value.js";
+import { placeName } from "./shared-numbers.js";
 import { type Slot, SLOTS } from "./slots.js";
 import type { State } from "./state.js";
 import type { Carried } from "./widen.js";
@@ -84,6 +85,7 @@ export function quantitiesOf(m: Machine, earlier: Earlier, address: Address, slo
     back: of(back.value),
     owner: handle,
     role: head.role === "size" ? "size" : role,
+    place: role === "number" ? placeName(address, head.name) : undefined,
     labels: labelsOf(m, earlier.entry, address, head.name),
   }));
   return [...measured, ...lengthHeld(m, earlier, slot, name)];

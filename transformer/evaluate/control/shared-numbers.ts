@@ -2,14 +2,16 @@
 //
 // Sound because only a place that every pause makes arbitrary is offered. Any other may be out of date in a task that
 // never reads it, so two pauses could disagree on its value.
-import { FALSE } from "../../smt/term.js";
+import { FALSE, type Term } from "../../smt/term.js";
 import { PLACES } from "../data/weak-updates.js";
 import type { Machine } from "../machine.js";
 import type { MaybeNum, Pause } from "../trace.js";
-import type { HeapObject, Key, Value } from "../values/types.js";
+import type { Address, HeapObject, Key, Value } from "../values/types.js";
 import { numeral } from "../values/value.js";
 import type { Heap } from "./heap.js";
 import { slotsOf } from "./slots.js";
+
+export const placeName = (address: Address, slot: Key): string => `${address} ${String(slot)}`;
 
 function numberIn(value: Value): MaybeNum {
   const [found] = value.flatMap(({ guard, alt }) => (alt.kind === "number" ? [{ is: guard, number: alt }] : []));
@@ -24,18 +26,18 @@ function placesOf({ kind }: HeapObject, slot: Key): Key[] {
 }
 
 /** Only of objects made outside any loop, since each of those is one object for the whole run. */
-export function numbersChangedSince(m: Machine, earlier: Heap): Pause["shared"] {
+export function numbersChangedSince(m: Machine, earlier: Heap, versions?: ReadonlyMap<Address, Term>): Pause["shared"] {
   return [...m.raced.keys()].flatMap((address) => {
     const [was, is] = [earlier.get(address), m.state.heap.get(address)];
     if (!was || !is || is.identity.args.length > 0 || is.escaped.value !== false) return [];
-    const slots = slotsOf(was);
+    const [slots, owner] = [slotsOf(was), versions?.get(address)];
     const { weakUpdates } = m.refinements.interference.get(is.site)!;
     return [...slotsOf(is).values()].flatMap(({ name, value, over }) => {
       if (!placesOf(is, name).some((place) => weakUpdates.has(place))) return [];
       const earlierValue = slots.get(name)?.value;
       // A value of unknown kind may be a number too.
       if (over || !earlierValue || earlierValue.some(({ alt }) => alt.kind === "any")) return [];
-      return [{ name: `${address} ${String(name)}`, before: numberIn(earlierValue), after: numberIn(value) }];
+      return [{ name: placeName(address, name), before: numberIn(earlierValue), after: numberIn(value), owner }];
     });
   });
 }

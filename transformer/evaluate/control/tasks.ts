@@ -23,23 +23,27 @@ import type { Task } from "./stack.js";
 import { joinAll, type Outcome, type State } from "./state.js";
 
 /** Other tasks may have run. `stopped` is the state that they would have found. */
-export function interleave(m: Machine, stopped = m.state): void {
+export function interleave(m: Machine, stopped = m.state, isAwait = false): void {
   nextHavoc(m);
+  const versions = new Map<Address, Term>();
   for (const address of m.raced.keys()) {
     const object = m.state.heap.get(address);
     if (!object || isUnshared(m, address)) continue;
     const { weakUpdates, escapes } = m.refinements.interference.get(object.site)!;
     m.writeLog.push(address);
     if (object.kind === "region") weakUpdateRegion(m, address, weakUpdates);
-    else m.put(address, weaklyUpdated(object, weakUpdates, m.handle(), REGIONS.frozen));
+    else {
+      versions.set(address, m.handle());
+      m.put(address, weaklyUpdated(object, weakUpdates, versions.get(address)!, REGIONS.frozen));
+    }
     if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
-  recordPause(m, stopped);
+  recordPause(m, stopped, isAwait, versions);
 }
 
-function recordPause(m: Machine, stopped: State): void {
-  if (m.refinements.interference.size > 0 && m.alive)
-    m.trace.push({ kind: "pause", stopped: stopped.path, shared: numbersChangedSince(m, stopped.heap), ...m.here() });
+function recordPause(m: Machine, { path, heap }: State, isAwait = false, versions?: ReadonlyMap<Address, Term>): void {
+  if (m.refinements.interference.size === 0 || !m.alive) return;
+  m.trace.push({ kind: "pause", stopped: path, isAwait, shared: numbersChangedSince(m, heap, versions), ...m.here() });
 }
 
 /** The code stops here for good, but other tasks may go on from what it leaves. */
@@ -60,7 +64,7 @@ export function suspend(m: Machine, ...until: Term[]): void {
   overlap(m);
   m.count.awaits++;
   m.update({ time: laterThan(m, m.state.time, ...until), suspended: true });
-  interleave(m);
+  interleave(m, m.state, true);
 }
 
 /** Records that the current task waits for those behind a promise. */

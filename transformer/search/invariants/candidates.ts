@@ -14,9 +14,13 @@ import { factsFor } from "../facts/closure.js";
 export interface Filing {
   /** Candidates of one group are tried in one query. */
   readonly group: object;
+  /** The others that are tried with it are of no use without it. */
+  readonly isVital?: boolean;
   /** It is about the program's own variables. Those stand alone, and the ones about a claim's total may rest on them. */
   readonly isOwn?: boolean;
 }
+
+export type Proposal = readonly [Lemma, Filing];
 
 interface Candidate extends Filing, Inference {
   readonly lemma: Lemma;
@@ -46,13 +50,19 @@ export class Candidates {
   constructor(private readonly kernel: Kernel) {}
 
   propose(lemma: Lemma, filing: Filing): void {
-    const candidate = { ...filing, ...this.kernel.rules.inference(lemma), lemma, triedAt: -1 };
+    const candidate = this.candidateOf(lemma, filing);
     for (const { symbol, fact } of candidate.conclusions) {
       const others = this.facts.get(symbol) ?? [];
       if (others.some(({ body }) => body === fact.body)) continue;
       this.facts.set(symbol, [...others, fact]);
       this.sources.set(fact, candidate);
     }
+  }
+
+  /** Decides these now, and apart from all others. Says whether any was accepted. */
+  attempt(proposals: readonly Proposal[], depth: Depth): boolean {
+    const candidates = proposals.map(([lemma, filing]) => this.candidateOf(lemma, filing));
+    return this.keepInductive(candidates, depth).length > 0;
   }
 
   /** Decides every candidate that `goal` depends on. Says whether any was accepted. */
@@ -69,6 +79,10 @@ export class Candidates {
   seemsImpossible(goal: Term, depth: Depth): boolean {
     const choose = chooser({ goal, roots: [goal], depth }, { read: [goal], effort: EFFORT });
     return this.work <= BUDGET && this.spending(() => this.kernel.refute([goal], choose)).is === "unsat";
+  }
+
+  private candidateOf(lemma: Lemma, filing: Filing): Candidate {
+    return { ...filing, ...this.kernel.rules.inference(lemma), lemma, triedAt: -1 };
   }
 
   private spending<T>(ask: () => T): T {
@@ -119,6 +133,7 @@ export class Candidates {
         rest = half === 0 || halved.has(group[0]!) ? [] : [group.slice(0, half), group.slice(half)];
         for (const candidate of group) halved.add(candidate);
       }
+      if (group.some((each) => each.isVital && !rest.flat().includes(each))) break;
       groups = [...rest, ...groups.slice(i + 1), ...groups.slice(0, i)].filter(({ length }) => length > 0);
     }
     return [];

@@ -1,5 +1,5 @@
-// Candidates for a total that overlapping tasks keep within its limit by a shared variable, as in
-// `if (sent++ >= 30) return`. The total is then as arbitrary after each `await` as the variable is.
+// Candidates for a total that overlapping tasks keep within its limit by shared variables, as in
+// `if (sent++ >= 30) return`. The total is then as arbitrary after each `await` as the variables are.
 import type { Tally } from "../../claims/tally.js";
 import { atMost, isInteger, same } from "../../evaluate/values/numbers.js";
 import type { Num } from "../../evaluate/values/types.js";
@@ -25,10 +25,15 @@ export function relationsUnder(limit: Num, total: Num, shared: Num): Term[] {
   ];
 }
 
-export function proposeAcrossPauses({ candidates }: Search, { crossings, bound }: Tally): void {
+export function sharedNames({ crossings }: Tally): string[] {
   const shared = crossings.flatMap(({ pause }) => pause.shared).filter(({ after }) => after.is !== FALSE);
-  for (const name of new Set(shared.map((each) => each.name))) {
-    for (const formula of relationsUnder(bound.limit, TOTAL, SHARED))
-      candidates.propose({ rule: "pauses", crossings, name, formula }, { group: crossings });
+  return [...new Set(shared.map(({ name }) => name))];
+}
+
+export function proposeAcrossPauses({ candidates }: Search, tally: Tally): void {
+  const { crossings, bound } = tally;
+  for (const name of sharedNames(tally)) {
+    for (const formula of relationsUnder(bound.limit, TOTAL, SHARED[0]))
+      candidates.propose({ rule: "pauses", crossings, names: [name], formula }, { group: crossings });
   }
 }
