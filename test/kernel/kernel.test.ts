@@ -186,11 +186,11 @@ describe("induction over pauses", () => {
 
 describe("shares", () => {
   /** A task adds `reserved` to the shared number and stops. The code that goes on takes `released`, and stops too. */
-  function reserving(reserved, released, isAwait) {
+  function reserving(reserved, released, resumes) {
     const [path, held] = [new Path(), fresh("shared", "Int", [])];
     const crossing = (before, after) => {
       const sides = { before: { is: TRUE, number: number(before) }, after: { is: TRUE, number: number(after) } };
-      const pause = { path, stopped: path, isAwait, scope: [], shared: [{ name: "held", ...sides, owner: after }] };
+      const pause = { path, stopped: path, resumes, scope: [], shared: [{ name: "held", ...sides, owner: after }] };
       return { pause, loops: [], before: number(ZERO), after: number(fresh("total", "Int", [])) };
     };
     const crossings = [
@@ -202,18 +202,18 @@ describe("shares", () => {
   }
 
   test.each([
-    ["what it added", true, 2, true],
-    ["more than it added", false, 3, true],
-    ["what a task that it started added", false, 2, false],
-  ])("let code take %s: %s", (_, holds, released, isAwait) => {
-    const { kernel, shares, held } = reserving(2, released, isAwait);
+    ["what it added", true, 2, "itself"],
+    ["more than it added", false, 3, "itself"],
+    ["what a task that it started added", false, 2, "caller"],
+  ])("let code take %s: %s", (_, holds, released, resumes) => {
+    const { kernel, shares, held } = reserving(2, released, resumes);
     expect(admits(kernel, [shares(SHARED[0].real)], held)).toBe(holds);
     expect(refutes(kernel, lt(held, constant(2)))).toBe(holds);
     expect(refutes(kernel, lt(held, constant(3)))).toBe(false);
   });
 
   test("are of no measure that is about anything else", () => {
-    const { kernel, shares, held } = reserving(2, 2, true);
+    const { kernel, shares, held } = reserving(2, 2, "itself");
     for (const other of [held, SHARED[1].real])
       expect(admits(kernel, [shares(max(SHARED[0].real, min(other, ZERO)))], held)).toBe(false);
   });

@@ -148,8 +148,8 @@ export interface Pause extends Point {
   readonly kind: "pause";
   /** The path on which the code stopped. After a task that is narrower than the one on which its caller goes on. */
   readonly stopped: Path;
-  /** The code that goes on is the code that stopped, and not its caller. */
-  readonly isAwait: boolean;
+  /** Which code goes on from here: that which stopped, the code that called it, or none. */
+  readonly resumes: "itself" | "caller" | "none";
   readonly shared: readonly SharedNumber[];
 }
 

@@ -1,7 +1,7 @@
 // The rules: for each kind of lemma, what must be impossible, and what then follows.
 //
 // Each rule gives its own argument. A lemma that does not fit its rule can never be shown.
-import type { Carried, Loop } from "../evaluate/trace.js";
+import type { Carried, Loop, MaybeNum } from "../evaluate/trace.js";
 import { atMost } from "../evaluate/values/numbers.js";
 import type { Num } from "../evaluate/values/types.js";
 import { memoised } from "../memoised.js";
@@ -12,7 +12,7 @@ import { type Fact, FALSE, subterms, type Sym, type Term, TRUE, variable, ZERO }
 import type { AboutPauses, Invariant, Lemma, Relation, Rising, Shares, SumBound } from "./certificate.js";
 import type { Crossing, Demands } from "./demands.js";
 import { Operands } from "./operands.js";
-import { prefixSum, runningSum, whileRising } from "./recurrences.js";
+import { double, prefixSum, runningSum, whileRising } from "./recurrences.js";
 import type { Others, Side } from "./shares.js";
 
 const OPERANDS = ["total", "shared", "second"].map((name) => ({
@@ -28,9 +28,11 @@ const partsOf = (numbers: readonly Num[]): Term[] => numbers.flatMap(({ nan, rea
 export const withOperands = (numbers: readonly Num[], term: Term): Term =>
   substitution(partsOf(OPERANDS.slice(0, numbers.length)), partsOf(numbers))(term);
 
+const ABSENT: MaybeNum = { is: FALSE, number: double(ZERO) };
+
 /** The total and the shared numbers on one side of a pause, where each of those `is` a number. */
 function numbersAt({ names }: AboutPauses, crossing: Crossing, side: Side): { is: Term; numbers: Num[] } {
-  const shared = names.map((name) => crossing.pause.shared.find((each) => each.name === name)![side]);
+  const shared = names.map((name) => crossing.pause.shared.find((each) => each.name === name)?.[side] ?? ABSENT);
   return { is: all(shared.map(({ is }) => is)), numbers: [crossing[side], ...shared.map(({ number }) => number)] };
 }
 
@@ -108,12 +110,8 @@ export class Rules {
     const operands = partsOf(OPERANDS.slice(0, names.length + 1));
     const isPure = (part: Term): boolean =>
       part.op === "var" ? operands.includes(part) : !part.symbol || this.demands.limits.has(part);
-    return (
-      names.length <= SHARED.length &&
-      this.demands.sharedTotals.includes(crossings) &&
-      [...subterms([term])].every(isPure) &&
-      crossings.every(({ pause }) => names.every((name) => pause.shared.some((each) => each.name === name)))
-    );
+    const isOwn = names.length <= SHARED.length && this.demands.sharedTotals.includes(crossings);
+    return isOwn && [...subterms([term])].every(isPure);
   }
 
   /** Induction over pauses: a task resumes with the values that some task stopped with, since nothing runs in between. */
@@ -146,14 +144,23 @@ export class Rules {
 
   /**
    * It is assumed after a pause only if it held before it. Leaving every number as it was then meets the assumption, so
-   * no pause can vouch for a stop by ruling out the rest of the run.
+   * no pause can vouch for a stop by ruling out the rest of the run. Nothing is asked or said of a run in which no task
+   * resumes with the numbers, which may not even exist in it. In any other run, every pause must have them.
    */
-  private overPauses({ crossings, names }: AboutPauses, holds: (crossing: Crossing, side: Side) => Term): Inference {
-    const stops = crossings.map((each) => and(each.pause.stopped.term, not(holds(each, "before"))));
+  private overPauses(lemma: AboutPauses, holds: (crossing: Crossing, side: Side) => Term): Inference {
+    const { crossings, names } = lemma;
+    const hasNumbers = (crossing: Crossing): boolean => numbersAt(lemma, crossing, "before").is !== FALSE;
+    const resumed = new Set(crossings.filter((each) => hasNumbers(each) && each.pause.resumes !== "none"));
+    const isShared = any([...resumed].map(({ loops, pause }) => (loops[0] ?? pause).path.term));
+    const stops = crossings.map((each) => {
+      const breaks = hasNumbers(each) ? and(each.pause.stopped.term, not(holds(each, "before"))) : each.pause.path.term;
+      return resumed.has(each) ? breaks : and(isShared, breaks);
+    });
     const conclusions = crossings.flatMap((each, i) => {
-      const resumes = implies(and(each.pause.path.term, not(stops[i]!)), holds(each, "after"));
+      if (!resumed.has(each)) return [];
+      const fact = implies(and(each.pause.path.term, not(stops[i]!)), holds(each, "after"));
       const owners = each.pause.shared.flatMap(({ name, owner }) => (owner && names.includes(name) ? [owner] : []));
-      return [each.after.real, ...new Set(owners)].flatMap((owner) => about(owner, resumes));
+      return [each.after.real, ...new Set(owners)].flatMap((owner) => about(owner, fact));
     });
     // The stops have counters of their own, so that beside them a query can still speak of how those loops end.
     const counters = [...new Set(crossings.flatMap(({ pause }) => pause.scope))];

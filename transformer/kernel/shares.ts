@@ -23,7 +23,7 @@ const exact = (real: Term): Num => ({ nan: FALSE, real });
 export function othersOf(crossings: readonly Crossing[], measure: (crossing: Crossing, side: Side) => Term): Others {
   const [at, carried] = [new Map<Crossing, Record<Side, Term>>(), new Map<Loop, Carried>()];
   const past = (crossing: Crossing, before: Term): Term => {
-    const share = crossing.pause.isAwait ? subtract(measure(crossing, "before"), before) : ZERO;
+    const share = crossing.pause.resumes === "itself" ? subtract(measure(crossing, "before"), before) : ZERO;
     const after = subtract(measure(crossing, "after"), share);
     at.set(crossing, { before, after });
     return ite(crossing.pause.path.term, after, before);

@@ -1,7 +1,7 @@
 // What the solver is told about the operators that it does not interpret: rounding, keys and strings.
 // Each formula is a theorem about the operator, so adding any of them is sound.
 import { abs, add, EXACT, floor, ceil, isInteger, le, lt, multiply, subtract } from "./arithmetic.js";
-import { floorTheorems, productTheorems } from "./linear.js";
+import { floorTheorems, multiplesTheorems, productTheorems } from "./linear.js";
 import { all, and, eq, implies, ite, not, or } from "./logic.js";
 import { isHardArithmetic } from "./print.js";
 import { EMPTY, has, length, matches, textOf } from "./strings.js";
@@ -189,7 +189,9 @@ export class Axioms {
   /** For the hard arithmetic that a model rests on. */
   linear(model: Valuation): Term[] {
     const terms = [...model.relevant].filter((term) => model.has(term));
-    const products = terms.filter((term) => isHardArithmetic(term) && (term.op === "mul" || term.op === "div"));
+    const products = terms
+      .filter((term) => isHardArithmetic(term) && (term.op === "mul" || term.op === "div"))
+      .slice(0, MAX_PRODUCTS);
     const landmarks = [...this.doubles].slice(0, MAX_PAIRED);
     const isNarrow = ({ op, args: [a, b] }: Term): boolean => {
       const gap = op === "le" ? (model.of(a!) as number) - (model.of(b!) as number) : 0;
@@ -200,7 +202,8 @@ export class Axioms {
       ...steps,
       ...this.about(steps),
       ...terms.filter(({ op }) => op === "floor").flatMap((term) => floorTheorems(term, landmarks)),
-      ...productTheorems(products.slice(0, MAX_PRODUCTS)),
+      ...productTheorems(products),
+      ...products.flatMap((product) => multiplesTheorems(product, (factor) => model.of(factor) as number)),
     ];
   }
 

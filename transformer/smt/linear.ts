@@ -1,7 +1,10 @@
 // Linear theorems about products, quotients and floors. They are often enough, where the real thing stalls the solver.
-import { add, EXACT, isInteger, le, lt, negate, offset } from "./arithmetic.js";
+import { add, EXACT, isInteger, le, lt, multiply, negate, offset } from "./arithmetic.js";
 import { and, eq, implies, not } from "./logic.js";
 import { constant, ONE, subterms, type Term, TRUE, ZERO } from "./term.js";
+
+/** Each multiple may cost the solver a try. */
+const MAX_MULTIPLE = 16;
 
 /** `value` is `a` times `b`, wherever `when` holds. */
 interface Product {
@@ -35,6 +38,15 @@ export function productTheorems(terms: readonly Term[]): Term[] {
   return terms.flatMap((term) => {
     const others = terms.filter((other) => other !== term).flatMap(productsIn);
     return productsIn(term).flatMap((own) => [alone(own), ...others.map((other) => ordered(own, other))]);
+  });
+}
+
+/** A product beside the multiples of one factor, for whole numbers that the other may be. */
+export function multiplesTheorems(product: Term, valueOf: (factor: Term) => number): Term[] {
+  return (product.op === "mul" ? productsIn(product) : []).flatMap(({ a, b }) => {
+    const count = valueOf(a);
+    if (a.sort !== "Int" || !(count > 1 && count <= MAX_MULTIPLE)) return [];
+    return implies(and(le(a, constant(count)), le(ZERO, b)), le(product, multiply(constant(count), b)));
   });
 }
 

@@ -1,7 +1,7 @@
 // Tasks that reserve from shared numbers, await, and then call, settle or release.
 import { guaranteed } from "ts-surety";
 import * as bank from "../trusted/bank.js";
-import { isBlocked } from "../trusted/directory.js";
+import { isBlocked, users } from "../trusted/directory.js";
 import * as email from "../trusted/email.js";
 import { sendEmail } from "../trusted/email.js";
 
@@ -160,8 +160,8 @@ export const anotherRunResetsTheCounter = guaranteed([email.atMost(1)], async ()
 });
 
 // expect proved
-export const workersAwaitAfterTaking = guaranteed([email.atMost(30)], async (all: string[]) => {
-  const queue = all.slice(0, 30);
+export const workersAwaitAfterTaking = guaranteed([email.atMost(30)], async () => {
+  const queue = (await users()).map((user) => user.email).slice(0, 30);
   const worker = async () => {
     for (let to = queue.pop(); to; to = queue.pop()) if (!(await isBlocked(to))) await sendEmail(to, "hi");
   };

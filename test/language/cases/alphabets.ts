@@ -19,6 +19,36 @@ export const slugKeepsDots = guaranteed([email.neverSays("..")], async (title: s
 });
 
 // expect proved
+export const everyAtIsReplaced = guaranteed([email.neverSays("@all")], async (text: string) => {
+  await sendEmail("team", text.replaceAll("@", "(at)"));
+});
+
+// expect refuted
+export const onlyTheFirstIsReplaced = guaranteed([email.neverSays("@")], async (text: string) => {
+  await sendEmail("team", (text + "@@").replace("@", "(at)"));
+});
+
+// expect proved
+export const mentionsAreDefusedInTurn = guaranteed([email.neverSays("@all")], async (text: string) => {
+  await sendEmail("team", text.replace(/@(all|here)/gi, "someone").replaceAll("<", "&lt;"));
+});
+
+// expect rejected
+export const aReplacementFormsTheWord = guaranteed([email.neverSays("@all")], async (text: string) => {
+  await sendEmail("team", text.replaceAll("@all", "all"));
+});
+
+// expect rejected
+export const aLaterRemovalJoinsTheWord = guaranteed([email.neverSays("@all")], async (text: string) => {
+  await sendEmail("team", text.replaceAll("@all", "someone").replaceAll("<", ""));
+});
+
+// expect rejected
+export const anEmptyMatchComesFirst = guaranteed([email.neverSays("@")], async (text: string) => {
+  await sendEmail("team", text.replace(/|@/g, ""));
+});
+
+// expect proved
 export const isoDateHasNoSlash = guaranteed([email.neverSays("/")], async (time: number) => {
   await sendEmail("team", new Date(time).toISOString());
 });

@@ -26,7 +26,7 @@ function onceReturned({ m, trace }: Reader, { isSum }: Bound, addend: Addend): A
 function withPauses({ m, trace }: Reader, addends: readonly Addend[]): Addend[] | undefined {
   const all = stepsOfKind(trace.steps, "pause");
   // Until there is something to share, and a task that could be running, nothing can happen during a pause.
-  const first = all.find(({ step }) => step.shared.some(({ after }) => after.is !== FALSE));
+  const first = all.find(({ step }) => step.shared.some(({ after, owner }) => owner && after.is !== FALSE));
   if (!first || m.mode.rounds !== undefined || addends.length === 0) return undefined;
   const precedes = ({ order, loops }: (typeof all)[number]): boolean =>
     addends.every(({ of }) => order < of.order && !loops.some((loop) => of.loops.includes(loop)));

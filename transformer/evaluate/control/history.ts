@@ -2,10 +2,11 @@
 //
 // Sound because a value at the start of a round was either there before the loop, or was left by the last earlier
 // round that changed it. Every unknown in the body is a function of the round, so that round can be named.
+import { memoised } from "../../memoised.js";
 import { le, lt, offset, within } from "../../smt/arithmetic.js";
 import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
 import { substitute, substitution } from "../../smt/substitute.js";
-import { applyNamed, define, type Fact, fresh, subterms, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
+import { define, type Fact, fresh, subterms, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
 import { tie } from "../data/describe.js";
 import { keyTerm } from "../data/memory.js";
 import type { Machine } from "../machine.js";
@@ -16,7 +17,7 @@ import { KEY } from "../values/tables.js";
 import type { Alt, Key, TableObject, Value } from "../values/types.js";
 import { idOf, isHole, sole, when } from "../values/value.js";
 import { originsOfElements } from "./origins.js";
-import { quantitiesOf } from "./quantities.js";
+import { flag, quantitiesOf } from "./quantities.js";
 import { aligned, type Slot, SLOTS, slotsOf } from "./slots.js";
 import type { State } from "./state.js";
 import type { Carried, Widening } from "./widen.js";
@@ -39,6 +40,7 @@ function unchanged(a: Value, b: Value): Term {
 export class History {
   /** That a round goes on to the next, given that the loop is entered. */
   private readonly goesOn: Term;
+  private readonly flags: Quantity[] = [];
 
   /** The machine is at the end of a round that began at `head`. */
   constructor(
@@ -55,7 +57,7 @@ export class History {
   record(): Quantity[] {
     const { m, widening, head } = this;
     this.recordTime();
-    return [...widening.changing].flatMap(([address, changing]) => {
+    const quantities = [...widening.changing].flatMap(([address, changing]) => {
       const object = head.heap.get(address)!;
       const after = aligned(m.state.heap.get(address)!, object);
       const [first, atHead, back] = [widening.entry.heap.get(address)!, object, after].map(slotsOf);
@@ -67,6 +69,7 @@ export class History {
       if (object.kind === "table") this.recordTable(object, slots);
       return [...slots.values()].flatMap((slot) => quantitiesOf(m, { entry: widening.entry, head }, address, slot));
     });
+    return [...quantities, ...this.flags];
   }
 
   /** `formula` for every round before this one. It speaks of the present round through `present`. */
@@ -96,12 +99,8 @@ export class History {
     const holds = (of: Term, value: Value): Term => tie(m, shape, of, value, this.widening.abstraction);
     const present = (of: Slot): Term => (of.list ? within(INDEX, of.list.length) : TRUE);
 
-    if (first.list && slot.shrinks) {
-      const source = fresh("source", "Int", handle.args);
-      const inverse = eq(applyNamed("index from source", "Int", [substitute(handle, INDEX, ZERO), source]), INDEX);
-      const fromSource = and(within(source, first.list.length), inverse, holds(handle, at(first.list, source)));
-      return this.know(handle, implies(present(head), fromSource), { depth: 1 });
-    }
+    if (first.list && slot.shrinks)
+      return this.know(handle, implies(present(head), this.amongFirst(slot)), { depth: 1 });
     const appends = first.list !== undefined && slot.appends;
     if (first.list && !appends && indicesRead(slot).some((index) => index !== INDEX))
       return this.recordRearranged(slot);
@@ -151,7 +150,35 @@ export class History {
     const before = substitution([here, INDEX], [handle!, source])(holdsAt(first));
     const since = substitution([here, INDEX, counter], [handle!, source, round])(brought);
     const origin = or(before, and(lt(round, counter), since));
-    this.know(handle!, implies(within(INDEX, head.list!.length), origin), { looksBack: counter, depth: 1 });
+    // It takes two moves to swap.
+    const maySwap = indicesRead(slot).filter((index) => !index.free.includes(INDEX)).length > 1;
+    const known = maySwap ? ite(this.onlyPermuted(slot, isOld), this.amongFirst(slot), origin) : origin;
+    this.know(handle!, implies(within(INDEX, head.list!.length), known), { looksBack: counter, depth: 1 });
+  }
+
+  /**
+   * That no earlier round has put an element in two places, or brought one from elsewhere. The loop carries that as a
+   * flag, for an invariant to show. In a round that does either, `a` and `b` are the places.
+   */
+  private onlyPermuted(slot: Carried, isOld: (index: Term) => Term): Term {
+    const { m } = this;
+    const [from, isPresent] = [indexRead(slot), within(INDEX, slot.back.list!.length)];
+    const [a, b] = [m.fresh("index", "Int"), m.fresh("index", "Int")];
+    const placed = (index: Term, term: Term): Term => substitute(term, INDEX, index);
+    const isTwice = and(placed(b, isPresent), not(eq(a, b)), eq(placed(a, from), placed(b, from)));
+    const spoils = and(placed(a, isPresent), or(not(placed(a, isOld(from))), isTwice));
+    const owner = m.fresh("only permuted", "Bool");
+    const [entry, head, back] = [flag(TRUE), flag(owner), flag(and(owner, not(spoils)))];
+    this.flags.push({ name: "the flag for a list that is only reordered", entry, head, back, owner, role: "flag" });
+    return owner;
+  }
+
+  /** That each element is one of those from before the loop, and no two are the same one. */
+  private amongFirst({ handle, shape, first }: Carried): Term {
+    const source = fresh("source", "Int", handle!.args);
+    const inverse = eq(substitute(fresh("index from source", "Int", handle!.args), INDEX, source), INDEX);
+    const isSame = tie(this.m, shape, handle!, at(first.list!, source), this.widening.abstraction);
+    return and(within(source, first.list!.length), inverse, isSame);
   }
 
   /** The converse, for a list that only grows: what a round appended is still there. */
@@ -217,12 +244,22 @@ function isWorkedOut(slot: Carried): boolean {
 /** The indices of the list's own elements that a round may leave somewhere in it. */
 const indicesRead = (slot: Carried): Term[] => ownReads(slot).map(({ args }) => args.at(-1)!);
 
+/** A guess at the index from which a round takes the element that it leaves at `INDEX`. */
+function indexRead({ handle, back }: Carried): Term {
+  const indexIn = memoised((term: Term): Term => {
+    if (term.op === "ite") return ite(term.args[0]!, indexIn(term.args[1]!), indexIn(term.args[2]!));
+    if (term.symbol === handle!.symbol) return term.args.at(-1)!;
+    return term.symbol && term.args.length > 0 ? indexIn(term.args[0]!) : INDEX;
+  });
+  return back.value.reduce((rest, { guard, alt }) => ite(guard, termsOf(alt).map(indexIn)[0] ?? INDEX, rest), INDEX);
+}
+
+const termsOf = (alt: Alt): Term[] =>
+  alt.kind === "number" ? [alt.real] : "term" in alt ? [alt.term] : "handle" in alt ? [alt.handle] : [];
+
 /** Where what a round leaves in a slot is made of what it found there. */
 function ownReads({ handle, back }: Carried, more: readonly Term[] = []): Term[] {
-  const terms = back.value.flatMap(({ alt }) => {
-    if (alt.kind === "number") return [alt.real];
-    return "term" in alt ? [alt.term] : "handle" in alt ? [alt.handle] : [];
-  });
+  const terms = back.value.flatMap(({ alt }) => termsOf(alt));
   return [...subterms([...terms, ...more], (term) => term.op !== "forall")].filter(
     ({ symbol }) => symbol === handle!.symbol,
   );

@@ -15,7 +15,7 @@ import type { Carried } from "./widen.js";
 
 type Earlier = Record<"entry" | "head", State>;
 
-const flag = (holds: Term): Num => ({ nan: FALSE, real: ite(holds, ONE, ZERO) });
+export const flag = (holds: Term): Num => ({ nan: FALSE, real: ite(holds, ONE, ZERO) });
 
 /** The ways to read a number off a value. */
 const MEASURES: { role: Quantity["role"]; applies(value: Value): boolean; of(value: Value): Num }[] = [

@@ -12,6 +12,7 @@ import { endTask, isUnshared, overlap } from "../data/races.js";
 import { reach } from "../data/reach.js";
 import { weaklyUpdated } from "../data/weak-updates.js";
 import { type Machine, REGIONS } from "../machine.js";
+import type { Pause } from "../trace.js";
 import { contentsOf } from "../values/objects.js";
 import type { Address, Pending, Value } from "../values/types.js";
 import { NOTHING, only } from "../values/value.js";
@@ -23,7 +24,7 @@ import type { Task } from "./stack.js";
 import { joinAll, type Outcome, type State } from "./state.js";
 
 /** Other tasks may have run. `stopped` is the state that they would have found. */
-export function interleave(m: Machine, stopped = m.state, isAwait = false): void {
+export function interleave(m: Machine, stopped = m.state, resumes: Pause["resumes"] = "caller"): void {
   nextHavoc(m);
   const versions = new Map<Address, Term>();
   for (const address of m.raced.keys()) {
@@ -38,17 +39,22 @@ export function interleave(m: Machine, stopped = m.state, isAwait = false): void
     }
     if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
-  recordPause(m, stopped, isAwait, versions);
+  recordPause(m, stopped, resumes, versions);
 }
 
-function recordPause(m: Machine, { path, heap }: State, isAwait = false, versions?: ReadonlyMap<Address, Term>): void {
+function recordPause(
+  m: Machine,
+  { path, heap }: State,
+  resumes: Pause["resumes"],
+  versions?: ReadonlyMap<Address, Term>,
+): void {
   if (m.refinements.interference.size === 0 || !m.alive) return;
-  m.trace.push({ kind: "pause", stopped: path, isAwait, shared: numbersChangedSince(m, heap, versions), ...m.here() });
+  m.trace.push({ kind: "pause", stopped: path, resumes, shared: numbersChangedSince(m, heap, versions), ...m.here() });
 }
 
 /** The code stops here for good, but other tasks may go on from what it leaves. */
 export function stop(m: Machine): void {
-  if ([...m.raced.keys()].some((address) => m.state.heap.get(address))) recordPause(m, m.state);
+  if ([...m.raced.keys()].some((address) => m.state.heap.get(address))) recordPause(m, m.state, "none");
 }
 
 /** A time no earlier than any of these. A replay takes the first that it can. */
@@ -64,7 +70,7 @@ export function suspend(m: Machine, ...until: Term[]): void {
   overlap(m);
   m.count.awaits++;
   m.update({ time: laterThan(m, m.state.time, ...until), suspended: true });
-  interleave(m, m.state, true);
+  interleave(m, m.state, "itself");
 }
 
 /** Records that the current task waits for those behind a promise. */

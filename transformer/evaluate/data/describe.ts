@@ -20,11 +20,9 @@ const MAX_DEPTH = 6;
 const MAX_TWIN_DEPTH = 3;
 const MAX_TUPLE = 4;
 const ESCAPED: Shape = [{ kind: "any", region: REGIONS.escaped }];
-const SHARED: Shape = [ANY_RECORD, ANY_LIST, instanceOf("")].map((shape) => ({
-  kind: "object",
-  shape,
-  region: REGIONS.shared,
-}));
+const sharedAs = (...shapes: ObjectShape[]): Shape =>
+  shapes.map((shape) => ({ kind: "object", shape, region: REGIONS.shared }));
+const SHARED = sharedAs(ANY_RECORD, ANY_LIST, instanceOf(""));
 
 /** What becomes of the objects and regions whose addresses will mean nothing where the shape is used. */
 export interface Abstraction {
@@ -120,7 +118,10 @@ class Description {
     if (object.escaped === TRUE) return ESCAPED;
     if (home === undefined) {
       const shape = share(m, only(alt));
-      return alt.kind === "any" && shape === SHARED ? [{ kind: "any", region: REGIONS.shared }] : shape;
+      if (shape !== SHARED) return shape;
+      if (alt.kind === "any") return [{ kind: "any", region: REGIONS.shared }];
+      // Whatever is done to an array, it stays one.
+      return (alt.kind === "data" ? alt.shape : object).kind === "list" ? sharedAs(ANY_LIST) : SHARED;
     }
     const contents = alt.kind === "ref" ? object : alt.kind === "data" && !isDeclared(alt) ? view(alt) : undefined;
     const movable = !contents || (depth <= MAX_DEPTH && this.isData(contents));

@@ -47,7 +47,10 @@ export class Candidates {
   private readonly sources = new Map<Fact, Candidate>();
   private work = 0;
 
-  constructor(private readonly kernel: Kernel) {}
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly effort = EFFORT,
+  ) {}
 
   propose(lemma: Lemma, filing: Filing): void {
     const candidate = this.candidateOf(lemma, filing);
@@ -77,7 +80,7 @@ export class Candidates {
 
   /** A query that only serves to find a candidate. */
   seemsImpossible(goal: Term, depth: Depth): boolean {
-    const choose = chooser({ goal, roots: [goal], depth }, { read: [goal], effort: EFFORT });
+    const choose = chooser({ goal, roots: [goal], depth }, { read: [goal], effort: this.effort });
     return this.work <= BUDGET && this.spending(() => this.kernel.refute([goal], choose)).is === "unsat";
   }
 
@@ -121,7 +124,9 @@ export class Candidates {
     const halved = new Set<Candidate>();
     while (groups.length > 0 && this.work <= BUDGET) {
       const lemmas = groups.map((group) => group.map(({ lemma }) => lemma));
-      const rejection = this.spending(() => this.kernel.admit(lemmas, (i) => chooserFor(groups[i]!, depth)));
+      const rejection = this.spending(() =>
+        this.kernel.admit(lemmas, (i) => chooserFor(groups[i]!, depth, this.effort)),
+      );
       if (!rejection) return groups.flat();
       const { group: i, answer } = rejection;
       const group = groups[i]!;
@@ -144,11 +149,11 @@ export class Candidates {
 const unattached = ({ step, conclusions }: Candidate): Term[] =>
   step && conclusions.every(({ fact }) => fact.closes) ? [step.hypothesis] : [];
 
-function chooserFor(group: readonly Candidate[], depth: Depth): Chooser {
+function chooserFor(group: readonly Candidate[], depth: Depth, effort: number): Chooser {
   const read = group.map(({ breaks }) => breaks);
   const { lemma, isOwn } = group[0]!;
   const open = isOwn && "loop" in lemma ? [...lemma.loop.scope, lemma.loop.counter] : [];
   const admits = ({ closes }: Fact): boolean => !closes || !open.includes(closes);
   const roots = [...read, ...group.flatMap(unattached)];
-  return chooser({ goal: any(read), roots, depth, admits }, { read, effort: EFFORT });
+  return chooser({ goal: any(read), roots, depth, admits }, { read, effort });
 }

@@ -1,19 +1,23 @@
 // Candidates for tasks that reserve from shared numbers, await, and only then call, settle or release: that what the
 // numbers say is taken covers the total, and all that tasks have reserved and not yet used.
 import type { LoopTotal, Tally } from "../../claims/tally.js";
+import { SLOTS } from "../../evaluate/control/slots.js";
+import type { Quantity } from "../../evaluate/trace.js";
 import { isInteger } from "../../evaluate/values/numbers.js";
 import { knownNumber } from "../../evaluate/values/value.js";
 import type { Shares } from "../../kernel/certificate.js";
 import { SHARED, TOTAL, withOperands } from "../../kernel/rules.js";
 import { add, floor, le, min, subtract } from "../../smt/arithmetic.js";
 import { and } from "../../smt/logic.js";
-import { type Term, ZERO } from "../../smt/term.js";
+import { subterms, type Term, ZERO } from "../../smt/term.js";
 import type { Search } from "../search.js";
 import { Candidates, type Proposal } from "./candidates.js";
 import { type Operand, operandOf, valid } from "./loops.js";
 import { sharedNames } from "./pauses.js";
 
 const MAX_NUMBERS = 4;
+/** One query is about every pause. */
+const EFFORT = 0.6;
 
 /** One guess at how the shared numbers `names` are used. */
 interface Scheme {
@@ -24,20 +28,39 @@ interface Scheme {
   readonly relations: readonly Term[];
 }
 
+const carriedAs = ({ totals }: Tally, name: string): Quantity[] =>
+  totals.flatMap(({ loop }) => loop.quantities.filter(({ place }) => place === name));
+
 /** What a loop finds the number at, if that is known. It saves guesses where they cost the most. */
-function startOf({ totals }: Tally, name: string): number | undefined {
-  const carried = totals.flatMap(({ loop }) => loop.quantities.filter(({ place }) => place === name));
-  return carried.map(({ entry }) => knownNumber(entry)).find((start) => start !== undefined);
+function startOf(tally: Tally, name: string): number | undefined {
+  return carriedAs(tally, name)
+    .map(({ entry }) => knownNumber(entry))
+    .find((start) => start !== undefined);
+}
+
+const isSize = (name: string): boolean => [SLOTS.length, SLOTS.size].some((slot) => name.endsWith(String(slot)));
+
+/** The shared numbers that may decide whether a call is made. A queue's length does so by way of its elements. */
+function deciding(tally: Tally): string[] {
+  const tested = new Set([...subterms(tally.addends.map(({ path }) => path.term))].map(({ symbol }) => symbol));
+  const ownersOf = (name: string): (Term | undefined)[] =>
+    [
+      ...tally.crossings.flatMap(({ pause }) => pause.shared.filter((each) => each.name === name)),
+      ...carriedAs(tally, name),
+    ].map(({ owner }) => owner);
+  return sharedNames(tally).filter(
+    (name) => isSize(name) || ownersOf(name).some((owner) => owner && tested.has(owner.symbol)),
+  );
 }
 
 /** What is taken is counted up or down in one number, and a second may hold what is only reserved. */
 function schemesFor(tally: Tally): Scheme[] {
-  const [names, limit] = [sharedNames(tally).slice(0, MAX_NUMBERS), floor(tally.bound.limit.real)];
+  const [names, limit] = [deciding(tally).slice(0, MAX_NUMBERS), floor(tally.bound.limit.real)];
   const [first, second] = SHARED;
   const [up, down] = [first.real, subtract(limit, first.real)];
   const counts = (name: string): Term[] => {
     const start = startOf(tally, name);
-    return start === undefined ? [up, down] : start === 0 ? [up] : [down];
+    return start === undefined ? (isSize(name) ? [down, up] : [up, down]) : start === 0 ? [up] : [down];
   };
   const whole = [and(isInteger(TOTAL), le(ZERO, TOTAL.real)), isInteger(first)];
   const alone = (name: string, taken: Term): Scheme => ({
@@ -85,7 +108,7 @@ function inLoop(search: Search, total: LoopTotal, { names, relations }: Scheme, 
       );
     // A task may go round with what it had before, or with an element that it has taken off a queue.
     const flags = loop.quantities.filter(({ role }) => role === "flag").map((q) => operandOf(search, q).real);
-    const held = [own(({ entry }) => entry), ...flags];
+    const held = names.some(isSize) && flags.length > 0 ? flags : [own(({ entry }) => entry), ...flags];
     const told = [theirs.head.real];
     return [about([...told, ...owners], atLeast(ZERO), true), ...held.map((least) => about(told, atLeast(least)))];
   };
@@ -97,7 +120,7 @@ function inLoop(search: Search, total: LoopTotal, { names, relations }: Scheme, 
 export function findReservations(search: Search, tally: Tally): boolean {
   const { crossings, totals } = tally;
   // With a budget of their own, since the plainer candidates may have spent theirs.
-  const candidates = new Candidates(search.kernel);
+  const candidates = new Candidates(search.kernel, EFFORT);
   return schemesFor(tally).some((scheme) => {
     const { names, measures, relations } = scheme;
     const shares = measures.map((measure): Shares => ({ rule: "shares", crossings, names, measure }));

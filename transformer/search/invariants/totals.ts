@@ -7,7 +7,7 @@ import { knownNumber } from "../../evaluate/values/value.js";
 import { memoised } from "../../memoised.js";
 import { add, ceil, floor, le, lt, max, multiply, offset, subtract } from "../../smt/arithmetic.js";
 import { and, any, eq, implies, key } from "../../smt/logic.js";
-import { constant, FALSE, isConstant, type Term, ZERO } from "../../smt/term.js";
+import { constant, FALSE, isConstant, numberOf, type Term, ZERO } from "../../smt/term.js";
 import type { Search } from "../search.js";
 import { oncePerKey } from "./keys.js";
 import { change, growsAtMost, limitsOf, type Operand, operandOf, valid } from "./loops.js";
@@ -17,6 +17,7 @@ import { matchEarlierSums } from "./prefix-sums.js";
 
 const MAX_RATES = 8;
 const MAX_BOUNDED = 20;
+const MAX_BATCHED = 6;
 
 const times = (rate: number, term: Term): Term => multiply(constant(rate), term);
 const roundsOf = (loop: Loop): Term => offset(loop.counter, 1);
@@ -122,6 +123,7 @@ export class TotalCandidates {
     return [
       ...this.equalShares(total),
       ...this.awaitedLater(total),
+      ...(tally.bound.kind === "atMost" ? [...this.batched(total), ...this.outOfBudget(total)] : []),
       ...(tally.bound.kind === "atMost" && !tally.bound.isSum
         ? oncePerKey(
             search,
@@ -143,13 +145,41 @@ export class TotalCandidates {
     return [implies(trace.returns.reached, and(valid(total), le(carried.loop.counter, change(total))))];
   }
 
+  /** For what is counted as it is put in a batch, and sent later. */
+  private batched(carried: LoopTotal): Term[] {
+    const total = operandOf(this.search, carried);
+    const [batches, counts] = [this.withRole(carried.loop, "size"), this.withRole(carried.loop, "number")];
+    const covers = (count: Operand, batch: Operand): Term =>
+      and(valid(total, count), le(add(change(total), change(batch)), change(count)));
+    return counts.flatMap((count) => batches.map((batch) => covers(count, batch))).slice(0, MAX_BATCHED);
+  }
+
+  /** For calls that are few because each uses up some of a budget: that each uses the least that would keep the limit. */
+  private outOfBudget(carried: LoopTotal): Term[] {
+    const { loop } = carried;
+    const total = operandOf(this.search, carried);
+    const numbers = this.tally.bound.isSum ? [] : loop.quantities.filter(({ role }) => role === "number");
+    return numbers.flatMap((quantity) => {
+      const q = operandOf(this.search, quantity);
+      const ends = [ZERO, ...limitsOf(loop, quantity)].map((end) => numberOf(subtract(end, q.entry.real)) ?? 0);
+      const budget = ends.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
+      const cost = Math.floor(Math.abs(budget) / (Math.floor(this.most) + 1)) + 1;
+      if (!(cost > 1 && Number.isSafeInteger(cost))) return [];
+      return and(valid(total, q), le(times(cost, change(total)), times(Math.sign(budget), change(q))));
+    });
+  }
+
+  private withRole(loop: Loop, role: Quantity["role"]): Operand[] {
+    return loop.quantities.filter((q) => q.role === role).map((q) => operandOf(this.search, q));
+  }
+
   /** For a worker that may have taken an element off a shared queue by the start of a round. */
   private holdingOne(loop: Loop, total: Operand): Term[] {
-    const withRole = (role: Quantity["role"]): Term[] =>
-      loop.quantities.filter((q) => q.role === role).map((q) => operandOf(this.search, q).real);
     const limit = floor(this.tally.bound.limit.real);
-    return withRole("size").flatMap((queue) =>
-      withRole("flag").map((held) => and(valid(total), le(add(total.real, add(queue, held)), limit))),
+    return this.withRole(loop, "size").flatMap((queue) =>
+      this.withRole(loop, "flag").map((held) =>
+        and(valid(total), le(add(total.real, add(queue.real, held.real)), limit)),
+      ),
     );
   }
 

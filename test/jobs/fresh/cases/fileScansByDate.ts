@@ -19,7 +19,7 @@ async function move(object: storage.StoredObject): Promise<boolean> {
   return true;
 }
 
-// expect unknown
+// expect proved
 export const fileScansByDate = guaranteed(
   [storage.copiesBeforeRemoving(), storage.writesUnder("scans/filed/"), storage.removesAtMost(MAX_MOVES)],
   async () => {

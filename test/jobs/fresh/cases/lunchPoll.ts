@@ -15,7 +15,7 @@ function announcement(suggestions: chat.Message[]): string {
   return `Lunch is at ${places} (${best} votes).`;
 }
 
-// expect unknown
+// expect proved
 export const lunchPoll = guaranteed(
   [chat.postsTo(CHANNEL), chat.postsAtMost(1), chat.neverSays("@channel")],
   async () => {

@@ -17,7 +17,7 @@ function unanswered(events: calendar.CalendarEvent[]): Map<string, string[]> {
   return titlesByPerson;
 }
 
-// expect unknown
+// expect proved
 export const rsvpChaser = guaranteed([chat.dmsOnce(), chat.textAtMost(1000)], async () => {
   const now = Date.now();
   const events = await calendar.events({ from: new Date(now).toISOString(), to: new Date(now + DAY_MS).toISOString() });
