@@ -4,8 +4,8 @@ import path from "node:path";
 
 export const child = (name) => path.join(import.meta.dirname, "children", name);
 
-/** Runs Node, which must succeed. Gives `wall`, `cpu`, peak `bytes`, whether it loaded `z3`, and its `output`. */
-export function sample(args, { cwd, env } = {}) {
+/** Runs Node, which must exit with `status`. Gives `wall`, `cpu`, peak `bytes`, whether it loaded `z3`, and its `output`. */
+export function sample(args, { cwd, env, status: expected = 0 } = {}) {
   const own = Object.entries(process.env).filter(([name]) => !name.startsWith("SURETY_"));
   const start = performance.now();
   const { status, output } = spawnSync(process.execPath, ["--require", child("probe.cjs"), ...args], {
@@ -16,7 +16,8 @@ export function sample(args, { cwd, env } = {}) {
     maxBuffer: Infinity,
   });
   const wall = performance.now() - start;
-  if (status !== 0) throw new Error(`node ${args.join(" ")} failed:\n${(output[1] + output[2]).slice(0, 2000)}`);
+  if (status !== expected)
+    throw new Error(`node ${args.join(" ")} exited with ${status}:\n${(output[1] + output[2]).slice(0, 2000)}`);
   return { wall, ...JSON.parse(output[3]), output: output[1] };
 }
 

@@ -6,6 +6,7 @@ import { parseArgs } from "node:util";
 import { approvals } from "./rows/approvals.mjs";
 import { cold, edited, large, nest, none, scaling, warm } from "./rows/builds.mjs";
 import { branches, flows, host, sends } from "./rows/checks.mjs";
+import { rejected } from "./rows/jobs.mjs";
 import { ledger } from "./rows/ledger.mjs";
 import { bundle, call, crowd, door, heap, order } from "./rows/runtime.mjs";
 import { markdown } from "./table.mjs";
@@ -22,6 +23,7 @@ const ROWS = {
   sends,
   branches,
   flows,
+  rejected,
   host,
   crowd,
   call,
@@ -67,7 +69,7 @@ function measure(names, runs) {
   const rows = names.flatMap((name) => {
     console.error(`Measuring ${name}`);
     try {
-      return ROWS[name]({ runs, workload: (workload) => writeWorkload(workload, scratch) });
+      return ROWS[name]({ runs, scratch, workload: (workload) => writeWorkload(workload, scratch) });
     } catch (error) {
       console.error(error.message);
       process.exitCode = 1;
