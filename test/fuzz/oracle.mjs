@@ -11,11 +11,18 @@ function partialSums(numbers) {
   return numbers.map((number) => (sum += number));
 }
 
+/** The built-in one is many times slower, and took a third of the time to generate a program. */
+function flatMapped(list, expand) {
+  const all = [];
+  for (const each of list) for (const item of expand(each)) all.push(item);
+  return all;
+}
+
 /** `from` gives the items `{ call, args }` that one call of a run adds. */
 function selection(from) {
-  const items = (run) => run.calls.flatMap((call) => from(call, run));
+  const items = (run) => flatMapped(run.calls, (call) => from(call, run));
   const completed = (run) => items(run).filter(({ call }) => call.returned);
-  const flatMap = (expand) => selection((call, run) => from(call, run).flatMap((item) => expand(item.args, call)));
+  const flatMap = (expand) => selection((call, run) => flatMapped(from(call, run), (item) => expand(item.args, call)));
   const within = (group, select, limit) =>
     partialSums(group.map(({ args }) => select(...args))).every((sum) => sum <= limit);
   const sum = (select) => ({

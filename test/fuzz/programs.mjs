@@ -129,15 +129,19 @@ function relativeFamilies({ body, parameters }) {
   ];
 }
 
+/** The tightest of a family that always held, and the one before it. */
+function fit(family, runs) {
+  const tightest = family.findIndex((text) => !runs.some((run) => breaks(run, text)));
+  const text = family.at(tightest < 0 ? -1 : tightest - 1);
+  const broken = tightest === 0 ? undefined : { text, times: runs.filter((run) => breaks(run, text)).length };
+  return { held: family[tightest], broken };
+}
+
 function fitGuarantees(families, runs, d) {
-  const held = [];
-  const broken = [];
-  for (const family of families) {
-    const tightest = family.findIndex((text) => !runs.some((run) => breaks(run, text)));
-    if (tightest >= 0) held.push(family[tightest]);
-    const justWrong = family.at(tightest < 0 ? -1 : tightest - 1);
-    if (tightest !== 0) broken.push({ text: justWrong, times: runs.filter((run) => breaks(run, justWrong)).length });
-  }
+  const fits = new Map();
+  for (const family of families) if (!fits.has(`${family}`)) fits.set(`${family}`, fit(family, runs));
+  const held = families.flatMap((family) => fits.get(`${family}`).held ?? []);
+  const broken = families.flatMap((family) => fits.get(`${family}`).broken ?? []);
   const some = (count, options) => (options.length > 0 ? d.list(count, () => d.pick(options)) : []);
   if (d.chance(0.5)) return [...new Set(some(1 + d.below(2), held))];
   const byRarity = broken.sort((a, b) => a.times - b.times).map(({ text }) => text);
