@@ -31,6 +31,8 @@ export function factoryIn(m: Machine, value: Value, name: string): Factory | und
 }
 
 export function definitionOf(m: Machine, { name }: Factory): Pick<ContractUse, "holder" | "definition"> {
+  // A bounded run only looks for a counterexample, and gives no receipt.
+  if (m.mode.rounds !== undefined) return {};
   // A constant is met before those that its initialiser reads, so the last is the one that made the contract.
   const [holder] =
     [...m.globals].findLast(

@@ -160,7 +160,8 @@ export class Counterexamples {
   /** Among the runs in which no loop goes round more often than this. */
   short(goal: string, rounds: number): Refutation | undefined {
     const run = (): Goals => goalsOf(runEntry(this.entry, this.program, this.refinements, { rounds }), this.entry);
-    if (!this.bounded.has(rounds)) this.bounded.set(rounds, this.withinLimits(run));
+    const isTooLarge = [...this.bounded].some(([fewer, goals]) => fewer < rounds && !goals);
+    if (!this.bounded.has(rounds)) this.bounded.set(rounds, isTooLarge ? undefined : this.withinLimits(run));
     const goals = this.bounded.get(rounds);
     if (!goals && rounds === 1) return this.short(goal, 0);
     const violations = this.withinLimits(() => goals && violationsOf(goals, goal));

@@ -91,7 +91,9 @@ function reasonFor({ m, trace }: Run, { violation, answer }: Open, { loss, guard
 /** The lengths of loops that are searched after each depth of proof has failed. */
 const ROUNDS = [1, 2, 4] as const;
 /** And the work, in steps, that has by then gone into trying inputs. */
-const TRIALS = [0, 60_000, 300_000] as const;
+const TRIALS = [4000, 60_000, 300_000] as const;
+/** Before the deepest proof, trials keep pace with the solver: a step for so many units of its effort. */
+const EFFORT_PER_STEP = 4;
 
 /** The candidate invariants about the totals of one obligation. */
 class Totals {
@@ -156,6 +158,8 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
   let violations = breaches.flatMap((each) => totals.plainly(each));
   for (const { formula, followsItem } of violations)
     if (followsItem && formula.free.length > 0) search.ofItems.add(formula);
+  const { session } = search.kernel;
+  const workBefore = session.work;
   let open: Open | undefined;
   for (const depth of [0, 1, 2] as const) {
     if (depth === 1 && (hasLoops || m.raced.size > 0)) violations = breaches.flatMap((each) => totals.deeply(each));
@@ -164,10 +168,14 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
     open = firstOpen(search, violations, depth);
     if (!open) return undefined;
     const short = (): Refutation | undefined => refuter?.short(goal.id, ROUNDS[depth]);
-    const tried = (): Refutation | undefined => refuter?.tried(goal.id, TRIALS[depth]);
-    // Without loops the solver is quick, and misses little.
-    const found = hasLoops ? (tried() ?? short()) : depth === 1 ? short() : tried();
-    if (found) return { failure: "refuted", ...found };
+    const earned = depth === 1 ? Math.min(TRIALS[2], (session.work - workBefore) / EFFORT_PER_STEP) : 0;
+    const tried = (): Refutation | undefined => refuter?.tried(goal.id, Math.max(TRIALS[depth], earned));
+    // Without loops the solver is quick, and misses little. With them, its shortest runs are the easiest to read.
+    const ways = !hasLoops ? [[], [short], [tried]][depth]! : depth === 0 ? [short, tried] : [tried, short];
+    for (const way of ways) {
+      const found = way();
+      if (found) return { failure: "refuted", ...found };
+    }
   }
   const { violation } = open!;
   const { formula, call } = violation;

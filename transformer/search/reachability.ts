@@ -33,7 +33,8 @@ export class Reachability {
 
   tryToRuleOut(points: readonly Point[]): void {
     const conditions = [...new Set(points.map(({ path }) => path.term))].filter((term) => !this.tried.has(term));
-    if (!isEvident(all(conditions)) || all(conditions) === FALSE) this.decide(conditions);
+    const everyOne = all(conditions);
+    if (!isEvident(everyOne) || everyOne === FALSE) this.decide(conditions, everyOne);
   }
 
   private depthFor(conditions: readonly Term[]): Depth {
@@ -42,9 +43,8 @@ export class Reachability {
     return conditions.every(({ free }) => free.length === 0) ? 1 : 0;
   }
 
-  private decide(conditions: Term[]): void {
+  private decide(conditions: Term[], everyOne: Term): void {
     const depth = this.depthFor(conditions);
-    const everyOne = all(conditions);
     const sampled = depth < 2 && holdInASample([everyOne, ...this.search.known([everyOne], 1)]);
     const together = sampled || (conditions.length > 1 && this.search.quickly([everyOne], depth).is === "sat");
     let open = together ? [] : conditions;

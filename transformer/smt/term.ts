@@ -70,7 +70,13 @@ export interface Fact {
 export type SymbolOptions = Partial<Pick<Sym, "low" | "high" | "role" | "scope" | "domain" | "roundOf">>;
 type Fields = Partial<Pick<Term, "value" | "symbol" | "coefficients" | "low" | "high" | "free">>;
 
-let table = new Map<string, Term>();
+/** The terms that have one hash. */
+interface Bucket {
+  readonly term: Term;
+  readonly rest: Bucket | undefined;
+}
+
+let table = new Map<Constant, Bucket>();
 let named = new Map<string, Sym>();
 let nextId = 0;
 let termLimit: number = LIMITS.terms;
@@ -113,19 +119,37 @@ function freeIn(args: readonly Term[]): readonly Term[] {
   return free;
 }
 
+const mix = (hash: number, part: number): number => Math.imul(hash ^ (hash >>> 15) ^ part, 0x2c1b3c6d);
+
+/** A constant or a variable is its own hash. The others' fit in one of V8's small integers. */
+function hashOf(op: Operator, args: readonly Term[], { value, symbol, coefficients }: Fields): Constant {
+  if (args.length === 0 && value !== undefined) return value;
+  let hash = mix(op.length, symbol?.id ?? 0);
+  for (const arg of args) hash = mix(hash, arg.id);
+  if (coefficients) for (const factor of coefficients) hash = mix(hash, factor);
+  return hash >> 2;
+}
+
+function areSame<T>(a: readonly T[] = [], b: readonly T[] = []): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}
+
 /** Builds a term as given. The other modules of this folder simplify first. */
 export function make(op: Operator, sort: Sort, args: readonly Term[], fields: Fields = {}): Term {
   const { value, symbol, coefficients, low = -Infinity, high = Infinity } = fields;
   if (++uses > useLimit) throw new LimitExceeded(`the proof needs more than ${useLimit} uses of terms`);
-  let key = op + sort;
-  for (const arg of args) key += ` ${arg.id}`;
-  key += `:${symbol?.id ?? coefficients?.join() ?? (Object.is(value, -0) ? "-0" : (value ?? ""))}`;
-  let term = table.get(key);
-  if (!term) {
-    if (nextId > termLimit) throw new LimitExceeded(`the proof needs more than ${LIMITS.terms} terms`);
-    term = { id: nextId++, op, sort, args, value, symbol, coefficients, low, high, free: fields.free ?? freeIn(args) };
-    table.set(key, term);
+  const hash = hashOf(op, args, fields);
+  const first = table.get(hash);
+  for (let bucket = first; bucket; bucket = bucket.rest) {
+    const { term } = bucket;
+    const isAlike = term.op === op && term.sort === sort && term.symbol === symbol && Object.is(term.value, value);
+    if (isAlike && areSame(term.args, args) && areSame(term.coefficients, coefficients)) return term;
   }
+  if (nextId > termLimit) throw new LimitExceeded(`the proof needs more than ${LIMITS.terms} terms`);
+  const free = fields.free ?? freeIn(args);
+  const term = { id: nextId++, op, sort, args, value, symbol, coefficients, low, high, free };
+  table.set(hash, { term, rest: first });
   return term;
 }
 

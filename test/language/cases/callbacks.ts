@@ -198,3 +198,15 @@ export const unreadThen = guaranteed([bank.eachAtMost(100)], async (text: string
   const order = (await { amount: 1, then }) as { amount: number };
   await pay(order.amount);
 });
+
+// expect refuted
+export const sortedThenSolved = guaranteed([bank.eachAtMost(100)], async (amounts: number[], code: number) => {
+  const [least] = amounts.toSorted((a, b) => a - b);
+  if (amounts.length === 2 && least === 7 && code * 3 + amounts[0]! === 4711) await pay(500);
+});
+
+// expect proved
+export const sortedThenChecked = guaranteed([bank.eachAtMost(100)], async (amounts: number[]) => {
+  const [least] = amounts.toSorted((a, b) => a - b);
+  if (least !== undefined && least >= 0 && least <= 100) await pay(least);
+});

@@ -164,9 +164,8 @@ export function sort<T>(this: T[], compare: Comparison<T>): T[] {
   const items = this.slice();
   while (items.length > 1 && either()) {
     const [a, b] = [items[anyIndex(items.length)]!, items[anyIndex(items.length)]!];
-    if (a === undefined || b === undefined) continue;
-    if (compare === undefined) void `${a as string}`;
-    else void +compare(a, b);
+    // A jump here would pass for a known value that steers the loop, and a bounded run would never leave it.
+    if (a !== undefined && b !== undefined) void (compare === undefined ? `${a as string}` : +compare(a, b));
   }
   refillShuffled(this, items);
   return this;
