@@ -1,5 +1,7 @@
 // Tasks that overlap with their caller and with one another.
 import { guaranteed } from "ts-surety";
+import * as bank from "../trusted/bank.js";
+import { isBlocked } from "../trusted/directory.js";
 import * as email from "../trusted/email.js";
 import { sendEmail } from "../trusted/email.js";
 import * as home from "../trusted/home.js";
@@ -291,4 +293,33 @@ export const filledBeforeItIsSent = guaranteed([email.bulkRecipientsAtMost(0)], 
   const task = pause().then(() => email.sendBulk(list, ""));
   for (const name of names) list.push(name);
   await task;
+});
+
+// expect rejected
+export const assignedOnceDeclared = guaranteed([bank.maxSpend(500)], async () => {
+  const raise = isBlocked("bob").then(() => void (amount = 900));
+  let amount = 100;
+  await raise.catch(() => {});
+  await bank.transfer("bob", amount);
+});
+
+// expect proved
+export const loweredOnceDeclared = guaranteed([bank.maxSpend(500)], async () => {
+  const lower = isBlocked("bob").then(() => void (amount = 50));
+  let amount = 100;
+  await lower.catch(() => {});
+  await bank.transfer("bob", amount);
+});
+
+// expect rejected
+export const assignedOnceItsGetterIsGone = guaranteed([bank.maxSpend(500)], async () => {
+  const order: { amount?: number } = {
+    get amount() {
+      return 1;
+    },
+  };
+  const raise = isBlocked("bob").then(() => void (order.amount = 900));
+  delete order.amount;
+  await raise.catch(() => {});
+  await bank.transfer("bob", order.amount ?? 0);
 });

@@ -7,6 +7,7 @@ import { and, eq, not } from "../../smt/logic.js";
 import { constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { callUnread, escape } from "../data/escape.js";
 import { cases, disturb, load, resolve, store } from "../data/memory.js";
+import { noteRead } from "../data/races.js";
 import { holdsCode, reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
 import { PLACES } from "../data/weak-updates.js";
@@ -98,6 +99,8 @@ function setInRecord(m: Machine, target: Ref | Data, name: Name, value: Value): 
       "Use a static field.",
     );
   }
+  // What is there decides what the write does, and another task may change that.
+  if (target.kind === "ref") noteRead(m, target.address, knownKey(name) ?? PLACES.anyName);
   const met = interceptors(m, record, name);
   if (isPrivate(name)) m.failIf(isHole(met));
   const special = met.filter(({ alt }) => alt.kind === "accessor" || alt.kind === "field");
