@@ -5,7 +5,7 @@ import type { GlobalId, Span } from "../ir/nodes.js";
 import { FALSE, type Term } from "../smt/term.js";
 import type { Heap } from "./control/heap.js";
 import type { Path } from "./control/path.js";
-import type { Num, Value } from "./values/types.js";
+import type { Address, Num, Value } from "./values/types.js";
 
 export interface Trace {
   /** The list of arguments, as it was when the entry was called. */
@@ -150,11 +150,15 @@ export interface Pause extends Point {
   readonly stopped: Path;
   /** Which code goes on from here: that which stopped, the code that called it, or none. */
   readonly resumes: "itself" | "caller" | "none";
+  readonly isInTask: boolean;
+  /** The objects that other tasks may have changed meanwhile. */
+  readonly changed: readonly Address[];
   readonly shared: readonly SharedNumber[];
 }
 
 export interface SharedNumber {
   readonly name: string;
+  readonly holder: Address;
   readonly before: MaybeNum;
   readonly after: MaybeNum;
   /** The unknown that facts about `after` belong to. Absent if it cannot have changed. */

@@ -180,3 +180,29 @@ export const workersTakeAfterAwaiting = guaranteed([email.atMost(1)], async (all
   };
   await Promise.all([worker(), worker()]);
 });
+
+// expect rejected
+export const resetByAnEarlyTask = guaranteed([email.atMost(100)], async (start: unknown, all: string[]) => {
+  let sent = start as number;
+  const reset = isBlocked(BOB).then(() => void (sent = 0));
+  sent = 0;
+  const send = async (to: string) => {
+    if (sent >= 100) return;
+    sent++;
+    await sendEmail(to, "hi");
+  };
+  await Promise.all([reset, ...all.map(send)]);
+  await send(BOB);
+});
+
+// expect proved
+export const afterUnrelatedTasks = guaranteed([email.atMost(100)], async (all: string[]) => {
+  await Promise.all([isBlocked(BOB).catch(() => false), users()]);
+  const quota = { sent: 0 };
+  const send = async (to: string) => {
+    if (quota.sent >= 100) return;
+    quota.sent++;
+    await sendEmail(to, "hi");
+  };
+  await Promise.all(all.map(send));
+});

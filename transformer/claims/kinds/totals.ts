@@ -25,17 +25,19 @@ function onceReturned({ m, trace }: Reader, { isSum }: Bound, addend: Addend): A
 /** The addends and the pauses between them, if overlapping tasks may keep the limit by a number that they share. */
 function withPauses({ m, trace }: Reader, addends: readonly Addend[]): Addend[] | undefined {
   const all = stepsOfKind(trace.steps, "pause");
-  // Until there is something to share, and a task that could be running, nothing can happen during a pause.
-  const first = all.find(({ step }) => step.shared.some(({ after, owner }) => owner && after.is !== FALSE));
-  if (!first || m.mode.rounds !== undefined || addends.length === 0) return undefined;
-  const precedes = ({ order, loops }: (typeof all)[number]): boolean =>
-    addends.every(({ of }) => order < of.order && !loops.some((loop) => of.loops.includes(loop)));
-  const pauses = all
-    .filter((each) => each.order >= first.order || !precedes(each))
-    .map(({ step, loops, order }): Addend => {
-      const of = { ...addends[0]!.of, point: step, loops, order };
-      return { of, path: step.path, amount: numeral(0), pause: step };
-    });
+  const numbers = all.flatMap(({ step }) => step.shared.filter(({ after, owner }) => owner && after.is !== FALSE));
+  if (numbers.length === 0 || m.mode.rounds !== undefined || addends.length === 0) return undefined;
+  // Code that is evaluated before any call, and before tasks share a number, has no part in the total. A task's pause
+  // lasts while later code runs, so it is left out only with the whole of its task.
+  const holders = new Set(numbers.map(({ holder }) => holder));
+  const matters = ({ step, order, loops }: (typeof all)[number]): boolean =>
+    step.changed.some((address) => holders.has(address)) ||
+    addends.some(({ of }) => of.order < order || loops.some((loop) => of.loops.includes(loop)));
+  const first = all.slice(0, all.findIndex(matters)).findLastIndex(({ step }) => !step.isInTask) + 1;
+  const pauses = all.slice(first).map(({ step, loops, order }): Addend => {
+    const of = { ...addends[0]!.of, point: step, loops, order };
+    return { of, path: step.path, amount: numeral(0), pause: step };
+  });
   const merged = [...addends, ...pauses].sort((a, b) => a.of.order - b.of.order);
   return merged.some(({ of }) => of.loops.some((loop) => loop.recursive)) ? undefined : merged;
 }

@@ -37,7 +37,8 @@ export function numbersChangedSince(m: Machine, earlier: Heap, versions?: Readon
       const earlierValue = slots.get(name)?.value;
       // A value of unknown kind may be a number too.
       if (over || !earlierValue || earlierValue.some(({ alt }) => alt.kind === "any")) return [];
-      return [{ name: placeName(address, name), before: numberIn(earlierValue), after: numberIn(value), owner }];
+      const [before, after] = [numberIn(earlierValue), numberIn(value)];
+      return [{ name: placeName(address, name), holder: address, before, after, owner }];
     });
   });
 }

@@ -49,7 +49,8 @@ function recordPause(
   versions?: ReadonlyMap<Address, Term>,
 ): void {
   if (m.refinements.interference.size === 0 || !m.alive) return;
-  m.trace.push({ kind: "pause", stopped: path, resumes, shared: numbersChangedSince(m, heap, versions), ...m.here() });
+  const [changed, shared] = [[...(versions?.keys() ?? [])], numbersChangedSince(m, heap, versions)];
+  m.trace.push({ kind: "pause", stopped: path, resumes, isInTask: m.tasks.length > 0, changed, shared, ...m.here() });
 }
 
 /** The code stops here for good, but other tasks may go on from what it leaves. */
