@@ -97,6 +97,8 @@ export class Clauses {
   }
 
   below(of: Quantity, limit: Rational, isStrict: boolean): Literal {
+    // Search calls this too, and a formula may later be given the same literal.
+    if (this.quantities[of.id] !== of || limit.bottom <= 0n) throw new Error("That is no bound of this problem.");
     const greatest = of.isWhole && whole(isStrict ? -floorOf(negative(limit)) - 1n : floorOf(limit));
     const upper = { of, isUpper: true, isStrict: !greatest && isStrict, limit: greatest || limit };
     return this.once(`${of.id} ${upper.isStrict} ${keyOf(upper.limit)}`, () => {
