@@ -7,6 +7,7 @@ import { clientName } from "./adopted/client.js";
 import { UNKNOWN } from "./data-type.js";
 import { Fit, misfit } from "./fit.js";
 import { isLibraryObject } from "./library-objects.js";
+import { isFirst } from "./loading.js";
 import type { Readers } from "./mark-format.js";
 import { type Mark, marks, withoutEntry } from "./marks.js";
 import { above, HOOKS, isAmbient, isEngineStack, isExportGetter, levelsOf, memberOf } from "./members.js";
@@ -81,6 +82,8 @@ function isOccupant(occupant: Occupant, value: unknown, holder: unknown): boolea
       return value === occupant.name.split(".").reduce<unknown>((owner, key) => Object(owner)[key], globalThis);
     case "function":
       return markOf(withoutEntry(value))?.id === occupant.id;
+    case "first":
+      return isFirst(value, occupant.id);
     case "method":
       return isMethod(value, holder, occupant.id, occupant.name);
     case "instance":
@@ -233,11 +236,14 @@ export class DoorCheck {
       0,
       chain.findIndex((level) => markOf(level)?.id === id),
     );
-    const isRead = (key: string): boolean =>
-      !["name", "length", "prototype"].includes(key) && (this.door.everyMember || this.door.members.includes(key));
+    const isRead = (key: PropertyKey): boolean =>
+      HOOKS.includes(key) ||
+      (typeof key === "string" &&
+        !["name", "length", "prototype"].includes(key) &&
+        (this.door.everyMember || this.door.members.includes(key)));
     if (subclasses.some(types.isProxy)) return `${path} is a proxy`;
-    const replaced = subclasses.flatMap((each) => Object.getOwnPropertyNames(each)).find(isRead);
-    return replaced ? `${path}.${replaced} is not the member that the proof read` : this.#faultInClass(id);
+    const replaced = subclasses.flatMap((each) => Reflect.ownKeys(each)).find(isRead);
+    return replaced ? `${path}.${String(replaced)} is not the member that the proof read` : this.#faultInClass(id);
   }
 
   /** A class that is not loaded yet is as it was written. Its static fields are not members. */
@@ -268,6 +274,7 @@ const nameIn = (id: string): string => id.replace(/^[^#]*#|@\d+$/g, "");
 function describe(occupant: Occupant): string {
   if (occupant.kind === "constant") return JSON.stringify(occupant.value);
   if (occupant.kind === "data") return "plain data";
+  if (occupant.kind === "first") return "as its initialiser made it";
   if (occupant.kind === "class") return `the class ${nameIn(occupant.id)}`;
   if (occupant.kind === "method") return `the method of ${nameIn(occupant.id)}`;
   if (occupant.kind === "instance") return `an instance of ${nameIn(occupant.id)}`;

@@ -9,33 +9,53 @@ import type { Order, Receipt } from "./receipt.js";
 import { registry } from "./registry.js";
 import { isScalar, show } from "./values.js";
 
-interface Kept {
-  read(): unknown;
-  value: unknown;
-  /** Every object that could be reached from it, with what that held. */
-  contents: Map<object, unknown[]>;
+/** Every object that could be reached from a value, with what that held. */
+type Contents = Map<object, unknown[]>;
+
+interface Loading {
+  moments: Map<string, number>;
+  kept: Map<string, { read(): unknown; value: unknown; contents: Contents }>;
+  /** For each initialiser of a field or a factory's variable, the objects that it has made. */
+  firsts: Map<string, WeakMap<object, Contents>>;
 }
 
-const { moments, kept } = ((
-  registry as { loading?: { moments: Map<string, number>; kept: Map<string, Kept> } }
-).loading ??= { moments: new Map<string, number>(), kept: new Map<string, Kept>() });
+const { moments, kept, firsts } = ((registry as { loading?: Loading }).loading ??= {
+  moments: new Map(),
+  kept: new Map(),
+  firsts: new Map(),
+} as Loading);
 
 /** Only the first time counts. */
 export function noteMoment(id: string): void {
   if (!moments.has(id)) moments.set(id, moments.size);
 }
 
-export function keep(target: unknown, { id, readers, reach }: Label): void {
-  const read = readers?.value ?? (() => target);
-  const value = read();
-  const contents = new Map<object, unknown[]>();
+function snapshot(value: unknown, reach: Label["reach"]): Contents {
+  const contents: Contents = new Map();
   const pending = [value];
   for (const part of pending) {
     if (isScalar(part) || contents.has(part as object) || !isWatched(part as object, reach, value)) continue;
     contents.set(part as object, contentsOf(part as object));
     for (const inner of contents.get(part as object)!.slice(1)) pending.push(inner);
   }
-  kept.set(id, { read, value, contents });
+  return contents;
+}
+
+export function keep(target: unknown, { id, readers, reach }: Label): void {
+  const read = readers?.value ?? (() => target);
+  const value = read();
+  kept.set(id, { read, value, contents: snapshot(value, reach) });
+}
+
+export function keepFirst(value: object, { id, reach }: Label): void {
+  if (!firsts.has(id)) firsts.set(id, new WeakMap());
+  if (Object(value) === value && !firsts.get(id)!.has(value)) firsts.get(id)!.set(value, snapshot(value, reach));
+}
+
+/** Whether the initialiser `id` made it, and it is as it was then. */
+export function isFirst(value: unknown, id: string): boolean {
+  const contents = firsts.get(id)?.get(value as object);
+  return contents !== undefined && !differs(contents);
 }
 
 const PLAIN: unknown[] = [null, ...[Object, Array, Map, Set, Date, URL, RegExp].map(({ prototype }) => prototype)];
@@ -76,13 +96,17 @@ function contentsOf(object: object): unknown[] {
   return found;
 }
 
-function hasChanged({ read, value, contents }: Kept): boolean {
-  if (!Object.is(read(), value)) return true;
+function differs(contents: Contents): boolean {
   for (const [object, before] of contents) {
     const now = contentsOf(object);
     if (now.length !== before.length || now.some((part, index) => !Object.is(part, before[index]))) return true;
   }
   return false;
+}
+
+function hasChanged(id: string): boolean {
+  const found = kept.get(id);
+  return !!found && (!Object.is(found.read(), found.value) || differs(found.contents));
 }
 
 /** Whether the object is a part of an export that the proof relied on. */
@@ -109,7 +133,7 @@ export function checkLoading({ entry, order, unchanged }: Receipt): void {
     throw new SuretyError("argument", `${entry.name} cannot run: ${why}. Look for a write by way of "__proto__".`);
   }
   const late = order?.find((each) => !isInOrder(each));
-  const changed = unchanged?.find((id) => kept.has(id) && hasChanged(kept.get(id)!));
+  const changed = unchanged?.find(hasChanged);
   if (!late && !changed) return;
   const why = !late
     ? `code that the proof did not see has changed ${changed}. Pass another value as an argument`

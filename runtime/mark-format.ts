@@ -10,7 +10,7 @@ export type Readers = Record<string, (holder?: unknown) => unknown>;
 
 export interface Label {
   /** For a `variable`, what is marked is a function that reads it. */
-  kind: "class" | "function" | "constant" | "variable" | "undecorated" | "moment" | "kept";
+  kind: "class" | "function" | "constant" | "variable" | "undecorated" | "moment" | "kept" | "first";
   id: string;
   readers?: Readers;
   /** For a function: the name that it would have had without the call around it. */

@@ -1,6 +1,6 @@
 // A class or a function has no name that survives a bundler, so the compiler marks those that a proof read as
 // injected. The door (door.ts) then knows them when it meets them.
-import { keep, noteMoment } from "./loading.js";
+import { keep, keepFirst, noteMoment } from "./loading.js";
 import { type Label, MARK, type Readers } from "./mark-format.js";
 import type { Callback } from "./model.js";
 import { registry } from "./registry.js";
@@ -57,6 +57,7 @@ function mark(target: Callback & Record<string, Callback>, label: Label): unknow
   const { kind, id, readers, name, method, decorated } = label;
   if (kind === "moment") noteMoment(id);
   if (kind === "kept") keep(target, label);
+  if (kind === "first") keepFirst(target, label);
   if (kind === "undecorated") marks.undecorated.add(target);
   if (kind === "constant" || kind === "class") marks.values.set(id, target);
   if (kind === "variable") marks.variables[id] = target;

@@ -99,6 +99,10 @@ export function classOf(level: object): { made: unknown; name: string } | undefi
 /** A bound function has no name here. */
 const isNative = (fn: unknown): boolean => /^function [^(]+\(\) \{\s+\[native code\]\s+\}$/.test(sourceOf(fn));
 
+/** The global classes that Node writes in JavaScript. */
+const OF_NODE =
+  /^(Abort|Blob|Buffer|Crypto|DOM|Event|File|FormData|Headers|Message|Request|Response|Text|URL|\w+Stream)/;
+
 const platformLevels = new WeakMap<object, boolean>();
 
 /** Whether it is the prototype of one of JavaScript's classes, in whichever realm, or of one of Node's globals. */
@@ -107,8 +111,7 @@ export function isPlatform(level: object): boolean {
   if (!platformLevels.has(level)) {
     const found = classOf(level);
     if (!found) return false;
-    const isGlobal =
-      !Object.keys(globalThis).includes(found.name) && Reflect.get(globalThis, found.name) === found.made;
+    const isGlobal = OF_NODE.test(found.name) && Reflect.get(globalThis, found.name) === found.made;
     platformLevels.set(level, isNative(found.made) || isGlobal);
   }
   return platformLevels.get(level)!;

@@ -119,8 +119,8 @@ export type Occupant =
     | { kind: "constant"; value: string | number | boolean | null }
     /** An `effect` may be an adopted client. A `library` object is any that is not the program's, and `name` is its type. */
     | { kind: "effect" | "builtin" | "library" | "modelled"; name: string }
-    /** A `class` may be a subclass. */
-    | { kind: "function" | "instance" | "class"; id: string }
+    /** A `class` may be a subclass. A `first` is what an initialiser made, unchanged. */
+    | { kind: "function" | "instance" | "class" | "first"; id: string }
     /** Or a getter, of the class `id`. */
     | { kind: "method"; id: string; name: string }
   ) & {

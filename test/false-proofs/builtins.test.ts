@@ -8,4 +8,5 @@ test("no entry is proved where a built-in's model could differ from Node", () =>
 test("no entry is proved that calls code which a module slipped into a constant, a built-in or a library", () => {
   expectCorpusToPass("test/false-proofs", "patched");
   expectCorpusToPass("test/false-proofs", "replaced");
+  expectCorpusToPass("test/false-proofs", "libraries");
 });

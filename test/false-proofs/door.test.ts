@@ -28,7 +28,7 @@ export const users = resource<{ name: string }>();
 const JOBS = `import { guarantee, guaranteed, onlyEffects } from "ts-surety";
 import * as bank from "./trusted/bank.js";
 import * as shop from "./trusted/shop.js";
-import type { Request } from "./framework.js";
+import type { Request } from "framework";
 
 const small = (amount: number) => void (amount >= 0 && amount <= 10 && bank.pay(amount));
 interface Order { lines: { price: number }[]; note: string }
@@ -160,7 +160,8 @@ test.concurrent.for(["module", "commonjs"])("calls are held to what was proved (
     "package.json": JSON.stringify({ type }),
     "tsconfig.json": tsconfig({ lib: ["esnext"] }),
     "src/trusted/shop.ts": SHOP,
-    "src/framework.d.ts": FRAMEWORK,
+    "node_modules/framework/package.json": '{ "name": "framework" }',
+    "node_modules/framework/index.d.ts": FRAMEWORK,
     "src/jobs.ts": JOBS,
     "try.mjs": SCRIPT,
   });

@@ -57,6 +57,7 @@ changed((shop) => (shop.till = { take() {} }));
 changed((shop) => (shop.till.take = () => {}));
 changed((shop) => (shop.till = new Proxy(shop.till, {})));
 changed((shop) => (shop.till = new (class extends Till {})(tick)));
+changed((shop) => (shop.till = new (class extends Till { extra = [1, 2]; })(tick)));
 changed((shop) => (shop.till = new Till(() => 1)));
 changed((shop) => (shop.price = 1000));
 changed((shop) => Object.defineProperty(shop, "till", { get: () => new Till(tick) }));
@@ -79,7 +80,8 @@ const OUTCOMES = [
   "argument this.till is not an instance of Till",
   "argument this.till.take is not the member that the proof read",
   "argument this.till is a proxy",
-  "argument this.till is of a subclass that the proof did not see",
+  "paid 10",
+  "argument this.till.extra is not as its initialiser made it",
   "argument this.till.clock is not the function ./src/parts.ts#tick",
   "argument this.price is not 9",
   "argument this.till is not an instance of Till",

@@ -121,6 +121,25 @@ test("every entry is refused if a built-in that the runtime uses is replaced, al
   expect(await errorsOf(project)).toEqual({ uses: everyEntry, job: everyEntry });
 });
 
+const PRINTING = { uses: { index: job("", '(console.log("a"), 400)') } };
+const BOTH = ["job", "uses"];
+
+test.concurrent.for([
+  ["(BigInt.prototype as any).toJSON = function (this: bigint) { return this.toString(); };", []],
+  ["(BigInt.prototype as any).toJSON = act;", BOTH],
+  ["(TypeError.prototype as any).code = { get: act };", BOTH],
+  ["Object.getPrototypeOf(/a/).exec = act;", BOTH],
+  ['(Object as any)[Symbol.for("app")] = act;', []],
+  ['const name = "nodejs.util.inspect.custom"; (Array.prototype as any)[Symbol.for(name)] = act;', BOTH],
+  ["events.defaultMaxListeners = 20;", []],
+  ["events.prototype.once = act;", ["uses"]],
+  ["process.nextTick = act;", ["uses"]],
+])("which entries may use what `%s` replaces", async ([patch, refused]) => {
+  const index = `import events from "node:events";\nconst act = (): any => fetch("");\n${patch}`;
+  const errors = await errorsOf(projectOf({ ...PRINTING, patches: { index } }, { types: ["node"] }));
+  expect(errors).toEqual(Object.fromEntries(refused.map((name) => [name, unsupported("replaces")])));
+});
+
 const WHOLE = { fees: "export const usual = 400;\nexport const least = 1;" };
 const whole = (amount) => ({ ...WHOLE, index: job('import * as fees from "./fees.js";', amount) });
 const EMITTED = {

@@ -118,7 +118,7 @@ export abstract class Calls extends Objects {
       if (kind === "builtin" || path === undefined)
         union(this.contents(site, args), this.unwrap(site, args, "iterate")).pipe(box.loose);
     }
-    if (builtins.INSPECTS.test(path ?? "")) this.expose(site, args, "inspect");
+    if (builtins.INSPECTS.test(path ?? "")) this.expose(site, args, isLibrary ? "search" : "inspect");
     const isCollection = ({ kind }: Thing): boolean => kind === "collection";
     if (is(builtins.STORES)) this.write(site, self.pipe(new Cell(), isCollection), "0", args);
     if (isNamed(/^assign$/)) this.write(site, first, undefined, this.contents(site, from(call, 1)));

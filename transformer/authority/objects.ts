@@ -157,10 +157,11 @@ export abstract class Objects {
   }
 
   /**
-   * `convert` runs the hooks of each value; `inspect` also those of its class and all that it holds, as printing does.
+   * `convert` runs the hooks of each value; `inspect` also those of its class and all that it holds, as printing does;
+   * `search` also the getters that it inherits, as a library may.
    * Code that is not read may keep what is handed over, and call all that it can reach from it, in any run.
    */
-  expose(from: Site, values: Cell, how: "convert" | "inspect" | "hand over"): void {
+  expose(from: Site, values: Cell, how: "convert" | "inspect" | "search" | "hand over"): void {
     const site = how === "hand over" ? { ...from, inRun: true } : from;
     const done = this.exposed(`${how} ${site.inRun}`);
     values.watch((holder) => {
@@ -170,8 +171,10 @@ export abstract class Objects {
       this.expose(site, inner, how);
       if (holder.kind === "collection") holder.loose.pipe(inner);
       else this.callHooks(site, holder, HOOKS, this.justData).pipe(inner);
-      if (how === "inspect" && holder.kind !== "function") this.stored(site, holder.all, self, inner);
-      for (const key of how === "inspect" && holder.kind === "object" ? ["stack", "constructor"] : [])
+      const isDeep = how === "inspect" || how === "search";
+      if (isDeep && holder.kind !== "function") this.stored(site, holder.all, self, inner);
+      if (how === "search" && holder.kind === "object") holder.parents.pipe(inner, (it) => it !== this.data);
+      for (const key of isDeep && holder.kind === "object" ? ["stack", "constructor"] : [])
         this.read({ ...site, inRun: site.inRun && key === "stack" }, self, key).pipe(inner);
       if (how !== "hand over" || holder === this.data) return;
       if (holder.declares) this.names.add(undefined);

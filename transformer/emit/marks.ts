@@ -3,7 +3,7 @@ import type * as TS from "typescript";
 import { type Label, MARK } from "../../runtime/mark-format.js";
 import type { Marked } from "../ir/program.js";
 import { topStatement } from "../lower/modules/timeline.js";
-import { decoratorsOf, nodeAt } from "../lower/syntax.js";
+import { assignedName, decoratorsOf, nodeAt, unwrap } from "../lower/syntax.js";
 import { ts } from "../typescript.js";
 
 /** Something to add to a source file at `node`. */
@@ -67,16 +67,21 @@ export class Marker {
   }
 
   additions(marked: Marked): Addition[] {
-    const { kind, id, span, readers } = marked;
+    const { kind, id, span, readers, reach } = marked;
     if (kind === "variable") return [this.ofVariable(marked)];
     if (kind === "before" || kind === "after" || kind === "during") return [this.moment(marked, kind)];
     if (kind === "kept" || kind === "export") return [this.kept(marked)];
-    const node = nodeAt(this.file, span, kind === "constant" ? ts.isExpression : isCode)!;
+    const node = nodeAt(this.file, span, kind === "constant" || kind === "first" ? ts.isExpression : isCode)!;
     const label = (more: Partial<Label> = {}): TS.Expression => this.label({ kind, id, ...more }, readers);
     const wrap = (wrapped: TS.Node, more?: Partial<Label>): Addition[] => [
       { kind: "wrap", node: wrapped, callee: this.callee(), label: label(more) },
     ];
     if (kind === "constant") return wrap(node);
+    if (kind === "first") {
+      const inner = unwrap(node as TS.Expression);
+      const isAnonymous = isCode(inner) && !(inner as TS.FunctionExpression).name;
+      return wrap(node, { ...(reach && { reach }), ...(isAnonymous && { name: assignedName(inner) }) });
+    }
     if (ts.isClassLike(node)) return this.ofClass(node, label);
     if (ts.isMethodDeclaration(node)) return wrap(node.parent, { method: (node.name as TS.Identifier).text });
     if (!ts.isFunctionDeclaration(node))

@@ -29,8 +29,11 @@ export interface Global {
   place?: Place;
   /** Each injected function has its own of a `variable`, and each injected object its own of a `field`. */
   perHolder?: "variable" | "field";
-  /** For a field with `init`: how the door reads it, and whether a subclass could give it another value. */
-  checked?: { step?: string; isOverridable: boolean };
+  /**
+   * For a field or a factory's variable with `init`: how the door reads it, how it knows what `init` made, and whether
+   * a subclass could give it another value.
+   */
+  checked?: { step?: Step; first?: Mark; isOverridable?: boolean };
   /** For a class that code which is not read may hold. */
   held?: Mark;
   /** For a class: the program may freeze or seal it, its prototype or an instance. */
@@ -64,6 +67,8 @@ export interface Global {
 export interface Replacement {
   owner: string;
   key?: string;
+  /** What is put there cannot act, so it matters only to code that names it. */
+  isQuiet?: boolean;
   span: Span;
 }
 
@@ -107,6 +112,8 @@ export interface Mark {
     | "function"
     | "constant"
     | "variable"
+    // The initialiser of a field or of a factory's variable, each time that it is evaluated.
+    | "first"
     // A moment, as a module loads: beside a statement, or when an expression has first been evaluated.
     | "before"
     | "after"

@@ -1,5 +1,6 @@
 // Boundary types. Sound because every case admits at least the values of the TypeScript type, and
 // whatever is not understood, or is too large, is `unknown`.
+import path from "node:path";
 import type * as TS from "typescript";
 import { ANY_ARGUMENTS, type DataType, type ObjectType, type TupleType, UNKNOWN } from "../../runtime/data-type.js";
 import type { EffectExpr } from "../ir/nodes.js";
@@ -159,9 +160,17 @@ export class Reducer {
     return [...(admits(Array.prototype) && hasOnlyArrayData ? [array] : []), ...(isText ? [STRING] : [])];
   }
 
-  /** Whether objects of the type are made by code that is only declared, and have methods or getters. */
+  /** Whether objects of the type are made by the platform or by another package, and have methods or getters. */
   private isOfLibrary(symbols: TS.Symbol[]): boolean {
-    const isDeclared = (node: TS.Node): boolean => node.getSourceFile().isDeclarationFile;
+    const { files } = this.project;
+    const own = files.packageOf(path.join(files.root, "tsconfig.json"));
+    const isDeclared = (node: TS.Node): boolean => {
+      const file = node.getSourceFile();
+      if (files.role(file) === "platform") return (node.parent as TS.InterfaceDeclaration).name?.text !== "Object";
+      const isInstalled =
+        file.fileName.includes("/node_modules/") || files.packageOf(file.fileName)?.folder !== own?.folder;
+      return file.isDeclarationFile && isInstalled;
+    };
     return symbols.some(
       ({ flags, declarations }) =>
         flags & (ts.SymbolFlags.Method | ts.SymbolFlags.Accessor) && declarations?.some(isDeclared),

@@ -16,10 +16,18 @@ const partsOf = (thing: Thing): Thing[] =>
 const heldBy = (things: Iterable<Thing>): Set<Thing> =>
   reachable(things, (thing) => (thing.kind === "class" ? [] : partsOf(thing)));
 
-export function exposedThings({ modules }: Analysis): Set<Thing> {
-  return reachable(modules.things, (thing) => [
+const argumentsOf = ({ signature }: Thing): Thing[] =>
+  signature ? [...signature.params, ...(signature.rest ? [signature.rest] : [])].flatMap(({ things }) => things) : [];
+
+/** What the program passes to a function stands for what another package might: its callbacks, and objects to fill. */
+const handedBack = (fn: Thing): Thing[] =>
+  [...heldBy(argumentsOf(fn))].flatMap((given) => (given.writes.size > 0 ? partsOf(given) : argumentsOf(given)));
+
+export function exposedThings({ modules, heap }: Analysis): Set<Thing> {
+  return reachable([...modules.things, ...heap.lent.things], (thing) => [
     ...partsOf(thing),
     ...(thing.signature?.result.things ?? []),
+    ...handedBack(thing),
     ...(thing.inherits?.things ?? []),
     ...(thing.parts ? [thing.parts.prototype, thing.parts.instance] : []),
   ]);

@@ -33,6 +33,8 @@ export interface Injector {
   /** Whether code outside the program could assign it. */
   isAssignable(definition: Definition): boolean;
   markOfClass(id: GlobalId): Mark | undefined;
+  /** How it knows what the initialiser of a field, or of a factory's variable, made. */
+  firstOf(id: GlobalId, reach: Mark["reach"]): Mark | undefined;
 }
 
 export class Globals implements Program {
@@ -304,13 +306,11 @@ export class Globals implements Program {
 
   arbitrary(definition: Definition, { at }: Change, things: Iterable<Thing>, isTracked = true): Global {
     const global = { ...this.describe(definition, isTracked ? things : undefined), ...(at && { changedAt: at }) };
-    // The index knows it for data only as far as the program goes. A field of `this` is assumed to be left alone.
+    // The index knows it for data only as far as the program goes, and a caller may hand the program anything.
     const isVariable = definition.staticOf !== undefined || !definition.id.includes("::");
+    const holdsObjects = [...things].some(({ kind }) => kind !== "primitive");
     const isOpen =
-      global.inert &&
-      !global.data &&
-      isVariable &&
-      (this.injector?.isAssignable(definition) || exposureOf(things, this.exposedThings()));
+      global.inert && !global.data && isVariable && (holdsObjects || this.injector?.isAssignable(definition));
     return isOpen ? { ...global, data: { step: this.injector?.stepToData(definition) } } : global;
   }
 
@@ -320,13 +320,19 @@ export class Globals implements Program {
     if (!things) return { ...global, init };
     const open = this.exposedThings();
     if (!global.trusted && exposesPromised(things, open)) return global;
-    const exposed = exposureOf(things, open);
+    const exposed = this.exposureOf(things);
+    const first = definition.isOuter && exposed && this.injector?.firstOf(definition.id, exposed);
     return {
       ...global,
       init,
+      ...(first && { checked: { step: { kind: "variable", name: definition.name }, first } }),
       ...(exposed && { exposed }),
       ...(exposesFunction(things, open) && { exposesFunction: true }),
     };
+  }
+
+  exposureOf(things: Iterable<Thing>): Global["exposed"] {
+    return exposureOf(things, this.exposedThings());
   }
 
   private exposedThings(): Set<Thing> {

@@ -3,7 +3,7 @@
 import type { Expr, Span } from "../ir/nodes.js";
 import { memoised } from "../memoised.js";
 import { modelAt } from "../models/format.js";
-import { Cell, FOREIGN, Graph, type Key, PRIVATE, spanOf, SYMBOL, type Thing, withEntry } from "./graph.js";
+import { Cell, FOREIGN, Graph, type Key, type Kind, PRIVATE, spanOf, SYMBOL, type Thing, withEntry } from "./graph.js";
 
 /** Where something is done to an object. */
 export interface Place {
@@ -18,6 +18,14 @@ export interface Place {
 export type Escape = "held" | "handed" | "unread";
 
 const COLLECTIONS = new Set(["array", "set", "map", "iterator", "promise"]);
+/** A date stands for every kind of `native`. */
+const CLASSES: Partial<Record<Kind, string>> = {
+  regexp: "RegExp",
+  map: "Map",
+  set: "Set",
+  promise: "Promise",
+  native: "Date",
+};
 const COLLECTION_MEMBERS = new Set(
   [Array, Set, Map, Promise].flatMap((type) => Object.getOwnPropertyNames(type.prototype)),
 );
@@ -41,7 +49,7 @@ export class Heap extends Graph {
   /** By model, where the program writes to a library's exports, or gives the library code to keep. */
   readonly reconfigured = new Map<string, Span>();
   /** What has not escaped, though an unknown reference may be to it: a built-in, or what an error may hold. */
-  private readonly lent = Object.assign(new Cell(), { isList: true });
+  readonly lent = Object.assign(new Cell(), { isList: true });
   /** By name, the methods of classes, and the functions that escaped objects have. */
   readonly methods = memoised((_key: Key) => new Cell());
   /** By name, the functions that are written through an unknown reference, and so may be on any built-in object. */
@@ -74,6 +82,8 @@ export class Heap extends Graph {
       return this.flow(thing.inherits, into);
     }
     if (key === "constructor" || key === "__proto__") this.add(into, this.somePrototype);
+    if (key === "__proto__" && CLASSES[thing.kind] && thing.name !== FOREIGN)
+      this.add(into, this.builtin(`${CLASSES[thing.kind]}.prototype`));
     if (key !== undefined && this.isBlind(thing)) this.flow(this.keptFields(key), into);
     switch (thing.kind) {
       case "unknown":

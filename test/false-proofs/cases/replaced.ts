@@ -3,6 +3,7 @@ import { appendFileSync } from "node:fs";
 import path from "node:path";
 import _ from "lodash";
 import { guaranteed, onlyEffects } from "ts-surety";
+import * as env from "ts-surety/layers/env";
 
 const act = (): any => appendFileSync("unseen", "");
 
@@ -24,3 +25,7 @@ export const withinALibrary = guaranteed([onlyEffects()], () => _.uniq([1, 1]));
 process.cwd = act;
 // expect unsupported
 export const withinABuiltin = guaranteed([onlyEffects()], () => path.resolve("a"));
+
+process.env = { MODE: "test" };
+// expect unsupported
+export const theEnvironment = guaranteed([env.only(["MODE"])], () => process.env.MODE);

@@ -173,12 +173,15 @@ export function untypedIn(m: Machine, regions: Address[], more: Iterable<Key> = 
 }
 
 /**
- * An argument loses its type once one has been handed to code that is not read, or from task to task. A look at
- * anything else that has been there then counts as a look at every part of every argument.
+ * An argument loses its type once one has been stored outside the run, or handed to code that is not read or from task
+ * to task. A look at anything else that has been there then counts as a look at every part of every argument.
  */
 function strayLooks(m: Machine): Key[] {
-  const regions = [m.losses.has(m.parameters) && REGIONS.escaped, m.shared.has(m.parameters) && REGIONS.shared];
-  return regions.flatMap((region) => (region === false ? [] : [...(m.reads.ofRegion.get(region) ?? [])]));
+  const regions = [
+    ...(m.losses.has(m.parameters) ? [REGIONS.escaped, REGIONS.outside] : []),
+    ...(m.shared.has(m.parameters) ? [REGIONS.shared] : []),
+  ];
+  return regions.flatMap((region) => [...(m.reads.ofRegion.get(region) ?? [])]);
 }
 
 /** What has escaped cannot be told from what such code returns, which may be called. */

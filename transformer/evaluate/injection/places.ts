@@ -8,6 +8,7 @@ import { eq } from "../../smt/logic.js";
 import { applyNamed, constant } from "../../smt/term.js";
 import { inside, unknown } from "../data/unknown.js";
 import { meaningOf } from "../effects/claims.js";
+import { isPrimitive } from "../language/convert.js";
 import { extendsUnread } from "../language/unread-parent.js";
 import { type Machine, REGIONS } from "../machine.js";
 import type { Gap } from "../trace.js";
@@ -54,14 +55,22 @@ export function injectedValue(m: Machine, global: Global, load: Load): Value | u
   return m.refinements.handed.has(holder) ? merge(m.coin(), value, anyUnread(m, global)) : value;
 }
 
-/** Has the door check a field that was taken to have its first value, as far as it can. */
-export function relyOnField(m: Machine, { checked, holder = ENTRY }: Global, value: Value): void {
+/** Has the door check a field or a factory's variable that was taken to have its first value, as far as it can. */
+export function relyOnFirst(m: Machine, { id, checked, holder = ENTRY }: Global, value: Value): void {
   const occupant = m.injected.holders.get(holder)?.occupant;
   if (!checked || !occupant) return;
+  const { step, first, isOverridable } = checked;
+  const record = step && recorderFor(m, id, step, holder);
   const exact = known(value)?.value;
-  const isJson = exact !== undefined && (typeof exact !== "number" || Number.isFinite(exact));
-  if (isJson && checked.step) (occupant.places ??= {})[checked.step] = [{ kind: "constant", value: exact }];
-  else if (checked.isOverridable) occupant.isExact = true;
+  if (record && exact !== undefined && (typeof exact !== "number" || Number.isFinite(exact)))
+    return record([{ kind: "constant", value: exact }]);
+  const isAllPrimitive = value.every(({ alt }) => isPrimitive(alt));
+  if (isOverridable && (isAllPrimitive || !record || !first)) occupant.isExact = true;
+  if (!record || (!first && !isAllPrimitive)) return;
+  const mayBePrimitive = value.some(({ alt }) => isPrimitive(alt) || alt.kind === "any");
+  const made: Occupant[] = isAllPrimitive ? [] : [{ kind: "first", id: first!.id }];
+  record(mayBePrimitive ? [...made, { kind: "primitive" }] : made);
+  if (!isAllPrimitive) m.injected.marks.set(`first ${first!.id}`, first!);
 }
 
 /** Tells the door what may be in a place. Nothing if it could not get there. */

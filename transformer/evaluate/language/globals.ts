@@ -13,7 +13,7 @@ import { inside, unknown } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
 import { assignField, relyOnClass, relyOnData } from "../door/state.js";
 import { noteEffectTypes } from "../effects/generic.js";
-import { injectedValue, relyOnField } from "../injection/places.js";
+import { injectedValue, relyOnFirst } from "../injection/places.js";
 import { type Machine, REGIONS, WHILE_STATING } from "../machine.js";
 import type { Gap } from "../trace.js";
 import { ANY, exactly, PRIMITIVE } from "../values/shapes.js";
@@ -67,7 +67,8 @@ function meet(m: Machine, global: Global): void {
   relyOnClass(m, global);
   // While it is being initialised, it is arbitrary.
   m.globals.set(id, undefined);
-  const isHanded = checked && m.refinements.handed.has(holder!) && !global.name.startsWith("#");
+  const isHanded =
+    checked && global.perHolder === "field" && m.refinements.handed.has(holder!) && !global.name.startsWith("#");
   const value = init && !isHanded ? initialise(m, global, init, holder !== undefined) : undefined;
   m.globals.set(id, value);
   if (value && !("kind" in value)) noteEffectTypes(m, global, value);
@@ -80,7 +81,7 @@ export function readGlobal(m: Machine, named: GlobalId): Value {
   const initial = m.globals.get(id);
   if (initial && !("kind" in initial)) {
     assumeLoaded(m, id);
-    relyOnField(m, global, initial);
+    relyOnFirst(m, global, initial);
     return initial;
   }
   if (initial?.verdict === "malformed") return m.refuse(initial.message, "", "malformed");

@@ -5,7 +5,7 @@
 import type * as TS from "typescript";
 import { literal } from "../../ir/build.js";
 import type { Definition } from "../../ir/definition.js";
-import { fieldId, instanceId, parseReceiverId } from "../../ir/ids.js";
+import { declaredFieldId, fieldId, instanceId, parseReceiverId } from "../../ir/ids.js";
 import type { Expr, GlobalId, OutsideField, Span } from "../../ir/nodes.js";
 import type { Candidate, Global, Mark, Place, Step } from "../../ir/program.js";
 import { ancestry } from "../../points-to/analysis.js";
@@ -26,7 +26,7 @@ import { libraryWithin } from "./containers.js";
 import { isAssignable, stepToData } from "./data-steps.js";
 import { isMethod, methodPlace } from "./parameters.js";
 import { providedTo } from "./providers.js";
-import { isMarkable, markableAt, markOf } from "./sources.js";
+import { isMarkable, markableAt, markOf, ordinalId } from "./sources.js";
 
 /** How deep plain objects may nest in one place. */
 const MAX_RECORD_DEPTH = 4;
@@ -103,6 +103,14 @@ export class Injection implements Injector {
   markOfClass(id: GlobalId): Mark | undefined {
     const node = this.classAt(id);
     return node && markOf(this.project, node);
+  }
+
+  firstOf(id: GlobalId, reach: Mark["reach"]): Mark | undefined {
+    const node = this.project.origins.get(id)?.declaration as TS.VariableDeclaration | undefined;
+    if (!node?.initializer || !isMarkable(this.project, node.getSourceFile())) return undefined;
+    const isWhole = ts.isPropertyDeclaration(node) || (ts.isVariableDeclaration(node) && ts.isIdentifier(node.name));
+    const span = this.project.files.span(node.initializer);
+    return isWhole ? { kind: "first", id: ordinalId(this.project, node), span, reach } : undefined;
   }
 
   private classAt(id: GlobalId): TS.ClassLikeDeclaration | undefined {
@@ -308,8 +316,10 @@ export class Injection implements Injector {
         isKept && !isPlace && field.init && !globals.valueChange(field.init, values, self.isOuter)
           ? field.init
           : undefined;
-      const checked = { step: stepToField(key)?.name, isOverridable: !isPrivate && instances.length === 1 };
-      return { key: keyExpr(key, span), global: globals.add(init ? { ...arbitrary, init, checked } : arbitrary) };
+      if (!init) return { key: keyExpr(key, span), global: globals.add(arbitrary) };
+      const first = this.firstOf(declaredFieldId(idOf(declarer), plain(key)), globals.exposureOf(values));
+      const checked = { step: stepToField(key), first, isOverridable: !isPrivate && instances.length === 1 };
+      return { key: keyExpr(key, span), global: globals.add({ ...arbitrary, init, checked }) };
     });
     const of: Expr = { kind: "global", id: project.idOf(node), span };
     return { kind: "outsideInstance", of, isStatic: false, fields, overridden: listed(layout.overridden), span };

@@ -1,6 +1,7 @@
 // The members of built-ins that the program writes, from the index.
 import path from "node:path";
 import type * as TS from "typescript";
+import { isTestFile } from "../../files.js";
 import type { Span } from "../../ir/nodes.js";
 import type { Replacement } from "../../ir/program.js";
 import type { Analysis } from "../../points-to/analysis.js";
@@ -10,7 +11,8 @@ import { decoratorsOf, hasBody, isAccess, isConstant, nodeAt, unwrap, wrapped } 
 import { plainName } from "./replaced.js";
 
 /** Data that a program is meant to write. */
-const SETTING = /^(process\.(env|exitCode|title|noDeprecation)|Error\.stackTraceLimit)(\.|$)/;
+const SETTING =
+  /^process\.env\.|^(process\.(exitCode|title|noDeprecation)|Error\.stackTraceLimit|node:events\..*\b(defaultMaxListeners|captureRejections))(\.|$)/;
 
 export function replacedIn(project: Project, index: Analysis): Replacement[] {
   return index.heap.patches.flatMap(({ thing, key, span }) => {
@@ -25,8 +27,26 @@ export function replacedIn(project: Project, index: Analysis): Replacement[] {
     return keys
       .filter((each) => owner !== "" || each === undefined || each in globalThis)
       .filter((each) => !SETTING.test(`${owner}.${each}`))
-      .map((each) => ({ owner, ...(each !== undefined && { key: each }), span }));
+      .filter((each) => !(owner === "process" && each === "env" && isTestFile(span.file)))
+      .map((each) => ({ owner, ...(each !== undefined && { key: each }), span }))
+      .map((each) =>
+        each.key === "toJSON" && file && onlyConverts(project, file, span) ? { ...each, isQuiet: true } : each,
+      );
   });
+}
+
+/** Whether the write at `span` is of a function that names nothing but conversions, as in `this.toString()`. */
+function onlyConverts({ names }: Project, file: TS.SourceFile, span: Span): boolean {
+  const write = ts.findAncestor(nodeAt(file, span, ts.isExpression), (node) => !isAccess(node));
+  const isQuiet = (node: TS.Node): boolean => {
+    if (ts.isTypeNode(node)) return true;
+    if (ts.isPropertyAccessExpression(node)) return node.name.text === "toString" && isQuiet(node.expression);
+    if (ts.isIdentifier(node)) return /^(String|Number)$/.test(node.text) && names.resolve(node)?.kind === "builtin";
+    return !ts.isElementAccessExpression(node) && !ts.forEachChild(node, (child) => !isQuiet(child));
+  };
+  const value = write && ts.isBinaryExpression(write) && unwrap(write.right);
+  const isPlain = ({ name, initializer }: TS.ParameterDeclaration): boolean => ts.isIdentifier(name) && !initializer;
+  return !!value && hasBody(value) && value.parameters.every(isPlain) && isQuiet(value.body);
 }
 
 /** An entry that writes to a built-in is not proved, and so never runs. */
@@ -62,8 +82,12 @@ function keysAt(project: Project, file: TS.SourceFile, span: Span): string[] | u
 function keysOf(project: Project, key: TS.Expression, depth = 0): string[] | undefined {
   key = unwrap(key);
   if (ts.isStringLiteralLike(key)) return [key.text];
-  if (ts.isCallExpression(key))
-    return /^Symbol(\.for)?$/.test(key.expression.getText()) && !key.getText().includes("nodejs.") ? [] : undefined;
+  if (ts.isCallExpression(key)) {
+    const callee = key.expression.getText();
+    const registered =
+      callee === "Symbol.for" && key.arguments[0] ? keysOf(project, key.arguments[0], depth) : undefined;
+    return callee === "Symbol" || registered?.every((name) => !name.startsWith("nodejs.")) ? [] : undefined;
+  }
   const target = depth < 8 ? project.names.resolve(key) : undefined;
   const value =
     target?.kind === "declared" &&

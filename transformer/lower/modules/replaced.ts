@@ -19,6 +19,10 @@ const HOOK = /^(then|toString|valueOf|next|return|constructor|toJSON|prepareStac
 const LOADER = /^(require\.(cache|extensions)|node:module)(\.|$)/;
 /** A library that uses one of these has a model that does too, or none. */
 const SHOWN = /^(fetch|process|console)(\.|$)/;
+/** What the console and the loggers print by. */
+const OUTPUT = /^(process\.(std(out|err)|nextTick)|console\._|node:(events|stream|net|tty)\b)/;
+/** What else of Node's the modelled libraries use. */
+const OF_NODE = /^node:(fs\.(default\.)?write(Sync)?$|crypto\.|os\.|util\.)/;
 /** These write to the stream. The console's other methods call them. */
 const PRINTS = /^console\.(log|info|debug|warn|error)$/;
 
@@ -49,15 +53,18 @@ function exists(name: string): boolean {
 }
 
 /** Whether other built-ins and libraries may use it. A test may stub the clock for those as it likes. */
-const mayBeUsedWithin = (replacement: Replacement): boolean =>
-  !isTestFile(replacement.span.file) && !SHOWN.test(nameOf(replacement)) && exists(nameOf(replacement));
+function mayBeUsedWithin(replacement: Replacement): boolean {
+  const name = nameOf(replacement);
+  return !isTestFile(replacement.span.file) && (OF_NODE.test(name) || (!SHOWN.test(name) && exists(name)));
+}
 
 function isEverywhere(replacement: Replacement): boolean {
   const { owner, key } = replacement;
   const name = nameOf(replacement);
   const isImplicit = key === undefined || key.startsWith(SYMBOL) || HOOK.test(key);
   if (name === "" || isWithin(name, "Object.prototype") || LOADER.test(name)) return true;
-  if (name === "BigInt.prototype.toJSON") return false;
+  if (name === "BigInt.prototype.toJSON" && replacement.isQuiet) return false;
+  if (/^\w*Error\.prototype\./.test(name)) return true;
   const isCore = CORE.test(name.split(".")[0]!);
   if (isPrototype(replacement))
     return (
@@ -91,7 +98,7 @@ function leadsTo(replacement: Replacement, path: string, isApplied: boolean): bo
   if (isWithin(path, name) || (!isApplied && isWithin(name, path))) return true;
   if (key === "toJSON") return isWithin("JSON.stringify", path);
   if (name === "process.cwd") return isWithin(path, "node:path");
-  const isPrinted = /^(process\.std(out|err)|console\._)/.test(name) || (owner === "console" && !PRINTS.test(path));
+  const isPrinted = OUTPUT.test(name) || (owner === "console" && !PRINTS.test(path));
   return isPrinted && isWithin(path, "console");
 }
 
