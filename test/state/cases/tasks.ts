@@ -304,11 +304,11 @@ export const assignedOnceDeclared = guaranteed([bank.maxSpend(500)], async () =>
 });
 
 // expect proved
-export const loweredOnceDeclared = guaranteed([bank.maxSpend(500)], async () => {
-  const lower = isBlocked("bob").then(() => void (amount = 50));
+export const checkedOnceAssigned = guaranteed([bank.maxSpend(500)], async () => {
+  const raise = isBlocked("bob").then(() => void (amount = 900));
   let amount = 100;
-  await lower.catch(() => {});
-  await bank.transfer("bob", amount);
+  await raise.catch(() => {});
+  if (amount > 0 && amount <= 500) await bank.transfer("bob", amount);
 });
 
 // expect rejected
