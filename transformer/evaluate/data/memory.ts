@@ -199,6 +199,8 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
   weakUpdateRegion(m, region, new Map(shapes), except, added.some(variesByIndex) ? undefined : listOf(added));
 }
 
+const isOfLibrary = ({ shape: { type } }: Data): boolean => type?.kind === "object" && type.library !== undefined;
+
 /** Gives a resolved object new contents. */
 export function store(m: Machine, target: Ref | Data, contents: HeapObject, ...changes: Change[]): void {
   if (!m.alive) return;
@@ -212,6 +214,12 @@ export function store(m: Machine, target: Ref | Data, contents: HeapObject, ...c
     m.put(address, contents);
     return noteChanges(m, address, changes);
   }
+  // A library's setter may keep another value than it is given, and change what any of its objects answer.
+  if (isOfLibrary(target))
+    return disturb(m, target, [
+      ...changes,
+      [PLACES.anyName, only({ kind: "any", handle: m.handle(), region: address })],
+    ]);
   const copy = address < 0 ? undefined : copyAddress(m, target);
   if (copy !== undefined) m.put(copy, { ...contents, copy: { of: target, when: TRUE } });
   disturb(m, target, changes, copy);
