@@ -5,9 +5,9 @@ import { type Carried, locate, type Loop, type Quantity } from "../../evaluate/t
 import { isInteger } from "../../evaluate/values/numbers.js";
 import type { Num } from "../../evaluate/values/types.js";
 import type { Invariant } from "../../kernel/certificate.js";
-import { add, ceil, EXACT, le, lt, multiply, offset, subtract } from "../../smt/arithmetic.js";
-import { and, eq, implies, not } from "../../smt/logic.js";
-import { constant, numberOf, subterms, type Term, ZERO } from "../../smt/term.js";
+import { add, ceil, EXACT, isInteger as isWhole, le, lt, multiply, offset, subtract } from "../../smt/arithmetic.js";
+import { and, eq, implies, not, or } from "../../smt/logic.js";
+import { constant, FALSE, numberOf, subterms, type Term, ZERO } from "../../smt/term.js";
 import type { Search } from "../search.js";
 import type { Proposer } from "./candidates.js";
 import { oncePerKey } from "./keys.js";
@@ -91,6 +91,14 @@ function alone(loop: Loop, q: Quantity, number: Operand, hints: readonly number[
   ];
 }
 
+/** For a number that may become NaN, where the code tests for that only after the loop. */
+function unlessNaN({ nan, real, entry }: Operand): Term[] {
+  return [le(entry.real, real), le(real, entry.real)].map((test) => or(nan, test));
+}
+
+/** For a sum of whole numbers that may overflow, where the code caps it only after the loop. */
+const wholeOrInfinite = (number: Operand): Term => and(valid(number), isWhole(number.real));
+
 function relating(a: Operand, b: Operand): Term[] {
   const [x, y] = [change(a), change(b)];
   return [le(x, y), le(y, x), le(add(x, y), ZERO)].map((test) => and(valid(a, b), test));
@@ -155,7 +163,10 @@ export function loopProposer(search: Search, { demands }: Task, goals: readonly 
       }
       for (const q of loop.quantities.filter(({ owner }) => owner && symbols.has(owner.symbol!))) {
         if (!done.has(q)) proposePlain(loop, q);
-        if (depth === 2 && done.get(q) !== "deep") proposeRate(loop, q);
+        if (depth < 2 || done.get(q) === "deep") continue;
+        if (q.head.nan !== FALSE) propose(loop, unlessNaN(operandOf(search, q)), q.owner!);
+        if (q.head.real.sort === "Real") propose(loop, [wholeOrInfinite(operandOf(search, q))], q.owner!);
+        proposeRate(loop, q);
       }
     }
     return before !== [...done.values()].join();
