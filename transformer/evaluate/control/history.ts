@@ -5,6 +5,7 @@
 import { memoised } from "../../memoised.js";
 import { le, lt, offset, within } from "../../smt/arithmetic.js";
 import { and, any, eq, forall, implies, ite, not, or } from "../../smt/logic.js";
+import { EMPTY, has } from "../../smt/strings.js";
 import { substitute, substitution } from "../../smt/substitute.js";
 import { define, type Fact, fresh, subterms, type Term, TRUE, variable, ZERO } from "../../smt/term.js";
 import { tie } from "../data/describe.js";
@@ -99,6 +100,7 @@ export class History {
     const holds = (of: Term, value: Value): Term => tie(m, shape, of, value, this.widening.abstraction);
     const present = (of: Slot): Term => (of.list ? within(INDEX, of.list.length) : TRUE);
 
+    if (!head.over) this.recordExtended(slot);
     if (first.list && slot.shrinks)
       return this.know(handle, implies(present(head), this.amongFirst(slot)), { depth: 1 });
     const appends = first.list !== undefined && slot.appends;
@@ -131,6 +133,20 @@ export class History {
       this.know(handle, originsOfElements(m, rebuilt, this.widening.abstraction), { depth: 1, looksBack: counter });
     }
     if (appends) this.recordAppended(slot, siblings.get(SLOTS.length)?.handle);
+  }
+
+  /** A string that each round keeps or adds to still has its first value at the end where nothing is added. */
+  private recordExtended({ handle, first, head, back }: Carried): void {
+    const [was, is, next] = [first, head, back].map(({ value }) => sole(value));
+    if (was?.kind !== "string" || is?.kind !== "string" || next?.kind !== "string" || was.term === EMPTY) return;
+    for (const end of ["prefix", "suffix"] as const) {
+      const keeps: (text: Term) => boolean = memoised((text: Term) => {
+        if (text === is.term) return true;
+        if (text.op === "ite") return text.args.slice(1).every(keeps);
+        return text.op === "concat" && keeps(text.args.at(end === "prefix" ? 0 : -1)!);
+      });
+      if (keeps(next.term)) this.know(handle!, has(end, is.term, was.term), { depth: 1 });
+    }
   }
 
   private earlierRound({ args }: Term): Term {
@@ -200,9 +216,9 @@ export class History {
       slots.get(name),
     );
     const { keys } = table;
-    const has = le(ZERO, table.position);
+    const isKey = le(ZERO, table.position);
     const hasHoles = keys.rest?.some(({ alt }) => alt.kind === "hole");
-    if (value?.handle) this.know(value.handle, eq(has, not(isHole(table.value))));
+    if (value?.handle) this.know(value.handle, eq(isKey, not(isHole(table.value))));
     if (size?.handle) this.know(size.handle, hasHoles ? le(table.size, keys.length) : eq(table.size, keys.length));
     if (!position?.handle || !elements?.handle || !keys.rest) return;
 
@@ -212,7 +228,7 @@ export class History {
       )
     ) {
       const keyAt = (index: Term): Term => keyTerm(this.m, at(keys, index));
-      this.know(position.handle, implies(has, and(lt(table.position, keys.length), eq(keyAt(table.position), KEY))), {
+      this.know(position.handle, implies(isKey, and(lt(table.position, keys.length), eq(keyAt(table.position), KEY))), {
         depth: 2,
         looksBack: this.counter,
       });
@@ -227,7 +243,7 @@ export class History {
       absent(position.first),
       this.inEveryEarlierRound(() => absent(position.back)),
     );
-    this.know(position.handle, implies(not(has), neverAdded), { depth: 1, looksBack: this.counter });
+    this.know(position.handle, implies(not(isKey), neverAdded), { depth: 1, looksBack: this.counter });
   }
 }
 
