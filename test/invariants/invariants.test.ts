@@ -6,5 +6,5 @@ test("every case that needs an invariant about tasks or counters gets the verdic
 });
 
 test("so does every case that needs one about totals or a collection's elements", () => {
-  expectCorpusToPass("test/invariants", "totals", "elements", "lists");
+  expectCorpusToPass("test/invariants", "totals", "elements", "lists", "accumulated");
 });

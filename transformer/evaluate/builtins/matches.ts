@@ -3,11 +3,11 @@
 // Sound because a match, and each group that took part in it, is a piece of the text that its own part of the pattern
 // accepts. That part is read with no assertions and with any text for a backreference, which only accepts more.
 import type { AST } from "@eslint-community/regexpp";
-import { le } from "../../smt/arithmetic.js";
-import { all, and, implies } from "../../smt/logic.js";
+import { le, within } from "../../smt/arithmetic.js";
+import { all, and, forall, implies } from "../../smt/logic.js";
 import { parsePattern } from "../../smt/regex.js";
 import { has, length, matches, mayStall, textOf } from "../../smt/strings.js";
-import { constant, define, type Term } from "../../smt/term.js";
+import { constant, define, type Term, variable } from "../../smt/term.js";
 import { cases } from "../data/memory.js";
 import { unknown, view } from "../data/unknown.js";
 import { toText } from "../language/convert.js";
@@ -61,25 +61,45 @@ function consumed(node: AST.Pattern | AST.Element, isUnicode: boolean): string {
   return isUnicode ? `\\u{${node.value.toString(16)}}` : `\\u${node.value.toString(16).padStart(4, "0")}`;
 }
 
-function anyMatch(m: Machine, { source, flags }: Pattern, text: Term, isMatch: Term): Value {
-  const [pattern, handle] = [parsePattern(source, flags), m.handle()];
-  const region = m.allocateRegion(`result ${m.site()}`);
+const isPiece = (piece: Term, text: Term, part: Part, flags: string): Term =>
+  and(
+    matches(piece, `${flags.replace(/[^isu]/g, "")}/^${consumed(part, flags.includes("u"))}$`),
+    has("contains", text, piece),
+    le(length(piece), length(text)),
+  );
+
+/** The parts of a pattern, if its matches can be relied on. */
+function knownParts(m: Machine, { source, flags }: Pattern): Part[] {
+  const pattern = parsePattern(source, flags);
   // One that is found as a module loads may have been changed by the time of the run.
-  const parts = pattern && m.effectsForbidden !== WHILE_LOADING ? partsOf(pattern) : [];
-  if (parts.length === 0 || parts.length > MAX_GROUPS || HUGE_COUNT.test(source)) return unknown(MATCH, handle, region);
+  return pattern && m.effectsForbidden !== WHILE_LOADING && !HUGE_COUNT.test(source) ? partsOf(pattern) : [];
+}
+
+/** For `match` with `g`. It lists whole matches, and only a group can be `undefined`. */
+function everyMatch(m: Machine, pattern: Pattern, text: Term, isMatch: Term): Value {
+  const [handle, region] = [m.handle(), m.allocateRegion(`result ${m.site()}`)];
+  const [whole] = knownParts(m, pattern);
+  if (!whole) return unknown(MATCH, handle, region);
+  const shape = { kind: "list", origin: "every match", declared: true, element: STRING } as const;
+  const found: Data = { kind: "data", shape, handle, region };
+  const { list } = view(found) as ListObject;
+  const index = variable("index");
+  const fits = when(at(list, index), (alt) => alt.kind === "string" && isPiece(alt.term, text, whole, pattern.flags));
+  define(handle, implies(isMatch, forall(index, implies(within(index, list.length), fits))), { depth: 1 });
+  return only(found);
+}
+
+function anyMatch(m: Machine, pattern: Pattern, text: Term, isMatch: Term): Value {
+  const [handle, region] = [m.handle(), m.allocateRegion(`result ${m.site()}`)];
+  const parts = knownParts(m, pattern);
+  if (parts.length === 0 || parts.length > MAX_GROUPS) return unknown(MATCH, handle, region);
   const items = parts.map((part) => (alwaysTakesPart(part) ? STRING : [...STRING, ...NOTHING_USEFUL]));
   const origin = `match ${items.map((item) => item.length).join("")}`;
   const shape = { kind: "list", origin, declared: true, items, required: items.length, element: [] } as const;
   const found: Data = { kind: "data", shape, handle, region };
   const { list } = view(found) as ListObject;
-  const isPiece = (part: Part, piece: Term): Term =>
-    and(
-      matches(piece, `${flags.replace(/[^isu]/g, "")}/^${consumed(part, flags.includes("u"))}$`),
-      has("contains", text, piece),
-      le(length(piece), length(text)),
-    );
   const facts = parts.map((part, i) =>
-    when(at(list, constant(i)), (alt) => alt.kind !== "string" || isPiece(part, alt.term)),
+    when(at(list, constant(i)), (alt) => alt.kind !== "string" || isPiece(alt.term, text, part, pattern.flags)),
   );
   define(handle, implies(isMatch, all(facts)), { depth: 1 });
   return only(found);
@@ -110,6 +130,7 @@ export function matchOf(m: Machine, pattern: Value, text: Term, findsAll: boolea
     const exact = exactMatch(m, alt, textOf(text));
     if (exact) return exact;
     const isMatch = test(m, alt, text);
-    return merge(isMatch, findsAll && alt.flags.includes("g") ? anyList() : anyMatch(m, alt, text, isMatch), NULL);
+    const find = findsAll && alt.flags.includes("g") ? everyMatch : anyMatch;
+    return merge(isMatch, find(m, alt, text, isMatch), NULL);
   });
 }
