@@ -1,4 +1,4 @@
-// What a loop adds up, in a number or a string, and what a pattern collects.
+// What a loop builds up, in a number, a string or a list, and what a pattern collects.
 import { guaranteed } from "ts-surety";
 import * as bank from "../trusted/bank.js";
 import * as email from "../trusted/email.js";
@@ -90,4 +90,38 @@ export const aMatchIsAdded = guaranteed([email.onlyDomain("example.com")], async
   const found = text.match(/\w+@example\.com/g);
   found?.push(text);
   for (const to of found ?? []) await email.sendEmail(to, "hi");
+});
+
+// expect proved
+export const regroupsItsOwnRecords = guaranteed([email.onlyDomain("example.com")], async (names: string[]) => {
+  const groups = new Map<string, { to: string }[]>();
+  for (const name of names) groups.set(name, [...(groups.get(name) ?? []), { to: `${name}@example.com` }]);
+  for (const group of groups.values()) for (const { to } of group) await email.sendEmail(to, "hi");
+});
+
+// expect rejected
+export const regroupsAStranger = guaranteed([email.onlyDomain("example.com")], async (names: string[]) => {
+  const groups = new Map<string, { to: string }[]>();
+  for (const name of names) {
+    const earlier = groups.get(name) ?? [];
+    groups.set(name, [...earlier, { to: earlier.length > 5 ? name : `${name}@example.com` }]);
+  }
+  for (const group of groups.values()) for (const { to } of group) await email.sendEmail(to, "hi");
+});
+
+// expect proved
+export const rebuildsAListOfRecords = guaranteed([email.onlyDomain("example.com")], async (names: string[]) => {
+  let all: { to: string }[] = [];
+  for (const name of names) all = [...all, { to: `${name}@example.com` }];
+  for (const { to } of all) await email.sendEmail(to, "hi");
+});
+
+// expect rejected
+export const changesARecordAsItRebuilds = guaranteed([email.onlyDomain("example.com")], async (names: string[]) => {
+  let all: { to: string }[] = [];
+  for (const name of names) {
+    if (all.length > 5) all[0].to = name;
+    all = [...all, { to: `${name}@example.com` }];
+  }
+  for (const { to } of all) await email.sendEmail(to, "hi");
 });

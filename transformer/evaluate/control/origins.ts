@@ -25,7 +25,7 @@ export interface Rebuilt {
 }
 
 /** When an element is just one of those of the lists with these handles. */
-function isCopied(alt: Alt, lists: readonly Term[]): Term {
+function isCopied(alt: Alt, lists: readonly Term[], abstraction: Abstraction): Term {
   const names = ({ symbol, args: [inner] }: Term): Term => {
     if (symbol?.name === "object") return names(inner!);
     return symbol?.name === "element"
@@ -37,7 +37,9 @@ function isCopied(alt: Alt, lists: readonly Term[]): Term {
     return symbol?.name === "text" ? names(args[0]!) : FALSE;
   };
   if (alt.kind === "string") return read(alt.term);
-  return alt.kind === "data" && alt.shape.declared ? names(alt.handle) : FALSE;
+  // An object of a region that outlasts the round keeps its handle in the next list, so what was said of it still holds.
+  const keepsHandle = alt.kind === "data" && (alt.shape.declared || !abstraction.forgets(alt.region));
+  return keepsHandle ? names(alt.handle) : FALSE;
 }
 
 /** The machine is at the end of the round. */
@@ -85,7 +87,7 @@ export function originsOfElements(m: Machine, rebuilt: Rebuilt, abstraction: Abs
         const before = substitution([here, there], [element, source])(among(first, () => not(FALSE)));
         const introduced = and(
           goesOn,
-          among(back, (value) => not(when(value, (alt) => isCopied(alt, handles)))),
+          among(back, (value) => not(when(value, (alt) => isCopied(alt, handles, abstraction)))),
         );
         const since = and(
           lt(round, counter),
