@@ -184,6 +184,7 @@ function workOn(goal: Goal, { run, task }: Setting, search: Search, refuter?: Co
     const long = refuter?.from(goal.id, run, each);
     if (long) return { failure: "refuted", ...long };
   }
+  if (search.candidates.attemptPostponed() && !firstOpen(search, violations, 2)) return undefined;
   const advice = refuter && call && adviceFor(m, refuter.entry, goal, call, violations, search);
   return { failure: "unknown", at: call?.span, reason: reasonFor(run, open!, advice) };
 }

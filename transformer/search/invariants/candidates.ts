@@ -45,6 +45,7 @@ export class Candidates {
   proposer: Proposer = () => false;
   private readonly facts = new Map<Sym, Fact[]>();
   private readonly sources = new Map<Fact, Candidate>();
+  private readonly postponed: (() => Proposal[])[] = [];
   private work = 0;
 
   constructor(
@@ -66,6 +67,17 @@ export class Candidates {
   attempt(proposals: readonly Proposal[], depth: Depth): boolean {
     const candidates = proposals.map(([lemma, filing]) => this.candidateOf(lemma, filing));
     return this.keepInductive(candidates, depth).length > 0;
+  }
+
+  /** For candidates that are seldom needed, so that no proof which does without them pays for them. */
+  postpone(proposals: () => Proposal[]): void {
+    this.postponed.push(proposals);
+  }
+
+  /** Says whether any was accepted. */
+  attemptPostponed(): boolean {
+    const proposals = this.postponed.splice(0).flatMap((make) => make());
+    return this.attempt(proposals, 2);
   }
 
   /** Decides every candidate that `goal` depends on. Says whether any was accepted. */

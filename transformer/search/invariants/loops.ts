@@ -91,13 +91,12 @@ function alone(loop: Loop, q: Quantity, number: Operand, hints: readonly number[
   ];
 }
 
-/** For a number that may become NaN, where the code tests for that only after the loop. */
-function unlessNaN({ nan, real, entry }: Operand): Term[] {
-  return [le(entry.real, real), le(real, entry.real)].map((test) => or(nan, test));
+/** For a sum that may become NaN or infinite, where the code tests or caps it only after the loop. */
+function checkedLater({ nan, real, entry }: Operand): Term[] {
+  const monotonic = nan === FALSE ? [] : [le(entry.real, real), le(real, entry.real)];
+  const whole = real.sort === "Int" ? [] : [and(not(nan), isWhole(real))];
+  return [...monotonic.map((test) => or(nan, test)), ...whole];
 }
-
-/** For a sum of whole numbers that may overflow, where the code caps it only after the loop. */
-const wholeOrInfinite = (number: Operand): Term => and(valid(number), isWhole(number.real));
 
 function relating(a: Operand, b: Operand): Term[] {
   const [x, y] = [change(a), change(b)];
@@ -164,9 +163,13 @@ export function loopProposer(search: Search, { demands }: Task, goals: readonly 
       for (const q of loop.quantities.filter(({ owner }) => owner && symbols.has(owner.symbol!))) {
         if (!done.has(q)) proposePlain(loop, q);
         if (depth < 2 || done.get(q) === "deep") continue;
-        if (q.head.nan !== FALSE) propose(loop, unlessNaN(operandOf(search, q)), q.owner!);
-        if (q.head.real.sort === "Real") propose(loop, [wholeOrInfinite(operandOf(search, q))], q.owner!);
         proposeRate(loop, q);
+        search.candidates.postpone(() =>
+          checkedLater(operandOf(search, q)).map((each) => [
+            invariant(loop, each, [q.owner!]),
+            { group: loop, isOwn: true },
+          ]),
+        );
       }
     }
     return before !== [...done.values()].join();
