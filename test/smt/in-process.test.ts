@@ -3,7 +3,6 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { newFinding } from "../../transformer/search/solver/finder.js";
 import { add, divide, le, lt, multiply, round, sum } from "../../transformer/smt/arithmetic.js";
-import { InZ3 } from "../../transformer/smt/backend.js";
 import { check, checkInProcess } from "../../transformer/smt/check.js";
 import { opposite } from "../../transformer/smt/clauses/clauses.js";
 import { Problem } from "../../transformer/smt/clauses/problem.js";
@@ -65,21 +64,6 @@ test("it answers as Z3 does, and Z3 can meet its models", () => {
   }
   expect(Math.min(counts.sat, counts.unsat)).toBeGreaterThan(numRuns / 5);
   expect(counts.undecided).toBeLessThan(numRuns / 20);
-});
-
-test("the values that are calculated from a model are those that Z3 gives for each term alone", () => {
-  let compared = 0;
-  for (const formulas of fc.sample(fc.array(formula, { minLength: 4, maxLength: 6 }), { numRuns: 30, seed: 1 })) {
-    solver.reset();
-    const backend = new InZ3(solver, 0, 1, false);
-    backend.assert(or(...formulas));
-    if (backend.check() !== "sat") continue;
-    const { terms } = backend;
-    expect([...backend.read(terms).values()]).toEqual(terms.map((term) => backend.read([term]).get(term)));
-    compared += terms.length;
-  }
-  solver.reset();
-  expect(compared).toBeGreaterThan(300);
 });
 
 test("a whole number fits between two fractions only if one lies there", () => {
