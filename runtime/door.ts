@@ -14,7 +14,7 @@ import { above, HOOKS, isAmbient, isEngineStack, isExportGetter, levelsOf, membe
 import { WHOLE } from "./readings.js";
 import type { Door, Occupant, Places } from "./receipt.js";
 import { peek } from "./registry.js";
-import { isScalar } from "./values.js";
+import { descriptorOf, isScalar } from "./values.js";
 
 /** What a getter, a proxy or a variable that is not yet set gives. It is no occupant. */
 const UNREADABLE = Symbol();
@@ -50,7 +50,7 @@ const classOf = (object: unknown): Mark | undefined => chainOf(object).slice(1).
 const effectName = (value: unknown): string | undefined => clientName(value) ?? peek("effect", value)?.name;
 
 function isAsWritten(holder: object, key: PropertyKey): boolean {
-  const [written, now] = [markOf(holder)!.members!.get(key), Object.getOwnPropertyDescriptor(holder, key)];
+  const [written, now] = [markOf(holder)!.members!.get(key), descriptorOf(holder, key)];
   const parts = ["value", "get", "set"] as const;
   if (written === null || above(holder) !== markOf(holder)!.parent) return false;
   return parts.every((part) => withoutEntry(written?.[part]) === withoutEntry(now?.[part]));
@@ -107,7 +107,7 @@ function additionsTo(levels: object[], { keys, places = {} }: Occupant): object 
   const added = {};
   for (const level of levels) {
     for (const key of Reflect.ownKeys(level)) {
-      const property = Object.getOwnPropertyDescriptor(level, key)!;
+      const property = descriptorOf(level, key)!;
       const isChecked = `.${String(key)}` in places || isEngineStack({ level, property });
       const isKnown = "value" in property && (level !== levels[0] || keys!.includes(key as string));
       if (!isChecked && !isKnown) Object.defineProperty(added, key, { ...property, configurable: true });
@@ -166,7 +166,7 @@ export class DoorCheck {
   #faultInside(occupant: Occupant, value: object, path: string): string | undefined {
     if (occupant.kind === "function") {
       const hidden = this.#addedTo(value);
-      if (hidden) return `${path}.${String(hidden)} is not the member that the proof read`;
+      if (hidden) return unread(path, hidden);
       const { readers } = markOf(withoutEntry(value))!;
       const pathOf = (name: string): string => `${name}, which ${path} uses,`;
       return this.#faultAmong(occupant.places, (name) => readThrough(readers, name), pathOf);
@@ -193,7 +193,7 @@ export class DoorCheck {
       ) ??
       // It may have found these on a library's class, whose constructor may bind them.
       this.door.members.find((key) => key !== "constructor" && isHidden(key, unknown.slice(1)));
-    if (replaced) return `${path}.${String(replaced)} is not the member that the proof read`;
+    if (replaced) return unread(path, replaced);
 
     const locked = occupant.writes?.find((key) => !isWritable(value, key));
     if (locked !== undefined) return `${path}.${locked} cannot be assigned, as the proof took it to be`;
@@ -243,7 +243,7 @@ export class DoorCheck {
         (this.door.everyMember || this.door.members.includes(key)));
     if (subclasses.some(types.isProxy)) return `${path} is a proxy`;
     const replaced = subclasses.flatMap((each) => Reflect.ownKeys(each)).find(isRead);
-    return replaced ? `${path}.${String(replaced)} is not the member that the proof read` : this.#faultInClass(id);
+    return replaced ? unread(path, replaced) : this.#faultInClass(id);
   }
 
   /** A class that is not loaded yet is as it was written. Its static fields are not members. */
@@ -256,9 +256,7 @@ export class DoorCheck {
     const replaced =
       this.#lookedUp(made).find((key) => key !== "name" && !isAsWritten(made, key)) ??
       [...this.#lookedUp(made.prototype), ...this.door.members].find((key) => !isAsWritten(made.prototype, key));
-    return replaced === undefined
-      ? undefined
-      : `${nameIn(id)}.${String(replaced)} is not the member that the proof read`;
+    return replaced === undefined ? undefined : unread(nameIn(id), replaced);
   }
 
   /** The members of a marked class or prototype that the proof may rest on. */
@@ -268,6 +266,9 @@ export class DoorCheck {
     return written.filter((key) => everyMember || typeof key === "symbol" || members.includes(key as string));
   }
 }
+
+const unread = (path: string, key: PropertyKey): string =>
+  `${path}.${String(key)} is not the member that the proof read`;
 
 const nameIn = (id: string): string => id.replace(/^[^#]*#|@\d+$/g, "");
 

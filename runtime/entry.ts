@@ -9,7 +9,7 @@ import { registry, unseal } from "./registry.js";
 import { inRun } from "./run.js";
 import { publicKeysSetting } from "./signature.js";
 import type { Contract } from "./types.js";
-import { isAsyncFunction } from "./values.js";
+import { descriptorOf, isAsyncFunction } from "./values.js";
 
 /** What the compiler appends to the call. */
 type Proof = [receipt?: string, readers?: Readers];
@@ -145,7 +145,7 @@ interface Metadata {
 /** Gives the wrapper the name, length, properties and metadata that other decorators gave the original. */
 function disguise(wrapper: Callback, original: Callback): Callback {
   for (const key of Reflect.ownKeys(original)) {
-    Reflect.defineProperty(wrapper, key, Object.getOwnPropertyDescriptor(original, key)!);
+    Reflect.defineProperty(wrapper, key, descriptorOf(original, key)!);
   }
   const metadata = Reflect as unknown as Metadata;
   for (const key of metadata.getOwnMetadataKeys?.(original) ?? []) {

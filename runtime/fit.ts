@@ -42,7 +42,7 @@ import {
   WHOLE,
 } from "./readings.js";
 import { isNodeStreamClass, isStream } from "./streams.js";
-import { isScalar } from "./values.js";
+import { descriptorOf, isScalar } from "./values.js";
 
 export interface Rules {
   /** Whether the proof took an object to stay as it is. */
@@ -251,7 +251,7 @@ export class Fit {
     }
     if (Array.isArray(object)) {
       for (let index = 0; index < object.length; index++) {
-        const property = this.rules.isClient ? undefined : Object.getOwnPropertyDescriptor(object, index);
+        const property = this.rules.isClient ? undefined : descriptorOf(object, index);
         if (property && !("value" in property)) return accessor(part, index);
         const item: unknown = object[index];
         if (item !== undefined || type.kind !== "tuple" || index < type.required) add(index, typeAt(index), item);
@@ -346,7 +346,7 @@ export class Fit {
       // Its class leads back here.
       if (level !== object) this.#outcomesOf(INHERITED).set(level, undefined);
       for (const key of [...namesOf(level), ...Object.getOwnPropertySymbols(level)]) {
-        const property = Object.getOwnPropertyDescriptor(level, key)!;
+        const property = descriptorOf(level, key)!;
         const isOwnData = level === object && (property.enumerable || typeof property.value !== "function");
         if (typeof key === "string" && memberOf(object, key)!.level === level && (isOwnData || isListed(key))) continue;
         if (!("value" in property)) return accessor(part, { key: String(key) });

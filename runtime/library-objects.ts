@@ -3,6 +3,7 @@
 import { EventEmitter } from "node:events";
 import { Stream } from "node:stream";
 import { classOf, involvesProxy, sourceOf } from "./members.js";
+import { descriptorOf } from "./values.js";
 
 type Marked = Record<string | symbol, unknown>;
 
@@ -11,8 +12,7 @@ const isObject = (value: unknown): value is Marked => Object(value) === value;
 /** An instance of just that class, which hides none of the class's methods. */
 function isInstanceOf(value: Marked, className: string): boolean {
   const prototype = Object.getPrototypeOf(value) as Marked | null;
-  const isMethod = (key: string): boolean =>
-    typeof Object.getOwnPropertyDescriptor(prototype, key)?.value === "function";
+  const isMethod = (key: string): boolean => typeof descriptorOf(prototype, key)?.value === "function";
   const isNamed = (level: Marked | null): boolean => level !== null && classOf(level)?.name === className;
   // A subclass may have its parent's name.
   return (
@@ -44,7 +44,7 @@ function isWinstonOnConsole(logger: Marked): boolean {
 const LIMITER = /^\(([\w$]+),\.{3}[\w$]+\)=>newPromise\([\w$,()]+=>\{[\w$]+\(\1,[\w$,.]+\);?\}\)+$/;
 
 function isLimiter(value: unknown): boolean {
-  const isFixed = (key: string): boolean => Object.getOwnPropertyDescriptor(value, key)?.configurable === false;
+  const isFixed = (key: string): boolean => descriptorOf(value, key)?.configurable === false;
   return (
     typeof value === "function" &&
     LIMITER.test(sourceOf(value).replace(/\s/g, "")) &&

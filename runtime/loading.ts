@@ -7,7 +7,7 @@ import type { Label } from "./mark-format.js";
 import { above, classOf, HOOKS, isClass, isPlatform } from "./members.js";
 import type { Order, Receipt } from "./receipt.js";
 import { registry } from "./registry.js";
-import { isScalar, show } from "./values.js";
+import { descriptorOf, isScalar, show } from "./values.js";
 
 /** Every object that could be reached from a value, with what that held. */
 type Contents = Map<object, unknown[]>;
@@ -86,7 +86,7 @@ function contentsOf(object: object): unknown[] {
     return [...found, ...Reflect.ownKeys(object).filter((key) => key in above(object)!)];
   const isOfClass = isClass(object);
   for (const key of Reflect.ownKeys(object)) {
-    const { value, get, set, enumerable } = Object.getOwnPropertyDescriptor(object, key)!;
+    const { value, get, set, enumerable } = descriptorOf(object, key)!;
     const isField = isOfClass && (enumerable || typeof key === "symbol") && !isImplicit(key);
     const isPosition = key === "lastIndex" && types.isRegExp(object) && typeof value === "number";
     if (!isField && !isPosition) found.push(key, get ?? set ?? value);

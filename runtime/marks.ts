@@ -4,6 +4,7 @@ import { keep, keepFirst, noteMoment } from "./loading.js";
 import { type Label, MARK, type Readers } from "./mark-format.js";
 import type { Callback } from "./model.js";
 import { registry } from "./registry.js";
+import { descriptorOf } from "./values.js";
 
 export interface Mark {
   id: string;
@@ -45,7 +46,7 @@ export function withoutEntry(value: unknown): unknown {
 function markMembers(holder: object, { id, readers, decorated = [] }: Label): void {
   const members: Mark["members"] = new Map();
   for (const key of Reflect.ownKeys(holder)) {
-    const member = Object.getOwnPropertyDescriptor(holder, key)!;
+    const member = descriptorOf(holder, key)!;
     const code = [member.value, member.get, member.set].filter((part) => typeof part === "function").map(withoutEntry);
     const isReplaced = decorated.includes(key as string) && !code.every((each) => marks.undecorated.has(each!));
     members.set(key, isReplaced ? null : member);

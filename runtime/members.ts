@@ -1,6 +1,7 @@
 // Looks at an object's members without running any of its code.
 import { isDeepStrictEqual, types } from "node:util";
 import { tagOf } from "./datum.js";
+import { descriptorOf } from "./values.js";
 
 export interface Member {
   /** The object itself, or one of its prototypes. */
@@ -31,7 +32,7 @@ export function involvesProxy(object: object): boolean {
 
 export function memberOf(object: object, key: PropertyKey): Member | undefined {
   for (let level: object | null = object; level; level = above(level)) {
-    const property = Object.getOwnPropertyDescriptor(level, key);
+    const property = descriptorOf(level, key);
     if (property) return { level, property };
   }
   return undefined;
@@ -51,7 +52,7 @@ export const setterOf = (object: object): PropertyKey | undefined =>
       return "set" in found.property && Reflect.get(found.property, "set") && !isEngineStack(found);
     });
 
-const STACK = Object.getOwnPropertyDescriptor(new Error(), "stack") as { get?: unknown; set?: unknown } | undefined;
+const STACK = descriptorOf(new Error(), "stack") as { get?: unknown; set?: unknown } | undefined;
 
 /** Whether it is the accessor that newer engines give an error for its stack. One of another realm looks alike. */
 export function isEngineStack({ level, property }: Member): boolean {
@@ -69,7 +70,7 @@ export const isOwnFunction = (object: object, key: PropertyKey): boolean =>
 /** A spread copies symbols too, and a computed key may be one that is hidden or `inherited`. */
 export function symbolWithGetter(object: object, inherited: boolean): symbol | undefined {
   const own = Object.getOwnPropertySymbols(object).find((key) => {
-    const { enumerable, get } = Object.getOwnPropertyDescriptor(object, key) as { enumerable: boolean; get?: unknown };
+    const { enumerable, get } = descriptorOf(object, key) as { enumerable: boolean; get?: unknown };
     return (enumerable || inherited) && get;
   });
   const next = inherited ? above(object) : null;
@@ -89,7 +90,7 @@ export const isClass = (value: unknown): boolean =>
 
 /** The class whose prototype `level` is, and its name. */
 export function classOf(level: object): { made: unknown; name: string } | undefined {
-  const own = (holder: object, key: string): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value;
+  const own = (holder: object, key: string): unknown => descriptorOf(holder, key)?.value;
   const made = own(level, "constructor");
   if (typeof made !== "function" || types.isProxy(made) || own(made, "prototype") !== level) return undefined;
   const name = own(made, "name");
@@ -169,7 +170,7 @@ export function keysOf(object: object, inherited: boolean, thorough = true): str
   if (own && own.length === Object.getOwnPropertyNames(object).length) return own;
   return levelsOf(object).flatMap((level) =>
     namesOf(level, thorough).filter((key) => {
-      const { value, enumerable } = Object.getOwnPropertyDescriptor(level, key) as {
+      const { value, enumerable } = descriptorOf(level, key) as {
         value?: unknown;
         enumerable: boolean;
       };

@@ -1,6 +1,9 @@
 // Small questions about JavaScript values.
 import { canonicalJson, tagOf, toDatum } from "./datum.js";
 
+/** An own property, with no getter run. */
+export const descriptorOf = Object.getOwnPropertyDescriptor;
+
 export function isAsyncFunction(value: unknown): boolean {
   return tagOf(value) === "AsyncFunction";
 }
