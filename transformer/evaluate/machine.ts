@@ -28,6 +28,7 @@ import type { Stating } from "./effects/stating.js";
 import { Injected } from "./injection/holders.js";
 import { GlobalReads } from "./language/global-reads.js";
 import type { Mode, Schedule } from "./mode.js";
+import type { Load } from "./load.js";
 import type { Gap, Loop, Point, Step } from "./trace.js";
 import { listOf } from "./values/lists.js";
 import { OBJECT_PROTOTYPE } from "./values/shapes.js";
@@ -51,22 +52,6 @@ export const WHILE_LOADING = "while a module loads";
 /** Or in a function that states guarantees. */
 export const WHILE_STATING = "while guarantees are stated";
 
-/** How a piece of code ran as its module loaded. */
-export interface Load {
-  /** The constants that it read. */
-  readonly mentions: Set<GlobalId>;
-  readsEnvironment: boolean;
-  /** It read the environment, or a constant that is a setting. */
-  isSetting?: boolean;
-  /** The latest havoc when it began, and whether there was none until it ended. */
-  havoc?: Term;
-  undisturbed: boolean;
-  waits: boolean;
-  /** That it ended normally; and that the checks around it passed as well. */
-  ends: Term;
-  known?: Term;
-}
-
 /** Where evaluation made a value arbitrary. `why` follows that place in a sentence. */
 export interface Loss {
   readonly span: Span;
@@ -74,6 +59,8 @@ export interface Loss {
   readonly isHavoc?: boolean;
 }
 
+/** The name of each error's handle. */
+export const THROWN = "thrown";
 const OPEN_IDENTITY = "open identity";
 
 /** Whether the object with this identity may be one that has another. */
@@ -127,7 +114,7 @@ export class Machine {
   readonly loads = new Map<GlobalId, Load>();
 
   /** Tallies, compared before and after a piece of code to see what it did. */
-  readonly count = { steps: 0, nesting: 0, awaits: 0, forks: 0, decisions: 0, narrowings: 0 };
+  readonly count = { steps: 0, nesting: 0, awaits: 0, forks: 0, decisions: 0, narrowings: 0, classTests: 0 };
   /** A search for one run gives up much sooner. */
   readonly stepLimit: number;
   nextAddress = 0;
@@ -229,8 +216,8 @@ export class Machine {
 
   readonly coin = (): Term => this.fresh("coin", "Bool");
 
-  handle(): Term {
-    return this.fresh("value", "Int", { role: "handle" });
+  handle(name = "value"): Term {
+    return this.fresh(name, "Int", { role: "handle" });
   }
 
   /** Notes why nothing is known of `subject`. The first reason stands. */
@@ -334,7 +321,8 @@ export class Machine {
 
   /** What a built-in or an effect throws. A search for one run takes it to be a plain Error. */
   someError(): Value {
-    if (this.mode.rounds === undefined) return only({ kind: "any", handle: this.handle(), region: REGIONS.escaped });
+    if (this.mode.rounds === undefined)
+      return only({ kind: "any", handle: this.handle(THROWN), region: REGIONS.escaped });
     return this.newRecord([["message", literal("failed")]], "error", { kind: "builtin", name: "Error.prototype" });
   }
 

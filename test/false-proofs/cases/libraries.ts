@@ -1,7 +1,10 @@
-// Getters that a modelled library runs, though no copy of the object would have them.
+// Code that a modelled library runs or hands on, though no copy of the object would have it.
 import { appendFileSync } from "node:fs";
+import { ResultAsync } from "neverthrow";
+import pRetry from "p-retry";
 import pino from "pino";
 import { guaranteed, onlyEffects } from "ts-surety";
+import { users } from "../trusted/directory.js";
 
 const log = pino();
 
@@ -20,3 +23,29 @@ class Quiet extends Error {
 export const inheritedGetter = guaranteed([onlyEffects()], () => log.info(new Lazy()));
 // expect proved
 export const quietGetter = guaranteed([onlyEffects()], () => log.info(new Quiet()));
+
+type Failure = Error & { retry(): void; response: { text(): string } };
+const attempt = () => ResultAsync.fromPromise(users(), (error) => error as Failure);
+
+// expect unsupported
+export const methodInAMapper = guaranteed([onlyEffects(users)], async () => {
+  await attempt().mapErr((error) => error.retry());
+});
+// expect unsupported
+export const methodOfAResult = guaranteed([onlyEffects(users)], async () => {
+  const result = await attempt();
+  if (result.isErr()) result.error.response.text();
+});
+// expect proved
+export const fieldOfAResult = guaranteed([onlyEffects(users)], async () => {
+  const result = await attempt();
+  return result.isErr() ? result.error.message.trim() : "";
+});
+// expect unsupported
+export const methodInAHook = guaranteed([onlyEffects(users)], async () => {
+  await pRetry(() => users(), { onFailedAttempt: ({ error }) => (error as Failure).retry() });
+});
+// expect proved
+export const fieldInAHook = guaranteed([onlyEffects(users)], async () => {
+  await pRetry(() => users(), { onFailedAttempt: ({ error }) => log.info(error.message.trim()) });
+});

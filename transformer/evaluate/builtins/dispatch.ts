@@ -21,6 +21,7 @@ import { toName, withKey } from "../language/keys.js";
 import { ERROR_CLASSES, isFunctionName, isMemberOf } from "../language/members.js";
 import { perhaps, primitiveOr } from "../language/prototypes.js";
 import { getKey } from "../language/read.js";
+import { refuseIfThrown } from "../language/thrown.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { PRELUDE } from "../prelude.js";
 import { argument } from "../values/lists.js";
@@ -221,6 +222,7 @@ export function invoke(m: Machine, object: Value, key: Value, args: () => List, 
   const found = withKey(m, key, (each) =>
     cases(m, receivers, (receiver) => {
       const name = knownKey(toName(each));
+      refuseIfThrown(m, receiver, name);
       const method = getKey(m, only(receiver), each);
       const isData = (alt: Alt): boolean =>
         (alt.kind === "data" || alt.kind === "any") && alt.region !== REGIONS.escaped;

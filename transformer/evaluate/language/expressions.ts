@@ -133,6 +133,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "unary":
       return after([expr.operand], (operand) => unary(m, expr.operator, operand));
     case "binary":
+      if (expr.operator === "instanceof" && expr.right.kind !== "builtin" && !frame.inPrelude) m.count.classTests++;
       return after([expr.left, expr.right], (left, right) => binary(m, expr.operator, left, right));
     case "logical":
       return logical(m, expr, frame);

@@ -162,6 +162,7 @@ const isBuiltinClass = (alt: Alt): boolean =>
 function handOverMembers(m: Machine, prototype: Alt): void {
   const level = prototype.kind === "ref" ? (m.peek(prototype.address) as RecordObject) : undefined;
   if (!level || level.model) return;
+  m.count.classTests++;
   for (const [key, member] of level.props) {
     const isUsed = typeof key !== "string" || HOOK_NAMES.includes(key) || vocabularyOf(m).keys.has(key);
     if (isUsed && key !== "constructor" && m.alive) escape(m, member);
