@@ -28,8 +28,11 @@ export class Refinements {
    * `sharedWrites`: an object that was passed between tasks is changed. `freezes`: some object is frozen.
    * `escapedGetters`: an object with a getter has escaped. `takesMemory`: the `buffer` of what may be bytes is read.
    * `oddPatterns`: a pattern is frozen, or its `lastIndex` may not convert, so that matching may throw.
+   * `writesThen`: an object of a region may be given a `then` method, which a task that awaits it must come to see.
    */
-  readonly flags = new Set<"sharedWrites" | "freezes" | "escapedGetters" | "takesMemory" | "oddPatterns">();
+  readonly flags = new Set<
+    "sharedWrites" | "freezes" | "escapedGetters" | "takesMemory" | "oddPatterns" | "writesThen"
+  >();
 
   add<T>(set: Set<T>, refinement: T): void {
     this.changed ||= !set.has(refinement);

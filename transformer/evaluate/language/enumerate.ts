@@ -100,7 +100,7 @@ function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
 }
 
 function inheritsKeys(m: Machine, alt: Alt): Term {
-  const pollution = m.peek(m.pollution) as RecordObject;
+  const pollution = load(m, { kind: "ref", address: m.pollution }) as RecordObject;
   if (pollution.more || pollution.props.size > 0) return TRUE;
   const record = alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind === "record") ? load(m, alt) : undefined;
   if (record?.kind !== "record") return FALSE;

@@ -11,6 +11,7 @@ import type { Jump } from "../control/state.js";
 import { awaitPromise, start, suspend } from "../control/tasks.js";
 import { callUnread } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
+import { noteRegionRead } from "../data/races.js";
 import { LOOKS } from "../data/reads.js";
 import { noteLook } from "../door/uses.js";
 import { type Frame, type Machine, REGIONS } from "../machine.js";
@@ -47,6 +48,7 @@ export function declare(m: Machine, frame: Frame, local: Local, value = UNSET): 
 function mayBeThenable(m: Machine, alt: Alt): boolean {
   if (alt.kind !== "ref" && alt.kind !== "any" && alt.kind !== "data")
     return alt.kind === "promise" || alt.kind === "ambient";
+  if (alt.kind !== "ref" && m.refinements.flags.has("writesThen")) noteRegionRead(m, alt.region, "then");
   const holder = m.peek(alt.kind === "ref" ? alt.address : alt.region);
   if (alt.kind !== "ref" && alt.region === REGIONS.escaped) return true;
   if (holder && (holder.escaped !== FALSE || holder.kind === "record")) return true;

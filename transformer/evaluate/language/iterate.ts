@@ -21,6 +21,7 @@ import type { Alt, Data, GeneratorObject, List, ListObject, Ref, TableObject, Va
 import { fillHole, isHole, keep, literal, merge, only, sole, string, UNDEFINED } from "../values/value.js";
 import { awaitValue, leavingLater, newFrame, runBody } from "./functions.js";
 import { noteSymbolKey } from "./keys.js";
+import { isPolluted, polluted } from "./prototypes.js";
 import { getKey } from "./read.js";
 
 type Body = (item: Value) => void;
@@ -51,9 +52,11 @@ function overContainer(m: Machine, target: Ref | Data, body: Body): void {
     const element = (index: Term): Value => unknown(ANY, inside("element", handle, index), REGIONS.escaped);
     return mergeLists(escaped, tabulate(lengthOf(handle), element), own);
   };
+  const inherited = (element: Value): Value =>
+    isHole(element) !== FALSE && isPolluted(m) ? polluted(m, m.fresh("index", "String")) : UNDEFINED;
   overList(m, listed, (element) => {
     const object = contents();
-    if (object.kind === "list") return body(fillHole(element, UNDEFINED));
+    if (object.kind === "list") return body(fillHole(element, inherited(element)));
     m.branch(not(isHole(element)), () => {
       const key = notHole(element);
       if (object.of === "Set") return body(key);

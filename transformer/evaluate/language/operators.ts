@@ -5,7 +5,8 @@ import { and, eq, ite, not, or } from "../../smt/logic.js";
 import { concat, textOf } from "../../smt/strings.js";
 import { applyNamed, constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { callUnread, escape } from "../data/escape.js";
-import { cases, resolve } from "../data/memory.js";
+import { cases, load, resolve } from "../data/memory.js";
+import { noteRead, noteRegionRead } from "../data/races.js";
 import { LOOKS } from "../data/reads.js";
 import { mayBeAnything, mayBeOfClass, noteLook, isEscaped } from "../door/uses.js";
 import { vocabularyOf } from "../door/vocabulary.js";
@@ -126,10 +127,11 @@ function looseEquals(m: Machine, a: Value, b: Value): Value {
 
 /** The prototypes of an object, nearest first, or nothing if they are not known. */
 function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
-  const chain = (proto: Plain): string[] => {
+  const chain = (proto: Plain): string[] | undefined => {
     if (proto.kind === "ref") {
-      const { model, proto: next } = m.peek(proto.address) as RecordObject;
-      return [idOf(proto), ...(model?.builtin ? [model.builtin] : []), ...chain(next)];
+      const { model, props, proto: next } = load(m, proto, REPLACED_PROTOTYPE) as RecordObject;
+      const rest = props.has(REPLACED_PROTOTYPE) ? undefined : chain(next);
+      return rest && [idOf(proto), ...(model?.builtin ? [model.builtin] : []), ...rest];
     }
     if (proto.kind !== "builtin") return [];
     // The parent of a class that extends an Error.
@@ -149,6 +151,9 @@ function prototypesOf(m: Machine, alt: Alt): string[] | undefined {
     return [object.kind === "list" ? "Array" : object.of, "Object"];
   if (object?.kind === "instance")
     return ["Date", "URL", "RegExp"].includes(object.name) ? [object.name, "Object"] : undefined;
+  // Another task may yet give it another prototype.
+  if (object?.kind === "record" && alt.kind === "ref") noteRead(m, alt.address, REPLACED_PROTOTYPE);
+  if (object?.kind === "record" && alt.kind === "data") noteRegionRead(m, alt.region, REPLACED_PROTOTYPE);
   if (object?.kind === "record" && extendsUnread(m, object)) return undefined;
   if (object?.kind !== "record" || "overridden" in object || object.props.has(REPLACED_PROTOTYPE)) return undefined;
   const region = alt.kind === "data" ? m.peek(alt.region) : undefined;

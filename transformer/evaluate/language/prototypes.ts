@@ -45,7 +45,11 @@ export const unknownReceiver = (m: Machine): Value =>
 export const perhaps = (m: Machine, method: Value, otherwise = UNDEFINED): Value =>
   m.mode.rounds === undefined ? merge(m.coin(), method, otherwise) : method;
 
-export const isPolluted = (m: Machine): boolean => (m.peek(m.pollution) as RecordObject).more !== undefined;
+/** Whether an array may inherit an element. */
+export function isPolluted(m: Machine): boolean {
+  const { more, props } = load(m, { kind: "ref", address: m.pollution }) as RecordObject;
+  return more !== undefined || [...props.keys()].some((key) => typeof key === "string" && /^\d/.test(key));
+}
 
 /** What has been written to `Object.prototype` through a computed key. */
 export function polluted(m: Machine, name: Name): Value {

@@ -42,6 +42,8 @@ export function defineOwn(m: Machine, target: Ref | Data, name: Name, value: Val
   const record = load(m, target, REPLACED_PROTOTYPE) as RecordObject;
   // The name may be one that JavaScript calls by itself, such as `then`.
   if (knownKey(name) === undefined) noteLook(m, value, LOOKS.called);
+  if (target.kind === "data" && (knownKey(name) ?? "then") === "then" && holdsCode(reach(m, [value], false)))
+    m.refinements.add(m.refinements.flags, "writesThen");
   store(m, target, withProperty(record, name, value), [knownKey(name) ?? PLACES.anyName, value]);
 }
 
@@ -71,7 +73,7 @@ function interceptors(m: Machine, record: RecordObject, name: Name): Value {
   noteMember(m, record, knownKey(name));
   const own = ownProperty(record, name);
   if (record.proto.kind !== "ref" || !own.some(({ alt }) => alt.kind === "hole")) return own;
-  const inherited = interceptors(m, m.peek(record.proto.address) as RecordObject, name);
+  const inherited = interceptors(m, load(m, record.proto, knownKey(name)) as RecordObject, name);
   return merge(
     when(own, (alt) => alt.kind === "hole"),
     inherited,
