@@ -133,7 +133,10 @@ test.concurrent.for([
   ['const name = "nodejs.util.inspect.custom"; (Array.prototype as any)[Symbol.for(name)] = act;', BOTH],
   ["events.defaultMaxListeners = 20;", []],
   ["events.prototype.once = act;", ["uses"]],
-  ["process.nextTick = act;", ["uses"]],
+  ["process.emitWarning = act;", ["uses"]],
+  ["process.exit = act as never; process.argv = []; (process as any).isWorker = true;", []],
+  ['process.env = { ...process.env, MODE: "test" };', []],
+  ["process.env = new Proxy({}, { get: act });", BOTH],
 ])("which entries may use what `%s` replaces", async ([patch, refused]) => {
   const index = `import events from "node:events";\nconst act = (): any => fetch("");\n${patch}`;
   const errors = await errorsOf(projectOf({ ...PRINTING, patches: { index } }, { types: ["node"] }));

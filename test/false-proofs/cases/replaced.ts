@@ -26,6 +26,9 @@ process.cwd = act;
 // expect unsupported
 export const withinABuiltin = guaranteed([onlyEffects()], () => path.resolve("a"));
 
+// expect unsupported
+export const withinNode = guaranteed([onlyEffects()], () => new Response("a").text());
+
 process.env = { MODE: "test" };
 // expect unsupported
 export const theEnvironment = guaranteed([env.only(["MODE"])], () => process.env.MODE);

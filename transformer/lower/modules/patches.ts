@@ -29,24 +29,27 @@ export function replacedIn(project: Project, index: Analysis): Replacement[] {
       .filter((each) => !SETTING.test(`${owner}.${each}`))
       .filter((each) => !(owner === "process" && each === "env" && isTestFile(span.file)))
       .map((each) => ({ owner, ...(each !== undefined && { key: each }), span }))
-      .map((each) =>
-        each.key === "toJSON" && file && onlyConverts(project, file, span) ? { ...each, isQuiet: true } : each,
-      );
+      .map((each) => (file && isQuiet(project, file, each) ? { ...each, isQuiet: true } : each));
   });
 }
 
-/** Whether the write at `span` is of a function that names nothing but conversions, as in `this.toString()`. */
-function onlyConverts({ names }: Project, file: TS.SourceFile, span: Span): boolean {
+/** The two replacements that programs commonly make, where what is assigned plainly cannot act. */
+function isQuiet({ names }: Project, file: TS.SourceFile, { owner, key, span }: Replacement): boolean {
   const write = ts.findAncestor(nodeAt(file, span, ts.isExpression), (node) => !isAccess(node));
-  const isQuiet = (node: TS.Node): boolean => {
+  if (!write || !ts.isBinaryExpression(write)) return false;
+  const value = unwrap(write.right);
+  if (owner === "process" && key === "env")
+    return ts.isObjectLiteralExpression(value) && !value.properties.some(ts.isFunctionLike);
+
+  const onlyConverts = (node: TS.Node): boolean => {
     if (ts.isTypeNode(node)) return true;
-    if (ts.isPropertyAccessExpression(node)) return node.name.text === "toString" && isQuiet(node.expression);
+    if (ts.isPropertyAccessExpression(node)) return node.name.text === "toString" && onlyConverts(node.expression);
     if (ts.isIdentifier(node)) return /^(String|Number)$/.test(node.text) && names.resolve(node)?.kind === "builtin";
-    return !ts.isElementAccessExpression(node) && !ts.forEachChild(node, (child) => !isQuiet(child));
+    return !ts.isElementAccessExpression(node) && !ts.forEachChild(node, (child) => !onlyConverts(child));
   };
-  const value = write && ts.isBinaryExpression(write) && unwrap(write.right);
   const isPlain = ({ name, initializer }: TS.ParameterDeclaration): boolean => ts.isIdentifier(name) && !initializer;
-  return !!value && hasBody(value) && value.parameters.every(isPlain) && isQuiet(value.body);
+  const isToJson = owner === "BigInt.prototype" && key === "toJSON";
+  return isToJson && hasBody(value) && value.parameters.every(isPlain) && onlyConverts(value.body);
 }
 
 /** An entry that writes to a built-in is not proved, and so never runs. */

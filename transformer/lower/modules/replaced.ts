@@ -19,6 +19,11 @@ const HOOK = /^(then|toString|valueOf|next|return|constructor|toJSON|prepareStac
 const LOADER = /^(require\.(cache|extensions)|node:module)(\.|$)/;
 /** A library that uses one of these has a model that does too, or none. */
 const SHOWN = /^(fetch|process|console)(\.|$)/;
+/** Node writes these in JavaScript, with its own copies of the language's built-ins. They may use whatever `isShared`. */
+const IN_NODE =
+  /^(console|(set|clear)[A-Z]\w+|queueMicrotask|structuredClone|atob|btoa|URL\w*|Text\w+|Buffer|Abort\w+|performance|crypto|node:)/;
+/** These come from a library that Node bundles. */
+const BUNDLED = /^(Response|Headers)\b/;
 /** What the console and the loggers print by. */
 const OUTPUT = /^(process\.(std(out|err)|nextTick)|console\._|node:(events|stream|net|tty)\b)/;
 /** What else of Node's the modelled libraries use. */
@@ -52,10 +57,18 @@ function exists(name: string): boolean {
   return last in Object(owner);
 }
 
+/** Whether it may be a method of `process` or `Buffer` that returns. */
+function isShared(name: string): boolean {
+  const [owner, key] = name.split(".");
+  if (owner !== "process" && owner !== "Buffer") return false;
+  return key === undefined || (key !== "exit" && typeof Reflect.get(globalThis[owner], key) === "function");
+}
+
 /** Whether other built-ins and libraries may use it. A test may stub the clock for those as it likes. */
 function mayBeUsedWithin(replacement: Replacement): boolean {
   const name = nameOf(replacement);
-  return !isTestFile(replacement.span.file) && (OF_NODE.test(name) || (!SHOWN.test(name) && exists(name)));
+  if (isTestFile(replacement.span.file) || replacement.isQuiet) return false;
+  return OF_NODE.test(name) || isShared(name) || (!SHOWN.test(name) && exists(name));
 }
 
 function isEverywhere(replacement: Replacement): boolean {
@@ -63,8 +76,8 @@ function isEverywhere(replacement: Replacement): boolean {
   const name = nameOf(replacement);
   const isImplicit = key === undefined || key.startsWith(SYMBOL) || HOOK.test(key);
   if (name === "" || isWithin(name, "Object.prototype") || LOADER.test(name)) return true;
-  if (name === "BigInt.prototype.toJSON" && replacement.isQuiet) return false;
-  if (/^\w*Error\.prototype\./.test(name)) return true;
+  if (replacement.isQuiet) return false;
+  if (name === "process.env" || /^\w*Error\.prototype\./.test(name)) return true;
   const isCore = CORE.test(name.split(".")[0]!);
   if (isPrototype(replacement))
     return (
@@ -97,6 +110,7 @@ function leadsTo(replacement: Replacement, path: string, isApplied: boolean): bo
   const name = key?.startsWith(SYMBOL) ? owner : nameOf(replacement);
   if (isWithin(path, name) || (!isApplied && isWithin(name, path))) return true;
   if (key === "toJSON") return isWithin("JSON.stringify", path);
+  if (mayBeUsedWithin(replacement) && (BUNDLED.test(path) || (IN_NODE.test(path) && isShared(name)))) return true;
   if (name === "process.cwd") return isWithin(path, "node:path");
   const isPrinted = OUTPUT.test(name) || (owner === "console" && !PRINTS.test(path));
   return isPrinted && isWithin(path, "console");
