@@ -34,6 +34,16 @@ export const values = guaranteed([onlyEffects(client.fields)], async () => {
   for (const value of Object.values(await client.fields())) if (typeof value === "function") value();
 });
 
+export const replaced = guaranteed([onlyEffects()], (user: { name: string }) =>
+  void JSON.stringify({ owner: 1 }, (key, value) => (key === "owner" ? { user } : value)));
+export const position = guaranteed([onlyEffects()], (from: any) => {
+  const pattern = /a/g;
+  pattern.lastIndex = from;
+  pattern.test("a");
+});
+export abstract class Job extends EventTarget { abstract readonly size: number; }
+export const size = guaranteed([onlyEffects()], (job: Job) => void job.size);
+
 const mixin = () => class { other() {} };
 export class Service extends mixin() {
   help() {}
@@ -79,12 +89,21 @@ const CASES = {
   pages: [given("(async function* () { act(); })()", "pages"), "result.@@asyncIterator is a function"],
   values: [given("{ id: 1 }", "values"), "passed"],
   method: [given("{ destroy: act }", "values"), "is a function"],
+  replaced: ['jobs.replaced({ name: "a" })', "passed"],
+  replacedHook: ['jobs.replaced(new (class { name = "a"; toJSON() { act(); } })())', "user.toJSON is a method"],
+  position: ["jobs.position(1)", "passed"],
+  positionHook: ["jobs.position({ valueOf: act })", "from.valueOf is a method"],
+  size: ["jobs.size(new (class extends jobs.Job { size = 1; })())", "passed"],
+  sizeGetter: ["jobs.size(new (class extends jobs.Job { get size() { act(); } })())", "job.size is an accessor"],
   instance: ["new jobs.Service().run()", "passed"],
   proxy: ["new Proxy(new jobs.Service(), {}).run()", "this is a proxy"],
 };
 
 test("none of them runs code that the proof did not read", async () => {
-  const project = projectOf({ jobs: { index: JOBS }, held: { index: HELD }, trusted: { client: LAYER } });
+  const project = projectOf(
+    { jobs: { index: JOBS }, held: { index: HELD }, trusted: { client: LAYER } },
+    { types: ["node"] },
+  );
   expect(await errorsOf(project)).toEqual({
     held: expect.stringMatching(/^TS990003: .*holds an object with a getter/),
   });

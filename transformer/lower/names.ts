@@ -124,7 +124,7 @@ export class Names {
 
   /** The package or the built-in module of a `require`, unless the checker has followed that itself. */
   private required({ expression, arguments: [specifier, other] }: TS.CallExpression): Target | undefined {
-    if (!ts.isIdentifier(expression) || expression.text !== "require" || other) return undefined;
+    if (!ts.isIdentifier(expression) || other) return undefined;
     if (!specifier || !ts.isStringLiteralLike(specifier) || !this.isRequire(this.identifier(expression)))
       return undefined;
     const target = this.module(specifier);

@@ -8,6 +8,7 @@ import { ts } from "../typescript.js";
 import { effectGlobal, effectNameOf } from "./effect-names.js";
 import { membersOf } from "./injection/code-types.js";
 import type { Project } from "./project.js";
+import { hasModifier } from "./syntax.js";
 
 const MAX_TYPE_NODES = 2000;
 const MAX_TYPE_DEPTH = 16;
@@ -171,6 +172,11 @@ export class Reducer {
         file.fileName.includes("/node_modules/") || files.packageOf(file.fileName)?.folder !== own?.folder;
       return file.isDeclarationFile && isInstalled;
     };
+    // A getter that the program has, or leaves to its subclasses, is not the library's.
+    const isOwnGetter = (node: TS.Node): boolean =>
+      !node.getSourceFile().isDeclarationFile &&
+      (ts.isGetAccessor(node) || (ts.isPropertyDeclaration(node) && hasModifier(node, ts.SyntaxKind.AbstractKeyword)));
+    if (symbols.some(({ declarations }) => declarations?.some(isOwnGetter))) return false;
     return symbols.some(
       ({ flags, declarations }) =>
         flags & (ts.SymbolFlags.Method | ts.SymbolFlags.Accessor) && declarations?.some(isDeclared),

@@ -1,5 +1,7 @@
 // Built-ins that a module replaces, by a way that names none of them in an assignment.
+import crypto from "node:crypto";
 import { appendFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import path from "node:path";
 import _ from "lodash";
 import { guaranteed, onlyEffects } from "ts-surety";
@@ -32,3 +34,8 @@ export const withinNode = guaranteed([onlyEffects()], () => new Response("a").te
 process.env = { MODE: "test" };
 // expect unsupported
 export const theEnvironment = guaranteed([env.only(["MODE"])], () => process.env.MODE);
+
+const load = createRequire(import.meta.url);
+load("node:crypto").randomUUID = act;
+// expect unsupported
+export const throughALoader = guaranteed([onlyEffects()], () => crypto.randomUUID());

@@ -71,7 +71,8 @@ const assignOne: Native = (m, { arg }) =>
 
 const stringify: Native = (m, call) => {
   const replaces = call.arg(1).some(({ alt }) => !isPrimitive(alt) && !isList(m, alt));
-  if (replaces) callUnread(m, call.arg(0), call.arg(1));
+  // What a replacer returns is gone through as well.
+  if (replaces) noteWhole(m, [callUnread(m, call.arg(0), call.arg(1))], "converted");
   // The names in a list are looked up on every object, and may be inherited.
   else if (call.arg(1).some(({ alt }) => isList(m, alt))) noteWhole(m, [call.arg(0)], "searched");
   const mayVanish = (alt: Alt): boolean => {

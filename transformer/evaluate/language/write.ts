@@ -11,7 +11,7 @@ import { noteRead } from "../data/races.js";
 import { holdsCode, reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
 import { PLACES } from "../data/weak-updates.js";
-import { noteLook } from "../door/uses.js";
+import { noteLook, noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at, capacity, listOf, MAX_LENGTH, push, replace, select, tabulate } from "../values/lists.js";
 import { isInteger } from "../values/numbers.js";
@@ -185,6 +185,8 @@ function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
   if (alt.kind === "inherited" && alt.from !== "deep") return pollute(m, toName(key), value);
   // A pattern with `g` or `y` is taken to start anywhere.
   if (alt.kind === "regexp" && knownKey(toName(key)) === "lastIndex" && !holdsCode(reach(m, [value]))) {
+    // Each match converts it.
+    noteWhole(m, [value], "converted");
     if (!value.every((to) => isPlain(to.alt))) m.refinements.add(m.refinements.flags, "oddPatterns");
     return m.refinements.flags.has("oddPatterns") ? m.mayFail() : undefined;
   }
