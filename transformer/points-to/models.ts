@@ -88,6 +88,9 @@ export function noteUnlisted(instance: Thing, key: Key, call: Call): void {
   if (modelAt(span)) return;
   heap.watch(heap.read(heap.only(instance), key), (method) => {
     if (method !== heap.unknown) return;
+    // Any member of an object that has escaped may be unknown, but unread code is taken to leave its methods alone.
+    const levels = reachable([instance], ({ inherits }) => inherits?.things ?? []);
+    if (key !== undefined && [...levels].some(({ declares }) => declares.has(key))) return;
     call.returns(instance);
     eachCodeGiven(call, (code) => heap.writeTo(instance, `${PRIVATE}given`, heap.only(code), { span }));
   });
