@@ -157,7 +157,7 @@ describe("induction over pauses", () => {
     const [path, after, held] = [new Path(), fresh("total", "Int", []), fresh("shared", "Int", [])];
     const sides = { before: { is: TRUE, number: number(constant(shared)) }, after: { is: TRUE, number: number(held) } };
     const pause = { path, stopped: path, scope: [], shared: [{ name: "sent", ...sides }] };
-    const crossings = [{ pause, before: { nan, real: constant(total) }, after: number(after) }];
+    const crossings = [{ pause, loops: [], before: { nan, real: constant(total) }, after: number(after) }];
     const relation = (formula) => ({ rule: "pauses", crossings, names: ["sent"], formula });
     return { kernel: kernelFor([], { sharedTotals: [crossings] }), relation, after, held };
   }
