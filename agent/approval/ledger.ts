@@ -58,7 +58,9 @@ export class Ledger {
   }
 
   async find(id: string): Promise<Request> {
-    const request = this.held.get(id) ?? (await readRequests(this.log, [id]))[0];
+    const held = this.held.get(id);
+    if (held) this.expireIfLate(held);
+    const request = held ?? (await readRequests(this.log, [id]))[0];
     if (!request) throw new Conflict("There is no such request.");
     return request;
   }
