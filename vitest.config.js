@@ -1,6 +1,7 @@
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
+const SHORT_LIVED = JSON.stringify(`${import.meta.dirname}/test/short-lived.cjs`);
 const SLOW =
   /\/test\/(?:jobs|package|sabotage|fuzz|flows|conformance|invariants|models\/(?:cases|options)|examples|build\/(?:ways|cache))/;
 
@@ -18,8 +19,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["**/node_modules/**", "test/**/fixtures/**"],
-    // The compilers that tests start spend less time collecting garbage.
-    env: { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --max-semi-space-size=64` },
+    // The compilers that tests start spend less time collecting garbage and optimising.
+    env: { NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ""} --max-semi-space-size=64 --require ${SHORT_LIVED}` },
     maxWorkers: "100%",
     sequence: { sequencer: SlowFirst },
     // Many tests drive a compiler and a solver. These limits only catch a hang.
