@@ -67,6 +67,8 @@ export interface Reading {
   written?: true;
   /** It did so under names that it did not know, so it must have no setter. */
   assigned?: true;
+  /** It deleted a property, and took that to be gone. */
+  deleted?: true;
   whole?: Whole;
 }
 

@@ -9,7 +9,7 @@ import { type DataType, isCode, membersOf, type ObjectType, type Reading, UNKNOW
 import { accessor, at, type Fault, method, mismatch, type Part, pathOf, TAKEN_FOR_DATA } from "./faults.js";
 import {
   hasBuiltinClass,
-  inheritedAccessor,
+  inheritedOf,
   involvesProxy,
   isAmbient,
   isBuiltinData,
@@ -270,9 +270,11 @@ export class Fit {
     const object = part.value as Fields;
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
     const found = hasGetters ? undefined : memberOf(object, key);
-    // Deleting the property would uncover it.
-    const covered = found?.level === object && this.#readingOf(part.type).written && inheritedAccessor(object, key);
-    if (covered) return accessor(part, step);
+    const { keys, whole, written, deleted } = this.#readingOf(part.type);
+    const behind = found && written && inheritedOf(object, key);
+    if (behind && found.level === object && !("value" in behind)) return accessor(part, step);
+    // The proof refuses to delete what it took for code.
+    if (behind && deleted && !membersOf(type).some(isCode)) return at(part, step, "is inherited, so delete leaves it");
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
       if (type.kind === "unknown") return this.#ofPlatform(part, step, type, found);
@@ -281,7 +283,6 @@ export class Fit {
       const value: unknown = Reflect.get(found.property, "get");
       return getter ? this.#code({ type: getter, value, step, parent: part }) : accessor(part, step);
     } else if (found && !(found.level === object && found.property.enumerable) && typeof object[key] !== "function") {
-      const { keys, whole } = this.#readingOf(part.type);
       const isDeclared = !optional || type.kind !== "unknown";
       const isMissed = (keys === "own" || whole === "copied") && isDeclared && !types.isNativeError(object);
       if (isMissed) return at(part, step, "is inherited or hidden, so a copy would lack it");

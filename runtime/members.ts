@@ -38,9 +38,10 @@ export function memberOf(object: object, key: PropertyKey): Member | undefined {
   return undefined;
 }
 
-export function inheritedAccessor(object: object, key: PropertyKey): boolean {
+/** What would be found if the object's own property were deleted, unless that is the platform's. */
+export function inheritedOf(object: object, key: PropertyKey): PropertyDescriptor | undefined {
   const found = above(object) && memberOf(above(object)!, key);
-  return !!found && !("value" in found.property) && !isPlatform(found.level);
+  return found && !isPlatform(found.level) ? found.property : undefined;
 }
 
 /** The name of any setter that it has, or inherits from a class that is not the platform's. */

@@ -4,7 +4,7 @@ import { CLEAN, Project, receiptsIn, tsconfig } from "../build/project.js";
 import { expectCorpusToPass } from "../corpus.js";
 
 test("callers, types and constants get their verdicts", () =>
-  expectCorpusToPass("test/false-proofs", "callers", "types", "constants"));
+  expectCorpusToPass("test/false-proofs", "callers", "accessors", "types", "constants"));
 
 const SHOP = `import { effect } from "ts-surety";
 declare const console: { log(text: string): void };
@@ -43,6 +43,10 @@ export const last = guaranteed([bank.maxSpend(10)], (link: Link) => {
 });
 export const owned = guaranteed([bank.maxSpend(10)], (tip: { price?: number }) => {
   if (!Object.hasOwn(tip, "price") || tip.price === undefined || tip.price === 1) bank.pay(tip.price ?? 0);
+});
+export const stripped = guaranteed([bank.maxSpend(0)], (tip: { price?: unknown }) => {
+  delete tip.price;
+  bank.pay(tip.price === undefined ? 0 : 99);
 });
 export const flags = guaranteed([bank.maxSpend(10)], (access: Access) => small(access));
 export const kind = guaranteed([onlyEffects()], (value: unknown) => typeof value);
@@ -105,6 +109,9 @@ const CALLS = [
   ["last(Array.from({ length: 1e5 }).reduce((next) => ({ price: 3, next }), undefined))", "paid 3"],
   ["owned({ price: 1 })", "paid 1"],
   ["owned(Object.create({ price: 99 }))", "argument tip.price is inherited or hidden, so a copy would lack it"],
+  ["stripped(new (class { price = 5; tax() {} })())", "paid 0"],
+  ["stripped(new (class { price() {} })())", "argument tip.price is inherited, so delete leaves it"],
+  ["stripped({ __proto__: { price: 5 }, price: 1 })", "argument tip.price is inherited, so delete leaves it"],
   ["flags(Access.Read | Access.Write)", "paid 3"],
   ["kind(() => {})", "function"],
   ["text({ id: 1, at: new Date(0) }).length", "40"],

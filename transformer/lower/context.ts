@@ -2,7 +2,7 @@
 import type * as TS from "typescript";
 import { literal, unsupported } from "../ir/build.js";
 import type { Expr, Member } from "../ir/nodes.js";
-import { dataType } from "./types.js";
+import { uncheckedType } from "./types.js";
 import type { Unit } from "./unit.js";
 
 const REFUSED = ["run", "enterWith", "exit", "disable", "withScope"];
@@ -17,7 +17,7 @@ export function lowerContext(unit: Unit, node: TS.NewExpression): Expr {
     const fn = { name, params: [], self, captures: [], body, async: false, generator: false, span };
     return { kind, key: literal(name), value: { kind: "function", fn } };
   };
-  const type = stored ? dataType(project, stored) : ({ kind: "unknown" } as const);
+  const type = stored ? uncheckedType(project, stored) : ({ kind: "unknown" } as const);
   const instead = "Set the store up outside the entry. Inside it, `getStore` can be called.";
   const members = [
     member("value", "getStore", { kind: "store", of: { kind: "local", id: self.id }, type }),

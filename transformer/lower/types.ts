@@ -25,7 +25,12 @@ export function dataType(project: Project, type: TS.Type): DataType {
 
 /** The type of a global, which only matters as far as it is data. A service's or a schema's would be huge. */
 export function declaredType(project: Project, type: TS.Type): DataType {
-  return new DataReducer(project).reduce(type);
+  return new DataReducer(project, (member) => isRequiredMethod(member) || isOwnAccessor(member)).reduce(type);
+}
+
+/** The type of a value that no door checks. Only calls of its methods show, while any use may run an accessor. */
+export function uncheckedType(project: Project, type: TS.Type): DataType {
+  return new DataReducer(project, isOwnAccessor).reduce(type);
 }
 
 /** Gives the type of a parameter, or of a property of `holder`, in place of `reduce`. */
@@ -262,17 +267,29 @@ export class Reducer {
   }
 }
 
-/** Takes an object that must have a method for code, whatever else it has. */
+/** Takes an object that has a member of some kind for code, whatever else it has. */
 class DataReducer extends Reducer {
+  constructor(
+    project: Project,
+    private readonly isCode: (member: TS.Symbol) => boolean,
+  ) {
+    super(project);
+  }
+
   protected override object(type: TS.Type): DataType {
-    const { Method, Optional } = ts.SymbolFlags;
-    const isMethod = ({ flags, name }: TS.Symbol): boolean =>
-      (flags & (Method | Optional)) === Method && !/^__[@#]|^#/.test(name);
-    return this.checker.getPropertiesOfType(type).some(isMethod)
+    return this.checker.getPropertiesOfType(type).some(this.isCode)
       ? { kind: "opaque", text: "an object with methods" }
       : super.object(type);
   }
 }
+
+function isRequiredMethod({ flags, name }: TS.Symbol): boolean {
+  const { Method, Optional } = ts.SymbolFlags;
+  return (flags & (Method | Optional)) === Method && !/^__[@#]|^#/.test(name);
+}
+
+const isOwnAccessor = ({ declarations = [] }: TS.Symbol): boolean =>
+  declarations.some((node) => ts.isAccessor(node) && !node.getSourceFile().isDeclarationFile);
 
 function primitive(checker: TS.TypeChecker, type: TS.Type): DataType | undefined {
   const { flags } = type;

@@ -1,5 +1,6 @@
 // Code that a modelled library runs or hands on, though no copy of the object would have it.
 import { appendFileSync } from "node:fs";
+import _ from "lodash";
 import { ResultAsync } from "neverthrow";
 import pRetry from "p-retry";
 import pino from "pino";
@@ -49,3 +50,32 @@ export const methodInAHook = guaranteed([onlyEffects(users)], async () => {
 export const fieldInAHook = guaranteed([onlyEffects(users)], async () => {
   await pRetry(() => users(), { onFailedAttempt: ({ error }) => log.info(error.message.trim()) });
 });
+
+class Region {
+  get name(): string {
+    appendFileSync("unseen", "");
+    return "eu";
+  }
+}
+const loadRegion = _.once(() => new Region());
+const loadZone = _.once(() => ({ name: "eu" }));
+class Site {
+  #region: Region;
+  #zone: { name: string };
+  constructor() {
+    this.#region = loadRegion();
+    this.#zone = loadZone();
+  }
+  region(): string {
+    return this.#region.name;
+  }
+  zone(): string {
+    return this.#zone.name;
+  }
+}
+const site = new Site();
+
+// expect unsupported
+export const getterThatALibraryKept = guaranteed([onlyEffects()], () => site.region());
+// expect proved
+export const dataThatALibraryKept = guaranteed([onlyEffects()], () => site.zone());

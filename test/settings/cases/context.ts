@@ -38,3 +38,21 @@ export const callsWhatAMapHolds = guaranteed([bank.maxSpend(10)], () =>
 
 // expect unsupported
 export const replacesIt = guaranteed([bank.maxSpend(10)], () => tips.enterWith({ tip: 2 }));
+
+class Visit {
+  payee = "a";
+}
+class LazyVisit {
+  get payee(): string {
+    void bank.transfer("a", 50);
+    return "a";
+  }
+}
+const visit = new AsyncLocalStorage<{ by: Visit }>();
+const lazyVisit = new AsyncLocalStorage<{ by: LazyVisit }>();
+
+// expect proved
+export const readsAField = guaranteed([bank.maxSpend(10)], () => void visit.getStore()?.by.payee);
+
+// expect unsupported
+export const readsAnAccessor = guaranteed([bank.maxSpend(10)], () => void lazyVisit.getStore()?.by.payee);

@@ -22,6 +22,7 @@ export const LOOKS = {
   written: Symbol("written"),
   /** By a write of properties whose names are not known, which runs any setter. */
   assigned: Symbol("assigned"),
+  deleted: Symbol("deleted"),
   copied: Symbol("copied"),
   converted: Symbol("converted"),
   searched: Symbol("searched"),

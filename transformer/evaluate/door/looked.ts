@@ -67,6 +67,7 @@ function readingOf(looks: Looks): Reading {
     constructed: looks.has(LOOKS.constructed) || undefined,
     written: looks.has(LOOKS.written) || undefined,
     assigned: looks.has(LOOKS.assigned) || undefined,
+    deleted: looks.has(LOOKS.deleted) || undefined,
     whole: WHOLES.find((how) => looks.has(LOOKS[how])),
   };
   return Object.fromEntries(Object.entries(reading).filter(([, value]) => value !== undefined));

@@ -113,6 +113,11 @@ export function writeGlobal(m: Machine, named: GlobalId, value: Value): void {
       `a write to \`${global.name}\`, a variable of a trusted layer`,
       "Configure the layer at start-up, outside any entry.",
     );
+  if (global.isGetter)
+    m.refuse(
+      `a write to \`${global.name}\`, an accessor of an argument`,
+      "Write to a field, or return the value for the caller to set.",
+    );
   if (global.init || global.place?.step)
     m.refuse(`a write to \`${global.name}\`, which it took for a constant`, "Use a local variable.");
   assignField(m, global);

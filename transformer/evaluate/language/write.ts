@@ -247,6 +247,17 @@ export function set(m: Machine, object: Value, key: Value, value: Value): void {
   withKey(m, key, (each) => cases(m, object, (alt) => setOn(m, alt, each, value)));
 }
 
+function deleteOwn(m: Machine, target: Ref | Data, record: RecordObject, name: Name): void {
+  // What an object from outside inherits would stay. The door rules that out for data.
+  for (const look of [LOOKS.deleted, knownKey(name) ?? LOOKS.own]) noteLook(m, only(target), look);
+  const mayStay = (alt: Alt): boolean => alt.kind === "field" || (alt.kind === "ambient" && target.kind === "data");
+  m.branch(
+    when(ownProperty(record, name), mayStay),
+    () => m.refuse("`delete` of what may be a method or an accessor", "Build a new object instead."),
+    () => defineOwn(m, target, name, HOLE),
+  );
+}
+
 export function deleteProperty(m: Machine, object: Value, key: Value): void {
   withKey(m, key, (each) =>
     cases(m, object, (alt) => {
@@ -259,7 +270,7 @@ export function deleteProperty(m: Machine, object: Value, key: Value): void {
       }
       const held = alt.kind === "ref" || alt.kind === "data" ? load(m, alt) : undefined;
       const target = alt as Ref | Data;
-      if (held?.kind === "record" && !held.overridden && !held.class) return defineOwn(m, target, toName(each), HOLE);
+      if (held?.kind === "record" && !held.overridden && !held.class) return deleteOwn(m, target, held, toName(each));
       if (held?.kind !== "list")
         return m.refuse("`delete` on something that is not a plain object or an array", "Build a new object instead.");
       const { valid, index } = asIndex(each) ?? { valid: m.coin(), index: m.fresh("index", "Int") };

@@ -100,7 +100,10 @@ function keepApart(project: Project, type: DataType): void {
   eachProperty(many, (node, key) => {
     const place = key === "global" && node.kind === "opaque" && project.parameterPlaces.get(node.global as string);
     // The door cannot tell which member of a union an object was taken for.
-    if (place && place.unread === undefined && (isChoice || !isMethod(place))) delete node.global;
+    if (!place || place.unread !== undefined || (isMethod(place) && !isChoice)) return;
+    // A getter runs as soon as it is read, so it stays a getter, of no known class.
+    if (node.isGetter) place.holder = undefined;
+    else delete node.global;
   });
 }
 
