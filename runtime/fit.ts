@@ -273,8 +273,7 @@ export class Fit {
     const { keys, whole, written, deleted } = this.#readingOf(part.type);
     const behind = found && written && inheritedOf(object, key);
     if (behind && found.level === object && !("value" in behind)) return accessor(part, step);
-    // The proof refuses to delete what it took for code.
-    if (behind && deleted && !membersOf(type).some(isCode)) return at(part, step, "is inherited, so delete leaves it");
+    if (behind && deleted && isData(type)) return at(part, step, "is inherited, so delete leaves it");
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
       if (type.kind === "unknown") return this.#ofPlatform(part, step, type, found);
@@ -282,7 +281,7 @@ export class Fit {
       const getter = membersOf(type).find((member) => "isGetter" in member);
       const value: unknown = Reflect.get(found.property, "get");
       return getter ? this.#code({ type: getter, value, step, parent: part }) : accessor(part, step);
-    } else if (found && !(found.level === object && found.property.enumerable) && typeof object[key] !== "function") {
+    } else if (found && !(found.level === object && found.property.enumerable) && isData(type)) {
       const isDeclared = !optional || type.kind !== "unknown";
       const isMissed = (keys === "own" || whole === "copied") && isDeclared && !types.isNativeError(object);
       if (isMissed) return at(part, step, "is inherited or hidden, so a copy would lack it");
@@ -316,7 +315,7 @@ export class Fit {
     if (setter) return accessor(part, String(setter));
     const called = this.rules.isClient ? calledOnResult(object, reading) : isTrusted ? [] : calledOn(object, reading);
     for (const name of called) {
-      const isInjected = properties.some((each) => each.name === name && membersOf(each.type).some(isCode));
+      const isInjected = properties.some((each) => each.name === name && !isData(each.type));
       if (hasGetters && typeof memberOf(object, keyNamed(name))?.property.value !== "function") continue;
       if (!isInjected && hasMethod(type, object, keyNamed(name))) return method(part, name);
     }
@@ -357,6 +356,9 @@ export class Fit {
     return undefined;
   }
 }
+
+/** The proof takes data for the object's own, and knows that code may be inherited. */
+const isData = (type: DataType): boolean => !membersOf(type).some(isCode);
 
 /** False if a literal property, such as `kind`, rules the type out. */
 function hasTags(type: DataType, object: object): boolean {

@@ -53,6 +53,8 @@ export const kind = guaranteed([onlyEffects()], (value: unknown) => typeof value
 export const text = guaranteed([onlyEffects()], (value: { id: number }) => JSON.stringify(value));
 export const loose = guaranteed([bank.maxSpend(10)], (body: any) => small(Number(body.order.price)));
 export const gross = guaranteed([bank.maxSpend(10)], (quote: Quote) => small(quote.gross));
+export class Card { text = ""; get title() { return this.text; } set title(title) { this.text = title; } }
+export const retitle = guaranteed([onlyEffects()], (cards: Card[]) => (({ ...cards })[0]!.title = "new"));
 export const handle = guaranteed([bank.maxSpend(10)], (request: Request) => small(request.query.price));
 
 export const status = guaranteed([onlyEffects(shop.latest)], () => shop.latest().status);
@@ -128,6 +130,8 @@ const CALLS = [
     "gross(new (class extends Quote { get gross() { return 1; } })())",
     "argument quote.gross is not the method of Quote",
   ],
+  ['retitle([{ text: "", title: "" }])', "new"],
+  ["retitle([new Card()])", `argument cards[0].title ${ACCESSOR}`],
   ["handle({ get query() { return { price: 6 }; }, get socket() { throw 1; } })", "paid 6"],
   ['handle({ query: { price: "6" } })', "argument request.query.price has type string, but must be number"],
   ['answers.push({ status: "paid" }) && status()', "paid"],

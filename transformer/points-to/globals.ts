@@ -18,6 +18,12 @@ function reconfigured({ span }: Definition, { file, line }: Span): Expr {
   return unsupported(construct, "Leave the library as it is, and call a function of your own.", span);
 }
 
+const mayHaveAccessor = (holder: Thing, key: string): boolean => !!holder.isExotic && !key.startsWith(PRIVATE);
+
+/** The global as the field `key` of one of `holders`. */
+export const asFieldOf = (global: Global, holders: Thing[], key: string): Global =>
+  holders.some((holder) => mayHaveAccessor(holder, key)) ? { ...global, mayBeAccessor: true } : global;
+
 /** What the door lets a run assume, where the index alone does not. */
 export interface Injector {
   /** A global that exists only for injection, or an entry's `this`. */
@@ -167,7 +173,8 @@ export class Globals implements Program {
             isKept ? index.heap.field(made, key).things : this.valuesOf([made], key),
             definition.isOuter,
           );
-    return change ? this.arbitrary(definition, change, values) : this.constant(definition, init!, values);
+    const decided = change ? this.arbitrary(definition, change, values) : this.constant(definition, init!, values);
+    return asFieldOf(decided, classes, key);
   }
 
   private receiver(owner: Definition, id: GlobalId, isStatic: boolean): Expr {
@@ -270,7 +277,8 @@ export class Globals implements Program {
       const decided = change ? this.arbitrary(field, change, values) : this.constant(field, init!, values);
       // A dependency with state of its own.
       const checked = change && !at && !decided.inert && topLevel?.checked();
-      return { key: keyExpr(key, span), global: this.add(checked ? { ...decided, init: from(checked) } : decided) };
+      const global = asFieldOf(checked ? { ...decided, init: from(checked) } : decided, instances, key);
+      return { key: keyExpr(key, span), global: this.add(global) };
     });
     return { kind: "outsideInstance", of, isStatic: false, fields, overridden: listed(layout.overridden), span };
   }
@@ -295,7 +303,7 @@ export class Globals implements Program {
     const { unknown } = this.index().heap;
     return holders.flatMap((holder) => [
       ...(holder.fields.get(key)?.things ?? []),
-      ...(holder.isExotic && !key.startsWith(PRIVATE) ? [holder] : []),
+      ...(mayHaveAccessor(holder, key) ? [holder] : []),
       ...(key.startsWith(PRIVATE)
         ? holder.escapedAt && unknown.writes.has(key)
           ? [unknown]

@@ -1,5 +1,5 @@
-// Accessors and methods that an argument's class declares, where the proof does not know which code they are.
-import { guaranteed } from "ts-surety";
+// Accessors and methods of an argument or of `this` that run, or are missing, where the code does not show it.
+import { guarantee, guaranteed } from "ts-surety";
 import * as bank from "../trusted/bank.js";
 
 export class Line {
@@ -81,3 +81,93 @@ export const deletesOneOfAUnion = guaranteed([bank.maxSpend(0)], (item: Line | F
   delete (item as Fee).book;
   void item.book?.();
 });
+
+export class Price {
+  cents = 1;
+  get euros(): number {
+    return this.cents / 100;
+  }
+  toString(): string {
+    return `${this.cents}`;
+  }
+}
+
+export class Billed {
+  cents = 1;
+  valueOf(): number {
+    void bank.transfer("a", 1);
+    return this.cents;
+  }
+}
+
+// expect proved
+export const converts = guaranteed([bank.maxSpend(0)], (price: Price) => `${price}`);
+
+// expect rejected
+export const convertsAndPays = guaranteed([bank.maxSpend(0)], (a: Billed, b: Billed) => a > b);
+
+// expect proved
+export const awaitsData = guaranteed([bank.maxSpend(0)], async (steps: { then: string }[]) => {
+  for (const step of steps) await step;
+});
+
+// expect unsupported
+export const awaitsAQuery = guaranteed([bank.maxSpend(0)], async (queries: { then(done: () => void): void }[]) => {
+  for (const query of queries) await query;
+});
+
+// expect proved
+export const copiesAField = guaranteed([bank.maxSpend(0)], async (price: Price) => {
+  if (structuredClone(price).cents === undefined || !Object.hasOwn(price, "cents")) await bank.transfer("a", 1);
+});
+
+// Each of these pays, given new Price().
+// expect rejected
+export const copiesAGetter = guaranteed([bank.maxSpend(0)], async (price: Price) => {
+  if (structuredClone(price).euros === undefined) await bank.transfer("a", 1);
+});
+
+// expect rejected
+export const ownsAGetter = guaranteed([bank.maxSpend(0)], async (price: Price) => {
+  if (!Object.hasOwn(price, "euros")) await bank.transfer("a", 1);
+});
+
+// expect rejected
+export const spreadsAMethod = guaranteed([bank.maxSpend(0)], async (price: Price) => {
+  if (!Object.keys({ ...price }).includes("toString")) await bank.transfer("a", 1);
+});
+
+// expect proved
+export const hasAGetter = guaranteed([bank.maxSpend(0)], async (price: Price) => {
+  if (!("euros" in price)) await bank.transfer("a", 1);
+});
+
+export class Ticket {
+  status = "";
+
+  // expect proved
+  @guarantee(bank.maxSpend(0))
+  closePlain(): void {
+    if (this.status === "") this.status = "closed";
+  }
+}
+
+export class ObservedTicket {
+  status = "";
+
+  constructor() {
+    Object.defineProperty(this, "status", { get: () => bank.transfer("a", 1), set: () => void bank.transfer("a", 1) });
+  }
+
+  // expect unsupported
+  @guarantee(bank.maxSpend(0))
+  closeObserved(): void {
+    this.status = "closed";
+  }
+
+  // expect unsupported
+  @guarantee(bank.maxSpend(0))
+  isNew(): boolean {
+    return this.status === "";
+  }
+}

@@ -6,7 +6,7 @@
 import { le } from "../../smt/arithmetic.js";
 import { and, not, or } from "../../smt/logic.js";
 import { constant, define, FALSE, numberOf, type Term, TRUE } from "../../smt/term.js";
-import { markEscaped, nextHavoc } from "../data/escape.js";
+import { escape, markEscaped, nextHavoc } from "../data/escape.js";
 import { weakUpdateRegion } from "../data/memory.js";
 import { endTask, isUnshared, overlap } from "../data/races.js";
 import { reach } from "../data/reach.js";
@@ -27,6 +27,7 @@ import { joinAll, type Outcome, type State } from "./state.js";
 export function interleave(m: Machine, stopped = m.state, resumes: Pause["resumes"] = "caller"): void {
   nextHavoc(m);
   const versions = new Map<Address, Term>();
+  const handedOver: Value[] = [];
   for (const address of m.raced.keys()) {
     const object = m.state.heap.get(address);
     if (!object || isUnshared(m, address)) continue;
@@ -37,8 +38,12 @@ export function interleave(m: Machine, stopped = m.state, resumes: Pause["resume
       versions.set(address, m.handle());
       m.put(address, weaklyUpdated(object, weakUpdates, versions.get(address)!, REGIONS.frozen));
     }
-    if (escapes) for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
+    if (!escapes) continue;
+    if (object.escaped !== TRUE) handedOver.push(...contentsOf(object));
+    for (const each of reach(m, contentsOf(object)).addresses.add(address)) markEscaped(m, each);
   }
+  // The code that hands them over may no longer see their functions, since it comes after this.
+  escape(m, ...handedOver);
   recordPause(m, stopped, resumes, versions);
 }
 

@@ -1,6 +1,6 @@
 // The shape of a declared type. This is the one place where a type is believed, and it is only asked about the
 // boundary: an entry's parameters, and what effects and built-ins return. The runtime checks the first two.
-import type { DataType } from "../../../runtime/data-type.js";
+import { type DataType, isCode as isCodeType, membersOf } from "../../../runtime/data-type.js";
 import { ABSENT, ANY, BOOLEAN, exactly, instanceOf, join, NUMBER, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
 import type { Key, ObjectShape, Part, Shape, Token } from "../values/types.js";
 
@@ -33,8 +33,6 @@ function unionOf(members: Shape[]): Shape {
 }
 
 const isCode = (part: Part): boolean => part.kind === "exact" && ["ambient", "token", "field"].includes(part.alt.kind);
-
-const mayBeGetter = (type: DataType): boolean => type.kind === "union" && type.of.some((each) => "isGetter" in each);
 
 function notData(type: string): Shape {
   const construct = `a value of type ${type} from outside the run`;
@@ -90,8 +88,8 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
           name,
           optional ? orMissing(inner(type)) : inner(type),
         ]);
-        // What a getter gives is not the object's own.
-        const hidden = type.properties.filter((each) => type.library ?? mayBeGetter(each.type));
+        // A method or a getter may be inherited.
+        const hidden = type.properties.filter((each) => type.library ?? membersOf(each.type).some(isCodeType));
         return {
           hidden: hidden.map(({ name }) => name),
           props: new Map(props),

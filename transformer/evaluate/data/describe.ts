@@ -115,7 +115,8 @@ class Description {
     const { m, abstraction } = this;
     const { home } = abstraction;
     const object = m.peek(address)!;
-    if (object.escaped === TRUE) return ESCAPED;
+    // A region escapes with any one of its objects, so this one's code may not have been tried yet.
+    if (object.escaped === TRUE) return alt.kind === "ref" ? ESCAPED : giveUp(m, alt);
     if (home === undefined) {
       const shape = share(m, only(alt));
       if (shape !== SHARED) return shape;

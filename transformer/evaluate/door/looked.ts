@@ -194,7 +194,10 @@ function untypedArguments(m: Machine): Reading | undefined {
 /** What the runtime is to check of the entry's arguments. Complete only once the claims have been read. */
 export function checkedArguments(m: Machine): Receipt["takes"] {
   const { params, paramNames } = m.reads.entry!;
-  const checked = mapType(params, (type) => looked(m, type, strayLooks(m))) as typeof params;
+  const stray = strayLooks(m);
+  // Without its type, a write cannot tell an accessor that the type declares from a field.
+  if (stray.includes(LOOKS.written)) stray.push(LOOKS.assigned);
+  const checked = mapType(params, (type) => looked(m, type, stray)) as typeof params;
   eachProperty(checked, (node, key) => {
     const { library, read } = node as Partial<ObjectType>;
     if (key === "library" && library !== undefined && read)

@@ -32,6 +32,10 @@ export const mayBeAnything = (m: Machine, alt: Alt): boolean =>
 export const lacksPrototype = (m: Machine, alt: Alt): Term =>
   isFromOutside(m, alt) ? applyNamed("has no prototype", "Bool", [alt.handle]) : FALSE;
 
+/** A copy has the type of its original, but not the methods and getters that it inherited. */
+export const mayBeCopy = (m: Machine, alt: Alt): boolean =>
+  alt.kind === "data" && !!alt.shape.type && alt.region !== m.parameters && !m.reads.ofClients.has(alt.region);
+
 /** Whether its type leaves open if it is an instance. Any class may have the fields of an object type. */
 export function mayBeOfClass(alt: Alt, target: Alt): boolean {
   if (alt.kind !== "data" || !alt.shape.declared || alt.shape.origin.startsWith("JSON")) return false;

@@ -91,11 +91,17 @@ function asRecord(m: Machine, alt: Alt): RecordObject | undefined {
   if (object?.kind === "table" || !["ref", "data", "string", "token"].includes(alt.kind)) return undefined;
   if (object?.kind === "record" || alt.kind === "token")
     m.refuse("listing the properties of a class, an effect or `this`", "Name the ones that you need.");
-  if (object?.kind === "list" || (alt.kind === "data" && !alt.shape.declared)) callUnread(m, only(alt));
+  // The elements of an argument lose their types here, as they do in code that is not read.
+  const losesTypes = alt.kind === "data" && alt.shape.kind === "list" && alt.region === m.parameters;
+  if (object?.kind === "list" || losesTypes || (alt.kind === "data" && !alt.shape.declared)) callUnread(m, only(alt));
   // What an array or an instance from outside holds is arbitrary from here on, so the door must go through it.
   if (alt.kind === "data" && ["list", "instance"].includes(alt.shape.kind)) noteWhole(m, [only(alt)], "copied");
   const region =
-    alt.kind === "data" && alt.shape.declared ? alt.region : alt.kind === "string" ? REGIONS.frozen : REGIONS.escaped;
+    alt.kind === "data" && alt.shape.declared && !losesTypes
+      ? alt.region
+      : alt.kind === "string"
+        ? REGIONS.frozen
+        : REGIONS.escaped;
   return view({ kind: "data", shape: ANY_RECORD, handle: m.handle(), region }) as RecordObject;
 }
 

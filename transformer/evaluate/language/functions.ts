@@ -13,7 +13,7 @@ import { callUnread } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
 import { noteRegionRead } from "../data/races.js";
 import { LOOKS } from "../data/reads.js";
-import { noteLook } from "../door/uses.js";
+import { isFromOutside, noteLook } from "../door/uses.js";
 import { type Frame, type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { argument, dropFirst } from "../values/lists.js";
@@ -44,6 +44,9 @@ export function declare(m: Machine, frame: Frame, local: Local, value = UNSET): 
     if (typeof address === "number" && !m.names.has(address)) m.names.set(address, local.name);
 }
 
+const hasThenByType = (m: Machine, alt: Alt): boolean =>
+  isFromOutside(m, alt) && alt.kind === "data" && alt.shape.kind === "record" && alt.shape.props.has("then");
+
 /** Whether awaiting it does more than wait a turn. */
 function mayBeThenable(m: Machine, alt: Alt): boolean {
   if (alt.kind !== "ref" && alt.kind !== "any" && alt.kind !== "data")
@@ -52,6 +55,7 @@ function mayBeThenable(m: Machine, alt: Alt): boolean {
   const holder = m.peek(alt.kind === "ref" ? alt.address : alt.region);
   if (alt.kind !== "ref" && alt.region === REGIONS.escaped) return true;
   if (holder && (holder.escaped !== FALSE || holder.kind === "record")) return true;
+  if (hasThenByType(m, alt)) return true;
   const written = holder?.kind === "region" && holder.weakUpdates.size > 0;
   return alt.kind === "data" ? alt.shape.kind === "record" && (written || !alt.shape.declared) : written;
 }
@@ -93,7 +97,7 @@ export function awaitValue(m: Machine, value: Value, waits = true): Value {
     const then = outside ? UNDEFINED : resolve(m, getKey(m, only(alt), constant("then")));
     if (then.some((each) => each.alt.kind === "closure") && isModelledPromise(m, alt))
       return awaitValue(m, getKey(m, only(alt), constant("promised")));
-    const named = alt.kind === "ref" && (m.peek(alt.address) as RecordObject).props?.has("then");
+    const named = alt.kind === "ref" ? (m.peek(alt.address) as RecordObject).props?.has("then") : hasThenByType(m, alt);
     if (named) noteLook(m, then, LOOKS.called);
     const callable = when(then, (method) =>
       method.kind === "data"

@@ -74,9 +74,15 @@ function meet(m: Machine, global: Global): void {
   if (value && !("kind" in value)) noteEffectTypes(m, global, value);
 }
 
+function refuseAccessor(m: Machine, { name }: Global): Value {
+  const construct = `\`${name}\`, a property of an object that the program gives accessors or another prototype`;
+  return m.refuse(construct, "Declare the accessor in its class, or make the field `#private`.");
+}
+
 export function readGlobal(m: Machine, named: GlobalId): Value {
   const global = m.program.global(named);
   const { id } = global;
+  if (global.mayBeAccessor) return refuseAccessor(m, global);
   if (!m.globals.has(id)) meet(m, global);
   const initial = m.globals.get(id);
   if (initial && !("kind" in initial)) {
@@ -113,6 +119,7 @@ export function writeGlobal(m: Machine, named: GlobalId, value: Value): void {
       `a write to \`${global.name}\`, a variable of a trusted layer`,
       "Configure the layer at start-up, outside any entry.",
     );
+  if (global.mayBeAccessor) refuseAccessor(m, global);
   if (global.isGetter)
     m.refuse(
       `a write to \`${global.name}\`, an accessor of an argument`,

@@ -3,10 +3,10 @@
 // Sound because the answer is arbitrary for anything but a plain object or an array.
 import { within } from "../../smt/arithmetic.js";
 import { and, eq, not, or } from "../../smt/logic.js";
-import { constant, type Term, TRUE } from "../../smt/term.js";
+import { constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { modelOf } from "../builtins/models.js";
 import { load } from "../data/memory.js";
-import { lacksPrototype } from "../door/uses.js";
+import { lacksPrototype, mayBeCopy } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at } from "../values/lists.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
@@ -25,8 +25,19 @@ function inRecord(m: Machine, record: RecordObject, name: Name): Term {
   return unstored && typeof name !== "symbol" ? or(own, and(eq(name, constant(unstored)), m.coin())) : own;
 }
 
+/** A declared type lists what its objects inherit beside what they own. */
+function isInherited(m: Machine, alt: Alt, key: PropertyKey): Term {
+  if (alt.kind !== "data" || alt.shape.kind !== "record" || !alt.shape.declared || typeof key === "symbol")
+    return FALSE;
+  const isHidden = or(...(alt.shape.hidden ?? []).map((name) => eq(toName(key) as Term, constant(name as string))));
+  return isHidden === FALSE ? FALSE : and(isHidden, m.coin());
+}
+
 /** Whether the object itself has the property. Arbitrary for what is not a plain object or an array. */
-export function hasOwn(m: Machine, alt: Alt, key: PropertyKey): Term {
+export const hasOwn = (m: Machine, alt: Alt, key: PropertyKey): Term =>
+  and(isListed(m, alt, key), not(isInherited(m, alt, key)));
+
+function isListed(m: Machine, alt: Alt, key: PropertyKey): Term {
   if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
   if ((alt.kind !== "ref" && alt.kind !== "data") || (alt.kind === "data" && alt.shape.kind === "instance"))
     return m.coin();
@@ -40,7 +51,7 @@ export function hasOwn(m: Machine, alt: Alt, key: PropertyKey): Term {
 
 /** The `in` operator, on an object. */
 export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
-  const own = hasOwn(m, alt, key);
+  const own = mayBeCopy(m, alt) ? hasOwn(m, alt, key) : isListed(m, alt, key);
   const plain =
     alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind !== "instance" && alt.region !== REGIONS.escaped);
   const object = plain && own !== TRUE ? load(m, alt, REPLACED_PROTOTYPE) : undefined;

@@ -18,6 +18,12 @@ import { idOf, only } from "../values/value.js";
 
 export const HOOK_NAMES: readonly Key[] = ["toString", "toLocaleString", "valueOf", "toJSON", Symbol.toPrimitive];
 
+/** What is called when a stored property is used as a getter or as a method. */
+function codeOf(m: Machine, alt: Alt): Alt[] {
+  if (alt.kind === "accessor") return alt.get ? [alt.get] : [];
+  return alt.kind === "field" ? m.semantics.readGlobal(m, alt.global).map((each) => each.alt) : [alt];
+}
+
 /** The functions that looking at `record` may call on it. */
 function hooksOf(m: Machine, record: RecordObject): Closure[] {
   const found: Closure[] = [];
@@ -25,11 +31,16 @@ function hooksOf(m: Machine, record: RecordObject): Closure[] {
     // A function of the caller's may have been put under such a name.
     for (const name of HOOK_NAMES) noteLook(m, holder.props.get(name) ?? [], LOOKS.called);
     for (const [key, value] of [...holder.props, [HOOK_NAMES[0]!, holder.more?.value ?? []] as const]) {
+      const isHook = HOOK_NAMES.includes(key);
       for (const { alt } of value) {
-        if (alt.kind === "accessor" && alt.get) found.push(alt.get);
-        if (alt.kind === "closure" && HOOK_NAMES.includes(key)) found.push(alt);
-        if ((alt.kind === "token" || alt.kind === "builtin") && HOOK_NAMES.includes(key))
-          m.refuse("an effect or a built-in that is used as a conversion method", "Call it directly.");
+        const isGetter = alt.kind === "accessor" || (alt.kind === "field" && m.program.global(alt.global).isGetter);
+        if (!isHook && !isGetter) continue;
+        if (isHook && isGetter) m.refuse("a conversion method that is a getter", "Make it a method.");
+        for (const code of codeOf(m, alt)) {
+          if (code.kind === "closure") found.push(code);
+          if (code.kind === "token" || code.kind === "builtin")
+            m.refuse("an effect or a built-in that is used as a conversion method", "Call it directly.");
+        }
       }
     }
     const proto: Plain = holder.proto;

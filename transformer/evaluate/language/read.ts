@@ -14,7 +14,7 @@ import { cases, load } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { inside, unknown } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
-import { lacksPrototype, noteLook } from "../door/uses.js";
+import { lacksPrototype, mayBeCopy, noteLook } from "../door/uses.js";
 import { ambientProperty } from "../effects/environment.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -22,7 +22,19 @@ import { at, listOf } from "../values/lists.js";
 import { ANY, ANY_RECORD, STRING } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
 import type { Alt, Data, Key, List, Plain, RecordObject, Ref, Shape, Value } from "../values/types.js";
-import { builtin, fillHole, flatMap, integer, isHole, keep, merge, only, string, UNDEFINED } from "../values/value.js";
+import {
+  builtin,
+  fillHole,
+  flatMap,
+  HOLE,
+  integer,
+  isHole,
+  keep,
+  merge,
+  only,
+  string,
+  UNDEFINED,
+} from "../values/value.js";
 import { toText } from "./convert.js";
 import { isMemory } from "./instance-members.js";
 import {
@@ -73,7 +85,9 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
   }
   noteMember(m, record, key);
   if (key === undefined) noteLook(m, only(holder), LOOKS.computed);
-  const own = ownProperty(record, name);
+  const stored = ownProperty(record, name);
+  const isCode = stored.some(({ alt }) => alt.kind === "field" || alt.kind === "ambient");
+  const own = isCode && mayBeCopy(m, holder) ? merge(m.coin(), stored, HOLE) : stored;
   const missing = m.simplify(isHole(own));
   const present = (): Value => keep(own, (alt) => alt.kind !== "hole");
   if (missing === FALSE) return present();

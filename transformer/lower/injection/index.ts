@@ -9,7 +9,7 @@ import { declaredFieldId, fieldId, instanceId, parseReceiverId } from "../../ir/
 import type { Expr, GlobalId, OutsideField, Span } from "../../ir/nodes.js";
 import type { Candidate, Global, Mark, Place, Step } from "../../ir/program.js";
 import { ancestry } from "../../points-to/analysis.js";
-import type { Globals, Injector } from "../../points-to/globals.js";
+import { asFieldOf, type Globals, type Injector } from "../../points-to/globals.js";
 import { PRIVATE, spanOf, SYMBOL, type Thing } from "../../points-to/graph.js";
 import { keptBy, keyExpr } from "../../points-to/heap.js";
 import { layoutOf, listed, plain } from "../../points-to/layout.js";
@@ -232,7 +232,7 @@ export class Injection implements Injector {
       named.length === 0 &&
       (holders.length === 0 || holders.some((each) => each.kind === "instance" || each.escapedAt));
     const global: Global = {
-      ...globals.arbitrary(definition, { at }, isSupplied ? [unknown] : all),
+      ...asFieldOf(globals.arbitrary(definition, { at }, isSupplied ? [unknown] : all), holders, key),
       perHolder: "field",
     };
     if (global.inert) return { ...global, data: { ...global.data, step: stepToField(key) } };
