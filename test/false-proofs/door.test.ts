@@ -55,6 +55,8 @@ export const loose = guaranteed([bank.maxSpend(10)], (body: any) => small(Number
 export const gross = guaranteed([bank.maxSpend(10)], (quote: Quote) => small(quote.gross));
 export class Card { text = ""; get title() { return this.text; } set title(title) { this.text = title; } }
 export const retitle = guaranteed([onlyEffects()], (cards: Card[]) => (({ ...cards })[0]!.title = "new"));
+export class Form { static check() {} submit() { (this.constructor as typeof Form).check(); } }
+export const submit = guaranteed([onlyEffects()], (forms: Form[]) => ({ ...forms })[0]?.submit() ?? "sent");
 export const handle = guaranteed([bank.maxSpend(10)], (request: Request) => small(request.query.price));
 
 export const status = guaranteed([onlyEffects(shop.latest)], () => shop.latest().status);
@@ -132,6 +134,8 @@ const CALLS = [
   ],
   ['retitle([{ text: "", title: "" }])', "new"],
   ["retitle([new Card()])", `argument cards[0].title ${ACCESSOR}`],
+  ["submit([])", "sent"],
+  ["submit([new Form()])", "argument forms[0].constructor.check is a function, which the proof took for data"],
   ["handle({ get query() { return { price: 6 }; }, get socket() { throw 1; } })", "paid 6"],
   ['handle({ query: { price: "6" } })', "argument request.query.price has type string, but must be number"],
   ['answers.push({ status: "paid" }) && status()', "paid"],

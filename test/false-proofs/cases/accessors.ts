@@ -171,3 +171,11 @@ export class ObservedTicket {
     return this.status === "";
   }
 }
+
+// expect proved
+export const namesItsClass = guaranteed([bank.maxSpend(0)], (price: Price) => price.constructor.name);
+
+// expect unsupported
+export const readsAnyStatic = guaranteed([bank.maxSpend(0)], (price: Price, key: string) => {
+  void (price.constructor as unknown as Record<string, unknown>)[key];
+});

@@ -1,5 +1,6 @@
 // Which characters a tidied string, or a date's, can hold.
 import { guaranteed } from "ts-surety";
+import * as bank from "../trusted/bank.js";
 import * as email from "../trusted/email.js";
 import { sendEmail } from "../trusted/email.js";
 
@@ -66,4 +67,11 @@ export const bothPartsAreShort = guaranteed([email.bodyAtMost(10)], async (first
 // expect refuted
 export const onePartIsShort = guaranteed([email.bodyAtMost(10)], async (first: string, last: string) => {
   if (first.length <= 5) await sendEmail("team", first + last);
+});
+
+// The search for a run must not double the text without end.
+// expect rejected
+export const comparedWithItself = guaranteed([bank.maxSpend(10)], async (text: string, items: number[]) => {
+  await bank.transfer(text, Math.max(0, items.indexOf(1)));
+  return text.endsWith(text);
 });

@@ -96,7 +96,8 @@ export const INTRINSICS: Natives = {
   },
   "<pending>": (m) => m.schedule!.pending(),
   "<settle>": (m, { arg }) => {
-    m.schedule!.settle(arg(0), { fulfils: known(arg(1))?.value === true, value: arg(2) });
+    // A function that is handed over is tried outside the schedule.
+    m.schedule?.settle(arg(0), { fulfils: known(arg(1))?.value === true, value: arg(2) });
     return UNDEFINED;
   },
   "<elapse>": (m, { arg }) => {

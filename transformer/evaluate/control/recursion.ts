@@ -39,8 +39,9 @@ export function summariseRecursion(
   const shapes = new Map<number | "return" | "throw", Shape>();
   let grew = false;
   const cover = (at: number | "return" | "throw", value: Value): void => {
-    const before = shapes.get(at) ?? (typeof at === "number" ? describe(m, inputs[at]!, abstraction) : []);
-    const joined = join(before, describe(m, value, abstraction));
+    // Describing may hand the first value over, and only the last pass is kept.
+    const first = typeof at === "number" ? describe(m, inputs[at]!, abstraction) : [];
+    const joined = join(join(shapes.get(at) ?? [], first), describe(m, value, abstraction));
     grew ||= joined !== shapes.get(at);
     shapes.set(at, joined);
   };

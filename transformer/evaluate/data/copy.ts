@@ -11,6 +11,7 @@ import { instanceOf, OBJECT_PROTOTYPE } from "../values/shapes.js";
 import { KEY, NAME } from "../values/tables.js";
 import type { Address, Alt, Container, Data, Plain, RecordObject, RegionObject, Value } from "../values/types.js";
 import { flatMap, idOf, only, rewrite } from "../values/value.js";
+import { callUnread } from "./escape.js";
 import { load, resolve } from "./memory.js";
 import { noteRegionRead } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
@@ -86,6 +87,8 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
 
   const unknownData = (alt: Unknown, depth: number): Value => {
     noteRegionRead(m, alt.region, PLACES.anyName);
+    const isMadeByTheRun = options.region !== undefined || options.attached;
+    if (isMadeByTheRun && alt.region === REGIONS.escaped && m.refinements.flags.has("escapedGetters")) callUnread(m);
     const holder = m.peek(alt.region) as RegionObject | undefined;
     const declared = alt.kind === "any" || alt.shape.declared;
     if (declared && (alt.region === REGIONS.frozen || (holder?.stamp === ZERO && holder.escaped === FALSE)))

@@ -42,12 +42,17 @@ function giveUp(m: Machine, alt: Alt): Shape {
 }
 
 /** Makes an object visible in the shared region, where it can be read but not changed or called. */
-export function share(m: Machine, value: Value): Shape {
+function share(m: Machine, value: Value): Shape {
   const reached = reach(m, [value]);
-  if (m.refinements.flags.has("sharedWrites") || holdsCode(reached))
+  if (m.refinements.flags.has("sharedWrites") || holdsCode(reached) || reached.addresses.has(REGIONS.escaped))
     return value.flatMap(({ alt }) => giveUp(m, alt)).slice(0, 1);
   for (const address of reached.addresses) m.shared.add(address);
   return SHARED;
+}
+
+/** For what is written into an object that is shared already, and so is taken for plain data. */
+export function shareWritten(m: Machine, value: Value): void {
+  if (share(m, value) !== SHARED) m.refinements.add(m.refinements.flags, "sharedWrites");
 }
 
 class Description {

@@ -77,12 +77,14 @@ function handOverInjected(m: Machine, address: Address): void {
     m.refinements.add(m.refinements.handed, m.injected.objects.get(address)!);
 }
 
+export const isGetter = (m: Machine, alt: Alt): boolean =>
+  alt.kind === "accessor" ? !!alt.get : alt.kind === "field" && !!m.program.global(alt.global).isGetter;
+
 export function escape(m: Machine, ...values: Value[]): Value {
   const { addresses, alts } = reach(m, values);
   for (const address of addresses) markEscaped(m, address);
   for (const address of addresses) if (m.injected.objects.has(address)) handOverInjected(m, address);
-  if ([...alts].some((alt) => alt.kind === "accessor" && alt.get))
-    m.refinements.add(m.refinements.flags, "escapedGetters");
+  if ([...alts].some((alt) => isGetter(m, alt))) m.refinements.add(m.refinements.flags, "escapedGetters");
   for (const alt of alts) refuseIfItActs(m, alt);
   for (const alt of alts) if (alt.kind === "closure" && m.alive) tryOut(m, alt);
   return UNDEFINED;

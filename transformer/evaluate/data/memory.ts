@@ -25,7 +25,7 @@ import type {
   Value,
 } from "../values/types.js";
 import { flatMap, idOf, merge, NOTHING, only, union } from "../values/value.js";
-import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, share } from "./describe.js";
+import { describe, FORGET_ADDRESSES, KEEP_ADDRESSES, shareWritten } from "./describe.js";
 import { callUnread, escape, nextHavoc } from "./escape.js";
 import { isUnshared, noteRead, noteRegionRead, noteWrite } from "./races.js";
 import { holdsCode, reach } from "./reach.js";
@@ -125,7 +125,7 @@ function noteChanges(m: Machine, address: Address, changes: readonly Change[]): 
   const { site } = m.peek(address)!;
   for (const [place, ...values] of changes) {
     noteWrite(m, address, place);
-    if (m.shared.has(address)) for (const value of values) share(m, value);
+    if (m.shared.has(address)) for (const value of values) shareWritten(m, value);
     const raced = m.refinements.interference.get(site);
     if (raced?.escapes) escape(m, ...values);
     if (!raced || isUnshared(m, address)) continue;

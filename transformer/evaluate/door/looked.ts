@@ -88,7 +88,9 @@ function ofCollection({ whole, written, keys, methods = [] }: Reading, used: str
 
 /** No look into an object's class is noted, so any name in the code may have been looked up there. */
 function classReading(m: Machine): Reading {
-  const names = [...vocabularyOf(m).keys].filter((key) => key === "constructor" || !(key in Object.prototype));
+  const stray = strayLooks(m);
+  const names = [...vocabularyOf(m).keys, ...stringsIn(stray)].filter((key) => !(key in Object.prototype));
+  const looks = stray.filter((look) => typeof look !== "string");
   return {
     names: [...new Set(["constructor", "name", ...names])].sort(),
     methods: [
@@ -101,11 +103,7 @@ function classReading(m: Machine): Reading {
       "toString",
       "valueOf",
     ],
-    ...readingOf(
-      new Set(
-        m.losses.has(m.parameters) ? [LOOKS.called, ...strayLooks(m).filter((look) => look === LOOKS.constructed)] : [],
-      ),
-    ),
+    ...readingOf(new Set(m.losses.has(m.parameters) ? [LOOKS.called, ...looks] : looks)),
   };
 }
 

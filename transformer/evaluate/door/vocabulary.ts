@@ -31,7 +31,12 @@ export function vocabularyOf(m: Machine): Vocabulary {
       const text = key === "value" && !defining.has(node) ? textOf(node) : undefined;
       if (text !== undefined) found.words.add(text);
     });
-    for (const id of mentionedGlobals(ir)) if (!seen.has(id)) pending.push((seen.add(id), m.program.global(id).init));
+    for (const id of mentionedGlobals(ir)) {
+      if (seen.has(id)) continue;
+      seen.add(id);
+      const { init, place } = m.program.global(id);
+      pending.push(init, place);
+    }
   }
   vocabularies.set(entry, found);
   return found;

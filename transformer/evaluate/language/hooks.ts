@@ -3,7 +3,7 @@
 // Sound because each one that can be reached is called any number of times, and so is each that its result reaches.
 import type { Whole } from "../../../runtime/data-type.js";
 import { anyNumberOfTimes } from "../control/loops.js";
-import { nextHavoc } from "../data/escape.js";
+import { isGetter, nextHavoc } from "../data/escape.js";
 import { load } from "../data/memory.js";
 import { reach, type Reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
@@ -33,9 +33,8 @@ function hooksOf(m: Machine, record: RecordObject): Closure[] {
     for (const [key, value] of [...holder.props, [HOOK_NAMES[0]!, holder.more?.value ?? []] as const]) {
       const isHook = HOOK_NAMES.includes(key);
       for (const { alt } of value) {
-        const isGetter = alt.kind === "accessor" || (alt.kind === "field" && m.program.global(alt.global).isGetter);
-        if (!isHook && !isGetter) continue;
-        if (isHook && isGetter) m.refuse("a conversion method that is a getter", "Make it a method.");
+        if (!isHook && !isGetter(m, alt)) continue;
+        if (isHook && isGetter(m, alt)) m.refuse("a conversion method that is a getter", "Make it a method.");
         for (const code of codeOf(m, alt)) {
           if (code.kind === "closure") found.push(code);
           if (code.kind === "token" || code.kind === "builtin")

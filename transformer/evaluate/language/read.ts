@@ -213,6 +213,9 @@ function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): 
     case "regexp":
     case "builtin":
     case "token":
+      // An object from outside is taken to be made by `Object`, but its real class may have static getters.
+      if (alt.kind === "builtin" && alt.name === "Object" && knownKey(name()) === undefined)
+        return m.refuse("a computed property of a `constructor`", "Name the property.");
       return (
         m.semantics.builtinProperty(m, alt, knownKey(name())) ??
         builtinMember(m, alt.kind === "regexp" ? "RegExp" : "Function", name())

@@ -14,6 +14,8 @@ const SHORT_LIST = 20;
 const plain = (...values: (string | number)[]): Pick[] => values.map((value) => ({ value }));
 const dayText = (days: number): string => new Date(SOME_DAY + days * DAY).toISOString();
 const filler = (length: number): string => "x".repeat(Math.min(Math.max(0, length) || 0, MAX_TEXT));
+/** A text that is compared with itself would double for ever. */
+const isSmallEnough = ({ value }: Pick): boolean => String(value).length <= 4 * MAX_TEXT;
 
 /** The likeliest come first, here and below. */
 function forText({ how, own: piece, other, argument }: Clue, now: Pick, words: readonly string[], dice: Dice): Pick[] {
@@ -60,7 +62,7 @@ export function picksFor(clue: Clue, now: Pick, words: readonly string[], dice: 
   const { place, other, how, argument } = clue;
   if (place.kind === "property") return how === "key" ? plain(1) : [];
   if (place.kind === "option") return argument === undefined ? [] : [{ value: 0, argument }];
-  if (place.kind === "text") return forText(clue, now, words, dice);
+  if (place.kind === "text") return forText(clue, now, words, dice).filter(isSmallEnough);
   if (place.kind === "number") return forNumber(clue);
   const isBound = typeof other === "number" && other < SHORT_LIST && /^(?:[<>=]|slice|splice|min)/.test(how);
   return isBound ? plain(other + 2, other) : [];
