@@ -71,6 +71,7 @@ const WAITING = [
 const COMPOUND = [
   "if ($C) { $S }", "if ($C) { $S } else { $S }", "try { $S } catch { $S }", "try { demand($C, $T); $S } catch { $S }",
   'try { demand($K.length > 3, "short"); $V = "long"; } catch { $S }', "try { demand($C, $K); } catch (error) { $V = String(error); }",
+  "p = $C ? o : q; p.x = $K; $V = o.x; $S",
   'await notes.save("k", $K); $S $V = await notes.load("k");',
   "try { $S } catch (error) { $V = String(error); }", "try { $S } finally { $S }", "for (const v of [...list]) { $V = v; $S }",
   "for (let i = 0; i < 2; i++) { if ($C) break; $S }", "for (let i = 0; i < 2; i++) { if ($C) continue; $S }",
