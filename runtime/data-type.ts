@@ -44,6 +44,8 @@ export interface ObjectType {
   index?: DataType;
   /** Its name, if it is the type of a library's object, such as a request. That may have getters. */
   library?: string;
+  /** In a receipt: the proof allowed for errors, which do not list all that they have. */
+  isOfErrors?: true;
   read?: Reading;
 }
 

@@ -20,6 +20,8 @@ export interface Fault {
 
 export const TAKEN_FOR_DATA = "which the proof took for data";
 
+export const notData = (part: Part, what: string): Fault => ({ part, why: `is ${what}, ${TAKEN_FOR_DATA}` });
+
 export const at = (parent: Part, step: Part["step"], why: string): Fault => ({
   part: { ...parent, step, parent },
   why,

@@ -6,7 +6,7 @@
 import { types } from "node:util";
 import { itemType } from "./arguments.js";
 import { type DataType, isCode, membersOf, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
-import { accessor, at, type Fault, method, mismatch, type Part, pathOf, TAKEN_FOR_DATA } from "./faults.js";
+import { accessor, at, type Fault, method, mismatch, notData, type Part, pathOf, TAKEN_FOR_DATA } from "./faults.js";
 import {
   hasBuiltinClass,
   inheritedOf,
@@ -54,6 +54,8 @@ export interface Rules {
   /** Judges a part whose type is that of injected code. Returns a whole sentence. */
   code?(type: DataType, value: unknown, path: string, holder: unknown): string | undefined;
 }
+
+const NOT_COPIED = "is inherited or hidden, so a copy would lack it";
 
 type Outcome = Fault | undefined;
 type Fields = Record<PropertyKey, unknown>;
@@ -113,7 +115,7 @@ export class Fit {
         ? Object.keys(this.#readingOf(type)).length > 0
         : this.rules.isClient || "read" in type;
     if (this.rules.isClient && typeof value === "function" && !(type.kind === "unknown" && type.read))
-      return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
+      return notData(part, "a function");
     if (!isRead || isScalar(value) || typeof value === "symbol") return undefined;
 
     const outcomes = this.#outcomesOf(type);
@@ -193,15 +195,17 @@ export class Fit {
     const { type } = part;
     const { isClient } = this.rules;
     const reading = this.#readingOf(type);
-    if (mayBeRun(reading, object)) return { part, why: `is a function, ${TAKEN_FOR_DATA}` };
+    if (mayBeRun(reading, object)) return notData(part, "a function");
     if (reading.written && this.rules.isFixed?.(object))
       return { part, why: "may be written to, and is also a constant or an injected object that the proof relied on" };
     if (isAmbient(object)) return { part, why: "is not plain data" };
     if (isClient && type.kind === "instance") return undefined;
     const isTrusted = isClient || (type.kind === "object" && type.library !== undefined);
-    if (!isTrusted && involvesProxy(object)) return { part, why: `is a proxy, ${TAKEN_FOR_DATA}` };
+    if (!isTrusted && involvesProxy(object)) return notData(part, "a proxy");
     const hasGetters = isTrusted || isStream(object);
     const live = !hasGetters && mayMakeStack(type, reading) && liveHeadOf(object);
+    if (type.kind === "object" && reading.keys === "own" && !hasGetters && !type.isOfErrors && object instanceof Error)
+      return notData(part, "an error");
     if (live) return at(part, live, `is an accessor or an object, ${TAKEN_FOR_DATA}`);
 
     // Whatever its type says, it behaves as the built-in class that it inherits from.
@@ -277,6 +281,7 @@ export class Fit {
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
       if (type.kind === "unknown") return this.#ofPlatform(part, step, type, found);
+      if (keys === "own" && !("value" in found.property)) return at(part, step, NOT_COPIED);
     } else if (found && !("value" in found.property) && !isEngineStack(found)) {
       const getter = membersOf(type).find((member) => "isGetter" in member);
       const value: unknown = Reflect.get(found.property, "get");
@@ -284,7 +289,7 @@ export class Fit {
     } else if (found && !(found.level === object && found.property.enumerable) && isData(type)) {
       const isDeclared = !optional || type.kind !== "unknown";
       const isMissed = (keys === "own" || whole === "copied") && isDeclared && !types.isNativeError(object);
-      if (isMissed) return at(part, step, "is inherited or hidden, so a copy would lack it");
+      if (isMissed) return at(part, step, NOT_COPIED);
     }
     const value = object[key];
     if (!optional || value !== undefined) this.#add(part, step, type, value);

@@ -4,7 +4,7 @@ import { CLEAN, Project, receiptsIn, tsconfig } from "../build/project.js";
 import { expectCorpusToPass } from "../corpus.js";
 
 test("callers, types and constants get their verdicts", () =>
-  expectCorpusToPass("test/false-proofs", "callers", "accessors", "types", "constants"));
+  expectCorpusToPass("test/false-proofs", "callers", "accessors", "instances", "types", "constants"));
 
 const SHOP = `import { effect } from "ts-surety";
 declare const console: { log(text: string): void };
@@ -57,6 +57,7 @@ export class Card { text = ""; get title() { return this.text; } set title(title
 export const retitle = guaranteed([onlyEffects()], (cards: Card[]) => (({ ...cards })[0]!.title = "new"));
 export class Form { static check() {} submit() { (this.constructor as typeof Form).check(); } }
 export const submit = guaranteed([onlyEffects()], (forms: Form[]) => ({ ...forms })[0]?.submit() ?? "sent");
+export const listed = guaranteed([onlyEffects()], (reply: { message: string; size: number }) => ({ ...reply }).message);
 export const handle = guaranteed([bank.maxSpend(10)], (request: Request) => small(request.query.price));
 
 export const status = guaranteed([onlyEffects(shop.latest)], () => shop.latest().status);
@@ -136,6 +137,12 @@ const CALLS = [
   ["retitle([new Card()])", `argument cards[0].title ${ACCESSOR}`],
   ["submit([])", "sent"],
   ["submit([new Form()])", "argument forms[0].constructor.check is a function, which the proof took for data"],
+  ['listed({ message: "a", size: 1 })', "a"],
+  ['listed(Object.assign(new Error("a"), { size: 1 }))', "argument reply is an error, which the proof took for data"],
+  [
+    'listed(Object.assign(new Set(), { message: "a" }))',
+    "argument reply.size is inherited or hidden, so a copy would lack it",
+  ],
   ["handle({ get query() { return { price: 6 }; }, get socket() { throw 1; } })", "paid 6"],
   ['handle({ query: { price: "6" } })', "argument request.query.price has type string, but must be number"],
   ['answers.push({ status: "paid" }) && status()', "paid"],

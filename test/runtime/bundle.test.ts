@@ -37,8 +37,8 @@ const node = (script) =>
     stdio: "pipe",
   }).trim();
 
-test("it is at most 73 kB minified", () => {
-  expect(fs.statSync(path.join(dir, "a.mjs")).size).toBeLessThanOrEqual(73_000);
+test("it is at most 74 kB minified", () => {
+  expect(fs.statSync(path.join(dir, "a.mjs")).size).toBeLessThanOrEqual(74_000);
 });
 
 test("two copies share their runs, names and errors", () => {

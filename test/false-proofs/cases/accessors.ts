@@ -179,3 +179,13 @@ export const namesItsClass = guaranteed([bank.maxSpend(0)], (price: Price) => pr
 export const readsAnyStatic = guaranteed([bank.maxSpend(0)], (price: Price, key: string) => {
   void (price.constructor as unknown as Record<string, unknown>)[key];
 });
+
+// expect rejected
+export const convertsByAGetter = guaranteed([bank.maxSpend(0)], () => {
+  const order = {
+    get toJSON() {
+      return () => void bank.transfer("a", 1);
+    },
+  };
+  return JSON.stringify(order);
+});

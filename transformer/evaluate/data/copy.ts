@@ -100,7 +100,8 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
       return only({ ...alt, handle: inside("during", alt.handle, during), region });
     }
     if (alt.shape.kind === "instance") return only({ ...alt, handle: inside("copy", alt.handle, m.handle()), region });
-    if (varying(alt).length === 0 && depth < (declared ? 3 : MAX_DEPTH))
+    // Two of these may be one object, and then so are their copies.
+    if (options.region === undefined && varying(alt).length === 0 && depth < (declared ? 3 : MAX_DEPTH))
       return container(alt, load(m, alt) as Container, depth);
     const reached = reach(m, [only(alt)], false);
     for (const address of reached.addresses) noteRegionRead(m, address, PLACES.anyName);

@@ -1,6 +1,6 @@
 // The shape of a declared type. This is the one place where a type is believed, and it is only asked about the
 // boundary: an entry's parameters, and what effects and built-ins return. The runtime checks the first two.
-import { type DataType, isCode as isCodeType, membersOf } from "../../../runtime/data-type.js";
+import { type DataType, isCode as isCodeType, membersOf, type ObjectType } from "../../../runtime/data-type.js";
 import { ABSENT, ANY, BOOLEAN, exactly, instanceOf, join, NUMBER, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
 import type { Key, ObjectShape, Part, Shape, Token } from "../values/types.js";
 
@@ -33,6 +33,17 @@ function unionOf(members: Shape[]): Shape {
 }
 
 const isCode = (part: Part): boolean => part.kind === "exact" && ["ambient", "token", "field"].includes(part.alt.kind);
+
+/** Whether the proof allows for errors among the objects of the type: it has a stack, or requires just a message. */
+export const isOfErrors = ({ properties }: ObjectType): boolean =>
+  properties.some(({ name }) => name === "stack") ||
+  properties.flatMap(({ name, optional }) => (optional || name === "name" ? [] : name)).join() === "message";
+
+/** A method or a getter may be inherited, and an error does not list what it is made with. */
+function mayBeHidden(holder: ObjectType, { name, type }: ObjectType["properties"][number]): boolean {
+  if (holder.library !== undefined || membersOf(type).some(isCodeType)) return true;
+  return isOfErrors(holder) && ["name", "message", "stack", "cause", "errors"].includes(name);
+}
 
 function notData(type: string): Shape {
   const construct = `a value of type ${type} from outside the run`;
@@ -88,8 +99,7 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
           name,
           optional ? orMissing(inner(type)) : inner(type),
         ]);
-        // A method or a getter may be inherited.
-        const hidden = type.properties.filter((each) => type.library ?? membersOf(each.type).some(isCodeType));
+        const hidden = type.properties.filter((each) => mayBeHidden(type, each));
         return {
           hidden: hidden.map(({ name }) => name),
           props: new Map(props),

@@ -192,6 +192,11 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
     noteWrite(m, REGIONS.outside, PLACES.anyName);
     nextHavoc(m);
   }
+  changeAnyOf(m, region, changes, except);
+}
+
+/** Any object of the region may be the one that was written to. */
+export function changeAnyOf(m: Machine, region: Address, changes: readonly Change[], except?: Address): void {
   if (region < 0 || !m.state.heap.get(region)) return;
   noteChanges(m, region, changes);
   const shapes = changes.map(([place, ...values]) => [place, describe(m, values.flat(), KEEP_ADDRESSES)] as const);

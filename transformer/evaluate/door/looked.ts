@@ -12,6 +12,7 @@ import {
 } from "../../../runtime/data-type.js";
 import type { Receipt, Result } from "../../../runtime/receipt.js";
 import { eachProperty } from "../../ir/walk.js";
+import { isOfErrors } from "../data/declared.js";
 import { LOOKS, type Looks } from "../data/reads.js";
 import { isBuiltinMethod } from "../language/instance-members.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -152,6 +153,7 @@ export function looked(m: Machine, type: DataType, more: readonly Key[] = []): D
         undeclared.push({ name: "constructor", type: { kind: "unknown", read: classReading(m) }, optional: true });
       const index = type.index && (isAnyRead || isInjected(type.index)) ? type.index : undefined;
       const kept: ObjectType = { kind: "object", properties: [...properties, ...undeclared], ...(index && { index }) };
+      if (read.keys && isOfErrors(type)) kept.isOfErrors = true;
       const isRead = looks.size > 0 || kept.properties.length > 0 || index !== undefined;
       return { ...(mapType(kept, (of) => inner(of)) as ObjectType), library: type.library, ...(isRead && { read }) };
     }

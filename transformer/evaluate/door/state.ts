@@ -3,9 +3,11 @@
 // Sound because whatever the index could not follow is either recorded here, or listed as an assumption.
 import type { Occupant, Places } from "../../../runtime/receipt.js";
 import type { Global } from "../../ir/program.js";
+import { changeAnyOf } from "../data/memory.js";
 import { ENTRY } from "../injection/holders.js";
 import { recorderFor } from "../injection/places.js";
 import type { Machine } from "../machine.js";
+import type { Value } from "../values/types.js";
 
 /** For a global that is taken to be `inert`. */
 export function relyOnData(m: Machine, global: Global): void {
@@ -29,11 +31,12 @@ export function relyOnClass(m: Machine, { id, receiverOf: mark, holder = ENTRY }
   m.injected.marks.set(`class ${mark.id}`, mark);
 }
 
-/** For an assignment to a field of an object from before the run, which may be frozen. */
-export function assignField(m: Machine, { id, name, perHolder, holder = ENTRY }: Global): void {
+/** For an assignment to a field of an object from before the run, which may be frozen, or be one of the arguments. */
+export function assignField(m: Machine, { id, name, perHolder, holder = ENTRY }: Global, value: Value): void {
   if (!id.includes("::") || name.startsWith("#")) return;
   const owner = perHolder === "field" ? m.injected.holders.get(holder) : undefined;
   const key = name.split(".").at(-1)!;
+  changeAnyOf(m, m.parameters, [[key, value]]);
   if (m.refinements.flags.has("freezes")) m.mayFail();
   else if (owner && !owner.occupant.writes?.includes(key)) (owner.occupant.writes ??= []).push(key);
 }

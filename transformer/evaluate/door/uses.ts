@@ -6,6 +6,7 @@ import type { Whole } from "../../../runtime/data-type.js";
 import { applyNamed, FALSE, type Term } from "../../smt/term.js";
 import { LOOKS } from "../data/reads.js";
 import { unknown } from "../data/unknown.js";
+import { isPrivate, type PropertyKey } from "../language/keys.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { contentsOf } from "../values/objects.js";
@@ -27,6 +28,13 @@ export const isFromOutside = (m: Machine, alt: Alt): alt is Unknown =>
 /** A function or a symbol in an `unknown` has no kind of its own. It is among the instances of no known class. */
 export const mayBeAnything = (m: Machine, alt: Alt): boolean =>
   isFromOutside(m, alt) && alt.kind === "data" && alt.shape.kind === "instance" && alt.shape.name === "";
+
+/** No type shows the private members of an object from outside, and the door cannot look at them. */
+export function refusePrivate(m: Machine, alt: Alt, key: PropertyKey): void {
+  const isUnseen = isFromOutside(m, alt) || isOfClient(m, alt);
+  if (isUnseen && typeof key === "symbol" && isPrivate(key))
+    m.refuse("a `#private` member of an object that it took for data", "Use `private`, or pass the value itself.");
+}
 
 /** Whether it comes from `Object.create(null)`. */
 export const lacksPrototype = (m: Machine, alt: Alt): Term =>

@@ -9,11 +9,11 @@ import { cases, narrowed, resolve } from "../data/memory.js";
 import { toNative } from "../data/native.js";
 import { datesAsNumbers } from "../data/times.js";
 import { expand, identityOf, unknown } from "../data/unknown.js";
-import { mayBeAnything, noteConversion } from "../door/uses.js";
+import { isFromOutside, mayBeAnything, noteConversion } from "../door/uses.js";
 import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import { PRIMITIVE, STRING } from "../values/shapes.js";
-import type { Alt, Num, Value } from "../values/types.js";
+import type { Alt, Num, RecordObject, Value } from "../values/types.js";
 import { chooseNumber, idOf, knownNumber, literal, numeral, only, when } from "../values/value.js";
 import { runHooks } from "./hooks.js";
 
@@ -155,11 +155,15 @@ export const mayBeSymbol = (alt: Alt): boolean =>
   alt.kind === "data" && alt.region < REGIONS.frozen && alt.shape.kind === "instance" && alt.shape.name === "";
 
 function equalAlts(m: Machine, a: Alt, b: Alt): Term {
+  const isFunction = (alt: Alt): boolean =>
+    alt.kind === "ref"
+      ? !!(m.peek(alt.address) as RecordObject).class
+      : ["closure", "builtin", "token"].includes(alt.kind);
   const mayBeThat = (alt: Alt, other: Alt): boolean =>
-    other.kind === "symbol"
-      ? mayBeSymbol(alt) || mayBeAnything(m, alt)
-      : mayBeAnything(m, alt) && ["closure", "builtin", "token"].includes(other.kind);
-  if (mayBeThat(a, b) || mayBeThat(b, a)) return m.coin();
+    other.kind === "symbol" ? mayBeSymbol(alt) || mayBeAnything(m, alt) : mayBeAnything(m, alt) && isFunction(other);
+  const mayBePassed = (alt: Alt, other: Alt): boolean =>
+    other.kind === "ref" && m.constants.has(other.address) && isFromOutside(m, alt);
+  if (mayBeThat(a, b) || mayBeThat(b, a) || mayBePassed(a, b) || mayBePassed(b, a)) return m.coin();
   if (a.kind === "number" && b.kind === "number") return numbers.equal(a, b);
   if (a.kind === b.kind && "term" in a && "term" in b) return eq(a.term, b.term);
   if (isPrimitive(a) || isPrimitive(b))

@@ -127,7 +127,7 @@ export function writeGlobal(m: Machine, named: GlobalId, value: Value): void {
     );
   if (global.init || global.place?.step)
     m.refuse(`a write to \`${global.name}\`, which it took for a constant`, "Use a local variable.");
-  assignField(m, global);
+  assignField(m, global, value);
   escape(m, value);
   noteWrite(m, REGIONS.outside, PLACES.variable);
   // Two fields may be one, so only the latest write is remembered.

@@ -12,7 +12,7 @@ import { at } from "../values/lists.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
 import type { Alt, RecordObject } from "../values/types.js";
 import { isHole } from "../values/value.js";
-import { asIndex, type PropertyKey, REPLACED_PROTOTYPE, toName } from "./keys.js";
+import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName } from "./keys.js";
 import { OBJECT_MEMBERS } from "./members.js";
 import { isPolluted } from "./prototypes.js";
 
@@ -51,6 +51,7 @@ function isListed(m: Machine, alt: Alt, key: PropertyKey): Term {
 
 /** The `in` operator, on an object. */
 export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
+  if (alt.kind === "data" && typeof key === "symbol" && isPrivate(key)) return m.coin();
   const own = mayBeCopy(m, alt) ? hasOwn(m, alt, key) : isListed(m, alt, key);
   const plain =
     alt.kind === "ref" || (alt.kind === "data" && alt.shape.kind !== "instance" && alt.region !== REGIONS.escaped);

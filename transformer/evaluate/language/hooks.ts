@@ -18,6 +18,12 @@ import { idOf, only } from "../values/value.js";
 
 export const HOOK_NAMES: readonly Key[] = ["toString", "toLocaleString", "valueOf", "toJSON", Symbol.toPrimitive];
 
+interface Hook {
+  readonly hook: Closure;
+  /** It is the getter of a conversion method, so its result is called too. */
+  readonly givesHook: boolean;
+}
+
 /** What is called when a stored property is used as a getter or as a method. */
 function codeOf(m: Machine, alt: Alt): Alt[] {
   if (alt.kind === "accessor") return alt.get ? [alt.get] : [];
@@ -25,8 +31,8 @@ function codeOf(m: Machine, alt: Alt): Alt[] {
 }
 
 /** The functions that looking at `record` may call on it. */
-function hooksOf(m: Machine, record: RecordObject): Closure[] {
-  const found: Closure[] = [];
+function hooksOf(m: Machine, record: RecordObject): Hook[] {
+  const found: Hook[] = [];
   for (let holder: RecordObject | undefined = record; holder;) {
     // A function of the caller's may have been put under such a name.
     for (const name of HOOK_NAMES) noteLook(m, holder.props.get(name) ?? [], LOOKS.called);
@@ -34,9 +40,8 @@ function hooksOf(m: Machine, record: RecordObject): Closure[] {
       const isHook = HOOK_NAMES.includes(key);
       for (const { alt } of value) {
         if (!isHook && !isGetter(m, alt)) continue;
-        if (isHook && isGetter(m, alt)) m.refuse("a conversion method that is a getter", "Make it a method.");
         for (const code of codeOf(m, alt)) {
-          if (code.kind === "closure") found.push(code);
+          if (code.kind === "closure") found.push({ hook: code, givesHook: isHook && isGetter(m, alt) });
           if (code.kind === "token" || code.kind === "builtin")
             m.refuse("an effect or a built-in that is used as a conversion method", "Call it directly.");
         }
@@ -61,8 +66,7 @@ function heldBy(object: HeapObject | undefined): Value[] {
   return [...props.map(([, value]) => value), object.more?.value ?? []];
 }
 
-interface HookCall {
-  readonly hook: Closure;
+interface HookCall extends Hook {
   readonly self: Alt;
 }
 
@@ -77,7 +81,7 @@ function hookCalls(m: Machine, values: readonly Value[], { alts, addresses }: Re
       m.refuse("a conversion of an object whose methods may be overridden", "Convert its fields instead.");
     // A prototype is usually looked at only on behalf of its instances.
     if (!record || (record.site.startsWith("prototype") && !isHeld(self))) return [];
-    return hooksOf(m, record).map((hook) => ({ hook, self }));
+    return hooksOf(m, record).map((hook) => ({ ...hook, self }));
   });
 }
 
@@ -115,8 +119,16 @@ export function runHooks(
   if (hasEscaped || addresses.has(REGIONS.outside)) nextHavoc(m);
   if (calls.length === 0) return hasEscaped;
   if (depth === MAX_DEPTH) m.refuse("conversion methods that keep making objects to convert", "Convert them by hand.");
-  const run = ({ hook, self }: HookCall): void => {
-    const result = m.call(only(hook), only(self), listOf([unknown(ANY, m.handle(), REGIONS.frozen)]));
+  const run = ({ hook, givesHook, self }: HookCall): void => {
+    const call = (code: Value): Value => m.call(code, only(self), listOf([unknown(ANY, m.handle(), REGIONS.frozen)]));
+    const given = call(only(hook));
+    const result = givesHook
+      ? m.branch(
+          m.coin(),
+          () => call(given),
+          () => given,
+        )
+      : given;
     // The hook may also have put something new into the values.
     if (m.alive) runHooks(m, [result, ...values], how, [...repeating, ...calls], depth + 1);
   };

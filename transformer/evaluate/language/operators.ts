@@ -195,8 +195,11 @@ function instanceOf(m: Machine, value: Value, constructor: Value): Value {
     if (prototype && value.some(({ alt }) => isEscaped(alt))) handOverMembers(m, prototype);
     const test = (alt: Alt): Term | boolean => {
       if (isPrimitive(alt)) return false;
+      // A copy has the handle of its original, in another region.
       const answer =
-        alt.kind === "data" ? applyNamed(`instance of ${sought}`, "Bool", [alt.handle, m.state.havoc]) : undefined;
+        alt.kind === "data"
+          ? applyNamed(`instance of ${sought} in ${alt.region}`, "Bool", [alt.handle, m.state.havoc])
+          : undefined;
       noteLook(m, only(alt), LOOKS.lineage);
       const isInstance = mayBeOfClass(alt, target) ? undefined : prototypesOf(m, alt)?.includes(sought);
       // Two injected functions may share a local class of which each has its own copy here.

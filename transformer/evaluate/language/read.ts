@@ -14,7 +14,7 @@ import { cases, load } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { inside, unknown } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
-import { lacksPrototype, mayBeCopy, noteLook } from "../door/uses.js";
+import { isFromOutside, lacksPrototype, mayBeCopy, noteLook, refusePrivate } from "../door/uses.js";
 import { ambientProperty } from "../effects/environment.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -71,6 +71,15 @@ function head(m: Machine, error: Value): void {
   for (const key of ["name", "message"]) m.branch(m.coin(), () => void toText(m, getKey(m, error, constant(key))));
 }
 
+/** What else a property may be than its object's declared type says. */
+function beyondType(m: Machine, holder: Ref | Data, key: Key | undefined, stored: Value): Value {
+  if (holder.kind === "ref") return stored;
+  if (key === "constructor" && isFromOutside(m, holder))
+    return merge(m.coin(), stored, unknown(ANY, inside("class", holder.handle), holder.region));
+  const isCode = stored.some(({ alt }) => alt.kind === "field" || alt.kind === "ambient");
+  return isCode && mayBeCopy(m, holder) ? merge(m.coin(), stored, HOLE) : stored;
+}
+
 /** The own or inherited property as it is stored: an accessor is not run. */
 export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(holder), outside = false): Value {
   const key = knownKey(name);
@@ -85,9 +94,7 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
   }
   noteMember(m, record, key);
   if (key === undefined) noteLook(m, only(holder), LOOKS.computed);
-  const stored = ownProperty(record, name);
-  const isCode = stored.some(({ alt }) => alt.kind === "field" || alt.kind === "ambient");
-  const own = isCode && mayBeCopy(m, holder) ? merge(m.coin(), stored, HOLE) : stored;
+  const own = beyondType(m, holder, key, ownProperty(record, name));
   const missing = m.simplify(isHole(own));
   const present = (): Value => keep(own, (alt) => alt.kind !== "hole");
   if (missing === FALSE) return present();
@@ -194,6 +201,7 @@ function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKe
 
 function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): Value {
   const name = (): Name => toName(key);
+  refusePrivate(m, alt, key);
   switch (alt.kind) {
     case "string":
       return getIndexed(m, "String", length(alt.term), (index) => string(substring(alt.term, index, ONE)), key);

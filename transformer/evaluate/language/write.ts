@@ -11,7 +11,7 @@ import { noteRead } from "../data/races.js";
 import { holdsCode, reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
 import { PLACES } from "../data/weak-updates.js";
-import { noteLook, noteWhole } from "../door/uses.js";
+import { noteLook, noteWhole, refusePrivate } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at, capacity, listOf, MAX_LENGTH, push, replace, select, tabulate } from "../values/lists.js";
 import { isInteger } from "../values/numbers.js";
@@ -179,6 +179,7 @@ function isExtra(key: PropertyKey): boolean {
 
 function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
   if (alt.kind === "undefined" || alt.kind === "null") return void m.fail();
+  refusePrivate(m, alt, key);
   // A primitive inherits one setter, which ignores it.
   if (isPrimitive(alt)) return m.failIf(typeof key === "symbol" ? TRUE : not(eq(toName(key) as Term, PROTO)));
   if (alt.kind === "ambient") return void m.refuse(alt.construct, alt.instead);
