@@ -6,7 +6,6 @@ import type { Whole } from "../../../runtime/data-type.js";
 import { applyNamed, FALSE, type Term } from "../../smt/term.js";
 import { LOOKS } from "../data/reads.js";
 import { unknown } from "../data/unknown.js";
-import { isPrivate, type PropertyKey } from "../language/keys.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { contentsOf } from "../values/objects.js";
@@ -29,13 +28,6 @@ export const isFromOutside = (m: Machine, alt: Alt): alt is Unknown =>
 export const mayBeAnything = (m: Machine, alt: Alt): boolean =>
   isFromOutside(m, alt) && alt.kind === "data" && alt.shape.kind === "instance" && alt.shape.name === "";
 
-/** No type shows the private members of an object from outside, and the door cannot look at them. */
-export function refusePrivate(m: Machine, alt: Alt, key: PropertyKey): void {
-  const isUnseen = isFromOutside(m, alt) || isOfClient(m, alt);
-  if (isUnseen && typeof key === "symbol" && isPrivate(key))
-    m.refuse("a `#private` member of an object that it took for data", "Use `private`, or pass the value itself.");
-}
-
 /** Whether it comes from `Object.create(null)`. */
 export const lacksPrototype = (m: Machine, alt: Alt): Term =>
   isFromOutside(m, alt) ? applyNamed("has no prototype", "Bool", [alt.handle]) : FALSE;
@@ -54,7 +46,7 @@ export function mayBeOfClass(alt: Alt, target: Alt): boolean {
 export const isEscaped = (alt: Alt): boolean =>
   (alt.kind === "any" || alt.kind === "data") && alt.region === REGIONS.escaped;
 
-const isOfClient = (m: Machine, alt: Alt): alt is Unknown =>
+export const isOfClient = (m: Machine, alt: Alt): alt is Unknown =>
   (alt.kind === "any" || alt.kind === "data") && m.reads.ofClients.has(alt.region);
 
 /** The members that would let a look set a client's result to work, as a lazy query's `then` does. */

@@ -14,7 +14,7 @@ import { cases, load } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { inside, unknown } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
-import { isFromOutside, lacksPrototype, mayBeCopy, noteLook, refusePrivate } from "../door/uses.js";
+import { isFromOutside, lacksPrototype, mayBeCopy, noteLook } from "../door/uses.js";
 import { ambientProperty } from "../effects/environment.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
@@ -43,6 +43,7 @@ import {
   isPrivate,
   lookAt,
   type PropertyKey,
+  refusePrivate,
   REPLACED_PROTOTYPE,
   toName,
   withKey,

@@ -11,7 +11,7 @@ import { noteRead } from "../data/races.js";
 import { holdsCode, reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
 import { PLACES } from "../data/weak-updates.js";
-import { noteLook, noteWhole, refusePrivate } from "../door/uses.js";
+import { noteLook, noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at, capacity, listOf, MAX_LENGTH, push, replace, select, tabulate } from "../values/lists.js";
 import { isInteger } from "../values/numbers.js";
@@ -27,6 +27,7 @@ import {
   isPrivate,
   lookAt,
   type PropertyKey,
+  refusePrivate,
   REPLACED_PROTOTYPE,
   toName,
   withKey,
