@@ -90,6 +90,11 @@ export const spreadsAnErrorsField = guaranteed([bank.maxSpend(100)], (error: Dec
   overpayIf({ ...error }.refund === undefined),
 );
 
+// expect proved
+export const spreadsADeployment = guaranteed([bank.maxSpend(100)], (target: { name: string; stack: string }) =>
+  overpayIf({ ...target }.name === undefined),
+);
+
 // expect rejected
 export const spreadsAMessage = guaranteed([bank.maxSpend(100)], (error: { message: string }) =>
   overpayIf({ ...error }.message === undefined),

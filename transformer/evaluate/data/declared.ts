@@ -34,10 +34,12 @@ function unionOf(members: Shape[]): Shape {
 
 const isCode = (part: Part): boolean => part.kind === "exact" && ["ambient", "token", "field"].includes(part.alt.kind);
 
-/** Whether the proof allows for errors among the objects of the type: it has a stack, or requires just a message. */
-export const isOfErrors = ({ properties }: ObjectType): boolean =>
-  properties.some(({ name }) => name === "stack") ||
-  properties.flatMap(({ name, optional }) => (optional || name === "name" ? [] : name)).join() === "message";
+/** Whether the proof allows for errors among the objects of the type: it has a message, and a stack or little else. */
+export function isOfErrors({ properties }: ObjectType): boolean {
+  const has = (key: string): boolean => properties.some(({ name }) => name === key);
+  const requiresMore = properties.some(({ name, optional }) => !optional && name !== "name" && name !== "message");
+  return has("message") && (has("stack") || !requiresMore);
+}
 
 /** A method or a getter may be inherited, and an error does not list what it is made with. */
 function mayBeHidden(holder: ObjectType, { name, type }: ObjectType["properties"][number]): boolean {
