@@ -96,3 +96,5 @@ export function membersOf(type: DataType): DataType[] {
   if (!flattened.has(type)) flattened.set(type, type.of.flatMap(membersOf));
   return flattened.get(type)!;
 }
+
+export const mayBeCode = (type: DataType): boolean => membersOf(type).some(isCode);

@@ -5,7 +5,7 @@
 // or answer differently later. Each object is visited once for each type that it must have, so the cost is linear.
 import { types } from "node:util";
 import { itemType } from "./arguments.js";
-import { type DataType, isCode, membersOf, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
+import { type DataType, isCode, mayBeCode, membersOf, type ObjectType, type Reading, UNKNOWN } from "./data-type.js";
 import { accessor, at, type Fault, method, mismatch, notData, type Part, pathOf, TAKEN_FOR_DATA } from "./faults.js";
 import {
   hasBuiltinClass,
@@ -203,9 +203,9 @@ export class Fit {
     const isTrusted = isClient || (type.kind === "object" && type.library !== undefined);
     if (!isTrusted && involvesProxy(object)) return notData(part, "a proxy");
     const hasGetters = isTrusted || isStream(object);
-    const live = !hasGetters && mayMakeStack(type, reading) && liveHeadOf(object);
     if (type.kind === "object" && reading.keys === "own" && !hasGetters && !type.isOfErrors && object instanceof Error)
       return notData(part, "an error");
+    const live = !hasGetters && mayMakeStack(type, reading) && liveHeadOf(object);
     if (live) return at(part, live, `is an accessor or an object, ${TAKEN_FOR_DATA}`);
 
     // Whatever its type says, it behaves as the built-in class that it inherits from.
@@ -275,9 +275,10 @@ export class Fit {
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
     const found = hasGetters ? undefined : memberOf(object, key);
     const { keys, whole, written, deleted } = this.#readingOf(part.type);
+    // The proof takes data for the object's own, and knows that code may be inherited.
     const behind = found && written && inheritedOf(object, key);
     if (behind && found.level === object && !("value" in behind)) return accessor(part, step);
-    if (behind && deleted && isData(type)) return at(part, step, "is inherited, so delete leaves it");
+    if (behind && deleted && !mayBeCode(type)) return at(part, step, "is inherited, so delete leaves it");
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
       if (type.kind === "unknown") return this.#ofPlatform(part, step, type, found);
@@ -286,7 +287,7 @@ export class Fit {
       const getter = membersOf(type).find((member) => "isGetter" in member);
       const value: unknown = Reflect.get(found.property, "get");
       return getter ? this.#code({ type: getter, value, step, parent: part }) : accessor(part, step);
-    } else if (found && !(found.level === object && found.property.enumerable) && isData(type)) {
+    } else if (found && !(found.level === object && found.property.enumerable) && !mayBeCode(type)) {
       const isDeclared = !optional || type.kind !== "unknown";
       const isMissed = (keys === "own" || whole === "copied") && isDeclared && !types.isNativeError(object);
       if (isMissed) return at(part, step, NOT_COPIED);
@@ -320,7 +321,7 @@ export class Fit {
     if (setter) return accessor(part, String(setter));
     const called = this.rules.isClient ? calledOnResult(object, reading) : isTrusted ? [] : calledOn(object, reading);
     for (const name of called) {
-      const isInjected = properties.some((each) => each.name === name && !isData(each.type));
+      const isInjected = properties.some((each) => each.name === name && mayBeCode(each.type));
       if (hasGetters && typeof memberOf(object, keyNamed(name))?.property.value !== "function") continue;
       if (!isInjected && hasMethod(type, object, keyNamed(name))) return method(part, name);
     }
@@ -361,9 +362,6 @@ export class Fit {
     return undefined;
   }
 }
-
-/** The proof takes data for the object's own, and knows that code may be inherited. */
-const isData = (type: DataType): boolean => !membersOf(type).some(isCode);
 
 /** False if a literal property, such as `kind`, rules the type out. */
 function hasTags(type: DataType, object: object): boolean {

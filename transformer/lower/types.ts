@@ -19,7 +19,7 @@ const CLONED =
   /^(Date|RegExp|(Eval|Range|Reference|Syntax|Type|URI)?Error|ArrayBuffer|DataView|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$/;
 const NOT_DATA = /^(Promise|PromiseLike|Function|WeakMap|WeakSet|WeakRef)$/;
 
-export function dataType(project: Project, type: TS.Type): DataType {
+function dataType(project: Project, type: TS.Type): DataType {
   return new Reducer(project).reduce(type);
 }
 

@@ -1,6 +1,6 @@
 // The shape of a declared type. This is the one place where a type is believed, and it is only asked about the
 // boundary: an entry's parameters, and what effects and built-ins return. The runtime checks the first two.
-import { type DataType, isCode as isCodeType, membersOf, type ObjectType } from "../../../runtime/data-type.js";
+import { type DataType, mayBeCode, type ObjectType } from "../../../runtime/data-type.js";
 import { ABSENT, ANY, BOOLEAN, exactly, instanceOf, join, NUMBER, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
 import type { Key, ObjectShape, Part, Shape, Token } from "../values/types.js";
 
@@ -43,7 +43,7 @@ export function isOfErrors({ properties }: ObjectType): boolean {
 
 /** A method or a getter may be inherited, and an error does not list what it is made with. */
 function mayBeHidden(holder: ObjectType, { name, type }: ObjectType["properties"][number]): boolean {
-  if (holder.library !== undefined || membersOf(type).some(isCodeType)) return true;
+  if (holder.library !== undefined || mayBeCode(type)) return true;
   return isOfErrors(holder) && ["name", "message", "stack", "cause", "errors"].includes(name);
 }
 

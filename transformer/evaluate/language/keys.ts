@@ -71,7 +71,6 @@ export function withKey(m: Machine, key: Value, use: (key: PropertyKey) => Value
 
 /** No type shows the private members of an object from outside, and the door cannot look at them. */
 export function refusePrivate(m: Machine, alt: Alt, key: PropertyKey): void {
-  const isUnseen = isFromOutside(m, alt) || isOfClient(m, alt);
-  if (isUnseen && typeof key === "symbol" && isPrivate(key))
+  if (typeof key === "symbol" && isPrivate(key) && (isFromOutside(m, alt) || isOfClient(m, alt)))
     m.refuse("a `#private` member of an object that it took for data", "Use `private`, or pass the value itself.");
 }
