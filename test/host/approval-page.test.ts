@@ -46,11 +46,13 @@ async function caller(name) {
 
 test("a double click approves one request, and no card takes its place under the pointer", async () => {
   const [first, second] = [await ask(server, reviewOf("first.ts")), await ask(server, reviewOf("other.ts"))];
-  await form(second.id).waitFor();
+  for (const { id } of [first, second]) await form(id).locator(".primary:enabled").waitFor();
   const [place, aim] = [await form(second.id).boundingBox(), await button(first.id, "Approve").boundingBox()];
-  await button(first.id, "Approve").dblclick({ delay: 100 });
+  // By the mouse alone: a locator's click scrolls the page when it retries.
+  const pointer = [aim.x + aim.width / 2, aim.y + aim.height / 2];
+  await page.mouse.dblclick(...pointer, { delay: 100 });
   await shows(form(first.id), "Running");
-  await page.mouse.click(aim.x + aim.width / 2, aim.y + aim.height / 2);
+  await page.mouse.click(...pointer);
   expect(await form(second.id).boundingBox()).toEqual(place);
 
   await (await first.answer).report({ status: "ran", effects: [] });
