@@ -59,6 +59,8 @@ export interface Reading {
   methods?: string[];
   /** It listed the object's own properties, or used a computed key, which finds inherited ones too. */
   keys?: "own" | "any";
+  /** It went through them with `for...in`, and took those for its own. */
+  enumerated?: true;
   /** It looked at the elements of an array. */
   items?: true;
   /** It may have called the value, so that must be no function. */
@@ -71,6 +73,8 @@ export interface Reading {
   assigned?: true;
   /** It deleted a property, and took that to be gone. */
   deleted?: true;
+  /** It took its properties to stay while it changed a built-in's object, so none may be a getter such as `size`. */
+  steady?: true;
   whole?: Whole;
 }
 
@@ -85,6 +89,9 @@ export const WHOLES = ["searched", "converted", "copied"] as const;
 
 export const UNKNOWN: DataType = { kind: "unknown" };
 export const ANY_ARGUMENTS: TupleType = { kind: "tuple", elements: [], required: 0, rest: UNKNOWN };
+
+/** What an error has, but does not list. */
+export const ERROR_MEMBERS: readonly string[] = ["name", "message", "stack", "cause", "errors"];
 
 export const isCode = ({ kind }: DataType): boolean => kind === "opaque" || kind === "effect";
 

@@ -9,6 +9,7 @@ import { type DataType, isCode, mayBeCode, membersOf, type ObjectType, type Read
 import { accessor, at, type Fault, method, mismatch, notData, type Part, pathOf, TAKEN_FOR_DATA } from "./faults.js";
 import {
   hasBuiltinClass,
+  inheritedKeyOf,
   inheritedOf,
   involvesProxy,
   isAmbient,
@@ -34,6 +35,7 @@ import {
   holds,
   INHERITED,
   isQuiet,
+  isTakenForOwn,
   keyNamed,
   liveHeadOf,
   mayBeRun,
@@ -203,7 +205,7 @@ export class Fit {
     const isTrusted = isClient || (type.kind === "object" && type.library !== undefined);
     if (!isTrusted && involvesProxy(object)) return notData(part, "a proxy");
     const hasGetters = isTrusted || isStream(object);
-    if (type.kind === "object" && reading.keys === "own" && !hasGetters && !type.isOfErrors && object instanceof Error)
+    if (type.kind === "object" && reading.keys && !hasGetters && !type.isOfErrors && object instanceof Error)
       return notData(part, "an error");
     const live = !hasGetters && mayMakeStack(type, reading) && liveHeadOf(object);
     if (live) return at(part, live, `is an accessor or an object, ${TAKEN_FOR_DATA}`);
@@ -215,6 +217,8 @@ export class Fit {
       if (replaced) return { part, why: `has a ${String(replaced)} of its own, where the proof took the built-in one` };
       if (type.kind === "object" && reading.written)
         return { part, why: "may be written to, and is not a plain object" };
+      if (type.kind === "object" && reading.whole && reading.keys && type.properties.length > 0)
+        return { part, why: "may be cloned, and is not a plain object" };
     }
     if (isBuiltin && (type.kind !== "object" || (reading.whole && !isTrusted))) {
       const fault = this.#items(part, object, reading);
@@ -274,23 +278,24 @@ export class Fit {
     const object = part.value as Fields;
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
     const found = hasGetters ? undefined : memberOf(object, key);
-    const { keys, whole, written, deleted } = this.#readingOf(part.type);
+    const reading = this.#readingOf(part.type);
+    const { keys, written, deleted, steady } = reading;
     // The proof takes data for the object's own, and knows that code may be inherited.
-    const behind = found && written && inheritedOf(object, key);
+    const behind = found && (written ?? deleted) && inheritedOf(object, key);
     if (behind && found.level === object && !("value" in behind)) return accessor(part, step);
     if (behind && deleted && !mayBeCode(type)) return at(part, step, "is inherited, so delete leaves it");
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
+      if (steady && !("value" in found.property)) return accessor(part, step);
       if (type.kind === "unknown") return this.#ofPlatform(part, step, type, found);
-      if (keys === "own" && !("value" in found.property)) return at(part, step, NOT_COPIED);
+      if (keys && !("value" in found.property)) return at(part, step, NOT_COPIED);
     } else if (found && !("value" in found.property) && !isEngineStack(found)) {
       const getter = membersOf(type).find((member) => "isGetter" in member);
       const value: unknown = Reflect.get(found.property, "get");
       return getter ? this.#code({ type: getter, value, step, parent: part }) : accessor(part, step);
     } else if (found && !(found.level === object && found.property.enumerable) && !mayBeCode(type)) {
       const isDeclared = !optional || type.kind !== "unknown";
-      const isMissed = (keys === "own" || whole === "copied") && isDeclared && !types.isNativeError(object);
-      if (isMissed) return at(part, step, NOT_COPIED);
+      if (isTakenForOwn(part.type, reading, object, key, isDeclared)) return at(part, step, NOT_COPIED);
     }
     const value = object[key];
     if (!optional || value !== undefined) this.#add(part, step, type, value);
@@ -319,6 +324,8 @@ export class Fit {
 
     const setter = reading.assigned && !hasGetters && setterOf(object);
     if (setter) return accessor(part, String(setter));
+    const inherited = reading.enumerated && inheritedKeyOf(object);
+    if (inherited) return at(part, inherited, "is inherited, and for...in would list it");
     const called = this.rules.isClient ? calledOnResult(object, reading) : isTrusted ? [] : calledOn(object, reading);
     for (const name of called) {
       const isInjected = properties.some((each) => each.name === name && mayBeCode(each.type));
@@ -356,12 +363,16 @@ export class Fit {
         const isOwnData = level === object && (property.enumerable || typeof property.value !== "function");
         if (typeof key === "string" && memberOf(object, key)!.level === level && (isOwnData || isListed(key))) continue;
         if (!("value" in property)) return accessor(part, { key: String(key) });
+        if (hasTypedIndex(part.type) && typeof key === "string" && key !== "constructor") return method(part, key);
         this.#add(part, { key: String(key) }, INHERITED, property.value);
       }
     }
     return undefined;
   }
 }
+
+const hasTypedIndex = (type: DataType): boolean =>
+  type.kind === "object" && !!type.index && type.index.kind !== "unknown";
 
 /** False if a literal property, such as `kind`, rules the type out. */
 function hasTags(type: DataType, object: object): boolean {

@@ -38,11 +38,17 @@ export function memberOf(object: object, key: PropertyKey): Member | undefined {
   return undefined;
 }
 
-/** What would be found if the object's own property were deleted, unless that is the platform's. */
+/** What would be found if the object's own property were deleted, unless every object has that. */
 export function inheritedOf(object: object, key: PropertyKey): PropertyDescriptor | undefined {
   const found = above(object) && memberOf(above(object)!, key);
-  return found && !isPlatform(found.level) ? found.property : undefined;
+  return found && (above(found.level) || !isPlatform(found.level)) ? found.property : undefined;
 }
+
+/** A key that `for...in` lists, though it is not the object's own. */
+export const inheritedKeyOf = (object: object): string | undefined =>
+  levelsOf(object)
+    .slice(1)
+    .flatMap((level) => Object.keys(level))[0];
 
 /** The name of any setter that it has, or inherits from a class that is not the platform's. */
 export const setterOf = (object: object): PropertyKey | undefined =>

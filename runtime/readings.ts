@@ -1,6 +1,6 @@
 // What each way of looking into an object may run of that object's own code.
 import { types } from "node:util";
-import { type DataType, type Reading, WHOLES } from "./data-type.js";
+import { type DataType, ERROR_MEMBERS, type Reading, WHOLES } from "./data-type.js";
 import { classOf, isBuiltinData, isClass, isOwnFunction, isPlatform, memberOf } from "./members.js";
 import { isScalar } from "./values.js";
 
@@ -27,6 +27,21 @@ export const keyNamed = (name: string): PropertyKey =>
 export function together(untyped: Reading, own: Reading): Reading {
   const whole = WHOLES.find((each) => each === untyped.whole || each === own.whole);
   return { ...untyped, ...own, whole };
+}
+
+/** Whether the proof took a property for the object's own and enumerable, by listing or copying those. */
+export function isTakenForOwn(
+  type: DataType,
+  { keys, whole }: Reading,
+  object: object,
+  key: PropertyKey,
+  isDeclared: boolean,
+): boolean {
+  const isError = types.isNativeError(object);
+  // An effect's copy of an error has whatever its type declares.
+  if (!keys) return !!whole && isDeclared && !isError;
+  if (key === "constructor" || (isError && ERROR_MEMBERS.includes(key as string))) return false;
+  return isDeclared || (type.kind === "object" && (keys === "any" || type.properties.some(({ name }) => name === key)));
 }
 
 /** An error's text, and its stack when that is first looked at, are made from its name and its message. */

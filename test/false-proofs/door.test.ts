@@ -15,6 +15,7 @@ export class Money {
   constructor(readonly cents: number) { this.constructor = Money; }
   toText() { return String(this.cents); }
 }
+export const failure = effect("shop.failure", (): { name?: string } => answers.pop() as never, { benign: true });
 export const balance = effect("shop.balance", () => new Money(7), { benign: true });
 
 function endpoint<T>(name: string) {
@@ -58,9 +59,18 @@ export const retitle = guaranteed([onlyEffects()], (cards: Card[]) => (({ ...car
 export class Form { static check() {} submit() { (this.constructor as typeof Form).check(); } }
 export const submit = guaranteed([onlyEffects()], (forms: Form[]) => ({ ...forms })[0]?.submit() ?? "sent");
 export const listed = guaranteed([onlyEffects()], (reply: { message: string; size: number }) => ({ ...reply }).message);
+export const caused = guaranteed([onlyEffects()], (reply: { id: number }) => "cause" in reply && "cause" in { ...reply });
+export const silenced = guaranteed([onlyEffects()], (reply: { message?: string }) => delete reply.message && typeof reply.message);
+export const cloned = guaranteed([onlyEffects()], (reply: { id: number }) => structuredClone(reply).id);
+export const counted = guaranteed([onlyEffects()], (seen: Set<number>, batch: { size: number }) => seen.add(1) && batch.size);
+export const picked = guaranteed([onlyEffects()], (rates: Record<string, unknown>, key: string) => Object.hasOwn(rates, key) || typeof rates[key]);
+export const rated = guaranteed([onlyEffects()], (rates: Record<string, number>, key: string) => typeof rates[key]);
+export const feeOf = guaranteed([onlyEffects()], (error: { message: string; fee?: number }) => ({ ...error }).fee);
+export const walked = guaranteed([onlyEffects()], (rates: { tax?: number }) => { for (const key in rates) return key; });
 export const handle = guaranteed([bank.maxSpend(10)], (request: Request) => small(request.query.price));
 
 export const status = guaranteed([onlyEffects(shop.latest)], () => shop.latest().status);
+export const named = guaranteed([onlyEffects(shop.failure)], () => Object.hasOwn(shop.failure(), "name"));
 export const dropped = guaranteed([onlyEffects(shop.latest)], () => { shop.latest(); });
 export const cents = guaranteed([onlyEffects(shop.balance)], () => shop.balance().cents);
 export const post = guaranteed([onlyEffects(shop.send, shop.users.create)], () => {
@@ -143,6 +153,31 @@ const CALLS = [
     'listed(Object.assign(new Set(), { message: "a" }))',
     "argument reply.size is inherited or hidden, so a copy would lack it",
   ],
+  ["caused({ id: 1, cause: 1 })", "true"],
+  [
+    "caused(new (class { id = 1; cause() {} })())",
+    "argument reply.cause is inherited or hidden, so a copy would lack it",
+  ],
+  ['silenced({ message: "a" })', "undefined"],
+  ['silenced(new Error("a"))', "argument reply.message is inherited, so delete leaves it"],
+  ["cloned({ id: 3 })", "3"],
+  ["cloned(Object.assign(new Date(), { id: 3 }))", "argument reply may be cloned, and is not a plain object"],
+  ["counted(new Set(), { size: 4 })", "4"],
+  ["((set) => counted(set, set))(new Set())", `argument batch.size ${ACCESSOR}`],
+  ['picked(new (class { tax() {} })(), "tax")', "function"],
+  ['picked(Object.create({ tax: 1 }), "tax")', 'argument rates["tax"] is inherited or hidden, so a copy would lack it'],
+  ['rated(new (class { tax = 1 })(), "tax")', "number"],
+  [
+    'rated(new (class { tax() {} })(), "tax")',
+    "argument rates.tax is a method that the run may call, which the proof took for data",
+  ],
+  ['feeOf(Object.assign(new Error("a"), { fee: 2 }))', "2"],
+  [
+    'feeOf(Object.defineProperty(new Error("a"), "fee", { value: 2 }))',
+    "argument error.fee is inherited or hidden, so a copy would lack it",
+  ],
+  ["walked(new (class { tax = 1; fee() {} })())", "tax"],
+  ["walked(Object.create({ fee: 1 }))", "argument rates.fee is inherited, and for...in would list it"],
   ["handle({ get query() { return { price: 6 }; }, get socket() { throw 1; } })", "paid 6"],
   ['handle({ query: { price: "6" } })', "argument request.query.price has type string, but must be number"],
   ['answers.push({ status: "paid" }) && status()', "paid"],
@@ -150,6 +185,8 @@ const CALLS = [
     'answers.push({ status: "lost" }) && status()',
     'ensures its result.status is another string, but must be "open" or "paid"',
   ],
+  ['answers.push({ name: "a" }) && named()', "true"],
+  ["answers.push(new TypeError()) && named()", "ensures its result is an error, which the proof took for data"],
   ["dropped() ?? 'ran'", "ran"],
   ["cents()", "7"],
   ["post()", '{"to":"boss"}', '{"name":"Ann"}'],
@@ -180,7 +217,7 @@ for (const call of ${JSON.stringify(CALLS.map(([call]) => call))}) {
 test.concurrent.for(["module", "commonjs"])("calls are held to what was proved (%s)", async (type) => {
   const project = Project.bank({
     "package.json": JSON.stringify({ type }),
-    "tsconfig.json": tsconfig({ lib: ["esnext"] }),
+    "tsconfig.json": tsconfig({ lib: ["esnext", "dom"] }),
     "src/trusted/shop.ts": SHOP,
     "node_modules/framework/package.json": '{ "name": "framework" }',
     "node_modules/framework/index.d.ts": FRAMEWORK,

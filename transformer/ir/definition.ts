@@ -8,6 +8,7 @@ export interface Definition {
   name: string;
   /** Whether it belongs to a function or a block that encloses an entry. */
   isOuter: boolean;
+  isExportedVariable?: true;
   /** For a static field. */
   staticOf?: { owner: GlobalId; key: Expr };
   /** Absent if no one expression gives its first value. */

@@ -40,8 +40,12 @@ export interface Global {
   isLocked?: boolean;
   /** It stands for the getter of a property in the entry's arguments, which a read of the property calls. */
   isGetter?: boolean;
+  /** For a field that is not `#private`. */
+  key?: string;
   /** For a field of an object that may have been given accessors, so that any use of it may run unknown code. */
   mayBeAccessor?: true;
+  /** It can be assigned, and is a property of its module's or namespace's object, under whatever name. */
+  isExportedVariable?: true;
   /** For the `this` of a static method. */
   receiverOf?: Mark;
   /** With `inert`: how the door reads it, and whether only its declared type says that it is data. */

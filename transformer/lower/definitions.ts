@@ -19,6 +19,16 @@ import * as syntax from "./syntax.js";
 import { declaredType } from "./types.js";
 import type { Unit } from "./unit.js";
 
+function isExportedVariable(checker: TS.TypeChecker, declaration: TS.Node): boolean {
+  if (!ts.isVariableDeclaration(declaration) && !ts.isBindingElement(declaration)) return false;
+  if (ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Constant) return false;
+  if (ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Export) return true;
+  const module = checker.getSymbolAtLocation(declaration.getSourceFile());
+  const isAliasOfIt = (each: TS.Symbol): boolean =>
+    !!(each.flags & ts.SymbolFlags.Alias) && !!checker.getAliasedSymbol(each).declarations?.includes(declaration);
+  return !!module && checker.getExportsOfModule(module).some(isAliasOfIt);
+}
+
 export function define(project: Project, id: GlobalId, origin: Origin): Definition {
   const { declaration } = origin;
   const unit = newUnit(project, declaration, "proof");
@@ -36,6 +46,7 @@ export function define(project: Project, id: GlobalId, origin: Origin): Definiti
     id,
     name: name?.getText() ?? (ts.isSourceFile(declaration) ? span.file : "default"),
     isOuter: !isModule,
+    ...(isExportedVariable(project.checker, declaration) && { isExportedVariable: true }),
     ...(origin.kind === "field" && origin.staticOf && { staticOf: origin.staticOf }),
     ...(init && { init }),
     setAt: setAt(project, origin),

@@ -21,8 +21,11 @@ function reconfigured({ span }: Definition, { file, line }: Span): Expr {
 const mayHaveAccessor = (holder: Thing, key: string): boolean => !!holder.isExotic && !key.startsWith(PRIVATE);
 
 /** The global as the field `key` of one of `holders`. */
-export const asFieldOf = (global: Global, holders: Thing[], key: string): Global =>
-  holders.some((holder) => mayHaveAccessor(holder, key)) ? { ...global, mayBeAccessor: true } : global;
+export const asFieldOf = (global: Global, holders: Thing[], key: string): Global => ({
+  ...global,
+  ...(!key.startsWith(PRIVATE) && { key }),
+  ...(holders.some((holder) => mayHaveAccessor(holder, key)) && { mayBeAccessor: true }),
+});
 
 /** What the door lets a run assume, where the index alone does not. */
 export interface Injector {
@@ -36,8 +39,6 @@ export interface Injector {
   held(id: GlobalId, made: Thing): Global["held"];
   /** How the door reads a variable that should hold data, and how it knows a class. */
   stepToData(definition: Definition): Step | undefined;
-  /** Whether code outside the program could assign it. */
-  isAssignable(definition: Definition): boolean;
   markOfClass(id: GlobalId): Mark | undefined;
   /** How it knows what the initialiser of a field, or of a factory's variable, made. */
   firstOf(id: GlobalId, reach: Mark["reach"]): Mark | undefined;
@@ -157,7 +158,8 @@ export class Globals implements Program {
     const index = this.index();
     const made = this.classOf(owner);
     const key = keyOf(keyNode);
-    if (!made || key === undefined) return this.arbitrary(definition, {}, [], false);
+    if (key === undefined) return this.arbitrary(definition, {}, [], false);
+    if (!made) return asFieldOf(this.arbitrary(definition, {}, [], false), [], key);
     const classes = [...made.parts!.classes.things];
     const values = this.valuesOf(classes, key);
     const isKept = keptBy(made, "held").includes(key);
@@ -317,8 +319,8 @@ export class Globals implements Program {
     // The index knows it for data only as far as the program goes, and a caller may hand the program anything.
     const isVariable = definition.staticOf !== undefined || !definition.id.includes("::");
     const holdsObjects = [...things].some(({ kind }) => kind !== "primitive");
-    const isOpen =
-      global.inert && !global.data && isVariable && (holdsObjects || this.injector?.isAssignable(definition));
+    const isAssignable = definition.staticOf !== undefined || definition.isExportedVariable;
+    const isOpen = global.inert && !global.data && isVariable && (holdsObjects || isAssignable);
     return isOpen ? { ...global, data: { step: this.injector?.stepToData(definition) } } : global;
   }
 
@@ -348,13 +350,14 @@ export class Globals implements Program {
   }
 
   private describe(definition: Definition, things: Iterable<Thing> | undefined): Global {
-    const { id, name, trusted, span, type, effects, isOuter } = definition;
+    const { id, name, trusted, span, type, effects, isOuter, isExportedVariable } = definition;
     const inert = things !== undefined && this.index().isInert(things, type);
     const data = inert === "believed" && { step: this.injector?.stepToData(definition), isBelieved: true };
     return {
       ...{ id, name, trusted, type, inert: inert !== false, span },
       ...(data && { data }),
       ...(effects && { effects }),
+      ...(isExportedVariable && { isExportedVariable }),
       ...(isOuter && { perHolder: "variable" }),
     };
   }

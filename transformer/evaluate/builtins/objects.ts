@@ -1,8 +1,7 @@
 // `Object`, `JSON.stringify`, `structuredClone` and calls through `call` and `apply`.
 import { and, eq, not, or } from "../../smt/logic.js";
 import { constant, type Term, ZERO } from "../../smt/term.js";
-import { copyOf } from "../data/copy.js";
-import { isOfErrors } from "../data/declared.js";
+import { cloneOf } from "../data/copy.js";
 import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
 import { reach } from "../data/reach.js";
@@ -196,13 +195,7 @@ export const OBJECT_NATIVES: Natives = {
   "JSON.stringify": stringify,
   structuredClone: (m, { arg }) => {
     const reject = (what: string): void => void m.refuse(`\`structuredClone\` of ${what}`, "Clone plain data only.");
-    // Such a copy of an error lacks its fields. The door lets in no error where the type does not show one.
-    for (const alt of reach(m, [arg(0)], false).alts) {
-      if (alt.kind !== "data" || alt.shape.type?.kind !== "object") continue;
-      if (isOfErrors(alt.shape.type)) reject("what may be an error");
-      m.reads.note(alt);
-    }
-    const copy = copyOf(m, arg(0), { region: m.allocateRegion(`result ${m.site()}`, true), reject });
+    const copy = cloneOf(m, arg(0), reject);
     m.mayFail();
     return copy;
   },

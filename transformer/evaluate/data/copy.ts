@@ -3,7 +3,7 @@
 // Sound because a copy has the same own data, and where it could not be kept apart from the original it is arbitrary.
 import type { Substitution } from "../../smt/substitute.js";
 import { FALSE, type Term, ZERO } from "../../smt/term.js";
-import { noteWhole } from "../door/uses.js";
+import { isConstant, isFromOutside, noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { INDEX } from "../values/lists.js";
 import { mapContents, rewriteObject } from "../values/objects.js";
@@ -11,6 +11,7 @@ import { instanceOf, OBJECT_PROTOTYPE } from "../values/shapes.js";
 import { KEY, NAME } from "../values/tables.js";
 import type { Address, Alt, Container, Data, Plain, RecordObject, RegionObject, Value } from "../values/types.js";
 import { flatMap, idOf, only, rewrite } from "../values/value.js";
+import { isOfErrors } from "./declared.js";
 import { callUnread } from "./escape.js";
 import { load, resolve } from "./memory.js";
 import { noteRegionRead } from "./races.js";
@@ -124,4 +125,27 @@ export function copyOf(m: Machine, root: Value, options: Copying): Value {
       return only(alt);
     });
   return rewrite(copy(root, 0), rename);
+}
+
+function mayBeError(m: Machine, alt: Alt): boolean {
+  const object = alt.kind === "ref" ? m.peek(alt.address) : undefined;
+  if (alt.kind !== "data") return object?.kind === "record" && isError(m, object.proto);
+  const { shape } = alt;
+  if (shape.kind === "instance") return shape.name.endsWith("Error");
+  return shape.type?.kind === "object" ? isOfErrors(shape.type) : shape.kind === "record" && isError(m, shape.proto);
+}
+
+/**
+ * What `structuredClone` returns. It is arbitrary if it may hold an error, whose copy keeps only some of its members,
+ * or both an argument and a constant, which may be one object.
+ */
+export function cloneOf(m: Machine, root: Value, reject: Copying["reject"]): Value {
+  const alts = [...reach(m, [root], false).alts];
+  // The door then lets in no error where the type does not show one.
+  for (const alt of alts) if (alt.kind === "data" && alt.shape.type?.kind === "object") m.reads.note(alt);
+  const mayMeet = alts.some((alt) => isFromOutside(m, alt)) && alts.some((alt) => isConstant(m, alt));
+  const region = m.allocateRegion(`result ${m.site()}`, true);
+  const copy = copyOf(m, root, { region, reject });
+  const isExact = !mayMeet && !alts.some((alt) => mayBeError(m, alt));
+  return isExact ? copy : only({ kind: "any", handle: m.handle(), region });
 }

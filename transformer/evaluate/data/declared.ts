@@ -1,6 +1,6 @@
 // The shape of a declared type. This is the one place where a type is believed, and it is only asked about the
 // boundary: an entry's parameters, and what effects and built-ins return. The runtime checks the first two.
-import { type DataType, mayBeCode, type ObjectType } from "../../../runtime/data-type.js";
+import { type DataType, ERROR_MEMBERS, mayBeCode, type ObjectType, UNKNOWN } from "../../../runtime/data-type.js";
 import { ABSENT, ANY, BOOLEAN, exactly, instanceOf, join, NUMBER, OBJECT_PROTOTYPE, STRING } from "../values/shapes.js";
 import type { Key, ObjectShape, Part, Shape, Token } from "../values/types.js";
 
@@ -41,10 +41,19 @@ export function isOfErrors({ properties }: ObjectType): boolean {
   return has("message") && (has("stack") || !requiresMore);
 }
 
+/** An error has its members whether or not the type declares them. */
+function propertiesOf(type: ObjectType): ObjectType["properties"] {
+  const { properties, index = UNKNOWN } = type;
+  const undeclared = isOfErrors(type)
+    ? ERROR_MEMBERS.filter((key) => !properties.some(({ name }) => name === key))
+    : [];
+  return [...properties, ...undeclared.map((name) => ({ name, type: index, optional: true }))];
+}
+
 /** A method or a getter may be inherited, and an error does not list what it is made with. */
 function mayBeHidden(holder: ObjectType, { name, type }: ObjectType["properties"][number]): boolean {
   if (holder.library !== undefined || mayBeCode(type)) return true;
-  return isOfErrors(holder) && ["name", "message", "stack", "cause", "errors"].includes(name);
+  return isOfErrors(holder) && ERROR_MEMBERS.includes(name);
 }
 
 function notData(type: string): Shape {
@@ -97,11 +106,12 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
       const empty = new Map<Key, Shape>();
       return filled({ ...common, kind: "record", props: empty, more: ANY, proto: OBJECT_PROTOTYPE }, () => {
         const orMissing = (shape: Shape): Shape => join(join(shape, [exactly({ kind: "undefined" })]), ABSENT);
-        const props = type.properties.map(({ name, type, optional }): [Key, Shape] => [
+        const properties = propertiesOf(type);
+        const props = properties.map(({ name, type, optional }): [Key, Shape] => [
           name,
           optional ? orMissing(inner(type)) : inner(type),
         ]);
-        const hidden = type.properties.filter((each) => mayBeHidden(type, each));
+        const hidden = properties.filter((each) => mayBeHidden(type, each));
         return {
           hidden: hidden.map(({ name }) => name),
           props: new Map(props),

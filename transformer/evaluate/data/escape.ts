@@ -2,6 +2,7 @@
 //
 // Sound because nothing is known afterwards of anything that can be reached from them, and every function among
 // them is evaluated in that state, on arbitrary arguments, to see that it cannot act however it is called.
+import type { GlobalId } from "../../ir/nodes.js";
 import { type Term, TRUE } from "../../smt/term.js";
 import { extendsUnread } from "../language/unread-parent.js";
 import { type Machine, REGIONS } from "../machine.js";
@@ -63,7 +64,6 @@ function refuseIfItActs(m: Machine, alt: Alt): void {
   if (alt.kind === "closure" && alt.fn.generator) m.refuse("a generator function that is handed over", KEEP_IT_HERE);
   if (alt.kind === "token")
     m.refuse("an effect that is returned, stored outside the run or handed to code that is not read", KEEP_IT_HERE);
-  if (alt.kind === "field") escape(m, m.semantics.readGlobal(m, alt.global));
   // Only a loop of the run's own is followed into a generator's body.
   if (alt.kind === "ref" && m.peek(alt.address)?.kind === "generator") {
     m.refuse("a generator that is kept or handed over", "Spread it into an array first.");
@@ -80,13 +80,22 @@ function handOverInjected(m: Machine, address: Address): void {
 export const isGetter = (m: Machine, alt: Alt): boolean =>
   alt.kind === "accessor" ? !!alt.get : alt.kind === "field" && !!m.program.global(alt.global).isGetter;
 
-export function escape(m: Machine, ...values: Value[]): Value {
+/** A field may lead back to its holder, so each is followed once. */
+function handOver(m: Machine, values: Value[], followed: Set<GlobalId>): void {
   const { addresses, alts } = reach(m, values);
   for (const address of addresses) markEscaped(m, address);
   for (const address of addresses) if (m.injected.objects.has(address)) handOverInjected(m, address);
   if ([...alts].some((alt) => isGetter(m, alt))) m.refinements.add(m.refinements.flags, "escapedGetters");
-  for (const alt of alts) refuseIfItActs(m, alt);
+  for (const alt of alts) {
+    refuseIfItActs(m, alt);
+    if (alt.kind === "field" && !followed.has(alt.global))
+      handOver(m, [m.semantics.readGlobal(m, alt.global)], followed.add(alt.global));
+  }
   for (const alt of alts) if (alt.kind === "closure" && m.alive) tryOut(m, alt);
+}
+
+export function escape(m: Machine, ...values: Value[]): Value {
+  handOver(m, values, new Set());
   return UNDEFINED;
 }
 

@@ -188,6 +188,8 @@ export function disturb(m: Machine, data: Data, changes: readonly Change[], exce
   if (data.region < 0) escape(m, ...written);
   // An object from before the run may also be one of its arguments, and the other way round.
   const region = data.region === REGIONS.outside ? m.parameters : data.region;
+  if (region === m.parameters && data.shape.kind !== "record" && data.shape.kind !== "list")
+    m.reads.changesBuiltin = true;
   if (region < 0 || region === m.parameters) {
     noteWrite(m, REGIONS.outside, PLACES.anyName);
     nextHavoc(m);

@@ -14,6 +14,8 @@ export const LOOKS = {
   items: Symbol("items"),
   /** By a computed key, which may find what the object inherits. */
   computed: Symbol("computed"),
+  /** By `for...in`, which also lists what the object inherits. */
+  enumerated: Symbol("enumerated"),
   /** At its prototypes. */
   lineage: Symbol("lineage"),
   /** By a built-in that calls it, if it is a function. */
@@ -52,6 +54,8 @@ export class Reads {
   readonly ofClients = new Set<Address>();
   /** The effects, by name, whose results the entry's code may use. */
   readonly usedResults = new Set<string>();
+  /** Whether the run writes to a Map, a Set or an instance that may be among its arguments. */
+  changesBuiltin = false;
   private isIgnoring = false;
 
   /** Without a shape, the object is of no known type. */

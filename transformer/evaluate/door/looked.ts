@@ -64,6 +64,7 @@ function readingOf(looks: Looks): Reading {
   const reading: Reading = {
     methods: unlessEmpty([...methods, ...symbols.map((name) => `@@${name}`)]),
     keys: looks.has(LOOKS.computed) ? "any" : looks.has(LOOKS.own) ? "own" : undefined,
+    enumerated: looks.has(LOOKS.enumerated) || undefined,
     called: looks.has(LOOKS.called) || undefined,
     constructed: looks.has(LOOKS.constructed) || undefined,
     written: looks.has(LOOKS.written) || undefined,
@@ -153,6 +154,7 @@ export function looked(m: Machine, type: DataType, more: readonly Key[] = []): D
         undeclared.push({ name: "constructor", type: { kind: "unknown", read: classReading(m) }, optional: true });
       const index = type.index && (isAnyRead || isInjected(type.index)) ? type.index : undefined;
       const kept: ObjectType = { kind: "object", properties: [...properties, ...undeclared], ...(index && { index }) };
+      if (m.reads.changesBuiltin && kept.properties.length > 0 && !type.library) read.steady = true;
       if (read.keys && isOfErrors(type)) kept.isOfErrors = true;
       const isRead = looks.size > 0 || kept.properties.length > 0 || index !== undefined;
       return { ...(mapType(kept, (of) => inner(of)) as ObjectType), library: type.library, ...(isRead && { read }) };

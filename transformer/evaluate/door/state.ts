@@ -4,6 +4,7 @@
 import type { Occupant, Places } from "../../../runtime/receipt.js";
 import type { Global } from "../../ir/program.js";
 import { changeAnyOf } from "../data/memory.js";
+import { PLACES } from "../data/weak-updates.js";
 import { ENTRY } from "../injection/holders.js";
 import { recorderFor } from "../injection/places.js";
 import type { Machine } from "../machine.js";
@@ -32,10 +33,11 @@ export function relyOnClass(m: Machine, { id, receiverOf: mark, holder = ENTRY }
 }
 
 /** For an assignment to a field of an object from before the run, which may be frozen, or be one of the arguments. */
-export function assignField(m: Machine, { id, name, perHolder, holder = ENTRY }: Global, value: Value): void {
-  if (!id.includes("::") || name.startsWith("#")) return;
+export function assignField(m: Machine, global: Global, value: Value): void {
+  const { key, perHolder, holder = ENTRY } = global;
+  if (global.isExportedVariable) changeAnyOf(m, m.parameters, [[PLACES.anyName, value]]);
+  if (key === undefined) return;
   const owner = perHolder === "field" ? m.injected.holders.get(holder) : undefined;
-  const key = name.split(".").at(-1)!;
   changeAnyOf(m, m.parameters, [[key, value]]);
   if (m.refinements.flags.has("freezes")) m.mayFail();
   else if (owner && !owner.occupant.writes?.includes(key)) (owner.occupant.writes ??= []).push(key);

@@ -3,13 +3,15 @@
 //
 // Sound because each of those is either arbitrary here, or ruled out by the door wherever a look is noted.
 import type { Whole } from "../../../runtime/data-type.js";
-import { applyNamed, FALSE, type Term } from "../../smt/term.js";
+import { and, any, eq, not } from "../../smt/logic.js";
+import { applyNamed, constant, FALSE, type Term } from "../../smt/term.js";
 import { LOOKS } from "../data/reads.js";
-import { unknown } from "../data/unknown.js";
+import { identityOf, unknown } from "../data/unknown.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { contentsOf } from "../values/objects.js";
 import { innerShapes } from "../values/shapes.js";
+import { knownKey, type Name } from "../values/tables.js";
 import type { Address, Alt, Data, Key, Shape, Value } from "../values/types.js";
 import { only } from "../values/value.js";
 
@@ -24,6 +26,10 @@ const isOutsideRegion = (m: Machine, region: Address): boolean =>
 export const isFromOutside = (m: Machine, alt: Alt): alt is Unknown =>
   (alt.kind === "any" || (alt.kind === "data" && alt.shape.declared === true)) && isOutsideRegion(m, alt.region);
 
+/** Whether it was made before the run, by code that was read. A caller may have passed that very object. */
+export const isConstant = (m: Machine, alt: Alt): boolean =>
+  (alt.kind === "ref" && m.constants.has(alt.address)) || (alt.kind === "data" && m.constants.has(alt.region));
+
 /** A function or a symbol in an `unknown` has no kind of its own. It is among the instances of no known class. */
 export const mayBeAnything = (m: Machine, alt: Alt): boolean =>
   isFromOutside(m, alt) && alt.kind === "data" && alt.shape.kind === "instance" && alt.shape.name === "";
@@ -31,6 +37,15 @@ export const mayBeAnything = (m: Machine, alt: Alt): boolean =>
 /** Whether it comes from `Object.create(null)`. */
 export const lacksPrototype = (m: Machine, alt: Alt): Term =>
   isFromOutside(m, alt) ? applyNamed("has no prototype", "Bool", [alt.handle]) : FALSE;
+
+/** Whether a computed name that its type leaves open finds a method of its class, which is none of its own properties. */
+export function inheritsMethod(m: Machine, alt: Alt, name: Name): Term {
+  if (typeof name === "symbol" || knownKey(name) !== undefined || !isFromOutside(m, alt)) return FALSE;
+  if (alt.kind !== "data" || alt.shape.kind !== "record" || !alt.shape.more?.some(({ kind }) => kind === "any"))
+    return FALSE;
+  const declared = [...alt.shape.props.keys()].map((key) => eq(name, constant(String(key))));
+  return and(not(any(declared)), applyNamed("inherits method", "Bool", [identityOf(alt.handle), name]));
+}
 
 /** A copy has the type of its original, but not the methods and getters that it inherited. */
 export const mayBeCopy = (m: Machine, alt: Alt): boolean =>
@@ -57,6 +72,9 @@ const DRIVEN_BY = new Map<Key, Key[]>([
 
 export function noteLook(m: Machine, value: Value, key: Key): void {
   for (const { alt } of value) {
+    // A result is a copy, but a copy of an error still inherits.
+    if (alt.kind === "data" && !m.reads.ofClients.has(alt.region) && (key === LOOKS.own || key === LOOKS.deleted))
+      m.reads.note(alt, key);
     if (isFromOutside(m, alt)) m.reads.note(alt, key);
     else if (isEscaped(alt)) m.reads.noteAmong(REGIONS.escaped, key);
     else if (isOfClient(m, alt)) for (const name of DRIVEN_BY.get(key) ?? []) m.reads.note(alt, name);

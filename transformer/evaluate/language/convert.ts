@@ -9,7 +9,7 @@ import { cases, narrowed, resolve } from "../data/memory.js";
 import { toNative } from "../data/native.js";
 import { datesAsNumbers } from "../data/times.js";
 import { expand, identityOf, unknown } from "../data/unknown.js";
-import { isFromOutside, mayBeAnything, noteConversion } from "../door/uses.js";
+import { isConstant, isFromOutside, mayBeAnything, noteConversion } from "../door/uses.js";
 import { isOpenIdentity, type Machine, REGIONS } from "../machine.js";
 import * as numbers from "../values/numbers.js";
 import { PRIMITIVE, STRING } from "../values/shapes.js";
@@ -161,8 +161,10 @@ function equalAlts(m: Machine, a: Alt, b: Alt): Term {
       : ["closure", "builtin", "token"].includes(alt.kind);
   const mayBeThat = (alt: Alt, other: Alt): boolean =>
     other.kind === "symbol" ? mayBeSymbol(alt) || mayBeAnything(m, alt) : mayBeAnything(m, alt) && isFunction(other);
+  // Only of what is on the heap is it known when it was made.
   const mayBePassed = (alt: Alt, other: Alt): boolean =>
-    other.kind === "ref" && m.constants.has(other.address) && isFromOutside(m, alt);
+    isFromOutside(m, alt) &&
+    (other.kind === "ref" || other.kind === "data" ? isConstant(m, other) : !isPrimitive(other));
   if (mayBeThat(a, b) || mayBeThat(b, a) || mayBePassed(a, b) || mayBePassed(b, a)) return m.coin();
   if (a.kind === "number" && b.kind === "number") return numbers.equal(a, b);
   if (a.kind === b.kind && "term" in a && "term" in b) return eq(a.term, b.term);

@@ -9,9 +9,10 @@ import { applyNamed, constant, define, FALSE, fresh, type Term, TRUE, variable, 
 import { modelOf } from "../builtins/models.js";
 import { callUnread } from "../data/escape.js";
 import { cases, load, store } from "../data/memory.js";
+import { LOOKS } from "../data/reads.js";
 import { lengthOf, view } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
-import { noteWhole } from "../door/uses.js";
+import { noteLook, noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { INDEX, listOf, MAX_LENGTH, mergeLists, push, select, tabulate } from "../values/lists.js";
 import { ANY_RECORD } from "../values/shapes.js";
@@ -131,6 +132,7 @@ function keysOfList(m: Machine, { length, items, rest }: List, exact: boolean): 
 
 /** A new array of the own enumerable string keys. With `inherited`, as for `for...in`, there must be no others. */
 export function ownKeys(m: Machine, object: Value, inherited = false): Value {
+  if (inherited) noteLook(m, object, LOOKS.enumerated);
   return cases(m, object, (alt) => {
     if (inherited)
       m.branch(inheritsKeys(m, alt), () =>

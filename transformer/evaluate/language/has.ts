@@ -6,7 +6,7 @@ import { and, eq, not, or } from "../../smt/logic.js";
 import { constant, FALSE, type Term, TRUE } from "../../smt/term.js";
 import { modelOf } from "../builtins/models.js";
 import { load } from "../data/memory.js";
-import { lacksPrototype, mayBeCopy } from "../door/uses.js";
+import { inheritsMethod, lacksPrototype, mayBeCopy } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { at } from "../values/lists.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
@@ -67,6 +67,7 @@ export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
     ? own
     : or(
         own,
+        inheritsMethod(m, alt, name),
         and(
           not(lacksPrototype(m, alt)),
           or(inPollution, ...OBJECT_MEMBERS.map((member) => eq(name, constant(member)))),

@@ -14,12 +14,12 @@ import { cases, load } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
 import { inside, unknown } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
-import { isFromOutside, lacksPrototype, mayBeCopy, noteLook } from "../door/uses.js";
+import { inheritsMethod, isFromOutside, lacksPrototype, mayBeCopy, noteLook } from "../door/uses.js";
 import { ambientProperty } from "../effects/environment.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { inPrelude } from "../prelude.js";
 import { at, listOf } from "../values/lists.js";
-import { ANY, ANY_RECORD, STRING } from "../values/shapes.js";
+import { ANY, ANY_RECORD, instanceOf, STRING } from "../values/shapes.js";
 import { knownKey, type Name, ownProperty } from "../values/tables.js";
 import type { Alt, Data, Key, List, Plain, RecordObject, Ref, Shape, Value } from "../values/types.js";
 import {
@@ -81,6 +81,14 @@ function beyondType(m: Machine, holder: Ref | Data, key: Key | undefined, stored
   return isCode && mayBeCopy(m, holder) ? merge(m.coin(), stored, HOLE) : stored;
 }
 
+/** `found`, unless the holder is an instance from outside whose class has a method of that name. */
+function orMethod(m: Machine, holder: Ref | Data, name: Name, found: Value): Value {
+  const inherits = inheritsMethod(m, holder, name);
+  if (holder.kind === "ref" || inherits === FALSE) return found;
+  const handle = inside("method", holder.handle, name as Term);
+  return merge(inherits, only({ kind: "data", shape: instanceOf(""), handle, region: holder.region }), found);
+}
+
 /** The own or inherited property as it is stored: an accessor is not run. */
 export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(holder), outside = false): Value {
   const key = knownKey(name);
@@ -128,11 +136,8 @@ export function lookUp(m: Machine, holder: Ref | Data, name: Name, self = only(h
     if (owner.endsWith("Error"))
       m.branch(key === undefined ? m.coin() : constant(key === "stack"), () => head(m, self));
     const member = builtinMember(m, owner, name);
-    return merge(
-      lacksPrototype(m, holder),
-      UNDEFINED,
-      orUnlisted(m, member, record.model, name, owner.endsWith("Error")),
-    );
+    const usual = orUnlisted(m, member, record.model, name, owner.endsWith("Error"));
+    return orMethod(m, holder, name, merge(lacksPrototype(m, holder), UNDEFINED, usual));
   };
   const replacement = record.props.get(REPLACED_PROTOTYPE);
   return m.branch(not(missing), present, () => {

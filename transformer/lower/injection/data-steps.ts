@@ -7,14 +7,6 @@ import { ts } from "../../typescript.js";
 import type { Project } from "../project.js";
 import { isMarkable } from "./sources.js";
 
-/** Whether it is a property at run time, which another package could assign: a static field, or an exported `let`. */
-export function isAssignable(project: Project, { id, staticOf }: Definition): boolean {
-  const origin = project.origins.get(id);
-  if (origin?.kind !== "declared" || !ts.isVariableDeclaration(origin.declaration)) return staticOf !== undefined;
-  const isExported = ts.getCombinedModifierFlags(origin.declaration) & ts.ModifierFlags.Export;
-  return isExported !== 0 && !(ts.getCombinedNodeFlags(origin.declaration) & ts.NodeFlags.Const);
-}
-
 /** Nothing for a `#private` field, or for a variable of another package. */
 export function stepToData(project: Project, { id, name, isOuter, staticOf }: Definition): Step | undefined {
   const [holder, field] = id.split(fieldId("", ""));

@@ -23,7 +23,7 @@ import { Candidates, isGlobalSlot, libraryOf, type Subject } from "./candidates.
 import { Catalogue } from "./catalogue.js";
 import { isCallable } from "./code-types.js";
 import { libraryWithin } from "./containers.js";
-import { isAssignable, stepToData } from "./data-steps.js";
+import { stepToData } from "./data-steps.js";
 import { isMethod, methodPlace } from "./parameters.js";
 import { providedTo } from "./providers.js";
 import { isMarkable, markableAt, markOf, ordinalId } from "./sources.js";
@@ -94,10 +94,6 @@ export class Injection implements Injector {
 
   stepToData(definition: Definition): Step | undefined {
     return stepToData(this.project, definition);
-  }
-
-  isAssignable(definition: Definition): boolean {
-    return isAssignable(this.project, definition);
   }
 
   markOfClass(id: GlobalId): Mark | undefined {
