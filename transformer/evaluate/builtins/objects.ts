@@ -4,7 +4,6 @@ import { constant, type Term, ZERO } from "../../smt/term.js";
 import { cloneOf } from "../data/copy.js";
 import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, load, resolve } from "../data/memory.js";
-import { reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
 import { expand } from "../data/unknown.js";
 import { isEscaped, noteLook, noteWhole } from "../door/uses.js";
