@@ -5,7 +5,7 @@ standsFor({ pino: ">=7 <11" });
 
 type Hook = (...args: unknown[]) => unknown;
 type Fields = Record<string, unknown>;
-type Stream = { write(line: string): void };
+type Stream = { write(line: string): void; flush?: Hook; flushSync?: Hook; emit?: Hook };
 type Transport = {
   target?: string;
   options?: { destination?: unknown };
@@ -31,6 +31,9 @@ interface Options {
 
 class StandardOutput {
   write(): void {}
+  flush(): void {}
+  flushSync(): void {}
+  emit(): void {}
 }
 
 const isStandard = (place: unknown): boolean => place === undefined || place === 1 || place === 2;
@@ -100,6 +103,7 @@ class Logger {
   }
   flush(done?: Hook): void {
     if (done) unmodelled("pino's `flush` with a callback", done);
+    this.stream?.flush?.(() => {});
   }
 
   trace(...values: unknown[]): void {
@@ -119,6 +123,11 @@ class Logger {
   }
   fatal(...values: unknown[]): void {
     this.$log(values);
+    try {
+      if (anyBoolean()) this.stream?.flushSync?.();
+    } catch {
+      // pino ignores it.
+    }
   }
   silent(): void {}
 
@@ -135,6 +144,9 @@ class Logger {
     if (timestamp !== anyTime) consult(timestamp);
     consult(levelComparison, anyNumber(), anyNumber());
     this.$serialise(fields, formatters?.log);
+    // One of them may be the message's.
+    for (const serializer of Object.values(this.options.serializers ?? {}))
+      if (serializer !== read && typeof values[1] === "object") consult(serializer, values[1]);
     console.log(...values);
     consult(hooks?.streamWrite, anyString());
     if (this.stream && anyBoolean()) this.stream.write(anyString());
@@ -158,6 +170,7 @@ export default function pino(first?: Options | Stream | string, second?: Stream 
   const options = isStream || typeof first !== "object" ? {} : { ...(first as Options) };
   if (options.transport) transport(options.transport);
   const stream = (isStream ? first : second) as Stream | undefined;
+  if (typeof stream === "object" && anyBoolean()) stream.emit?.("message", anyData());
   return new Logger(options, typeof stream === "object" ? stream : undefined, options.base);
 }
 

@@ -73,7 +73,7 @@ export interface Reading {
   assigned?: true;
   /** It deleted a property, and took that to be gone. */
   deleted?: true;
-  /** It took its properties to stay while it changed a built-in's object, so none may be a getter such as `size`. */
+  /** It took its properties to stay while it changed a built-in's object, so it must be none of those. */
   steady?: true;
   whole?: Whole;
 }

@@ -215,7 +215,7 @@ export class Fit {
     if (!isTrusted && (isBuiltin || hasBuiltinClass(object))) {
       const replaced = replacedMember(object, reading.whole === "searched");
       if (replaced) return { part, why: `has a ${String(replaced)} of its own, where the proof took the built-in one` };
-      if (type.kind === "object" && reading.written)
+      if (type.kind === "object" && (reading.written ?? reading.steady))
         return { part, why: "may be written to, and is not a plain object" };
       if (type.kind === "object" && reading.whole && reading.keys && type.properties.length > 0)
         return { part, why: "may be cloned, and is not a plain object" };
@@ -279,14 +279,13 @@ export class Fit {
     const key = typeof step === "object" ? step.key : keyNamed(step as string);
     const found = hasGetters ? undefined : memberOf(object, key);
     const reading = this.#readingOf(part.type);
-    const { keys, written, deleted, steady } = reading;
+    const { keys, written, deleted } = reading;
     // The proof takes data for the object's own, and knows that code may be inherited.
     const behind = found && (written ?? deleted) && inheritedOf(object, key);
     if (behind && found.level === object && !("value" in behind)) return accessor(part, step);
     if (behind && deleted && !mayBeCode(type)) return at(part, step, "is inherited, so delete leaves it");
     if (found && found.level !== object && (isPlatform(found.level) || isNodeStreamClass(found.level))) {
       if (isPlanted(found)) return at(part, step, `is code that was added to a built-in class, ${TAKEN_FOR_DATA}`);
-      if (steady && !("value" in found.property)) return accessor(part, step);
       if (type.kind === "unknown") return this.#ofPlatform(part, step, type, found);
       if (keys && !("value" in found.property)) return at(part, step, NOT_COPIED);
     } else if (found && !("value" in found.property) && !isEngineStack(found)) {

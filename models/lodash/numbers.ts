@@ -1,4 +1,4 @@
-import { forget } from "ts-surety/model";
+import { either, forget } from "ts-surety/model";
 import { between, someNumber } from "../unknowns.js";
 import { type Callback, eachItem, iteratee, type List, toFinite, toInteger, toNumber } from "./shared.js";
 
@@ -26,7 +26,9 @@ export function sumBy(list: List, by?: unknown): number | undefined {
     total = typeof term !== "number" && isEmpty ? term : total + term;
     isEmpty = false;
   });
-  return isEmpty ? undefined : total;
+  if (isEmpty) return undefined;
+  // lodash starts from the first term, so a sum of zeros keeps their sign.
+  return total === 0 && either() ? -0 : total;
 }
 
 export const sum = (list: List): unknown => sumBy(list);

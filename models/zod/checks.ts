@@ -1,5 +1,5 @@
 // What holds of a value that passes each of zod's checks. A check may give a string that replaces the value.
-import { anyString } from "ts-surety/model";
+import { anyBoolean, anyString } from "ts-surety/model";
 import { expect, IS_V4 } from "./parsing.js";
 
 export type Check = (value: never) => string | void;
@@ -55,3 +55,9 @@ export const URL_TEXT: Check = () => (IS_V4 ? anyString() : undefined);
 /** zod starts each match from the beginning, whatever the flags. */
 export const matching = (pattern: RegExp): Check =>
   pattern.global || pattern.sticky ? UNMODELLED : holds((value: string) => pattern.test(value));
+
+/** A check that may be skipped. */
+export const doubtful =
+  (check: Check): Check =>
+  (value) =>
+    void (anyBoolean() && check(value));

@@ -1,5 +1,5 @@
 // The parsers that are made of schemas.
-import { anyBoolean, anyData, anyString, either, forget } from "ts-surety/model";
+import { anyBoolean, anyData, anyString, either, forget, unmodelled } from "ts-surety/model";
 import { attempt, callAnyhow, expect, IS_V4, Parser, type Parsing, ZodError } from "./parsing.js";
 
 type Fields = Record<string, unknown>;
@@ -32,17 +32,26 @@ abstract class Wrapper extends Container {
   }
 }
 
+/** zod may read the list or the shape that it was given only when it parses. */
+function expectUnchanged(given: Parser[], parts: Parser[]): void {
+  if (given.length !== parts.length || given.some((part, index) => part !== parts[index]))
+    unmodelled("a zod schema whose shape or list changes after it is made");
+}
+
 export class ObjectParser extends Container {
+  declare private shape: Record<string, Parsing>;
   declare private entries: [string, Parsing][];
   /** Parses the keys that are not in the shape. Without it they are dropped. */
   declare rest: Parsing | undefined;
 
   constructor(shape: Record<string, Parsing>, rest?: Parsing) {
     super(...Object.values(shape), ...(rest ? [rest] : []));
+    this.shape = shape;
     this.entries = Object.entries(shape);
     this.rest = rest;
   }
   run(input: unknown): unknown {
+    expectUnchanged(Object.values(this.shape), this.parts.slice(0, this.entries.length));
     expectObject(input);
     const output: Fields = {};
     for (const [key, schema] of this.entries) {
@@ -56,7 +65,8 @@ export class ObjectParser extends Container {
       if (key !== "__proto__" && !this.entries.some(([known]) => known === key))
         assign(others, key, this.rest.run(input[key]));
     for (const [key] of this.entries) delete others[key];
-    return { ...others, ...output };
+    // The shape's keys come first, and keep what is known of them.
+    return { ...output, ...others, ...output };
   }
 }
 
@@ -101,11 +111,12 @@ export class TupleParser extends Container {
 
   constructor(items: Parsing[], rest?: Parsing) {
     super(...items, ...(rest ? [rest] : []));
-    this.items = [...items];
+    this.items = items;
     this.rest = rest;
   }
   run(input: unknown): unknown {
     const { items, rest } = this;
+    expectUnchanged(rest ? [...items, rest] : items, this.parts);
     expect(Array.isArray(input) && (rest || input.length <= items.length));
     if (IS_V4 && input.length < items.length && items.some((item) => item.mayBeAbsent || item.fillsIn)) {
       for (const item of items) callAnyhow(item, input);
@@ -118,7 +129,14 @@ export class TupleParser extends Container {
 }
 
 export class Union extends Container {
+  declare private options: Parser[];
+
+  constructor(options: Parser[]) {
+    super(...options);
+    this.options = options;
+  }
   run(input: unknown): unknown {
+    expectUnchanged(this.options, this.parts);
     for (const option of this.parts as Parsing[]) {
       const passed = attempt(option, input);
       if (!passed) continue;

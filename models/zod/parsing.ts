@@ -7,6 +7,7 @@ import {
   anyString,
   either,
   handOver,
+  ifGiven,
   isModelOf,
   mayThrow,
   pure,
@@ -55,6 +56,12 @@ export class Context {
   constructor() {
     this.failed = false;
     this.issues = [];
+  }
+  get value(): unknown {
+    return unmodelled("the `value` of a zod context");
+  }
+  set value(value: unknown) {
+    unmodelled("the `value` of a zod context", value);
   }
   addIssue(): void {
     this.failed = true;
@@ -109,7 +116,9 @@ export function attempt(schema: Parsing, input: unknown): { data: unknown } | un
 export function callbacksIn(params: unknown): Callback[] {
   if (typeof params === "function") return [withIssue(params as Callback)];
   if (typeof params !== "object" || params === null) return [];
-  const { error, errorMap, when } = params as Record<string, unknown>;
+  const { error, errorMap, when, params: details } = params as Record<string, unknown>;
+  // Each issue holds them, and an error's message is made from its issues.
+  ifGiven(details, () => handOver(details));
   return [error, errorMap, when]
     .filter((each) => typeof each === "function")
     .map((each) => withIssue(each as Callback));

@@ -52,7 +52,8 @@ export class OneOf extends Parser {
     this.values = [...values];
   }
   run(value: unknown): unknown {
-    for (const each of this.values) if (value === each || (each !== each && value !== value)) return primitive(each);
+    for (const each of this.values)
+      if (value === each || (each !== each && value !== value)) return primitive(each === 0 ? value : each);
     return expect(false);
   }
 }
@@ -89,15 +90,23 @@ export class Fallback extends Parser {
 
   constructor(value: unknown, isCopied: boolean) {
     super();
-    const isObject = typeof value === "object" && value !== null;
-    const inner = isObject ? Object.values(value).filter((each) => typeof each === "object" && each !== null) : [];
     this.make = typeof value === "function" ? (value as Callback) : undefined;
-    this.isShared = isObject && (!isCopied || inner.length > 0 || value instanceof Date);
-    this.value = this.make || this.isShared ? undefined : structuredClone(value);
-    if (this.isShared) handOver(inner);
+    this.isShared = isObject(value) && !(isCopied && isFlat(value));
+    this.value = this.make ? undefined : value;
+    if (this.isShared) handOver(Object.values(value as object).filter(isObject));
   }
   run(context: unknown): unknown {
+    const { value } = this;
     if (this.make) return this.make(context);
-    return this.isShared ? forget() : structuredClone(this.value);
+    if (!this.isShared && (!isObject(value) || isFlat(value))) return structuredClone(value);
+    // Were it returned, the index would take every copied default for the program's own too.
+    forget(value);
+    return forget();
   }
 }
+
+const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
+
+/** Whether zod's shallow copy of it shares nothing with it. An instance is not copied at all. */
+const isFlat = (value: object): boolean =>
+  (Array.isArray(value) || value.constructor === Object) && !Object.values(value).some(isObject);

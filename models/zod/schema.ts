@@ -1,5 +1,5 @@
 // One class stands for all of zod's schemas. Its parser says what kind it is, and the types say which methods it has.
-import { anyBoolean, forget, handOver, installed, unmodelled } from "ts-surety/model";
+import { handOver, installed, unmodelled } from "ts-surety/model";
 import * as checks from "./checks.js";
 import * as containers from "./containers.js";
 import {
@@ -75,11 +75,11 @@ export class Schema extends Parser implements Parsing {
 
   refine(test: Callback, params?: { when?: unknown }): Schema {
     const check = checks.holds((value) => test(value));
-    return checked(this, params?.when ? doubtful(check) : check, params, test);
+    return checked(this, params?.when ? checks.doubtful(check) : check, params, test);
   }
   superRefine(callback: Callback, params?: { when?: unknown }): Schema {
     const check: checks.Check = (value) => void callWithContext(callback, value);
-    return checked(this, params?.when ? doubtful(check) : check, params, callback);
+    return checked(this, params?.when ? checks.doubtful(check) : check, params, callback);
   }
   transform(callback: Callback): Schema {
     return this.pipe(new Schema(new Transform(callback), { callbacks: [callback] }));
@@ -140,7 +140,8 @@ export class Schema extends Parser implements Parsing {
     return this;
   }
   meta(data?: unknown): unknown {
-    return data === undefined ? forget() : this;
+    const kept = handOver(data);
+    return data === undefined ? kept : this;
   }
 
   // ---- Numbers, strings and arrays
@@ -345,15 +346,11 @@ export function checked(schema: Schema, check: checks.Check, params?: unknown, .
   const { fillsIn, mayBeAbsent, shape, inner, options } = schema;
   return new Schema(schema.parser, {
     ...{ fillsIn, mayBeAbsent, shape, inner, options, enum: schema.enum },
-    checks: [...schema.checks, check],
+    // `when` may switch a check off. A refinement sees to that itself.
+    checks: [...schema.checks, (params as Mask | undefined)?.when && !callbacks[0] ? checks.UNMODELLED : check],
     callbacks: [...schema.callbacks, ...callbacksIn(params), ...callbacks],
   });
 }
-
-const doubtful =
-  (check: checks.Check): checks.Check =>
-  (value) =>
-    void (anyBoolean() && check(value));
 
 function filled(parser: Parser, inner: Schema, value: unknown): Schema {
   const callbacks = typeof value === "function" ? [...inner.callbacks, value as Callback] : inner.callbacks;
@@ -364,7 +361,7 @@ export const opaque = (...parts: unknown[]): Schema =>
   new Schema(new Opaque(...parts), { callbacks: [() => {}], fillsIn: true, mayBeAbsent: true });
 
 export const union = (options: Schema[], params?: unknown): Schema =>
-  new Schema(new containers.Union(...options), { ...traitsOf(options, params), options: [...options] });
+  new Schema(new containers.Union(options), { ...traitsOf(options, params), options: [...options] });
 
 export function enumOf(values: readonly unknown[], params?: unknown, names?: Mask): Schema {
   const byName = names ?? Object.fromEntries(values.map((value) => [value, value]));
@@ -384,7 +381,7 @@ function reshaped(old: Schema, shape: Shape, rest: Schema | null | undefined = r
   const { parser, callbacks, shape: copy } = object(shape, undefined, rest ?? undefined);
   return new Schema(parser, {
     shape: copy,
-    checks: old.checks.map(doubtful),
+    checks: old.checks.map(checks.doubtful),
     callbacks: [...new Set([...callbacks, ...old.callbacks])],
   });
 }

@@ -163,7 +163,7 @@ const CALLS = [
   ["cloned({ id: 3 })", "3"],
   ["cloned(Object.assign(new Date(), { id: 3 }))", "argument reply may be cloned, and is not a plain object"],
   ["counted(new Set(), { size: 4 })", "4"],
-  ["((set) => counted(set, set))(new Set())", `argument batch.size ${ACCESSOR}`],
+  ["((set) => counted(set, set))(new Set())", "argument batch may be written to, and is not a plain object"],
   ['picked(new (class { tax() {} })(), "tax")', "function"],
   ['picked(Object.create({ tax: 1 }), "tax")', 'argument rates["tax"] is inherited or hidden, so a copy would lack it'],
   ['rated(new (class { tax = 1 })(), "tax")', "number"],

@@ -97,8 +97,11 @@ export type Expr =
   | { kind: "delete"; object: Expr; key: Expr; span: Span }
   /** The `...rest` of an object pattern. */
   | { kind: "omit"; object: Expr; keys: Expr[]; span: Span }
-  /** For an array pattern: a new array of the first `count` items of an iterable, or of all without `count`. */
-  | { kind: "take"; iterable: Expr; count?: number; span: Span }
+  /**
+   * For an array pattern: a new array of the first `count` items of an iterable, or of all without `count`.
+   * With `isInterleaved`, the real pattern does more than declare names between one item and the next.
+   */
+  | { kind: "take"; iterable: Expr; count?: number; isInterleaved?: true; span: Span }
   /** An array of the keys that `for...in` visits. */
   | { kind: "keysIn"; object: Expr; span: Span }
 

@@ -31,6 +31,8 @@ interface Part {
   sink?: Sink;
   /** In an array pattern: storing it may change the items after it. */
   interferes?: boolean;
+  /** It only declares a name, so it may as well be stored once the items after it have been taken. */
+  isName?: boolean;
 }
 
 /** Gives the variables of a declaration or a parameter their first values. */
@@ -48,6 +50,7 @@ export function bind(unit: Unit, name: TS.BindingName, value: Expr): Expr {
       isRest: element.dotDotDotToken !== undefined,
       sink: (item) => bind(unit, element.name, orDefault(unit, item, element.initializer)),
       interferes: hasSideEffects(element),
+      isName: ts.isIdentifier(element.name) && (!element.initializer || ts.isLiteralExpression(element.initializer)),
     };
   });
   const destructure = ts.isArrayBindingPattern(name) ? destructureArray : destructureObject;
@@ -221,7 +224,8 @@ function destructureArray(unit: Unit, parts: Part[], iterable: Expr, span: Span)
     return unit.hold(iterable, (array) => destructureInTurn(unit, parts, array, span));
   }
   const count = parts.some((part) => part.isRest) ? {} : { count: parts.length };
-  return unit.hold({ kind: "take", iterable, ...count, span }, (items) =>
+  const isInterleaved = parts.slice(0, -1).some(({ sink, isName }) => sink && !isName);
+  return unit.hold({ kind: "take", iterable, ...count, ...(isInterleaved && { isInterleaved }), span }, (items) =>
     sequence(
       parts.flatMap(({ isRest, sink }, position) => {
         const index = number(position, span);

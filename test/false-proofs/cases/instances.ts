@@ -219,3 +219,8 @@ export const aCopyKeepsAliases = guaranteed(
     await bank.transfer("a", from.grams);
   },
 );
+
+// expect rejected
+export const clonesAnUnknownError = guaranteed([bank.maxSpend(100)], ({ error }: { error: unknown }) =>
+  overpayIf(error instanceof Error && error.name === "Quota" && (structuredClone(error) as Error).name !== "Quota"),
+);

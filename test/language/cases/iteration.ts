@@ -245,3 +245,59 @@ export const defaultChangesItsSource = guaranteed([bank.eachAtMost(100)], async 
   const [_first = (pair[1] = 500), later] = pair;
   await pay(Math.max(second!, later!));
 });
+
+// expect proved
+export const namesFromAGenerator = guaranteed([bank.eachAtMost(100)], async () => {
+  function* amounts() {
+    yield undefined;
+    yield 500;
+  }
+  const [first = 1, _second] = amounts();
+  await pay(first);
+});
+
+// expect unsupported
+export const defaultBetweenItems = guaranteed([bank.eachAtMost(100)], async () => {
+  let usual = 500;
+  function* amounts() {
+    yield undefined;
+    usual = 1;
+    yield 2;
+  }
+  const [first = usual, _second] = amounts();
+  await pay(first);
+});
+
+// expect proved
+export const rejectionClosesAnAsyncGenerator = guaranteed([bank.eachAtMost(100)], async () => {
+  let fee = 500;
+  async function* jobs() {
+    try {
+      yield pay(1);
+    } finally {
+      fee = 1;
+    }
+  }
+  try {
+    for await (const _ of jobs());
+  } finally {
+    await pay(fee);
+  }
+});
+
+// expect unsupported
+export const rejectionMayNotCloseAGenerator = guaranteed([bank.eachAtMost(100)], async () => {
+  let fee = 500;
+  function* jobs() {
+    try {
+      yield pay(1);
+    } finally {
+      fee = 1;
+    }
+  }
+  try {
+    for await (const _ of jobs());
+  } finally {
+    await pay(fee);
+  }
+});

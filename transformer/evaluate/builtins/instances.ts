@@ -89,7 +89,9 @@ export function instanceProperty(m: Machine, data: Data, key: Key | undefined): 
   if (member === "unlisted") return unlisted(m, owner, key);
   if (isMemory(name)) m.refinements.add(m.refinements.flags, "takesMemory");
   const isStable = name !== undefined && !changesUnseen(data, name);
-  const handle = isStable ? inside(`.${String(name)}`, stateOf(m, data)) : m.handle();
+  // A clone has its original's handle, but that of an error has few of its properties.
+  const copy = m.holdsTwins(data.region) && !isClosed(owner) ? ` in ${data.region}` : "";
+  const handle = isStable ? inside(`.${String(name)}${copy}`, stateOf(m, data)) : m.handle();
   const own = unknown(propertyShape(owner, name), handle, data.region);
   const value = isClosed(owner) && name !== "lastIndex" ? own : orWritten(m, data, own);
   if (member === "perhaps") return perhaps(m, instanceMethod(data, name!)!, isClosed(owner) ? undefined : value);

@@ -27,7 +27,7 @@ import { isTruthy, toText } from "./convert.js";
 import { copyProperties, ownKeys } from "./enumerate.js";
 import { guarded, tryCatch, tryFinally } from "./exceptions.js";
 import { awaitValue, declare } from "./functions.js";
-import { appendAll, iterate } from "./iterate.js";
+import { appendAll, isLazy, iterate } from "./iterate.js";
 import { toName, withKey } from "./keys.js";
 import { evaluateArguments, newArray, omit } from "./literals.js";
 import { assignLocal, readLocal } from "./locals.js";
@@ -177,6 +177,11 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       );
     case "take":
       return after([expr.iterable], (iterable) => {
+        if (expr.isInterleaved && isLazy(m, iterable))
+          m.refuse(
+            "an array pattern that does more than declare names, on a generator",
+            "Spread it into an array first.",
+          );
         const array = m.newList(listOf([]), m.site(expr, frame.inPrelude));
         appendAll(m, refOf(array), iterable, expr.count);
         return array;

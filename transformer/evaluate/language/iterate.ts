@@ -2,6 +2,8 @@
 //
 // Sound because a collection is read afresh in each round, as its iterator would, and a generator is run with the
 // loop's body in place of each `yield`, which is the order in which the two really alternate.
+import type { Fn } from "../../ir/nodes.js";
+import { eachProperty } from "../../ir/walk.js";
 import { le, lt, min, multiply } from "../../smt/arithmetic.js";
 import { and, eq, not } from "../../smt/logic.js";
 import { length, textOf } from "../../smt/strings.js";
@@ -14,6 +16,7 @@ import { inside, lengthOf, unknown } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
 import { noteLook } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
+import { inPrelude } from "../prelude.js";
 import { at, capacity, concat, listOf, mapList, mergeLists, push, tabulate } from "../values/lists.js";
 import { ANY } from "../values/shapes.js";
 import { valueAt } from "../values/tables.js";
@@ -80,6 +83,12 @@ function characters(text: Term): List {
   return tabulate(count, (index) => string(applyNamed("code point", "String", [text, index], { law: oneOrTwo })));
 }
 
+function hasFinally(fn: Fn): boolean {
+  let found = false;
+  eachProperty(fn, (node) => void (found ||= node.kind === "finally"));
+  return found;
+}
+
 function overGenerator(m: Machine, ref: Ref, body: Body, awaits: boolean): void {
   const generator = load(m, ref) as GeneratorObject;
   const { closure, self, args } = generator;
@@ -97,6 +106,13 @@ function overGenerator(m: Machine, ref: Ref, body: Body, awaits: boolean): void 
   const onYield = (value: Value): void => {
     const item = closure.fn.async ? awaitValue(m, value) : value;
     const { span, activations } = m;
+    const mayReject = awaits && !closure.fn.async && value.some(({ alt }) => alt.kind === "promise");
+    // Whether a rejection closes the generator depends on the version of Node.
+    if (mayReject && activations.slice(depth).some((each) => hasFinally(each.closure.fn)))
+      m.refuse(
+        "`for await` over a generator that yields a promise and has a `finally`",
+        "Make it an `async` generator.",
+      );
     m.activations = activations.slice(0, depth);
     // What leaves the loop's body passes the generator's `finally` blocks, but is not for it to catch.
     const { jumps } = m.intercept(
@@ -175,6 +191,13 @@ export function iterate(m: Machine, iterable: Value, body: Body, awaits = false)
   leavingLater(m, (jump) => jump.kind !== "stall", loop);
   if (m.alive) awaitValue(m, UNDEFINED);
 }
+
+/** Whether code of the program's own may run between one item and the next. */
+export const isLazy = (m: Machine, iterable: Value): boolean =>
+  iterable.some(({ alt }) => {
+    const object = alt.kind === "ref" ? m.peek(alt.address)! : undefined;
+    return object?.kind === "record" || (object?.kind === "generator" && !inPrelude(object.closure.fn.span));
+  });
 
 /** Appends the items of an iterable, or the first `count` of them, to a list that nothing else can reach yet. */
 export function appendAll(m: Machine, into: Ref, iterable: Value, count?: number): void {
