@@ -31,6 +31,9 @@ export declare function isModelOf(module: string): boolean;
 /** A function that keeps, changes and calls nothing, and may throw. Nothing is known of its result. */
 export declare function pure(...args: unknown[]): unknown;
 
+/** May call `value` if it is a function of the program's, and the getters and conversions that the program gave it. */
+export declare function mayRun(value: unknown): void;
+
 /** Hands `values` to code that makes no effects, but may keep, change or call them, as `effectFree` code may. */
 export declare function handOver(...values: unknown[]): unknown;
 

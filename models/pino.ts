@@ -1,5 +1,5 @@
 // A logger on standard output is as harmless as the console. The functions among its options are followed.
-import { anyBoolean, anyData, anyNumber, anyString, mayThrow, standsFor, unmodelled } from "ts-surety/model";
+import { anyBoolean, anyData, anyNumber, anyString, mayRun, mayThrow, standsFor, unmodelled } from "ts-surety/model";
 
 standsFor({ pino: ">=7 <11" });
 
@@ -159,6 +159,8 @@ class Logger {
       consult(serializer, fields instanceof Error && anyBoolean() ? fields : fields?.[key]);
       consult(serializer, anyData());
     }
+    // An error's `cause` is called if it is a function.
+    for (const error of [fields, fields?.err]) if (error instanceof Error) mayRun(error.cause);
     console.log(fields);
     mayThrow();
   }

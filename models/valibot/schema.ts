@@ -1,6 +1,6 @@
 // A parse says what holds of a value that passes, and stops at the first thing that does not. valibot itself goes on
-// after an issue, so a failure is followed by any calls of the program's functions in the schema.
-import { anyBoolean, forget, mayThrow } from "ts-surety/model";
+// after an issue, so a failure is followed by the input's getters, and by any calls of the schema's functions.
+import { anyBoolean, forget, mayRun, mayThrow } from "ts-surety/model";
 
 export type Callback = (value?: unknown) => unknown;
 export type Entries = Record<string, Schema>;
@@ -60,6 +60,7 @@ export function attempt(schema: Schema, input: unknown): { output: unknown } | u
     return { output: schema.run(input) };
   } catch (error) {
     if (!(error instanceof Invalid)) throw error;
+    mayRun(input);
     callAnyhow(schema, input);
     return undefined;
   }

@@ -27,7 +27,7 @@ export const date = (message?: unknown): Schema => new Schema(asDate, undefined,
 
 function asOption(value: unknown, options: unknown[]): unknown {
   for (const option of options)
-    if (value === option || (option !== option && value !== value)) return primitive(option);
+    if (value === option || (option !== option && value !== value)) return primitive(option === 0 ? value : option);
   return expect(false);
 }
 
@@ -182,7 +182,8 @@ function asLooseObject(input: Fields, entries: Entries): Fields {
   const others: Fields = {};
   for (const key of copiedKeys(input)) if (!Object.hasOwn(entries, key)) others[key] = input[key];
   for (const key of Object.keys(entries)) delete others[key];
-  return { ...others, ...output };
+  // The entries' keys come first, and keep what is known of them.
+  return { ...output, ...others, ...output };
 }
 
 const shaped = (rule: Schema["rule"], entries: Entries, ...inside: unknown[]): Schema =>

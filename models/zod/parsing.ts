@@ -1,14 +1,16 @@
 // What all of zod's model shares. A parse says what holds of a value that passes, and stops at the first thing that
 // does not. It may also fail for no reason, which covers every check that is left out. zod itself goes on after an
-// issue, so a failure is followed by calls of all the program's functions in the schema, with anything.
+// issue, so a failure is followed by the input's getters, and by calls of the schema's functions with anything.
 import {
   anyBoolean,
   anyData,
   anyString,
   either,
+  forget,
   handOver,
   ifGiven,
   isModelOf,
+  mayRun,
   mayThrow,
   pure,
   unmodelled,
@@ -63,7 +65,9 @@ export class Context {
   set value(value: unknown) {
     unmodelled("the `value` of a zod context", value);
   }
-  addIssue(): void {
+  addIssue(issue: unknown): void {
+    // zod fills it in, and keeps it.
+    forget(issue);
     this.failed = true;
   }
 }
@@ -106,6 +110,7 @@ export function attempt(schema: Parsing, input: unknown): { data: unknown } | un
     return { data: schema.run(input) };
   } catch (error) {
     if (hasCustomErrors) unmodelled("zod, since the program gives it functions that word its errors");
+    mayRun(input);
     callAnyhow(schema, input);
     if (error !== INVALID && either()) throw error;
     return undefined;

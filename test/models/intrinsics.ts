@@ -42,6 +42,7 @@ export const anyString = () => oneOf("", (value) => typeof value === "string");
 export const anyData = () => oneOf<unknown>(undefined, () => true);
 export const wrongChoice = () => stop("wrong");
 export const unmodelled = () => stop("open");
+export const mayRun = () => {};
 export const primitive = (value: unknown) => value;
 export const keep = () => stop("open");
 export const forget = () => stop("open");

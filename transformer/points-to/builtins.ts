@@ -55,6 +55,7 @@ export function callBuiltin(call: Call, name: string): void {
     case "JSON.parse":
       return call.hasArg(1) ? call.unseen() : returnsParsed(call);
     case "<pure>":
+    case "<mayRun>":
       return callPure(call);
     case "<keep>":
       return callKeep(call);

@@ -2,6 +2,7 @@
 import _ from "lodash";
 import { pino } from "pino";
 import { guaranteed } from "ts-surety";
+import * as v from "valibot";
 import { z } from "zod";
 import * as bank from "../trusted/bank.js";
 
@@ -134,4 +135,49 @@ export const serialisedMessage = guaranteed([bank.maxSpend(100)], async () => {
   const message = { fee: 1 };
   pino({ serializers: { msg: (given) => (given.fee = 500) } }).info({}, message as never);
   await pay(message.fee);
+});
+
+// expect rejected
+export const causeThatIsCalled = guaranteed([bank.maxSpend(100)], async () => {
+  let fee = 1;
+  pino().error(new Error("Down", { cause: () => void (fee = 500) }));
+  await pay(fee);
+});
+
+const Named = z.object({ name: z.string(), fee: Small });
+
+// expect rejected
+export const readAfterAnIssue = guaranteed([bank.maxSpend(100)], async () => {
+  let fee = 1;
+  Named.safeParse({
+    name: 1,
+    get fee() {
+      return (fee = 500);
+    },
+  });
+  await pay(fee);
+});
+
+// expect rejected
+export const issueThatIsFilledIn = guaranteed([bank.maxSpend(100)], async () => {
+  const issue = { code: "custom" as const, message: "No" };
+  Small.superRefine((_, context) => context.addIssue(issue)).safeParse(1);
+  if ("input" in issue) await pay(500);
+});
+
+// expect rejected
+export const theEntriesComeFirst = guaranteed([bank.maxSpend(100)], async () => {
+  await pay(Object.values(v.parse(v.looseObject({ fee: v.number() }), { tip: 1, fee: 500 }))[0] as number);
+});
+
+// expect rejected
+export const readAfterAnIssueOfValibot = guaranteed([bank.maxSpend(100)], async () => {
+  let fee = 1;
+  v.safeParse(v.object({ name: v.string(), fee: v.number() }), {
+    name: 1,
+    get fee() {
+      return (fee = 500);
+    },
+  });
+  await pay(fee);
 });

@@ -3,11 +3,11 @@
 // Sound because a member that a model's class does not list is never absent: it is as unread as it would be with no
 // model.
 import type { ClassExpr } from "../../ir/nodes.js";
-import { not } from "../../smt/logic.js";
+import { and, not } from "../../smt/logic.js";
 import { callUnread, escapedValue } from "../data/escape.js";
 import { unknown } from "../data/unknown.js";
 import { strictEquals } from "../language/convert.js";
-import { refuseIterators, runHooks } from "../language/hooks.js";
+import { hasHooks, refuseIterators, runHooks } from "../language/hooks.js";
 import { primitiveOr } from "../language/prototypes.js";
 import { type Machine, REGIONS } from "../machine.js";
 import { elementsOf, listOf } from "../values/lists.js";
@@ -67,6 +67,12 @@ export const MODEL_NATIVES: Natives = {
   "<handOver>": handOver,
   "<keep>": handOver,
   "<forget>": handOver,
+  "<mayRun>": (m, { arg }) => {
+    if (hasHooks(m, arg(0))) runHooks(m, [arg(0)]);
+    for (const { guard, alt } of arg(0))
+      if (alt.kind === "closure") m.branch(and(guard, m.coin()), () => m.call(only(alt), escapedValue(m), listOf([])));
+    return UNDEFINED;
+  },
   "<withMembers>": (m, { arg }) => {
     const fn = sole(arg(0));
     if (fn?.kind !== "closure") return m.refuse("`withMembers` of something other than a function", "Mend the model.");

@@ -85,6 +85,9 @@ function hookCalls(m: Machine, values: readonly Value[], { alts, addresses }: Re
   });
 }
 
+export const hasHooks = (m: Machine, value: Value): boolean =>
+  hookCalls(m, [value], reach(m, [value], false)).length > 0;
+
 const sameCall = (a: HookCall, b: HookCall): boolean => idOf(a.hook) === idOf(b.hook) && idOf(a.self) === idOf(b.self);
 
 /** How deep hooks may go on making new objects with hooks. */
