@@ -93,7 +93,7 @@ export class Fallback extends Parser {
     this.make = typeof value === "function" ? (value as Callback) : undefined;
     this.isShared = isObject(value) && !(isCopied && isFlat(value));
     this.value = this.make ? undefined : value;
-    if (this.isShared) handOver(Object.values(value as object).filter(isObject));
+    if (this.isShared && !(value instanceof Date)) handOver(Object.values(value as object).filter(isObject));
   }
   run(context: unknown): unknown {
     const { value } = this;

@@ -1,5 +1,5 @@
 // One class stands for all of zod's schemas. Its parser says what kind it is, and the types say which methods it has.
-import { handOver, installed, unmodelled } from "ts-surety/model";
+import { handOver, installed, primitive, unmodelled } from "ts-surety/model";
 import * as checks from "./checks.js";
 import * as containers from "./containers.js";
 import {
@@ -141,7 +141,8 @@ export class Schema extends Parser implements Parsing {
   }
   meta(data?: unknown): unknown {
     const kept = handOver(data);
-    return data === undefined ? kept : this;
+    // The index has heard of the data, and must not take the schema for it.
+    return data === undefined ? primitive(kept) : this;
   }
 
   // ---- Numbers, strings and arrays

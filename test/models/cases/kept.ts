@@ -181,3 +181,17 @@ export const readAfterAnIssueOfValibot = guaranteed([bank.maxSpend(100)], async 
   });
   await pay(fee);
 });
+
+const Described = z
+  .object({ fee: Small.meta({ description: "In cents" }), due: z.coerce.date().default(new Date(0)) })
+  .meta({ title: "Fee", examples: [{ fee: 1 }] });
+
+// expect proved
+export const describedAndDated = guaranteed([bank.maxSpend(100)], (body: unknown) => pay(Described.parse(body).fee));
+
+// expect unsupported
+export const changedThroughMeta = guaranteed([bank.maxSpend(100)], async () => {
+  const terms = { fee: 1 };
+  (z.string().meta({ terms }).meta()!.terms as typeof terms).fee = 500;
+  await pay(terms.fee);
+});
