@@ -113,6 +113,22 @@ export const keepsAnInstanceInItsClass = guaranteed([bank.maxSpend(100)], async 
   await bank.transfer("a", 100);
 });
 
+// expect proved
+export const serialisesTheInstanceInItsClass = guaranteed([bank.maxSpend(100)], async () => {
+  Pool.shared = new Pool();
+  await bank.transfer(JSON.stringify(Pool.shared), 100);
+});
+
+class Meter {
+  static shared = new Meter();
+  toJSON(): void {
+    void bank.transfer("a", 500);
+  }
+}
+
+// expect rejected
+export const theInstanceInItsClassHasAHook = guaranteed([bank.maxSpend(100)], () => JSON.stringify(Meter.shared));
+
 class Parcel {
   grams = 1;
 }

@@ -2,6 +2,7 @@
 //
 // Sound because each one that can be reached is called any number of times, and so is each that its result reaches.
 import type { Whole } from "../../../runtime/data-type.js";
+import type { GlobalId } from "../../ir/nodes.js";
 import { anyNumberOfTimes } from "../control/loops.js";
 import { isGetter, nextHavoc } from "../data/escape.js";
 import { load } from "../data/memory.js";
@@ -90,6 +91,20 @@ export const hasHooks = (m: Machine, value: Value): boolean =>
 
 const sameCall = (a: HookCall, b: HookCall): boolean => idOf(a.hook) === idOf(b.hook) && idOf(a.self) === idOf(b.self);
 
+/** The values, and what the fields that they reach now hold. A field may lead back to its holder. */
+function withFields(m: Machine, values: readonly Value[]): Value[] {
+  const all = [...values];
+  const followed = new Set<GlobalId>();
+  for (const value of all) {
+    for (const alt of reach(m, [value], false).alts) {
+      if (alt.kind !== "field" || followed.has(alt.global)) continue;
+      followed.add(alt.global);
+      all.push(m.semantics.readGlobal(m, alt.global));
+    }
+  }
+  return all;
+}
+
 /** How deep hooks may go on making new objects with hooks. */
 const MAX_DEPTH = 3;
 
@@ -107,15 +122,13 @@ export function runHooks(
   repeating: readonly HookCall[] = [],
   depth = 0,
 ): boolean {
-  if (how) noteWhole(m, values, how);
-  const reached = reach(m, values, false);
+  const seen = withFields(m, values);
+  if (how) noteWhole(m, seen, how);
+  const reached = reach(m, seen, false);
   const { alts, addresses } = reached;
-  for (const alt of alts) {
-    if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
-    if (alt.kind === "field") runHooks(m, [m.semantics.readGlobal(m, alt.global)], how, repeating, depth);
-  }
+  for (const alt of alts) if (alt.kind === "ambient") m.refuse(alt.construct, alt.instead);
   if ([...addresses].some((address) => m.injected.objects.has(address))) m.injected.everyMember = true;
-  const calls = hookCalls(m, values, reached).filter((call) => !repeating.some((other) => sameCall(call, other)));
+  const calls = hookCalls(m, seen, reached).filter((call) => !repeating.some((other) => sameCall(call, other)));
   const hasEscaped =
     addresses.has(REGIONS.escaped) ||
     [...addresses].some((address) => m.peek(address)?.escaped.value !== false && address >= 0);
