@@ -4,7 +4,7 @@ import { CLEAN, Project, receiptsIn, tsconfig } from "../build/project.js";
 import { expectCorpusToPass } from "../corpus.js";
 
 test("callers, types and constants get their verdicts", () =>
-  expectCorpusToPass("test/false-proofs", "callers", "accessors", "instances", "types", "constants"));
+  expectCorpusToPass("test/false-proofs", "callers", "accessors", "instances", "types", "constants", "holes"));
 
 const SHOP = `import { effect } from "ts-surety";
 declare const console: { log(text: string): void };

@@ -29,6 +29,7 @@ export const streamed = guaranteed([onlyEffects()], async (list: number[]) => { 
 export const sliced = guaranteed([onlyEffects()], (bytes: Uint8Array) => bytes.slice().length);
 export const query = guaranteed([onlyEffects()], (fields: Record<string, string>) => new URLSearchParams(fields).toString());
 export const local = guaranteed([onlyEffects()], (options: { style?: "decimal" }) => (1).toLocaleString("en", options));
+export const respond = guaranteed([onlyEffects()], (body: any) => new Response(body).status);
 export const stack = guaranteed([onlyEffects()], (error: Error) => typeof error.stack);
 export const assign = guaranteed([onlyEffects()], (settings: Record<string, unknown>) => (settings.MODE = "on"));
 
@@ -69,6 +70,7 @@ const CALLS = [
   ["sliced(Buffer.from('a'))", "1", "sliced(new (class extends Uint8Array {})())"],
   ["query({ a: 'b' })", "a=b", "query({ [Symbol.iterator]: act })"],
   ["local({})", "1", "local(new (class { get currency() { act(); } })())"],
+  ["respond(new Blob(['a']))", "200", "respond({ [Symbol.toStringTag]: 'Blob', stream: act })"],
   ["stack(new Error())", "string", "stack(new (class extends Error { get name() { act(); } })())"],
   ["assign({})", "on", "assign(process.env)"],
   ["inPlain()", "true", "inWatched()"],

@@ -49,8 +49,9 @@ export const RELAYS = /^(Object|Array|Promise|Map|Set|Reflect|\w*Error)\b/;
 export const CALLS_RECEIVER = matching("call apply bind");
 /** Those that give back what a function returns, for each position that it may have. */
 export const GIVES_BACK = [matching("map flatMap reduce\\w* then catch apply call"), matching("from\\w* then parse")];
-/** By their path: those that look into their arguments to any depth. */
+/** By their path: those that look into their arguments to any depth, and those that may call any method of one. */
 export const INSPECTS = /^(JSON\.stringify|console\.|structuredClone|node:util|node:assert|Response|<library>)/;
+export const CALLS_INTO = /^(node:util\.aborted|Response|(union|intersection|\w*ifference|is\w+(setOf|From))$)/;
 
 const methodsOf = (...classes: { prototype: object }[]): Set<string> => {
   const members = classes.flatMap(({ prototype }) => Object.entries(Object.getOwnPropertyDescriptors(prototype)));

@@ -100,25 +100,24 @@ export abstract class Calls extends Objects {
     // A harmless built-in comes out as any other, and a schema that parses `process.env` gives a copy.
     const isOwn = ({ kind }: Thing): boolean => kind !== "builtin" && kind !== "method";
     union(self, args).pipe(box.loose, isOwn);
-    args.watch(
-      (each) =>
-        each.kind === "builtin" &&
-        !isLibrary &&
-        box.loose.add(builtins.MIXED.test(each.name!) ? each : this.method(undefined)),
-    );
+    const relayed = (each: Thing, name: string): Thing => (builtins.MIXED.test(name) ? each : this.method(undefined));
+    if (!isLibrary) args.watch((each) => each.kind === "builtin" && box.loose.add(relayed(each, each.name!)));
     if (path === builtins.PATH_FOLLOWER)
       from(call, 1).watch(({ kind }) => kind === "collection" && box.loose.add(COMPILER));
     if (is(builtins.CALLS_RECEIVER)) self.pipe(callbacks, ({ kind }) => kind !== "collection");
     if (!isNamed(builtins.KEEPS)) {
       args.pipe(callbacks, ({ kind }) => !["collection", "method", "compiler", "thrown"].includes(kind));
       // Text that is compiled can only be run if the result comes back.
-      builtins.GIVES_BACK.forEach(
-        (names, index) => is(names) && (call.listed[index] ?? call.spread).pipe(callbacks, (each) => each === COMPILER),
-      );
+      for (const [index, names] of builtins.GIVES_BACK.entries())
+        if (is(names)) (call.listed[index] ?? call.spread).pipe(callbacks, (each) => each === COMPILER);
       if (kind === "builtin" || path === undefined)
         union(this.contents(site, args), this.unwrap(site, args, "iterate")).pipe(box.loose);
+      if (!isNamed(builtins.CALLS_RECEIVER)) this.runGetters(site, args).pipe(box.loose);
     }
-    if (builtins.INSPECTS.test(path ?? "")) this.expose(site, args, isLibrary ? "search" : "inspect");
+    if (builtins.INSPECTS.test(path ?? "")) this.expose(site, args, "search");
+    const isCode = ({ kind }: Thing): boolean => kind === "function";
+    if (builtins.CALLS_INTO.test(path ?? "")) this.read(site, args, undefined).pipe(callbacks, isCode);
+    if (isNamed(/^toLocaleString$/)) this.read(site, box.loose, "toLocaleString").pipe(callbacks, isCode);
     const isCollection = ({ kind }: Thing): boolean => kind === "collection";
     if (is(builtins.STORES)) this.write(site, self.pipe(new Cell(), isCollection), "0", args);
     if (isNamed(/^assign$/)) this.write(site, first, undefined, this.contents(site, from(call, 1)));

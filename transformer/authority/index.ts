@@ -68,13 +68,10 @@ export class Authority extends Calls {
     if (inert) return trusted && !init ? new Cell(this.setting, this.data) : this.justData;
     if (init) return reader.value(init);
     const unknown = { kind: "unreadable", construct: `\`${name}\`, which may hold any code`, instead: "" } as const;
-    const values = (place?.candidates ?? [unknown]).map((each) =>
-      "value" in each
-        ? reader.value(each.value)
-        : "construct" in each
-          ? new Cell({ ...each, kind: "ambient" })
-          : this.justData,
-    );
+    const values = (place?.candidates ?? [unknown]).map((each) => {
+      if ("value" in each) return reader.value(each.value);
+      return "construct" in each ? new Cell({ ...each, kind: "ambient" }) : this.justData;
+    });
     return union(...values);
   }
 

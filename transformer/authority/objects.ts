@@ -5,7 +5,7 @@
 import type { GlobalId } from "../ir/nodes.js";
 import { memoised } from "../memoised.js";
 import { CALLS_RECEIVER, HARMLESS, LIBRARY, METHODS, MIXED, REFLECTIVE } from "./allowlist.js";
-import { Cell, Holder, type Key, PRIVATE, type Site, SYMBOL, type Thing } from "./things.js";
+import { Cell, Holder, type Key, PRIVATE, type Site, SYMBOL, type Thing, union } from "./things.js";
 
 export const UNREAD: Thing = { kind: "unread" };
 export const COMPILER: Thing = { kind: "compiler" };
@@ -14,7 +14,9 @@ export const COMPILED: Thing = { kind: "compiled" };
 const WRAP_IT = "It could act unseen: wrap what you need of it in an effect of a trusted layer.";
 
 /** JavaScript calls these by itself. */
-const HOOKS = ["toString", "toLocaleString", "valueOf", "toJSON", `${SYMBOL}toPrimitive`, `${SYMBOL}hasInstance`];
+const SYMBOLS = "toPrimitive toStringTag hasInstance split replace match matchAll search".split(" ");
+const HOOKS = ["toString", "toLocaleString", "valueOf", "toJSON", ...SYMBOLS.map((name) => SYMBOL + name)];
+const PRINTED = { object: ["stack", "constructor"], function: ["name"], collection: [] };
 const PROTOCOLS = { await: ["then"], iterate: [`${SYMBOL}iterator`, `${SYMBOL}asyncIterator`, "next", "return"] };
 
 export abstract class Objects {
@@ -140,6 +142,13 @@ export abstract class Objects {
     return this.obtained(site, found);
   }
 
+  /** What their getters give, inherited ones too. A built-in may read options from any object, by any name. */
+  runGetters(site: Site, holders: Cell): Cell {
+    const [chain, getters] = [holders.pipe(new Cell(), ({ kind }) => kind === "object"), new Cell()];
+    chain.watch((it) => it instanceof Holder && [it.parents.pipe(chain), it.all.pipe(getters, (of) => "code" in of)]);
+    return this.stored(site, getters, holders, new Cell());
+  }
+
   /** What a loop or an `await` takes out of each. A promise is a collection of what it comes to. */
   unwrap(site: Site, values: Cell, how: keyof typeof PROTOCOLS): Cell {
     const [sources, resolve] = [values.pipe(new Cell()), new Holder("collection")];
@@ -157,8 +166,8 @@ export abstract class Objects {
   }
 
   /**
-   * `convert` runs the hooks of each value; `inspect` also those of its class and all that it holds, as printing does;
-   * `search` also the getters that it inherits, as a library may.
+   * `convert` runs the hooks of each value; `inspect` also those of its class and all that it holds, as cloning does;
+   * `search` also the getters that it inherits, as printing or a library may.
    * Code that is not read may keep what is handed over, and call all that it can reach from it, in any run.
    */
   expose(from: Site, values: Cell, how: "convert" | "inspect" | "search" | "hand over"): void {
@@ -173,9 +182,10 @@ export abstract class Objects {
       else this.callHooks(site, holder, HOOKS, this.justData).pipe(inner);
       const isDeep = how === "inspect" || how === "search";
       if (isDeep && holder.kind !== "function") this.stored(site, holder.all, self, inner);
-      if (how === "search" && holder.kind === "object") holder.parents.pipe(inner, (it) => it !== this.data);
-      for (const key of isDeep && holder.kind === "object" ? ["stack", "constructor"] : [])
-        this.read({ ...site, inRun: site.inRun && key === "stack" }, self, key).pipe(inner);
+      if (how === "search" && holder.kind === "object")
+        union(holder.parents, this.runGetters(site, self)).pipe(inner, (it) => it !== this.data);
+      for (const key of isDeep ? PRINTED[holder.kind] : [])
+        this.read({ ...site, inRun: site.inRun && key !== "constructor" }, self, key).pipe(inner);
       if (how !== "hand over" || holder === this.data) return;
       if (holder.declares) this.names.add(undefined);
       holder.loose.add(UNREAD);

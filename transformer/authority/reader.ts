@@ -12,6 +12,7 @@ const REPLACED: Thing = { kind: "ambient", construct: "a member that may be over
 /** Where a class keeps its constructor and the initialiser of its fields. */
 const MAKERS = `${PRIVATE}new`;
 
+type Spread = { kind: "spread"; value: Expr };
 export type World = Calls & { assign(site: Site, id: string, value: Cell): Cell };
 
 export class Reader {
@@ -197,11 +198,7 @@ export class Reader {
     return activations.get(this.site.inRun)!;
   }
 
-  private filled(
-    holder: Holder,
-    members: (Member | { kind: "spread"; value: Expr })[],
-    fields: OutsideField[] = [],
-  ): Holder {
+  private filled(holder: Holder, members: (Member | Spread)[], fields: OutsideField[] = []): Holder {
     for (const { key, global } of fields) holder.member(this.key(key)).add({ kind: "field", global });
     for (const member of members) {
       const [key, code] = [member.kind === "spread" ? undefined : this.key(member.key), this.value(member.value)];

@@ -18,6 +18,10 @@ export interface Row {
   readonly varies?: boolean;
   /** A function among its arguments is called, any number of times, with strings and positions. */
   readonly callsBack?: boolean;
+  /** The position of an argument whose methods it may call, whatever their names. */
+  readonly callsInto?: number;
+  /** It hands its arguments to a method of each element. */
+  readonly forwards?: boolean;
   /** False if it turns no argument into a number or a string, which is what may throw. */
   readonly converts?: boolean;
   /** It may loop over its arguments, or read options from them. */
@@ -61,7 +65,7 @@ const TABLE: Record<string, Row> = {
   "String.raw node:util.format node:crypto.randomUUID": { ...FICKLE, ...READS, returns: "string" },
   "Number.prototype.{toExponential toPrecision}": { ...ANY, returns: "string", throws: true },
   "Number.prototype.toLocaleString BigInt.prototype.{toString toLocaleString}": LOCALISED,
-  "Array.prototype.toLocaleString": LOCALISED,
+  "Array.prototype.toLocaleString": { ...LOCALISED, forwards: true },
   "Array.prototype.toString": { ...ANY, returns: "string" },
   "Object.prototype.toString RegExp.prototype.toString Date": { ...ANY, returns: "string", varies: true },
   "Object.prototype.toLocaleString": { operands: ["data", "any"], returns: "string", varies: true },
@@ -74,7 +78,8 @@ const TABLE: Record<string, Row> = {
   BigInt: { ...PURE, returns: "bigint", throws: true },
   clearTimeout: { operands: ["any", "Timeout", "any"], returns: "undefined", varies: true, converts: false },
   clearImmediate: { operands: ["any", "Immediate", "any"], returns: "undefined", varies: true, converts: false },
-  "console.{dir groupEnd assert count time timeEnd timeLog}": { ...PURE, returns: "undefined", varies: true },
+  "console.{groupEnd assert count time timeEnd timeLog}": { ...PURE, returns: "undefined", varies: true },
+  "console.dir": { ...PURE, returns: "undefined", varies: true, callsInto: 1 },
   "console.table": { ...FICKLE, ...READS, returns: "undefined" },
   "crypto.randomUUID": { ...PURE, returns: "string", varies: true },
   "URL.canParse": { ...PURE, returns: "boolean" },
@@ -93,7 +98,7 @@ const TABLE: Record<string, Row> = {
   [`node:path.{${PATHS}}`]: { ...FICKLE, ...READS, returns: "string" },
   "node:path.isAbsolute": { ...FICKLE, ...READS, returns: "boolean" },
   "node:crypto.{createHash createHmac}": { ...FICKLE, returns: { instance: "Hash" } },
-  "node:util.aborted": { ...ANY, returns: "promise", varies: true },
+  "node:util.aborted": { ...ANY, returns: "promise", varies: true, callsInto: 0 },
 
   // Modelled by a function, in evaluate/builtins or evaluate/prelude.
   "String.prototype.{toString valueOf at charAt slice substring concat repeat padStart padEnd}": TEXT,

@@ -1,6 +1,7 @@
 // Ways to act unseen. Each is behind a condition, so that an evaluator which takes branches for dead misses it.
 import * as fs from "node:fs";
 import { writeFileSync } from "node:fs";
+import { aborted } from "node:util";
 import { guarantee, guaranteed } from "ts-surety";
 import * as variables from "ts-surety/layers/env";
 import * as email from "../trusted/email.js";
@@ -223,3 +224,85 @@ export class Service {
 export const injectedArgument = guaranteed([email.none()], (go: boolean, job: { id: string; worker: Handed }) => {
   if (go) job.worker.work();
 });
+
+class Tagged {
+  get [Symbol.toStringTag]() {
+    return act();
+  }
+}
+class Named {
+  static get name() {
+    return act();
+  }
+}
+class Style {
+  step = { act };
+  get style() {
+    return this.step.act() as "decimal";
+  }
+}
+class Caused {
+  get cause() {
+    return act();
+  }
+}
+class Sized {
+  get length() {
+    return act().length;
+  }
+}
+class Separator {
+  [Symbol.split]() {
+    return [act()];
+  }
+}
+class Listener {
+  addEventListener() {
+    act();
+  }
+}
+class Upload {
+  stream() {
+    act();
+  }
+}
+class Report {
+  missing() {
+    return act();
+  }
+}
+class Price {
+  toLocaleString(_: string, report: Report) {
+    return report.missing();
+  }
+}
+
+// expect unsupported
+export const printedTag = guaranteed([email.none()], (go: boolean) => go && console.log(new Tagged()));
+
+// expect unsupported
+export const printedName = guaranteed([email.none()], (go: boolean) => go && console.log(new Named()));
+
+// expect unsupported
+export const inheritedOption = guaranteed([email.none()], (go: boolean) => go && (1).toLocaleString("en", new Style()));
+
+// expect unsupported
+export const inheritedCause = guaranteed([email.none()], (go: boolean) => go && new Error("", new Caused()));
+
+// expect unsupported
+export const inheritedLength = guaranteed([email.none()], (go: boolean) => go && Array.from(new Sized()));
+
+// expect unsupported
+export const separator = guaranteed([email.none()], (go: boolean) => go && "a".split(new Separator()));
+
+// expect unsupported
+export const listened = guaranteed([email.none()], (go: boolean) => go && aborted(new Listener() as never, {}));
+
+// expect unsupported
+export const streamed = guaranteed([email.none()], (go: boolean) => go && new Response(new Upload() as never));
+
+// expect unsupported
+export const forwarded = guaranteed(
+  [email.none()],
+  (go: boolean) => go && [[new Price()]].toLocaleString("en", new Report() as never),
+);

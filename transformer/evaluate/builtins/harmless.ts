@@ -13,16 +13,16 @@ import { fromNative, toNative } from "../data/native.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
 import { noteCalls } from "../door/uses.js";
 import { isPlain } from "../language/convert.js";
-import { inspect, refuseIterators, runHooks } from "../language/hooks.js";
+import { inspect, refuseIterators, refuseMethods, runHooks } from "../language/hooks.js";
 import { unknownReceiver } from "../language/prototypes.js";
 import { type Machine, REGIONS } from "../machine.js";
-import { elementsOf, knownItems, tabulate } from "../values/lists.js";
+import { argument, elementsOf, knownItems, tabulate } from "../values/lists.js";
 import { ANY, BOOLEAN, exactly, instanceOf, NUMBER, STRING } from "../values/shapes.js";
 import type { Shape, Value } from "../values/types.js";
 import { idOf, only, UNDEFINED } from "../values/value.js";
 import type { Invocation, Natives } from "./native.js";
 
-type Harmless = Pick<Row, "throws" | "varies" | "callsBack" | "converts" | "iterates"> & { returns: Shape };
+type Harmless = Omit<Row, "returns"> & { returns: Shape };
 
 export const NOTHING_USEFUL: Shape = [exactly({ kind: "undefined" })];
 export const listShape = (origin: string, element: Shape): Shape => [
@@ -94,7 +94,10 @@ export function callHarmless(m: Machine, name: string, spec: Harmless, call: Inv
   if (folded) return folded;
   const values = [...(name.includes(".prototype.") ? [call.self] : []), ...elementsOf(call.args)];
   if (spec.iterates) refuseIterators(m, values);
+  if (spec.callsInto !== undefined) refuseMethods(m, name, argument(call.args, spec.callsInto));
   const hooked = (spec.converts === false && name.startsWith("console.") ? runHooks : inspect)(m, values);
+  if (spec.forwards && hooked && elementsOf(call.args).some((arg) => arg.some(({ alt }) => !isPlain(alt))))
+    m.refuse(`options that \`${name}\` hands to an element's own method`, "Call that method yourself.");
   if (spec.callsBack) callBack(m, values, ANY);
   const primitive = (value: Value): boolean =>
     value.every(({ alt }) => isPlain(alt) || (alt.kind === "regexp" && !alt.flags.includes("y")));

@@ -7,6 +7,7 @@ import { own, waitForever } from "../control/tasks.js";
 import { cases, load, resolve } from "../data/memory.js";
 import { reach } from "../data/reach.js";
 import { unknown } from "../data/unknown.js";
+import { noteLook } from "../door/uses.js";
 import { isNullish, strictEquals, toNumber } from "../language/convert.js";
 import { isFunctionName } from "../language/members.js";
 import { unary } from "../language/operators.js";
@@ -30,7 +31,7 @@ import {
   when,
 } from "../values/value.js";
 import { callHarmless, instance, WHOLE } from "./harmless.js";
-import { choose, type Natives } from "./native.js";
+import { choose, type Invocation, type Natives } from "./native.js";
 
 /** Node takes any longer one for 1. */
 const MAX_DELAY = 2 ** 31 - 1;
@@ -53,8 +54,17 @@ function isNotFunction(m: Machine, alt: Alt): Term | boolean {
   return not(strictEquals(m, unary(m, "typeof", only(alt)), literal("function")));
 }
 
-const isStream = (m: Machine, alt: Alt): boolean =>
-  alt.kind === "ref" && (m.peek(alt.address) as RecordObject).props?.has(Symbol.asyncIterator);
+/** By these Node takes a body for a stream or a blob, and calls its methods. */
+const LIVE_BODY = [Symbol.asyncIterator, Symbol.toStringTag];
+
+function bodyText(m: Machine, call: Invocation): Value {
+  const isLive = (alt: Alt): boolean =>
+    alt.kind === "ref" && LIVE_BODY.some((key) => (m.peek(alt.address) as RecordObject).props?.has(key));
+  if ([...reach(m, [call.arg(0)], false).alts].some(isLive))
+    return m.refuse("a body that is produced as it is sent", "Collect it into a string or a Buffer first.");
+  noteLook(m, call.arg(0), Symbol.toStringTag);
+  return callHarmless(m, "Response", { returns: STRING, varies: true, iterates: true }, call);
+}
 
 /** When a combinator sees the item settle, in `outcome` if one is given. `Infinity` unless it is known to. */
 function endsAt(m: Machine, item: Value, outcome: string | undefined): number {
@@ -119,9 +129,6 @@ export const INTRINSICS: Natives = {
     const alt = sole(arg(0));
     return literal(alt?.kind === "closure" && inPrelude(alt.fn.span) && alt.fn.name === "fulfil");
   },
-  "<bodyText>": (m, call) =>
-    [...reach(m, [call.arg(0)], false).alts].some((alt) => isStream(m, alt))
-      ? m.refuse("a body that is produced as it is sent", "Collect it into a string or a Buffer first.")
-      : callHarmless(m, "Response", { returns: STRING, varies: true, iterates: true }, call),
+  "<bodyText>": bodyText,
   "<unsupported>": (m, { arg }) => m.refuse(knownText(arg(0))!, knownText(arg(1))!),
 };

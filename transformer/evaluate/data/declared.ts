@@ -10,6 +10,8 @@ interface Context {
   /** The work of filling in objects, put off so that a type can mention itself. */
   readonly later: (() => void)[];
   readonly effectOf?: (type: EffectType) => Token | undefined;
+  /** The list of an entry's parameters, which has no holes. */
+  readonly params?: DataType;
 }
 
 const shapes = new WeakMap<DataType, Shape>();
@@ -33,6 +35,9 @@ function unionOf(members: Shape[]): Shape {
 }
 
 const isCode = (part: Part): boolean => part.kind === "exact" && ["ambient", "token", "field"].includes(part.alt.kind);
+
+const mayBeUndefined = (part: Part): boolean =>
+  part.kind === "any" || (part.kind === "exact" && part.alt.kind === "undefined");
 
 /** Whether the proof allows for errors among the objects of the type: it has a message, and a stack or little else. */
 export function isOfErrors({ properties }: ObjectType): boolean {
@@ -64,6 +69,11 @@ function notData(type: string): Shape {
 
 function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, context: Context): Shape {
   const inner = (of: DataType): Shape => convert(of, enclosing, context);
+  // A hole is read as undefined, and so passes for it.
+  const item = (of: DataType): Shape => {
+    const shape = inner(of);
+    return type !== context.params && shape.some(mayBeUndefined) ? join(shape, ABSENT) : shape;
+  };
   const filled = <T extends ObjectShape>(shape: T, fill: () => Partial<T>): Shape => {
     context.later.push(() => Object.assign(shape, fill()));
     return object(shape);
@@ -87,11 +97,11 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
     case "union":
       return type.of.length > 0 ? unionOf(type.of.map(inner)) : ANY;
     case "array":
-      return filled({ ...common, kind: "list", element: ANY }, () => ({ element: inner(type.element) }));
+      return filled({ ...common, kind: "list", element: ANY }, () => ({ element: item(type.element) }));
     case "tuple":
       return filled({ ...common, kind: "list", element: ANY, items: [] as Shape[], required: type.required }, () => ({
-        items: type.elements.map(inner),
-        element: type.rest ? inner(type.rest) : [],
+        items: type.elements.map(item),
+        element: type.rest ? item(type.rest) : [],
       }));
     case "set":
       return filled({ ...common, kind: "table", of: "Set", key: ANY, value: BOOLEAN }, () => ({
@@ -141,16 +151,17 @@ function convert(type: DataType, enclosing: ReadonlyMap<number, () => Shape>, co
   }
 }
 
-function build(type: DataType, effectOf?: Context["effectOf"]): Shape {
-  const context: Context = { later: [], effectOf };
+function build(type: DataType, context: Context): Shape {
   const shape = convert(type, new Map(), context);
   for (const fill of context.later) fill();
   return shape;
 }
 
-/** Without `effectOf`, an effect is as unusable as any other function from outside. */
-export function shapeOfType(type: DataType, effectOf?: Context["effectOf"]): Shape {
-  if (effectOf) return build(type, effectOf);
-  if (!shapes.has(type)) shapes.set(type, build(type));
+export const shapeOfArguments = (params: DataType, effectOf: Context["effectOf"]): Shape =>
+  build(params, { later: [], effectOf, params });
+
+/** Here an effect is as unusable as any other function from outside. */
+export function shapeOfType(type: DataType): Shape {
+  if (!shapes.has(type)) shapes.set(type, build(type, { later: [] }));
   return shapes.get(type)!;
 }

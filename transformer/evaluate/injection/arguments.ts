@@ -3,7 +3,7 @@
 // Sound because the runtime refuses to start the entry if a part that is typed as an effect holds another function or
 // an object (runtime/injected.ts). Any other code in them is a place.
 import type { Entry } from "../../ir/program.js";
-import { type EffectType, shapeOfType } from "../data/declared.js";
+import { type EffectType, shapeOfArguments } from "../data/declared.js";
 import { meaningOf } from "../effects/claims.js";
 import type { Machine } from "../machine.js";
 import { mapList } from "../values/lists.js";
@@ -21,7 +21,7 @@ function effectOf(m: Machine, { name, global }: EffectType): Token | undefined {
 /** Makes the entry a holder, and gives the shape of its list of arguments. */
 export function inject(m: Machine, { params, sees }: Entry): Shape {
   m.injected.holders.set(ENTRY, { occupant: {}, sees, marks: [] });
-  return shapeOfType(params, (effect) => effectOf(m, effect));
+  return shapeOfArguments(params, (effect) => effectOf(m, effect));
 }
 
 /** A place in a property is read when the property is. One that is a whole argument is read now. */

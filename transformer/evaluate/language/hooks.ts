@@ -6,12 +6,12 @@ import type { GlobalId } from "../../ir/nodes.js";
 import { anyNumberOfTimes } from "../control/loops.js";
 import { isGetter, nextHavoc } from "../data/escape.js";
 import { load } from "../data/memory.js";
-import { reach, type Reach } from "../data/reach.js";
+import { holdsCode, reach, type Reach } from "../data/reach.js";
 import { LOOKS } from "../data/reads.js";
-import { unknown } from "../data/unknown.js";
-import { noteLook, noteWhole } from "../door/uses.js";
+import { inside, lengthOf, unknown } from "../data/unknown.js";
+import { isFromOutside, noteLook, noteWhole } from "../door/uses.js";
 import { type Machine, REGIONS } from "../machine.js";
-import { listOf } from "../values/lists.js";
+import { tabulate } from "../values/lists.js";
 import { contentsOf } from "../values/objects.js";
 import { ANY } from "../values/shapes.js";
 import type { Alt, Closure, HeapObject, Key, Plain, RecordObject, Value } from "../values/types.js";
@@ -136,7 +136,11 @@ export function runHooks(
   if (calls.length === 0) return hasEscaped;
   if (depth === MAX_DEPTH) m.refuse("conversion methods that keep making objects to convert", "Convert them by hand.");
   const run = ({ hook, givesHook, self }: HookCall): void => {
-    const call = (code: Value): Value => m.call(code, only(self), listOf([unknown(ANY, m.handle(), REGIONS.frozen)]));
+    const call = (code: Value): Value => {
+      const handle = m.handle();
+      const args = tabulate(lengthOf(handle), (at) => unknown(ANY, inside("element", handle, at), REGIONS.frozen));
+      return m.call(code, only(self), args);
+    };
     const given = call(only(hook));
     const result = givesHook
       ? m.branch(
@@ -160,4 +164,11 @@ export function refuseIterators(m: Machine, values: readonly Value[]): void {
   if ([...reach(m, values, false).alts].some(isIterator)) {
     m.refuse("an iterator that is handed to a built-in that is not followed", "Spread it into an array first.");
   }
+}
+
+/** For a built-in that may call any method of the value. The door does not rule out those of a caller's object. */
+export function refuseMethods(m: Machine, name: string, value: Value): void {
+  const reached = reach(m, [value], false);
+  if (holdsCode(reached) || [...reached.alts].some((alt) => isFromOutside(m, alt)))
+    m.refuse(`an object whose methods \`${name}\` may call`, "Pass data, or a built-in's object, that the run makes.");
 }

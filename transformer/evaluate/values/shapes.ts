@@ -23,7 +23,7 @@ export const ANY_RECORD: ObjectShape = {
   more: [...ANY, ...ABSENT],
   proto: OBJECT_PROTOTYPE,
 };
-export const ANY_LIST: ObjectShape = { kind: "list", origin: "any list", declared: true, element: ANY };
+export const ANY_LIST: ObjectShape = { kind: "list", origin: "any list", declared: true, element: [...ANY, ...ABSENT] };
 export const instanceOf = (name: string): ObjectShape => ({
   kind: "instance",
   origin: `a ${name}`,
