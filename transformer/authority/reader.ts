@@ -50,7 +50,7 @@ export class Reader {
       case "api": return new Cell(node.name === "guaranteed" ? { kind: "guaranteed" } : EFFECT);
       case "effect": case "adopt": return new Cell(EFFECT);
       case "unread": return new Cell(node.pure ? world.builtin(LIBRARY) : UNREAD);
-      case "unsupported": return node.hidesNothing ? new Cell() : new Cell(world.touch(site, { ...node, kind: "ambient" }));
+      case "unsupported": return new Cell(world.touch(site, { ...node, kind: "ambient" }));
 
       case "block":
         for (const local of node.locals) this.declare(local);

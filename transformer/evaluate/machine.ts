@@ -143,6 +143,8 @@ export class Machine {
   readonly onTrial = new Set<Term>();
   /** The kinds of symbol that have been used as a key. */
   readonly symbolKeys = new Set<"known" | "unknown">();
+  /** How many classes have been made with each private name. */
+  readonly privateNames = new Map<Key, number>();
   /** In one run: the properties of each match, besides its elements. */
   readonly matches = new Map<Address, ReadonlyMap<Key | undefined, Value>>();
   readonly writeLog: Address[] = [];

@@ -49,7 +49,8 @@ export class Reader extends Control {
       case "store": return world.outside(node.type);
       case "effect": case "adopt": return world.declare(node, value(node.name));
       case "intrinsic": case "unsupported":
-        return "hidesNothing" in node ? new Cell(UNDEFINED) : world.lost({ span: this.span }, "this code is not followed");
+        if (node.kind === "intrinsic" && node.name === "mayFail") return new Cell(UNDEFINED);
+        return world.lost({ span: this.span }, "this code is not followed");
 
       case "initialize": return this.initialize(node.id, value(node.value));
       case "assign": {

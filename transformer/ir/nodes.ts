@@ -53,16 +53,10 @@ export type Expr =
   | { kind: "api"; name: string; trusted: boolean; span: Span }
   /** Anything imported from `effectFree` code. `source` is the entry of that option which matched. */
   | { kind: "unread"; source: string; span: Span; /** It is called here, and listed under `pure`. */ pure?: boolean }
-  /** A primitive of the evaluator. Only its own prelude and library models can name one. */
+  /** A primitive of the evaluator. Of source code, only its own prelude and library models can name one. */
   | { kind: "intrinsic"; name: string }
   /** Fails the proof if it is reached. `construct` is a noun phrase; `instead` is a sentence that gives the way out. */
-  | {
-      kind: "unsupported";
-      construct: string;
-      instead: string;
-      span: Span;
-      /** It stands for no code. */ hidesNothing?: boolean;
-    }
+  | { kind: "unsupported"; construct: string; instead: string; span: Span }
 
   // ---- Variables
   /** Makes fresh, uninitialised `locals` each time that it runs. Its value is that of the last of `body`. */
@@ -99,9 +93,10 @@ export type Expr =
   | { kind: "omit"; object: Expr; keys: Expr[]; span: Span }
   /**
    * For an array pattern: a new array of the first `count` items of an iterable, or of all without `count`.
-   * With `isInterleaved`, the real pattern does more than declare names between one item and the next.
+   * With `isInterleaved`, the real pattern does more than declare names while its iterator is open.
+   * With `isRepeated`, it stands for going on with an earlier `take`, whose items must still be where they were.
    */
-  | { kind: "take"; iterable: Expr; count?: number; isInterleaved?: true; span: Span }
+  | { kind: "take"; iterable: Expr; count?: number; isInterleaved?: true; isRepeated?: true; span: Span }
   /** An array of the keys that `for...in` visits. */
   | { kind: "keysIn"; object: Expr; span: Span }
 
@@ -200,6 +195,8 @@ export interface ClassExpr {
   statics: Member[];
   /** The static fields of a top-level class, which outlive a run. Those of a local class are `define`d after it. */
   staticFields: OutsideField[];
+  /** The `private` keys of a class that may be made more than once. */
+  privates?: Expr[];
   /** The methods and accessors that it replaces, of those that a package's declarations give its parents. */
   overrides?: string[];
   /** For a class of a library model: that model, the entry of `effectFree` for its package, and the fields that it writes. */

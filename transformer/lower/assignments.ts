@@ -1,23 +1,11 @@
 // Assignments and destructuring. A target's object and key are evaluated once, and before the value.
 import type * as TS from "typescript";
-import {
-  UNDEFINED,
-  block,
-  builtin,
-  get,
-  initialize,
-  number,
-  literal,
-  read,
-  sequence,
-  unsupported,
-  when,
-} from "../ir/build.js";
-import type { BinaryOperator, Expr, Span } from "../ir/nodes.js";
+import { UNDEFINED, block, get, initialize, number, literal, read, sequence, when } from "../ir/build.js";
+import type { BinaryOperator, Expr, Node, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { accessedKey, lowerKey } from "./keys.js";
 import { isOwnExports } from "./modules/emit.js";
-import { contains, isAccess, isVar, unwrap, wrapped } from "./syntax.js";
+import { isAccess, isVar, privateMember, unwrap, wrapped } from "./syntax.js";
 import { type Unit, unseen } from "./unit.js";
 
 /** Stores a value, which it evaluates exactly once. */
@@ -29,10 +17,8 @@ interface Part {
   isRest: boolean;
   /** Absent for a hole. */
   sink?: Sink;
-  /** In an array pattern: storing it may change the items after it. */
-  interferes?: boolean;
-  /** It only declares a name, so it may as well be stored once the items after it have been taken. */
-  isName?: boolean;
+  /** In an array pattern: the most that storing it does. Any code may change the items that are still to be read. */
+  does?: "declares" | "assigns" | "runs code" | "runs code before its item is read";
 }
 
 /** Gives the variables of a declaration or a parameter their first values. */
@@ -49,8 +35,7 @@ export function bind(unit: Unit, name: TS.BindingName, value: Expr): Expr {
       key: element.propertyName ?? (ts.isIdentifier(element.name) ? element.name : undefined),
       isRest: element.dotDotDotToken !== undefined,
       sink: (item) => bind(unit, element.name, orDefault(unit, item, element.initializer)),
-      interferes: hasSideEffects(element),
-      isName: ts.isIdentifier(element.name) && (!element.initializer || ts.isLiteralExpression(element.initializer)),
+      does: effectOf(element.name, element.initializer),
     };
   });
   const destructure = ts.isArrayBindingPattern(name) ? destructureArray : destructureObject;
@@ -128,7 +113,10 @@ function update(unit: Unit, target: TS.Expression, change: (current: Expr, store
   );
 }
 
+/** A private method is not one: it cannot be assigned. */
 function isProperty(node: TS.Expression): node is TS.AccessExpression {
+  const member = ts.isPropertyAccessExpression(node) && ts.isPrivateIdentifier(node.name) && privateMember(node.name);
+  if (member && ts.isMethodDeclaration(member)) return false;
   return isAccess(node) && node.expression.kind !== ts.SyntaxKind.SuperKeyword;
 }
 
@@ -141,36 +129,35 @@ function refuseTarget(unit: Unit, node: TS.Expression): Expr {
 }
 
 /** An element of an assignment pattern, where `target = fallback` gives a default. */
-function sinkOf(unit: Unit, element: TS.Expression): Sink {
-  if (ts.isBinaryExpression(element) && element.operatorToken.kind === ts.SyntaxKind.EqualsToken) {
-    return (value) => assign(unit, element.left, orDefault(unit, value, element.right));
-  }
-  return (value) => assign(unit, element, value);
+function split(element: TS.Expression): [target: TS.Expression, fallback?: TS.Expression] {
+  const hasDefault = ts.isBinaryExpression(element) && element.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+  return hasDefault ? [element.left, element.right] : [element];
 }
 
-/** Whether a part of a pattern calls or assigns. */
-const hasSideEffects = (part: TS.Node): boolean =>
-  contains(
-    part,
-    (node) =>
-      ts.isCallLikeExpression(node) ||
-      ts.isAwaitExpression(node) ||
-      ts.isYieldExpression(node) ||
-      ts.isDeleteExpression(node) ||
-      ts.isPostfixUnaryExpression(node) ||
-      (ts.isPrefixUnaryExpression(node) && isAccess(unwrap(node.operand))) ||
-      (ts.isBinaryExpression(node) && isAccess(unwrap(node.left))),
-  );
+function sinkOf(unit: Unit, element: TS.Expression): Sink {
+  const [target, fallback] = split(element);
+  return (value) => assign(unit, target, orDefault(unit, value, fallback));
+}
+
+function effectOf(target: TS.Node, fallback: TS.Expression | undefined): Part["does"] {
+  if (isAccess(target)) return "runs code before its item is read";
+  const isFixed = !fallback || isPrimitiveLiteral(fallback);
+  if (!ts.isIdentifier(target) || !(isFixed || ts.isIdentifier(fallback))) return "runs code";
+  return isFixed && ts.isBindingElement(target.parent) && !isVar(target.parent) ? "declares" : "assigns";
+}
+
+function isPrimitiveLiteral(node: TS.Expression): boolean {
+  const { TrueKeyword, FalseKeyword, NullKeyword } = ts.SyntaxKind;
+  return ts.isLiteralExpression(node) || [TrueKeyword, FalseKeyword, NullKeyword].includes(node.kind);
+}
 
 function arrayParts(unit: Unit, node: TS.ArrayLiteralExpression): Part[] {
   return node.elements.map((element) => {
     if (ts.isOmittedExpression(element)) return { isRest: false };
     const isRest = ts.isSpreadElement(element);
-    return {
-      isRest,
-      sink: sinkOf(unit, isRest ? element.expression : element),
-      interferes: contains(element, isAccess) || hasSideEffects(element),
-    };
+    const stored = isRest ? element.expression : element;
+    const [target, fallback] = split(stored);
+    return { isRest, sink: sinkOf(unit, stored), does: effectOf(unwrap(target), fallback) };
   });
 }
 
@@ -185,54 +172,42 @@ function objectParts(unit: Unit, node: TS.ObjectLiteralExpression): Part[] {
   });
 }
 
-/** Reads each element only after the parts before it have been stored, as the array's iterator does. */
-function destructureInTurn(unit: Unit, parts: Part[], array: Expr, span: Span): Expr {
+function itemAt(items: Expr, position: number, isRest: boolean, span: Span): Expr {
+  const index = number(position, span);
+  return isRest
+    ? { kind: "invoke", object: items, key: literal("slice"), args: [index], span }
+    : get(items, index, span);
+}
+
+/** Takes the items afresh for each part, as an iterator reads them. Once they have run out, they stay so. */
+function destructureInTurn(unit: Unit, parts: Part[], take: Node<"take">): Expr {
+  const { span } = take;
   const open = { ...unit.fresh(), mutable: true };
-  const invoke = (object: Expr, name: string, arg: Expr): Expr => ({
-    kind: "invoke",
-    object,
-    key: literal(name),
-    args: [arg],
-    span,
+  const steps = parts.map(({ isRest, sink }, position) => {
+    const value = unit.hold({ ...take, count: isRest ? undefined : position + 1, isRepeated: true }, (items) => {
+      const right = get(items, literal("length"), span);
+      const inRange: Expr = { kind: "binary", operator: "<", left: number(position, span), right, span };
+      const isOpen: Expr = { kind: "assign", id: open.id, value: when(read(open), inRange, literal(false)), span };
+      return when(isOpen, itemAt(items, position, isRest, span), isRest ? { kind: "array", items: [] } : UNDEFINED);
+    });
+    return sink ? sink(value) : value;
   });
-  const steps = parts.flatMap(({ isRest, sink }, position): Expr[] => {
-    const index = number(position, span);
-    const inRange: Expr = {
-      kind: "binary",
-      operator: "<",
-      left: index,
-      right: get(array, literal("length"), span),
-      span,
-    };
-    const advance: Expr = { kind: "assign", id: open.id, value: when(read(open), inRange, literal(false)), span };
-    const value = isRest
-      ? when(read(open), { kind: "take", iterable: invoke(array, "slice", index), span }, { kind: "array", items: [] })
-      : when(read(open), get(array, index, span));
-    return sink ? [advance, sink(value)] : [advance];
-  });
-  const refusal = unsupported(
-    "an array pattern that calls or writes to a property, on something other than an array",
-    "Spread it into an array first.",
-    span,
-  );
-  const inTurn = block([open], [initialize(open, literal(true)), ...steps]);
-  return when(invoke(builtin("Array", span), "isArray", array), inTurn, { ...refusal, hidesNothing: true } as Expr);
+  // What is not iterable throws before any target is evaluated.
+  return block([open], [{ ...take, count: 1 }, initialize(open, literal(true)), ...steps]);
 }
 
 function destructureArray(unit: Unit, parts: Part[], iterable: Expr, span: Span): Expr {
-  if (unit.purpose === "proof" && parts.slice(0, -1).some((part) => part.interferes)) {
-    return unit.hold(iterable, (array) => destructureInTurn(unit, parts, array, span));
-  }
   const count = parts.some((part) => part.isRest) ? {} : { count: parts.length };
-  const isInterleaved = parts.slice(0, -1).some(({ sink, isName }) => sink && !isName);
-  return unit.hold({ kind: "take", iterable, ...count, ...(isInterleaved && { isInterleaved }), span }, (items) =>
-    sequence(
-      parts.flatMap(({ isRest, sink }, position) => {
-        const index = number(position, span);
-        const rest: Expr = { kind: "invoke", object: items, key: literal("slice"), args: [index], span };
-        return sink ? [sink(isRest ? rest : get(items, index, span))] : [];
-      }),
-    ),
+  const isInterleaved = parts.some(({ does }) => does && does !== "declares");
+  const take: Node<"take"> = { kind: "take", iterable, ...count, ...(isInterleaved && { isInterleaved }), span };
+  const mayChangeItems = parts.some(
+    ({ does }, position) =>
+      does === "runs code before its item is read" || (does === "runs code" && position < parts.length - 1),
+  );
+  if (mayChangeItems && unit.purpose === "proof")
+    return unit.hold(iterable, (held) => destructureInTurn(unit, parts, { ...take, iterable: held }));
+  return unit.hold(take, (items) =>
+    sequence(parts.flatMap(({ isRest, sink }, position) => (sink ? sink(itemAt(items, position, isRest, span)) : []))),
   );
 }
 

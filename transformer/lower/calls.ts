@@ -254,7 +254,7 @@ function superGet(unit: Unit, node: TS.AccessExpression): Expr {
 function superCall(unit: Unit, node: TS.CallExpression): Expr {
   const home = unit.thisFrame()?.home;
   if (!home?.afterSuper) return unit.refuse(node, "`super()` outside a derived constructor", "Remove the call.");
-  const self = unit.self(node);
+  const self = unit.receiver(node);
   const args = lowerArguments(unit, node.arguments);
   return sequence([
     { kind: "superCall", home: home.value(), self, args, span: unit.span(node) },

@@ -15,7 +15,17 @@ import { lowerBody, lowerFn, makeFn, memberKind } from "./functions.js";
 import { lowerKey } from "./keys.js";
 import { changedStaticField, targetOf } from "./modules/emit.js";
 import { classOf, type Project } from "./project.js";
-import { type FunctionWithBody, assignedName, decoratorsOf, hasBody, hasModifier, isStatic } from "./syntax.js";
+import {
+  type FunctionWithBody,
+  assignedName,
+  decoratorsOf,
+  hasBody,
+  hasModifier,
+  isConstant,
+  isStatic,
+  walk,
+  wrapped,
+} from "./syntax.js";
 import { type Home, type Unit, unseen } from "./unit.js";
 
 interface Shape {
@@ -33,6 +43,9 @@ export function lowerClass(unit: Unit, node: TS.ClassLikeDeclaration, global?: G
   if (obstacle) return refuseDecorator(unit, obstacle);
   const changed = unit.purpose === "proof" && !defines(unit) && changedStaticField(unit, lineageOf(unit.project, node));
   if (changed) return changed;
+  const misplaced = unit.purpose === "proof" && outOfOrder(unit, node);
+  if (misplaced)
+    return unit.refuse(misplaced, "a class with several computed names that may change", "Put each in a constant.");
 
   // Inside the class, its name is a binding of its own, which is ready before static fields run.
   const outer = unit.variables.get(node);
@@ -60,6 +73,33 @@ export function lowerClass(unit: Unit, node: TS.ClassLikeDeclaration, global?: G
   else unit.variables.delete(node);
   return block([...locals, own], [...body, read(own)]);
 }
+
+/**
+ * The IR works out the names of fields, then the parent, then the names of methods, then those of static ones. This
+ * finds one that it would put before another, where neither is a constant.
+ */
+function outOfOrder(unit: Unit, node: TS.ClassLikeDeclaration): TS.Expression | undefined {
+  const turnOf = (member: TS.ClassElement): number => (ts.isPropertyDeclaration(member) ? 0 : isStatic(member) ? 3 : 2);
+  const names = node.members.flatMap((member) =>
+    member.name && ts.isComputedPropertyName(member.name)
+      ? { value: member.name.expression, turn: turnOf(member) }
+      : [],
+  );
+  const parent = parentOf(node);
+  const varying = [...(parent ? [{ value: parent, turn: 1 }] : []), ...names].filter(({ value }) =>
+    varies(unit, value),
+  );
+  return varying.find(({ turn }, index) => turn < (varying[index - 1]?.turn ?? 0))?.value;
+}
+
+function varies(unit: Unit, value: TS.Expression): boolean {
+  const target = unit.project.names.resolve(value);
+  if (!target) return !ts.isLiteralExpression(value) && !ts.isEnumMember(declarationAt(unit, value) ?? value);
+  return target.kind === "declared" && !isConstant(target.declaration) && !ts.isClassLike(target.declaration);
+}
+
+const declarationAt = ({ project }: Unit, node: TS.Node): TS.Node | undefined =>
+  project.checker.getSymbolAtLocation(node)?.valueDeclaration;
 
 /** The fields that exist at run time. */
 export function fieldsOf(node: TS.ClassLikeDeclaration): TS.PropertyDeclaration[] {
@@ -109,6 +149,12 @@ function decoratedKeys({ unit, node, keys }: Shape): Expr[] {
   return [...names.filter((key) => key?.kind === "private"), ...(isWrapped(node) ? [literal("constructor")] : [])];
 }
 
+function privateKeysOf({ unit, node, keys }: Shape): Expr[] {
+  const named = node.members.flatMap(({ name }) => (name && ts.isPrivateIdentifier(name) ? lowerKey(unit, name) : []));
+  const stored = [...keys].flatMap(([field, key]) => (ts.isAutoAccessorPropertyDeclaration(field) ? key() : []));
+  return [...named, ...stored];
+}
+
 export function parentOf(node: TS.ClassLikeDeclaration): TS.Expression | undefined {
   return node.heritageClauses?.find((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword)?.types[0]?.expression;
 }
@@ -140,6 +186,7 @@ function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
   const kept = unit.purpose === "index" && keptFields(unit, node);
   const decorated = unit.purpose === "index" ? decoratedKeys(shape) : [];
   const overrides = heritage && unit.purpose === "proof" ? overridesOf(unit.project, node, heritage) : [];
+  const privates = global === undefined && unit.purpose === "proof" ? privateKeysOf(shape) : [];
   const made: ClassExpr = {
     kind: "class",
     name: assignedName(node),
@@ -150,6 +197,7 @@ function makeClass(shape: Shape, global: GlobalId | undefined): ClassExpr {
     staticFields: [],
     ...(kept && { kept }),
     ...(decorated.length > 0 && { decorated }),
+    ...(privates.length > 0 && { privates }),
     ...(overrides.length > 0 && { overrides }),
     span: unit.span(node),
   };
@@ -195,23 +243,49 @@ function construction(shape: Shape, isDerived: boolean): Pick<ClassExpr, "constr
     ...properties.map((parameter): Expr => {
       const value = unit.use(unit.variables.get(parameter)!);
       const kind = !isNative && defines(unit) && unit.purpose === "proof" ? "define" : "set";
-      return { kind, object: unit.self(parameter), key: nameOf(parameter), value, span: unit.span(parameter) };
+      return { kind, object: unit.receiver(parameter), key: nameOf(parameter), value, span: unit.span(parameter) };
     }),
     ...(inConstructor ? initializeFields() : []),
   ];
   const reserved = isNative ? properties : [];
   const reserve = (parameter: TS.ParameterDeclaration): Expr => {
     const span = unit.span(parameter);
-    return { kind: "define", object: unit.self(parameter), key: nameOf(parameter), value: UNDEFINED, span };
+    return { kind: "define", object: unit.receiver(parameter), key: nameOf(parameter), value: UNDEFINED, span };
   };
 
-  const home = { ...shape.home(false), ...(isDerived && { afterSuper: prologue }) };
+  const lowerConstructor = (code: FunctionWithBody): Fn => {
+    if (!isDerived) return lowerFn(unit, code, shape.home(false), prologue);
+    const home = { ...shape.home(false), afterSuper: prologue };
+    if (unit.purpose !== "proof") return lowerFn(unit, code, home);
+    const call = soleSuperCall(code);
+    if (call) return lowerFn(unit, code, { ...home, superEnd: call.end });
+    const construct = "a constructor that may not call `super()` exactly once";
+    const instead = "Call it in a statement of the constructor's own body, before any `return`.";
+    return makeFn(unit, code, undefined, () => ({ body: unit.refuse(code, construct, instead) }));
+  };
   const hasFields = !inConstructor && fields.length + reserved.length > 0;
   const lowerFields = (): { body: Expr } => ({ body: sequence([...reserved.map(reserve), ...initializeFields()]) });
   return {
-    ...(construct && { construct: lowerFn(unit, construct, home, isDerived ? undefined : prologue) }),
+    ...(construct && { construct: lowerConstructor(construct) }),
     ...(hasFields && { fields: makeFn(unit, node, shape.home(false), lowerFields) }),
   };
+}
+
+const isSuperCall = (node: TS.Node): boolean =>
+  ts.isCallExpression(node) && node.expression.kind === ts.SyntaxKind.SuperKeyword;
+
+/** The `super(...)` of a constructor that has just one, and cannot return without it. */
+function soleSuperCall(construct: FunctionWithBody): TS.Node | undefined {
+  const calls: TS.Node[] = [];
+  let returnsEarly = false;
+  walk(construct, (node) => {
+    if (isSuperCall(node)) calls.push(node);
+    if (ts.isReturnStatement(node) && calls.length === 0)
+      returnsEarly ||= ts.findAncestor(node, ts.isFunctionLike) === construct;
+    return node === construct || !ts.isConstructorDeclaration(node);
+  });
+  const statement = calls.length === 1 && !returnsEarly && wrapped(calls[0]!).parent;
+  return statement && ts.isExpressionStatement(statement) && statement.parent === construct.body ? calls[0] : undefined;
 }
 
 function initializeField({ unit, keys }: Shape, field: TS.PropertyDeclaration): Expr[] {
@@ -219,7 +293,7 @@ function initializeField({ unit, keys }: Shape, field: TS.PropertyDeclaration): 
   const kind = defines(unit, key) ? "define" : "set";
   if (kind === "set" && !field.initializer) return [];
   const value = field.initializer ? unit.expr(field.initializer) : UNDEFINED;
-  return [{ kind, object: unit.self(field), key, value, span: unit.span(field.name) }];
+  return [{ kind, object: unit.receiver(field), key, value, span: unit.span(field.name) }];
 }
 
 /** Runs static fields and blocks in order, each as a method of the class. */

@@ -93,7 +93,7 @@ function metaProperty(unit: Unit, node: TS.MetaProperty): Expr {
   const owner = ts.findAncestor(node, (outer) => ts.isFunctionLike(outer) || ts.isClassElement(outer));
   if (!owner || !ts.isConstructorDeclaration(owner))
     return unit.refuse(node, "`new.target`", "Read it in the body of a constructor, or name the class.");
-  return { kind: "call", callee: { kind: "intrinsic", name: "newTarget" }, args: [unit.self(node)], span };
+  return { kind: "call", callee: { kind: "intrinsic", name: "newTarget" }, args: [unit.receiver(node)], span };
 }
 
 function identifier(unit: Unit, node: TS.Identifier): Expr {

@@ -19,10 +19,18 @@ interface Parts {
 export function makeFn(unit: Unit, node: TS.Node, home: Home | undefined, lower: () => Parts): Fn {
   const outer = unit.frame;
   const async = ts.isFunctionLike(node) && hasModifier(node, ts.SyntaxKind.AsyncKeyword);
-  const frame: Frame = { outer, bindsThis: !ts.isArrowFunction(node), async, home, captures: new Set(), jumps: [] };
+  const generator = "asteriskToken" in node && node.asteriskToken !== undefined;
+  const frame: Frame = {
+    outer,
+    bindsThis: !ts.isArrowFunction(node),
+    async,
+    generator,
+    home,
+    captures: new Set(),
+    jumps: [],
+  };
   unit.frame = frame;
   const { params = [], rest, bindings, body } = lower();
-  const generator = "asteriskToken" in node && node.asteriskToken !== undefined;
   unit.frame = outer;
   return {
     name: assignedName(node),

@@ -8,7 +8,7 @@ import { Models } from "./models/in-use.js";
 import { Resolution } from "./modules/resolution.js";
 import { Names, type Target } from "./names.js";
 import type { LowerOptions } from "./options.js";
-import { assignedName, boundNames, isTopLevel, unwrap, wrapped } from "./syntax.js";
+import { assignedName, boundNames, isTopLevel, privateMember, unwrap, wrapped } from "./syntax.js";
 
 /** The syntax that a global is lowered from. */
 export type Origin =
@@ -128,11 +128,8 @@ export class Project {
     }
   }
 
-  /** The key of a `#name`, which belongs to the nearest class that declares it. */
   privateKey(name: TS.PrivateIdentifier): Expr {
-    const declares = (node: TS.Node): boolean =>
-      ts.isClassLike(node) && node.members.some((member) => member.name && member.name.getText() === name.text);
-    return this.privateKeyIn(ts.findAncestor(name, declares) ?? name, name.text);
+    return this.privateKeyIn(privateMember(name)?.parent ?? name, name.text);
   }
 
   privateKeyIn(owner: TS.Node, name: string): Expr {

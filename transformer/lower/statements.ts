@@ -20,8 +20,7 @@ export function lowerStatement(unit: Unit, node: TS.Statement): Expr {
     const { expression, thenStatement, elseStatement } = node;
     return when(unit.expr(expression), unit.statement(thenStatement), elseStatement && unit.statement(elseStatement));
   }
-  if (ts.isReturnStatement(node))
-    return { kind: "return", value: node.expression ? unit.expr(node.expression) : UNDEFINED };
+  if (ts.isReturnStatement(node)) return { kind: "return", value: returned(unit, node) };
   if (ts.isThrowStatement(node)) return { kind: "throw", value: unit.expr(node.expression), span: unit.span(node) };
   if (ts.isIterationStatement(node, false)) return lowerLoop(unit, node, []);
   if (ts.isBreakOrContinueStatement(node)) return lowerJump(unit, node);
@@ -46,6 +45,13 @@ function isErased(node: TS.Statement): boolean {
     ts.isDebuggerStatement(node) ||
     hasModifier(node, ts.SyntaxKind.DeclareKeyword)
   );
+}
+
+/** An asynchronous generator awaits it on the spot, so a `try` around the `return` sees a rejection. */
+function returned(unit: Unit, node: TS.ReturnStatement): Expr {
+  if (!node.expression) return UNDEFINED;
+  const value = unit.expr(node.expression);
+  return unit.frame.async && unit.frame.generator ? { kind: "await", value, span: unit.span(node) } : value;
 }
 
 function lowerJump(unit: Unit, node: TS.BreakOrContinueStatement): Expr {

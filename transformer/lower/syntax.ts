@@ -120,6 +120,16 @@ export function assignedName(node: TS.Node): string {
   return name && "text" in name ? name.text : "";
 }
 
+/** What a `#name` means: a member of the nearest class that declares it. A class's `extends` is outside that class. */
+export function privateMember(name: TS.PrivateIdentifier): TS.ClassElement | undefined {
+  for (let node: TS.Node = name; node.parent; node = node.parent) {
+    const members = ts.isClassLike(node.parent) && !ts.isHeritageClause(node) ? node.parent.members : [];
+    const member = members.find((each) => each.name?.getText() === name.text);
+    if (member) return member;
+  }
+  return undefined;
+}
+
 export function decoratorsOf(node: TS.Node): readonly TS.Decorator[] {
   return (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
 }

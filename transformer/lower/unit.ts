@@ -1,7 +1,17 @@
 // The state of lowering one global or entry: its variables, and the functions and loops that are open.
 import type * as TS from "typescript";
 import { emitsCommonJs, isCommonJs } from "../internals.js";
-import { UNDEFINED, block, builtin, initialize, literal, read, throwTypeError, unsupported } from "../ir/build.js";
+import {
+  UNDEFINED,
+  block,
+  builtin,
+  initialize,
+  literal,
+  read,
+  sequence,
+  throwTypeError,
+  unsupported,
+} from "../ir/build.js";
 import { receiverId } from "../ir/ids.js";
 import { UNSEEN } from "../ir/module-facts.js";
 import type { Expr, Local, LocalId, Span } from "../ir/nodes.js";
@@ -46,6 +56,8 @@ export interface Home {
   isStatic: boolean;
   /** What a derived constructor runs once `super(...)` has returned. */
   afterSuper?(): Expr[];
+  /** Where that call ends in the source. */
+  superEnd?: number;
 }
 
 export interface Frame {
@@ -53,6 +65,7 @@ export interface Frame {
   /** False for an arrow function. */
   bindsThis: boolean;
   async: boolean;
+  generator?: boolean;
   self?: Local;
   home?: Home;
   usesArguments?: boolean;
@@ -191,6 +204,8 @@ export class Unit {
       if (declaration.getSourceFile() === this.file && !isProperty)
         return block([], [value, throwTypeError("Assignment to constant variable.", span)]);
     }
+    if (this.purpose === "proof" && target.kind === "declared" && isOwnName(target.declaration, node))
+      return this.refuse(node, "an assignment to the name of a class or function, inside it", "Use another variable.");
     if (local) {
       this.use(local);
       local.mutable = true;
@@ -213,7 +228,16 @@ export class Unit {
     return frame;
   }
 
+  /** `this`. An arrow function that is written before `super(...)` returns may run too early, and throw. */
   self(node: TS.Node): Expr {
+    const receiver = this.receiver(node);
+    if (node.end > (this.thisFrame()?.home?.superEnd ?? 0)) return receiver;
+    const callee: Expr = { kind: "intrinsic", name: "mayFail" };
+    return sequence([{ kind: "call", callee, args: [], span: this.span(node) }, receiver]);
+  }
+
+  /** The object that is `this`, or will be. */
+  receiver(node: TS.Node): Expr {
     const frame = this.thisFrame();
     if (frame) return this.use((frame.self ??= this.fresh("this", frame)));
     // The function that binds it encloses this unit.
@@ -274,6 +298,11 @@ const isUnbound = (target: Target): boolean =>
 
 function isDestructured({ parent }: TS.Node): boolean {
   return parent !== undefined && ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name);
+}
+
+/** Inside a class or a function expression, its name is a constant. */
+function isOwnName(declaration: TS.Node, node: TS.Node): boolean {
+  return (ts.isClassLike(declaration) || ts.isFunctionExpression(declaration)) && isWithin(node, declaration);
 }
 
 function bindsThis(node: TS.Node): boolean {

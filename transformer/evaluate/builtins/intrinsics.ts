@@ -87,6 +87,10 @@ export const INTRINSICS: Natives = {
     return NOTHING;
   },
   "<fail>": (m) => m.fail(),
+  "<mayFail>": (m) => {
+    m.mayFail();
+    return UNDEFINED;
+  },
   "<waitForever>": (m) => {
     waitForever(m);
     return NOTHING;

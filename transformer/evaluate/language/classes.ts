@@ -1,6 +1,7 @@
 // Classes and `new`. A class is an object with its static members, and its methods are on a prototype, as in
 // JavaScript, so lookup and `instanceof` need nothing special.
 import type { ClassExpr, Expr, Fn, Member, OutsideField, OutsideInstance } from "../../ir/nodes.js";
+import { not } from "../../smt/logic.js";
 import { constant } from "../../smt/term.js";
 import { callUnread } from "../data/escape.js";
 import { cases } from "../data/memory.js";
@@ -9,15 +10,16 @@ import { argument, listOf } from "../values/lists.js";
 import { OBJECT_PROTOTYPE } from "../values/shapes.js";
 import { knownKey, ownProperty } from "../values/tables.js";
 import type { Alt, Closure, Key, List, Plain, RecordObject, Ref, Value } from "../values/types.js";
-import { builtin, only, sole, string, UNDEFINED, when } from "../values/value.js";
-import { isKind, isPrimitive, toText } from "./convert.js";
+import { builtin, HOLE, only, sole, string, UNDEFINED, when } from "../values/value.js";
+import { isKind, isPrimitive, toPrimitive, toText } from "./convert.js";
 import { has } from "./has.js";
 import { appendAll } from "./iterate.js";
 import { toName, withKey } from "./keys.js";
 import { ERROR_CLASSES } from "./members.js";
+import { NOT_YET, privateKeys } from "./private-names.js";
 import { getKey } from "./read.js";
 import { isUnreadParent, UNREAD_PARENT } from "./unread-parent.js";
-import { defineOwn } from "./write.js";
+import { define, defineOwn } from "./write.js";
 
 export function makeClosure(m: Machine, fn: Fn, frame: Frame): Closure {
   const env = new Map(fn.captures.map((id) => [id, frame.env.get(id)!]));
@@ -28,7 +30,7 @@ export const refOf = (value: Value): Ref => sole(value) as Ref;
 const recordAt = (m: Machine, ref: Ref): RecordObject => m.peek(ref.address) as RecordObject;
 
 export function defineMember(m: Machine, target: Ref, member: Member, frame: Frame): void {
-  const key = m.semantics.evaluate(m, member.key, frame);
+  const key = toPrimitive(m, m.semantics.evaluate(m, member.key, frame));
   const value = m.semantics.evaluate(m, member.value, frame);
   withKey(m, key, (each) => {
     const name = toName(each);
@@ -66,6 +68,13 @@ function isLeftOutOfModel(m: Machine, prototype: Plain, name: string, isModelled
   return !props.has(name) && isLeftOutOfModel(m, proto, name, isModelled || model !== undefined);
 }
 
+/** Whether `parent`, or a class that it extends, was made by this code. */
+function isMadeBy(m: Machine, parent: Plain, node: ClassExpr): boolean {
+  if (!isClass(m, parent)) return false;
+  const { class: code, proto } = recordAt(m, parent);
+  return code!.node === node || isMadeBy(m, proto, node);
+}
+
 export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
   const named = node.parent ? sole(m.semantics.evaluate(m, node.parent, frame)) : undefined;
   if (named?.kind === "ambient") return m.refuse(named.construct, named.instead);
@@ -85,6 +94,9 @@ export function makeClass(m: Machine, node: ClassExpr, frame: Frame): Value {
       "Override only members that the model covers.",
     );
   }
+  if (node.privates && isMadeBy(m, proto, node))
+    return m.refuse("a mixin with `#private` members that is applied twice to one class", "Use a variable instead.");
+  for (const key of privateKeys(node.privates ?? [])) m.privateNames.set(key, (m.privateNames.get(key) ?? 0) + 1);
   const site = m.site(node, false);
   const blank = { kind: "record", model: node.model } as const;
   const address = m.allocate(`prototype ${site}`, { ...blank, props: new Map(), proto: prototypeOf(m, proto) });
@@ -114,11 +126,6 @@ function initialiseError(m: Machine, name: string, self: Value, args: List): voi
   cases(m, self, (alt) => {
     if (alt.kind !== "ref") return;
     m.put(alt.address, { ...recordAt(m, alt), hidden: ["message", "cause", "errors", "stack"] });
-    if (skip > 0) {
-      const errors = m.newList(listOf([]));
-      appendAll(m, refOf(errors), argument(args, 0));
-      defineOwn(m, alt, constant("errors"), errors);
-    }
     m.branch(
       isKind(message, "undefined"),
       () => {},
@@ -129,13 +136,23 @@ function initialiseError(m: Machine, name: string, self: Value, args: List): voi
       if (!isPrimitive(given))
         m.branch(has(m, given, cause), () => defineOwn(m, alt, cause, getKey(m, only(given), cause)));
     });
+    if (skip > 0) {
+      const errors = m.newList(listOf([]));
+      appendAll(m, refOf(errors), argument(args, 0));
+      defineOwn(m, alt, constant("errors"), errors);
+    }
   });
 }
 
 /** What `super(...args)` does in `home`, and what its constructor does first if it has no parent. */
 export function constructParent(m: Machine, home: Ref, self: Value, args: List): void {
   const { proto, class: code } = recordAt(m, home);
-  if (proto.kind === "ref") initialise(m, proto, self, args);
+  if (proto.kind === "ref") {
+    const methods = privateKeys(code!.node.members.map(({ key }) => key));
+    for (const key of methods) define(m, self, only({ kind: "symbol", key }), NOT_YET);
+    initialise(m, proto, self, args);
+    for (const key of methods) define(m, self, only({ kind: "symbol", key }), HOLE);
+  }
   if (isUnreadParent(proto)) callUnread(m, self, m.newList(args));
   if (isErrorClass(proto)) initialiseError(m, proto.name, self, args);
   if (code!.fields) m.call(only(code!.fields), self, listOf([]));
@@ -149,6 +166,7 @@ function initialise(m: Machine, made: Ref, self: Value, args: List): void {
     when(result, (alt) => !isPrimitive(alt)),
     () => m.refuse("a constructor that returns an object", "Use a factory function."),
   );
+  if (node.parent) m.failIf(not(isKind(result, "undefined")));
 }
 
 /** `new` on a class of the program or an Error. Gives nothing for anything else. */

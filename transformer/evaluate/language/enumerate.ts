@@ -64,14 +64,16 @@ function unknownKeys(m: Machine, record: RecordObject): List {
 
 const isIndexLike = (key: string): boolean => /^(?:0|[1-9]\d*)$/.test(key) && Number(key) < MAX_LENGTH;
 
+/** The order in which an object lists its keys: indices, then names, then symbols. */
+function inOrder<K extends Key>(keys: readonly K[]): K[] {
+  const rank = (key: Key): number =>
+    typeof key === "symbol" ? MAX_LENGTH + 1 : isIndexLike(key) ? Number(key) : MAX_LENGTH;
+  return keys.toSorted((a, b) => rank(a) - rank(b));
+}
+
 function keysOfRecord(m: Machine, record: RecordObject): List {
   if (record.more) return unknownKeys(m, record);
-  const keys = stringKeys(record);
-  const ordered = [
-    ...keys.filter(isIndexLike).sort((a, b) => Number(a) - Number(b)),
-    ...keys.filter((key) => !isIndexLike(key)),
-  ];
-  const list = ordered.reduce(
+  const list = inOrder(stringKeys(record)).reduce(
     (so, key) => mergeLists(isHole(enumerable(m, record, key)), so, push(so, literal(key))),
     listOf([]),
   );
@@ -153,7 +155,7 @@ export function copyProperties(m: Machine, target: Ref | Data, source: Value, ex
   cases(m, source, (alt) => {
     const from = asRecord(m, alt);
     if (!from || !m.alive) return;
-    const copied = [...from.props.keys()].filter((key) => !isPrivate(key) && !except.includes(key));
+    const copied = inOrder([...from.props.keys()]).filter((key) => !isPrivate(key) && !except.includes(key));
     // A getter may change the properties after it.
     const hasGetters = [...from.props.values()].flat().some((each) => each.alt.kind === "accessor");
     const current = (): RecordObject => (hasGetters ? (load(m, alt as Ref | Data) as RecordObject) : from);

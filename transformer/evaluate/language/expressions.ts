@@ -27,12 +27,13 @@ import { isTruthy, toText } from "./convert.js";
 import { copyProperties, ownKeys } from "./enumerate.js";
 import { guarded, tryCatch, tryFinally } from "./exceptions.js";
 import { awaitValue, declare } from "./functions.js";
-import { appendAll, isLazy, iterate } from "./iterate.js";
+import { appendAll, checkPattern, iterate } from "./iterate.js";
 import { toName, withKey } from "./keys.js";
 import { evaluateArguments, newArray, omit } from "./literals.js";
 import { assignLocal, readLocal } from "./locals.js";
 import { asNamespace } from "./namespaces.js";
 import { binary, step, unary } from "./operators.js";
+import { privateKey } from "./private-names.js";
 import { unknownReceiver } from "./prototypes.js";
 import { evaluateProperty, get, lookUp } from "./read.js";
 import { define, deleteProperty, set } from "./write.js";
@@ -98,7 +99,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
     case "regexp":
       return only({ kind: "regexp", source: expr.pattern, flags: expr.flags });
     case "private":
-      return only({ kind: "symbol", key: Symbol.for(`#${expr.id}`) });
+      return only({ kind: "symbol", key: privateKey(expr) });
     case "local":
       return readLocal(m, frame.env.get(expr.id)!);
     case "global":
@@ -177,11 +178,7 @@ function dispatch(m: Machine, expr: Expr, frame: Frame, awaited: boolean): Value
       );
     case "take":
       return after([expr.iterable], (iterable) => {
-        if (expr.isInterleaved && isLazy(m, iterable))
-          m.refuse(
-            "an array pattern that does more than declare names, on a generator",
-            "Spread it into an array first.",
-          );
+        checkPattern(m, expr, iterable);
         const array = m.newList(listOf([]), m.site(expr, frame.inPrelude));
         appendAll(m, refOf(array), iterable, expr.count);
         return array;

@@ -127,7 +127,7 @@ export function runBody(m: Machine, closure: Closure, self: Value, args: List, f
     return UNDEFINED;
   });
   m.span = span;
-  return fn.async && m.alive ? awaitValue(m, result, false) : result;
+  return fn.async && !fn.generator && m.alive ? awaitValue(m, result, false) : result;
 }
 
 /** Says whether a recursive call has to be summarised from the outermost one, or cut off. */

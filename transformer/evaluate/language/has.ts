@@ -14,6 +14,7 @@ import type { Alt, RecordObject } from "../values/types.js";
 import { isHole } from "../values/value.js";
 import { asIndex, isPrivate, type PropertyKey, REPLACED_PROTOTYPE, toName } from "./keys.js";
 import { OBJECT_MEMBERS } from "./members.js";
+import { lacksPrivate } from "./private-names.js";
 import { isPolluted } from "./prototypes.js";
 
 function inRecord(m: Machine, record: RecordObject, name: Name): Term {
@@ -50,7 +51,10 @@ function isListed(m: Machine, alt: Alt, key: PropertyKey): Term {
 }
 
 /** The `in` operator, on an object. */
-export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
+export const has = (m: Machine, alt: Alt, key: PropertyKey): Term =>
+  and(isFound(m, alt, key), not(lacksPrivate(m, alt, key)));
+
+function isFound(m: Machine, alt: Alt, key: PropertyKey): Term {
   if (alt.kind === "data" && typeof key === "symbol" && isPrivate(key)) return m.coin();
   const own = mayBeCopy(m, alt) ? hasOwn(m, alt, key) : isListed(m, alt, key);
   const plain =
@@ -58,7 +62,7 @@ export function has(m: Machine, alt: Alt, key: PropertyKey): Term {
   const object = plain && own !== TRUE ? load(m, alt, REPLACED_PROTOTYPE) : undefined;
   if (object?.kind === "list" && asIndex(key) && !isPolluted(m)) return own;
   if (object?.kind !== "record" || object.props.has(REPLACED_PROTOTYPE)) return or(own, m.coin());
-  if (object.proto.kind === "ref") return or(own, has(m, object.proto, key));
+  if (object.proto.kind === "ref") return or(own, isFound(m, object.proto, key));
   if (object.proto.kind !== "builtin") return own;
   if (object.proto.name !== "Object.prototype") return or(own, m.coin());
   const name = toName(key);

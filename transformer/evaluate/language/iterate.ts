@@ -2,7 +2,7 @@
 //
 // Sound because a collection is read afresh in each round, as its iterator would, and a generator is run with the
 // loop's body in place of each `yield`, which is the order in which the two really alternate.
-import type { Fn } from "../../ir/nodes.js";
+import type { Fn, Node } from "../../ir/nodes.js";
 import { eachProperty } from "../../ir/walk.js";
 import { le, lt, min, multiply } from "../../smt/arithmetic.js";
 import { and, eq, not } from "../../smt/logic.js";
@@ -12,6 +12,7 @@ import { isUnread } from "../builtins/unread.js";
 import { anyNumberOfTimes, repeat } from "../control/loops.js";
 import { callUnread, escapedValue } from "../data/escape.js";
 import { cases, keyTerm, load, store } from "../data/memory.js";
+import { reach } from "../data/reach.js";
 import { inside, lengthOf, unknown } from "../data/unknown.js";
 import { PLACES } from "../data/weak-updates.js";
 import { noteLook } from "../door/uses.js";
@@ -193,11 +194,30 @@ export function iterate(m: Machine, iterable: Value, body: Body, awaits = false)
 }
 
 /** Whether code of the program's own may run between one item and the next. */
-export const isLazy = (m: Machine, iterable: Value): boolean =>
+const isLazy = (m: Machine, iterable: Value): boolean =>
   iterable.some(({ alt }) => {
     const object = alt.kind === "ref" ? m.peek(alt.address)! : undefined;
     return object?.kind === "record" || (object?.kind === "generator" && !inPrelude(object.closure.fn.span));
   });
+
+/** Refuses an array pattern that could tell that its items are taken before they are stored. */
+export function checkPattern(m: Machine, pattern: Node<"take">, iterable: Value): void {
+  const refuse = (construct: string): Value => m.refuse(construct, "Spread it into an array first.");
+  if (isLazy(m, iterable)) {
+    if (pattern.isInterleaved) refuse("an array pattern that does more than declare names, on a generator");
+    if ([...reach(m, [iterable]).alts].some(({ kind }) => kind === "unset"))
+      refuse("an array pattern on a generator that can see a variable before its declaration");
+  }
+  if (!pattern.isRepeated) return;
+  cases(m, iterable, (alt) => {
+    const kind = alt.kind === "ref" ? m.peek(alt.address)!.kind : alt.kind === "data" && alt.shape.kind;
+    if (kind !== "table") return;
+    const { keys, size } = load(m, alt as Ref | Data) as TableObject;
+    m.branch(not(eq(keys.length, size)), () =>
+      refuse("an array pattern that runs code, on a Set or a Map that has lost a key"),
+    );
+  });
+}
 
 /** Appends the items of an iterable, or the first `count` of them, to a list that nothing else can reach yet. */
 export function appendAll(m: Machine, into: Ref, iterable: Value, count?: number): void {

@@ -4,11 +4,10 @@ import { and, constantLeaves, eq, not } from "../../smt/logic.js";
 import { type Term, ZERO } from "../../smt/term.js";
 import { cases, resolve } from "../data/memory.js";
 import { LOOKS } from "../data/reads.js";
-import { isFromOutside, isOfClient } from "../door/uses.js";
 import type { Machine } from "../machine.js";
 import { toCount } from "../values/numbers.js";
 import { knownKey, type Name } from "../values/tables.js";
-import type { Alt, Key, Num, Value } from "../values/types.js";
+import type { Key, Num, Value } from "../values/types.js";
 import { numeral, only, when } from "../values/value.js";
 import { mayBeSymbol, numberToText, textOfPrimitive, toPrimitive } from "./convert.js";
 import { ELEMENT } from "./instance-members.js";
@@ -67,10 +66,4 @@ export function withKey(m: Machine, key: Value, use: (key: PropertyKey) => Value
           );
     return among(constantLeaves(text) ?? [text]);
   });
-}
-
-/** No type shows the private members of an object from outside, and the door cannot look at them. */
-export function refusePrivate(m: Machine, alt: Alt, key: PropertyKey): void {
-  if (typeof key === "symbol" && isPrivate(key) && (isFromOutside(m, alt) || isOfClient(m, alt)))
-    m.refuse("a `#private` member of an object that it took for data", "Use `private`, or pass the value itself.");
 }

@@ -34,6 +34,7 @@ import {
   only,
   string,
   UNDEFINED,
+  when,
 } from "../values/value.js";
 import { toText } from "./convert.js";
 import { isMemory } from "./instance-members.js";
@@ -43,12 +44,12 @@ import {
   isPrivate,
   lookAt,
   type PropertyKey,
-  refusePrivate,
   REPLACED_PROTOTYPE,
   toName,
   withKey,
 } from "./keys.js";
 import { isMemberOf } from "./members.js";
+import { requirePrivate } from "./private-names.js";
 import { builtinMember, getInherited, isPolluted, polluted } from "./prototypes.js";
 import { isUnreadParent } from "./unread-parent.js";
 
@@ -207,7 +208,7 @@ function getFromList(m: Machine, target: Ref | Data, list: List, key: PropertyKe
 
 function getFrom(m: Machine, alt: Alt, key: PropertyKey, asPrototype: boolean): Value {
   const name = (): Name => toName(key);
-  refusePrivate(m, alt, key);
+  requirePrivate(m, alt, key);
   switch (alt.kind) {
     case "string":
       return getIndexed(m, "String", length(alt.term), (index) => string(substring(alt.term, index, ONE)), key);
@@ -265,7 +266,9 @@ function getFromObject(m: Machine, alt: Ref | Data, key: PropertyKey, asPrototyp
     const { props } = load(m, alt, REPLACED_PROTOTYPE) as RecordObject;
     if (asPrototype && props.has(REPLACED_PROTOTYPE))
       return m.refuse("a chain of replaced prototypes", "Use a Map for computed keys.");
-    return evaluateProperty(m, lookUp(m, alt, toName(key)), only(alt));
+    const stored = lookUp(m, alt, toName(key));
+    if (isPrivate(toName(key))) m.failIf(when(stored, (each) => each.kind === "accessor" && !each.get));
+    return evaluateProperty(m, stored, only(alt));
   }
   const object = load(m, alt, PLACES.anyName);
   if (object.kind === "list") return getFromList(m, alt, object.list, key);

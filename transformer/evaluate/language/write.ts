@@ -27,12 +27,12 @@ import {
   isPrivate,
   lookAt,
   type PropertyKey,
-  refusePrivate,
   REPLACED_PROTOTYPE,
   toName,
   withKey,
 } from "./keys.js";
 import { isInheritedMember } from "./members.js";
+import { requirePrivate } from "./private-names.js";
 import { noteMember } from "./read.js";
 
 const PROTO = constant("__proto__");
@@ -180,7 +180,7 @@ function isExtra(key: PropertyKey): boolean {
 
 function setOn(m: Machine, alt: Alt, key: PropertyKey, value: Value): void {
   if (alt.kind === "undefined" || alt.kind === "null") return void m.fail();
-  refusePrivate(m, alt, key);
+  requirePrivate(m, alt, key);
   // A primitive inherits one setter, which ignores it.
   if (isPrimitive(alt)) return m.failIf(typeof key === "symbol" ? TRUE : not(eq(toName(key) as Term, PROTO)));
   if (alt.kind === "ambient") return void m.refuse(alt.construct, alt.instead);
@@ -242,6 +242,11 @@ export function define(m: Machine, object: Value, key: Value, value: Value): voi
     if (alt.kind === "ref" && held?.kind === "list") return asTemplateStrings(m, alt, held);
     defineOwn(m, alt, name, value);
   };
+  // JavaScript converts the name once, and not for each instance.
+  m.branch(
+    when(key, (alt) => alt.kind === "ref"),
+    () => m.refuse("a field whose computed name is an object", "Give it a fixed name."),
+  );
   withKey(m, key, (each) => cases(m, object, (alt) => defineOn(alt, toName(each))));
 }
 

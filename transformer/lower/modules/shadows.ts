@@ -48,6 +48,7 @@ function search(project: Project, file: TS.SourceFile): Shadow[] {
     if (!name || !ts.isIdentifier(name)) return true;
     const captured = binders.has(node.kind) && capturedBy(project, node, name.text);
     for (const scope of captured || []) refuse(scope, name, "which the compiled code would take for another");
+    if (hasNamesake(node, name.text)) refuse(scopeOf(node), name, "which is also a parameter or a caught error");
     const table = tableOf(project, node);
     if (!table) return true;
     const names = taken.get(table) ?? taken.set(table, new Map()).get(table)!;
@@ -58,6 +59,21 @@ function search(project: Project, file: TS.SourceFile): Shadow[] {
     return true;
   });
   return shadows;
+}
+
+/** Whether a `var` or a function is one variable to the checker with another that JavaScript keeps apart from it. */
+function hasNamesake(node: TS.Node, name: string): boolean {
+  if (!syntax.isVar(node) && !ts.isFunctionDeclaration(node)) return false;
+  const scope = scopeOf(node);
+  const binds = (each?: TS.VariableDeclaration | TS.ParameterDeclaration): boolean =>
+    !!each && syntax.boundNames(each.name).some(({ text }) => text === name);
+  const catches = (outer: TS.Node): boolean | "quit" =>
+    outer === scope ? "quit" : ts.isCatchClause(outer) && binds(outer.variableDeclaration);
+  if (syntax.isVar(node) && ts.findAncestor(node, catches)) return true;
+  // Only a function among the parameters goes on seeing them once the body has its own variables.
+  const parameters = ts.isFunctionLike(scope) ? scope.parameters : [];
+  const isCode = (part: TS.Node): boolean => syntax.hasBody(part) || ts.isClassLike(part);
+  return parameters.some(binds) && parameters.some((each) => syntax.contains(each, isCode));
 }
 
 /** What holds a function, a `var` or a static member. JavaScript lets a second one of the same name replace it. */
