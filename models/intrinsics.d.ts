@@ -8,12 +8,17 @@
 // - a function reconfigures the package: assign to a variable of the model. It counts only if the program calls that;
 // - a function keeps what it is given, for every later call: call `keep`;
 // - an object of the type `Client` may be injected: export `$Client`, which makes any such object. The run checks that
-//   the real one is of a class with that name.
+//   the real one is of a class with that name. Its arguments are the program's functions that the object may hold.
 // The default export has the others as properties: `_.chunk` is the export `chunk`.
 
 export interface Listed {
   /** Exports that are functions which keep, change and call nothing, and whose results share no object with their arguments. */
   pure?: string[];
+  /**
+   * For a package with settings: the members that the model leaves out, and that cannot change those. A program that
+   * names any other, anywhere, makes the package unsupported. `Zod*` is every name that starts so.
+   */
+  harmless?: string[];
 }
 
 /**
@@ -31,8 +36,8 @@ export declare function isModelOf(module: string): boolean;
 /** A function that keeps, changes and calls nothing, and may throw. Nothing is known of its result. */
 export declare function pure(...args: unknown[]): unknown;
 
-/** May call `value` if it is a function of the program's, and the getters and conversions that the program gave it. */
-export declare function mayRun(value: unknown): void;
+/** May call `value` on `self` if it is a function of the program's, and the getters and conversions that it was given. */
+export declare function mayRun(value: unknown, self?: unknown): void;
 
 /** Hands `values` to code that makes no effects, but may keep, change or call them, as `effectFree` code may. */
 export declare function handOver(...values: unknown[]): unknown;
@@ -73,3 +78,6 @@ export declare function forget(...values: unknown[]): unknown;
 
 /** Calls `then` unless `value` is `undefined`. Unlike a test, this also tells the index when a setting is never given. */
 export declare function ifGiven(value: unknown, then: () => unknown): void;
+
+/** May call `then`, a top-level function. The index does so only if `value` holds code that is not a model's. */
+export declare function ifCode(value: unknown, then: () => unknown): void;

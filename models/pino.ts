@@ -1,11 +1,29 @@
 // A logger on standard output is as harmless as the console. The functions among its options are followed.
-import { anyBoolean, anyData, anyNumber, anyString, mayRun, mayThrow, standsFor, unmodelled } from "ts-surety/model";
+import {
+  anyBoolean,
+  anyData,
+  anyNumber,
+  anyString,
+  forget,
+  handOver,
+  mayRun,
+  mayThrow,
+  standsFor,
+  unmodelled,
+} from "ts-surety/model";
 
 standsFor({ pino: ">=7 <11" });
 
 type Hook = (...args: unknown[]) => unknown;
 type Fields = Record<string, unknown>;
-type Stream = { write(line: string): void; flush?: Hook; flushSync?: Hook; emit?: Hook };
+type Stream = {
+  write(line: string): void;
+  flush?: Hook;
+  flushSync?: Hook;
+  emit?: Hook;
+  writable?: unknown;
+  _writableState?: unknown;
+};
 type Transport = {
   target?: string;
   options?: { destination?: unknown };
@@ -16,6 +34,7 @@ type Transport = {
 
 interface Options {
   transport?: Transport;
+  errorKey?: string;
   base?: Fields | null;
   timestamp?: unknown;
   mixin?: Hook;
@@ -27,9 +46,14 @@ interface Options {
   formatters?: { level?: Hook; bindings?: Hook; log?: Hook };
   hooks?: { logMethod?: Hook; streamWrite?: Hook };
   write?: unknown;
+  /** The functions in an injected logger, whose parts in it are not known. */
+  $hooks?: unknown[];
 }
 
 class StandardOutput {
+  get writable(): boolean {
+    return true;
+  }
   write(): void {}
   flush(): void {}
   flushSync(): void {}
@@ -38,11 +62,21 @@ class StandardOutput {
 
 const isStandard = (place: unknown): boolean => place === undefined || place === 1 || place === 2;
 
+/** The options of a transport that say how it prints. Others, such as `fd`, may say where. */
+// prettier-ignore
+const STYLES = [
+  "append", "colorize", "colorizeObjects", "crlf", "customColors", "customLevels", "destination",
+  "errorLikeObjectKeys", "errorProps", "hideObject", "ignore", "include", "levelFirst", "levelKey", "levelLabel",
+  "messageFormat", "messageKey", "minLength", "minimumLevel", "mkdir", "singleLine", "sync", "timestampKey",
+  "translateTime", "useOnlyCustomProps",
+];
+
 function printsOnly({ target, options, targets, pipeline, worker }: Transport): boolean {
   // A worker's options can load any module.
   if (pipeline || worker) return false;
   if (targets) return targets.every(printsOnly);
-  return (target === "pino-pretty" || target === "pino/file") && isStandard(options?.destination);
+  if (target !== "pino-pretty" && target !== "pino/file") return false;
+  return isStandard(options?.destination) && Object.keys(options ?? {}).every((key) => STYLES.includes(key));
 }
 
 export function destination(to?: number | string | { dest?: unknown; fd?: unknown }): Stream {
@@ -88,7 +122,11 @@ class Logger {
     const own = {
       redact,
       serializers: { ...options.serializers, ...serializers },
-      formatters: { ...options.formatters, ...formatters },
+      formatters: {
+        level: formatters?.level || options.formatters?.level,
+        bindings: formatters?.bindings,
+        log: formatters?.log || options.formatters?.log,
+      },
     };
     return new Logger({ ...options, ...own }, stream, bindings);
   }
@@ -138,8 +176,10 @@ class Logger {
   }
 
   private $write(values: unknown[]): void {
-    const { timestamp, mixin, levelComparison, formatters, hooks } = this.options;
+    const { timestamp, mixin, levelComparison, formatters, hooks, errorKey = "err" } = this.options;
     let fields = typeof values[0] === "object" ? values[0] : {};
+    askForDetails(fields);
+    if (fields instanceof Error) fields = { [errorKey]: fields };
     if (mixin && anyBoolean()) fields = Object.assign(mixin(fields, anyNumber(), this) as object, fields);
     if (timestamp !== anyTime) consult(timestamp);
     consult(levelComparison, anyNumber(), anyNumber());
@@ -153,22 +193,28 @@ class Logger {
   }
 
   private $serialise(given: unknown, formatter: Hook | undefined): void {
+    const { errorKey = "err", $hooks = [] } = this.options;
+    for (const hook of $hooks) handOver(hook);
     const fields = (formatter && anyBoolean() ? formatter(given) : given) as Fields | null | undefined;
     for (const [key, serializer] of Object.entries(this.options.serializers ?? {})) {
-      if (serializer === read) continue;
-      consult(serializer, fields instanceof Error && anyBoolean() ? fields : fields?.[key]);
-      consult(serializer, anyData());
+      const value = fields?.[key === "err" && anyBoolean() ? errorKey : key];
+      if (serializer === read) askForDetails(value);
+      else {
+        consult(serializer, value);
+        consult(serializer, anyData());
+      }
     }
-    // An error's `cause` is called if it is a function.
-    for (const error of [fields, fields?.err]) if (error instanceof Error) mayRun(error.cause);
+    for (const error of [fields?.err, fields?.[errorKey]]) if (error instanceof Error) askForDetails(error);
     console.log(fields);
     mayThrow();
   }
 }
 
+const isWritable = (stream: Stream): boolean => Boolean(stream.writable || stream._writableState);
+
 export default function pino(first?: Options | Stream | string, second?: Stream | string): Logger {
   if (typeof first === "string" || typeof second === "string") unmodelled("a pino logger that writes to a file");
-  const isStream = typeof first === "object" && first.write !== undefined;
+  const isStream = typeof first === "object" && first.write !== undefined && isWritable(first as Stream);
   const options = isStream || typeof first !== "object" ? {} : { ...(first as Options) };
   if (options.transport) transport(options.transport);
   const stream = (isStream ? first : second) as Stream | undefined;
@@ -178,9 +224,18 @@ export default function pino(first?: Options | Stream | string, second?: Stream 
 
 export { pino };
 
+/** The methods that pino calls on what it takes for an error, a request or a response. */
+function askForDetails(value: unknown): void {
+  if (typeof value !== "object" || value === null) return;
+  const { cause, id, getHeaders } = value as Fields;
+  for (const method of [cause, id, getHeaders]) mayRun(method, value);
+}
+
+/** What a standard serializer gives shares objects with its argument. */
 function read(value?: unknown): unknown {
+  askForDetails(value);
   console.log(value);
-  return anyData();
+  return forget(value);
 }
 
 const wrap =
@@ -211,5 +266,5 @@ function anyTime(): string {
   return anyString();
 }
 
-export const $Logger = (): Logger => pino();
+export const $Logger = (...hooks: unknown[]): Logger => pino({ $hooks: hooks });
 export { $Logger as $BaseLogger };

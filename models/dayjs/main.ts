@@ -3,7 +3,10 @@
 import { anyBoolean, anyNumber, handOver, keep, standsFor, withMembers } from "ts-surety/model";
 import { someAnswer, someNumber, someText, wholeOrNaN } from "../unknowns.js";
 
-standsFor({ dayjs: "^1.10" });
+standsFor(
+  { dayjs: "^1.10" },
+  { harmless: ["duration", "guess", "isDuration", "localeData", "max", "min", "months*", "setDefault", "weekdays*"] },
+);
 
 type Args = unknown[];
 
@@ -108,4 +111,4 @@ export function extend(plugin: (...args: Args) => void, options?: unknown): type
   return dayjs;
 }
 
-export { someDay as unix };
+export { locale as updateLocale, someDay as unix };

@@ -41,5 +41,5 @@ const handed = (...args: unknown[]): unknown => handOver(...args);
 
 const kept = (...args: unknown[]): unknown => keep(...args);
 
-export { kept as setGlobalMessage, kept as setSchemaMessage, kept as setSpecificMessage };
+export { kept as setGlobalConfig, kept as setGlobalMessage, kept as setSchemaMessage, kept as setSpecificMessage };
 export { handed as flatten, handed as getDotPath, handed as summarize };

@@ -1,6 +1,6 @@
 // A parse says what holds of a value that passes, and stops at the first thing that does not. valibot itself goes on
 // after an issue, so a failure is followed by the input's getters, and by any calls of the schema's functions.
-import { anyBoolean, forget, mayRun, mayThrow } from "ts-surety/model";
+import { anyBoolean, anyData, forget, mayRun, mayThrow } from "ts-surety/model";
 
 export type Callback = (value?: unknown) => unknown;
 export type Entries = Record<string, Schema>;
@@ -52,7 +52,9 @@ export function expect(condition: unknown): asserts condition {
   if (!condition) throw new Invalid();
 }
 
-export const supplied = (given: unknown): unknown => (typeof given === "function" ? given() : given);
+/** A function may be told of the parse so far, and of its settings. */
+export const supplied = (given: unknown): unknown =>
+  typeof given === "function" ? given(anyData(), anyData()) : given;
 
 /** Nothing if the value does not pass. */
 export function attempt(schema: Schema, input: unknown): { output: unknown } | undefined {

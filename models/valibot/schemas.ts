@@ -1,4 +1,4 @@
-import { anyBoolean, forget, primitive, unmodelled } from "ts-surety/model";
+import { anyBoolean, anyData, forget, primitive, unmodelled } from "ts-surety/model";
 import { attempt, type Callback, callAnyhow, type Entries, expect, Schema, supplied } from "./schema.js";
 
 type Fields = Record<string, unknown>;
@@ -75,7 +75,7 @@ export const nullable = (inner: Schema, preset?: unknown): Schema => lenient(inn
 function orFallback(value: unknown, [inner, given]: [Schema, unknown]): unknown {
   const passed = attempt(inner, value);
   if (passed) return passed.output;
-  return typeof given === "function" ? given(forget(value)) : given;
+  return typeof given === "function" ? given(forget(value), anyData()) : given;
 }
 
 export const fallback = (inner: Schema, given: unknown): Schema =>

@@ -1,9 +1,13 @@
 // A logger whose transports are all the console is as harmless as that. winston writes to an object that is logged alone.
 import { anyBoolean, anyData, anyString, mayThrow, standsFor, unmodelled } from "ts-surety/model";
-import { added, apply, type Format } from "./format.js";
+import { added, apply, distrust, type Format, Hooks, type Line } from "./format.js";
 import { Console } from "./transports.js";
 
-standsFor({ winston: "^3" }, { pure: ["addColors"] });
+// prettier-ignore
+standsFor({ winston: "^3" }, { pure: ["addColors"], harmless: [
+  "Container", "DailyRotateFile", "File", "Http", "Logger", "Stream", "Transport", "exceptions", "exitOnError",
+  "level", "loggers", "profile", "query", "rejections", "remove", "startTimer", "version",
+] });
 
 export * as format from "./format.js";
 export * as transports from "./transports.js";
@@ -15,14 +19,15 @@ interface Options {
 }
 
 function write(logger: Logger, message: unknown, rest: unknown[]): void {
-  const { format, transports, defaultMeta } = logger;
+  const { format, transports, defaultMeta, bindings } = logger;
   if (added.mayAct) unmodelled("a winston logger, since the program may add a transport that acts");
   if (typeof message === "object" && rest.length === 0) Object.assign(message ?? {}, anyData());
-  console.log(message, defaultMeta, ...rest);
-  const values = [message, rest[0], rest, defaultMeta];
-  apply(format, values);
+  console.log(message, defaultMeta, ...bindings, ...rest);
+  const line: Line = { message, rest, defaultMeta, bindings };
+  apply(format, line);
   for (const transport of transports) {
-    if (transport instanceof Console && transport.constructor === Console) apply(transport.format, values);
+    if (transport instanceof Console && transport.constructor === Console && !transport.replacement)
+      apply(transport.format, line);
     else unmodelled("a winston transport other than the console");
   }
   mayThrow();
@@ -37,11 +42,13 @@ class Logger {
   declare format: Format | undefined;
   declare transports: Console[];
   declare defaultMeta: unknown;
+  declare bindings: unknown[];
 
-  constructor(format: Format | undefined, transports: Console[], defaultMeta?: unknown) {
+  constructor(format: Format | undefined, transports: Console[], defaultMeta: unknown, bindings: unknown[] = []) {
     this.format = format;
     this.transports = transports;
     this.defaultMeta = defaultMeta;
+    this.bindings = bindings;
   }
 
   get level(): string {
@@ -54,7 +61,7 @@ class Logger {
   set silent(_: boolean) {}
 
   child(meta: unknown): Logger {
-    return new Logger(this.format, this.transports, { parent: this.defaultMeta, meta });
+    return new Logger(this.format, this.transports, this.defaultMeta, [...this.bindings, meta]);
   }
   isLevelEnabled(): boolean {
     return anyBoolean();
@@ -63,8 +70,9 @@ class Logger {
     return anyBoolean();
   }
 
-  /** Any other transport is code that is not read, so it may change the state that it is handed. */
+  /** Another package's transport is code that is not read, so it may change the state that it is handed. */
   add(transport: Console): this {
+    distrust(transport);
     transport.addedLater(added);
     return unmodelled("a winston logger that is changed during a run") as this;
   }
@@ -125,6 +133,10 @@ export const createLogger = ({ format, transports = [], defaultMeta }: Options =
 const shared = createLogger();
 
 export const add = (transport: Console): unknown => shared.add(transport);
+export function clear(): Logger {
+  unmodelled("a winston logger that is changed during a run");
+  return shared;
+}
 export const configure = (): void => shared.configure();
 export const child = (meta: unknown): Logger => shared.child(meta);
 export const log = (level: unknown, message?: unknown, ...rest: unknown[]): unknown =>
@@ -136,4 +148,4 @@ export class config {
   static npm = { levels: { error: 0, warn: 1, info: 2, http: 3, verbose: 4, debug: 5, silly: 6 }, colors: anyData() };
 }
 
-export const $Logger = (): Logger => createLogger();
+export const $Logger = (...hooks: unknown[]): Logger => createLogger({ format: new Hooks(hooks) });

@@ -17,6 +17,7 @@ import {
 } from "./schema.js";
 
 export * as coerce from "./coerce.js";
+export * as core from "./core.js";
 export { configure as config, configure as setErrorMap, ZodError } from "./parsing.js";
 export { union };
 
@@ -31,7 +32,7 @@ export const boolean = (params?: unknown): Schema => of(new Primitive("boolean",
 export const bigint = (params?: unknown): Schema => of(new Primitive("bigint", coerces(params)), params);
 export const date = (params?: unknown): Schema => of(new DateParser(coerces(params)), params);
 export const stringbool = (params?: unknown): Schema => of(new Primitive("stringbool"), params);
-export const int = (params?: unknown): Schema => number(params).int();
+export const int = (params?: unknown): Schema => number(params).int(params);
 
 export const email = (params?: unknown): Schema => string().email(params);
 export const uuid = (params?: unknown): Schema => string().uuid(params);
@@ -75,11 +76,11 @@ export { any as unknown, nothing as undefined, nothing as void, justNull as null
 
 /** A numeric enum of TypeScript also maps each number back to its name. */
 export function nativeEnum(members: Record<string, unknown>, params?: unknown): Schema {
-  if (Array.isArray(members)) return enumOf(members.slice(), params);
+  if (Array.isArray(members)) return enumOf(members, params);
   const isName = ([key, value]: [string, unknown]): boolean =>
     typeof value === "string" && typeof members[value] === "number" && String(members[value]) === key;
   const values = Object.entries(members).flatMap((entry) => (isName(entry) ? [] : [entry[1]]));
-  return enumOf(values, params, { ...members });
+  return enumOf(values, params, members);
 }
 export { nativeEnum as enum };
 

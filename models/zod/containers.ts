@@ -1,6 +1,6 @@
 // The parsers that are made of schemas.
-import { anyBoolean, anyData, anyString, either, forget, unmodelled } from "ts-surety/model";
-import { attempt, callAnyhow, expect, IS_V4, Parser, type Parsing, ZodError } from "./parsing.js";
+import { anyBoolean, anyData, anyString, either, forget } from "ts-surety/model";
+import { attempt, callAnyhow, expect, IS_V4, Parser, type Parsing, Snapshot, ZodError } from "./parsing.js";
 
 type Fields = Record<string, unknown>;
 
@@ -32,26 +32,21 @@ abstract class Wrapper extends Container {
   }
 }
 
-/** zod may read the list or the shape that it was given only when it parses. */
-function expectUnchanged(given: Parser[], parts: Parser[]): void {
-  if (given.length !== parts.length || given.some((part, index) => part !== parts[index]))
-    unmodelled("a zod schema whose shape or list changes after it is made");
-}
-
 export class ObjectParser extends Container {
-  declare private shape: Record<string, Parsing>;
+  /** Its shape, and those that it was made from. */
+  declare shapes: Snapshot[];
   declare private entries: [string, Parsing][];
   /** Parses the keys that are not in the shape. Without it they are dropped. */
   declare rest: Parsing | undefined;
 
-  constructor(shape: Record<string, Parsing>, rest?: Parsing) {
+  constructor(shape: Record<string, Parsing>, rest?: Parsing, sources: Snapshot[] = []) {
     super(...Object.values(shape), ...(rest ? [rest] : []));
-    this.shape = shape;
+    this.shapes = [...sources, new Snapshot(shape)];
     this.entries = Object.entries(shape);
     this.rest = rest;
   }
   run(input: unknown): unknown {
-    expectUnchanged(Object.values(this.shape), this.parts.slice(0, this.entries.length));
+    for (const shape of this.shapes) shape.expectUnchanged();
     expectObject(input);
     const output: Fields = {};
     for (const [key, schema] of this.entries) {
@@ -107,16 +102,18 @@ export class ArrayParser extends Wrapper {
 
 export class TupleParser extends Container {
   declare private items: Parsing[];
+  declare private list: Snapshot;
   declare private rest: Parsing | undefined;
 
   constructor(items: Parsing[], rest?: Parsing) {
     super(...items, ...(rest ? [rest] : []));
     this.items = items;
+    this.list = new Snapshot(items);
     this.rest = rest;
   }
   run(input: unknown): unknown {
     const { items, rest } = this;
-    expectUnchanged(rest ? [...items, rest] : items, this.parts);
+    this.list.expectUnchanged();
     expect(Array.isArray(input) && (rest || input.length <= items.length));
     if (IS_V4 && input.length < items.length && items.some((item) => item.mayBeAbsent || item.fillsIn)) {
       for (const item of items) callAnyhow(item, input);
@@ -129,14 +126,14 @@ export class TupleParser extends Container {
 }
 
 export class Union extends Container {
-  declare private options: Parser[];
+  declare private list: Snapshot;
 
   constructor(options: Parser[]) {
     super(...options);
-    this.options = options;
+    this.list = new Snapshot(options);
   }
   run(input: unknown): unknown {
-    expectUnchanged(this.options, this.parts);
+    this.list.expectUnchanged();
     for (const option of this.parts as Parsing[]) {
       const passed = attempt(option, input);
       if (!passed) continue;

@@ -4,6 +4,7 @@
 import {
   anyBoolean,
   anyData,
+  anyNumber,
   anyString,
   either,
   forget,
@@ -50,14 +51,37 @@ export class ZodError extends Error {
   }
 }
 
+/** A context's list of issues. To take one out would let a value pass, so only adding is modelled. */
+class Issues {
+  declare private context: Context;
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+  get length(): number {
+    return anyNumber();
+  }
+  set length(_: number) {
+    unmodelled("taking issues out of a zod context");
+  }
+  push(...issues: unknown[]): number {
+    for (const issue of issues) this.context.addIssue(issue);
+    return anyNumber();
+  }
+}
+
 /** The second argument of a refinement or a transform. */
 export class Context {
   declare failed: boolean;
-  declare issues: unknown[];
 
   constructor() {
     this.failed = false;
-    this.issues = [];
+  }
+  get issues(): Issues {
+    return new Issues(this);
+  }
+  set issues(issues: unknown) {
+    unmodelled("taking issues out of a zod context", issues);
   }
   get value(): unknown {
     return unmodelled("the `value` of a zod context");
@@ -86,6 +110,25 @@ export abstract class Parser {
   expose(_input: unknown): void {}
 }
 
+/** A list or a shape that a schema was given. zod may read it only when it parses. */
+export class Snapshot {
+  declare private given: object;
+  declare private parts: unknown[];
+
+  constructor(given: object) {
+    this.given = given;
+    this.parts = partsOf(given);
+  }
+  expectUnchanged(): void {
+    const parts = partsOf(this.given);
+    if (parts.length !== this.parts.length || parts.some((part, index) => part !== this.parts[index]))
+      unmodelled("a zod schema whose shape or list changes after it is made");
+  }
+}
+
+const partsOf = (given: object): unknown[] =>
+  Array.isArray(given) ? given.slice() : [...Object.keys(given), ...Object.values(given)];
+
 /** A parser, and what a schema needs to know of all that is inside it. */
 export interface Parsing extends Parser {
   callbacks: Callback[];
@@ -95,11 +138,20 @@ export interface Parsing extends Parser {
   mayBeAbsent: boolean;
 }
 
+const isPlain = (value: unknown): boolean =>
+  typeof value === "object" && value !== null && (Array.isArray(value) || value.constructor === Object);
+
 export function callAnyhow(schema: Parsing, input: unknown): void {
-  if (schema.callbacks.length === 0) return;
+  const { callbacks } = schema;
+  if (callbacks.length === 0) return;
   schema.expose(input);
+  // One may be given what another returned, or something that holds it.
+  const mayChain = callbacks.length > 1;
   while (anyBoolean()) {
-    for (const callback of schema.callbacks) if (anyBoolean()) callback(anyData(), new Context(), input);
+    for (const callback of callbacks) {
+      const result = anyBoolean() && callback(mayChain ? forget() : anyData(), new Context(), input);
+      if (mayChain && isPlain(result)) forget(result);
+    }
   }
 }
 

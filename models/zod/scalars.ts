@@ -1,6 +1,6 @@
 // The parsers with nothing inside them.
 import { anyBoolean, forget, handOver, primitive, unmodelled } from "ts-surety/model";
-import { type Callback, callWithContext, expect, IS_V4, Parser } from "./parsing.js";
+import { type Callback, callWithContext, expect, IS_V4, Parser, type Snapshot } from "./parsing.js";
 
 export type Kind = "string" | "number" | "boolean" | "bigint" | "stringbool";
 
@@ -46,12 +46,15 @@ export class DateParser extends Parser {
 
 export class OneOf extends Parser {
   declare values: unknown[];
+  declare private lists: Snapshot[];
 
-  constructor(values: readonly unknown[]) {
+  constructor(values: readonly unknown[], lists: Snapshot[] = []) {
     super();
     this.values = [...values];
+    this.lists = lists;
   }
   run(value: unknown): unknown {
+    for (const list of this.lists) list.expectUnchanged();
     for (const each of this.values)
       if (value === each || (each !== each && value !== value)) return primitive(each === 0 ? value : each);
     return expect(false);

@@ -1,9 +1,10 @@
 // One class stands for all of zod's schemas. Its parser says what kind it is, and the types say which methods it has.
-import { handOver, installed, primitive, unmodelled } from "ts-surety/model";
+import { either, handOver, installed, primitive, unmodelled } from "ts-surety/model";
 import * as checks from "./checks.js";
 import * as containers from "./containers.js";
 import {
   attempt,
+  callAnyhow,
   type Callback,
   callbacksIn,
   callWithContext,
@@ -11,6 +12,7 @@ import {
   Opaque,
   Parser,
   type Parsing,
+  Snapshot,
   ZodError,
 } from "./parsing.js";
 import { Anything, Fallback, OneOf, Transform } from "./scalars.js";
@@ -56,8 +58,19 @@ export class Schema extends Parser implements Parsing {
   }
 
   safeParse(input: unknown, params?: unknown): { success: boolean; data?: unknown; error?: ZodError } {
-    const passed = attempt(params ? checked(this, checks.UNMODELLED, params) : this, input);
-    return passed ? { success: true, data: passed.data } : { success: false, error: new ZodError() };
+    const schema = params ? checked(this, checks.UNMODELLED, params) : this;
+    const passed = attempt(schema, input);
+    if (passed) return { success: true, data: passed.data };
+    const error = new ZodError();
+    if (!IS_V4 || schema.callbacks.length === 0) return { success: false, error };
+    return {
+      success: false,
+      // Version 4 may word the error only when that is read.
+      get error() {
+        callAnyhow(schema, input);
+        return error;
+      },
+    };
   }
   parse(input: unknown, params?: unknown): unknown {
     const { success, data, error } = this.safeParse(input, params);
@@ -65,10 +78,16 @@ export class Schema extends Parser implements Parsing {
     return data;
   }
   async safeParseAsync(input: unknown, params?: unknown): Promise<unknown> {
+    if (this.$mayWait()) await undefined;
     return this.safeParse(input, params);
   }
   async parseAsync(input: unknown, params?: unknown): Promise<unknown> {
+    if (this.$mayWait()) await undefined;
     return this.parse(input, params);
+  }
+  /** Version 3 may call the schema's functions only after the caller has gone on. */
+  private $mayWait(): boolean {
+    return !IS_V4 && this.callbacks.length > 0 && either();
   }
 
   // ---- Any schema
@@ -166,7 +185,7 @@ export class Schema extends Parser implements Parsing {
     return checked(this, checks.below(bound), params);
   }
   length(size: number, params?: unknown): Schema {
-    return this.min(size, params).max(size);
+    return this.min(size, params).max(size, params);
   }
   nonempty(params?: unknown): Schema {
     return this.min(1, params);
@@ -277,14 +296,14 @@ export class Schema extends Parser implements Parsing {
   // ---- Objects and enums
 
   extend(more: Shape): Schema {
-    return reshaped(this, { ...this.shape, ...more });
+    return reshaped(this, { ...this.shape, ...more }, restOf(this), [new Snapshot(more)]);
   }
   safeExtend(more: Shape): Schema {
     return this.extend(more);
   }
   merge(other: Schema): Schema {
     const both = new Schema(other.parser, { checks: [...this.checks, ...other.checks], ...traitsOf([this, other]) });
-    return reshaped(both, { ...this.shape, ...other.shape });
+    return reshaped(both, { ...this.shape, ...other.shape }, restOf(other), shapesOf(this));
   }
   pick(mask: Mask): Schema {
     return remapped(this, (key, schema) => (mask[key] ? schema : undefined));
@@ -312,7 +331,7 @@ export class Schema extends Parser implements Parsing {
     return this.strip();
   }
   passthrough(): Schema {
-    return this.catchall(PASSED_THROUGH);
+    return this.catchall((IS_V4 ? undefined : restOf(this)) ?? PASSED_THROUGH);
   }
   loose(): Schema {
     return this.passthrough();
@@ -362,26 +381,37 @@ export const opaque = (...parts: unknown[]): Schema =>
   new Schema(new Opaque(...parts), { callbacks: [() => {}], fillsIn: true, mayBeAbsent: true });
 
 export const union = (options: Schema[], params?: unknown): Schema =>
-  new Schema(new containers.Union(options), { ...traitsOf(options, params), options: [...options] });
+  new Schema(new containers.Union(options), { ...traitsOf(options, params), options });
 
-export function enumOf(values: readonly unknown[], params?: unknown, names?: Mask): Schema {
-  const byName = names ?? Object.fromEntries(values.map((value) => [value, value]));
-  return new Schema(new OneOf(values), { callbacks: callbacksIn(params), options: [...values], enum: byName });
+/** Version 4 copies what it is given. */
+export function enumOf(values: unknown[], params?: unknown, names?: Mask): Schema {
+  const options = values.slice();
+  const byName = names ? { ...names } : Object.fromEntries(options.map((value) => [value, value]));
+  // The index need not hear that the schema holds the program's list, which then stays a constant wherever that goes.
+  const lists = IS_V4 ? [] : [new Snapshot(primitive(names ?? values)), new Snapshot(options)];
+  return new Schema(new OneOf(options, lists), { callbacks: callbacksIn(params), options, enum: byName });
 }
 
-export function object(shape: Shape = {}, params?: unknown, rest?: Schema): Schema {
+export function object(shape: Shape = {}, params?: unknown, rest?: Schema, sources?: Snapshot[]): Schema {
   const { callbacks } = traitsOf([...Object.values(shape), ...(rest ? [rest] : [])], params);
-  return new Schema(new containers.ObjectParser(shape, rest), { callbacks, shape: { ...shape } });
+  return new Schema(new containers.ObjectParser(shape, rest, sources), { callbacks, shape });
 }
 
 const restOf = ({ parser }: Schema): Schema | undefined =>
   (parser as containers.ObjectParser).rest as Schema | undefined;
 
+const shapesOf = ({ parser }: Schema): Snapshot[] => (parser as containers.ObjectParser).shapes;
+
 /** Whether the old object's refinements still apply depends on the version. `null` drops other keys. */
-function reshaped(old: Schema, shape: Shape, rest: Schema | null | undefined = restOf(old)): Schema {
-  const { parser, callbacks, shape: copy } = object(shape, undefined, rest ?? undefined);
+function reshaped(
+  old: Schema,
+  shape: Shape,
+  rest: Schema | null | undefined = restOf(old),
+  sources: Snapshot[] = [],
+): Schema {
+  const { parser, callbacks } = object(shape, undefined, rest ?? undefined, [...shapesOf(old), ...sources]);
   return new Schema(parser, {
-    shape: copy,
+    shape,
     checks: old.checks.map(checks.doubtful),
     callbacks: [...new Set([...callbacks, ...old.callbacks])],
   });

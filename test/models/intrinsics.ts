@@ -65,4 +65,5 @@ export function withMembers(fn: object, members: object) {
   return Object.defineProperties(fn, descriptors);
 }
 
+export const ifCode = (_value: unknown, then: () => unknown) => void (either() && then());
 export const ifGiven = (value: unknown, then: () => unknown) => void (value === undefined || then());

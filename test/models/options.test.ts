@@ -210,12 +210,66 @@ test("a library that the program reconfigures is not taken for its model, unless
   expect(verdicts(await check(project))).toEqual(all("proved"));
 });
 
-test("a winston logger that is listened to is not taken for its model", async () => {
-  const setUp = `import winston from "winston";
-    const log = winston.createLogger();
-    log.on("data", () => {});`;
-  const project = withLibraries(["winston", "@types/node"], {
-    "src/winston.ts": entry(setUp, 'log.info("paid");\nbank.pay(1);'),
-  });
-  expect(verdicts(await check(project))).toEqual({ job: "proved", winston: "unsupported" });
+const USES = {
+  dayjs: ['import dayjs from "dayjs";', 'dayjs(0).format("A");'],
+  valibot: ['import * as v from "valibot";', "v.parse(v.string(), amount);"],
+  winston: ['import winston from "winston";\nconst log = winston.createLogger();', 'log.info("paid");'],
+  zod: ['import { z } from "zod";', "z.string().parse(amount);"],
+};
+
+const UPDATE_LOCALE = 'import plugin from "dayjs/plugin/updateLocale.js";\ndayjs.extend(plugin);\ndayjs.updateLocale';
+
+// Each is a project of its own, since it changes the library for every entry.
+test.for([
+  [
+    "proved",
+    {
+      dayjs: `${UPDATE_LOCALE}("en", { weekStart: 1 });\n(dayjs as any).duration(1);`,
+      valibot: "v.setGlobalConfig({ abortEarly: true });",
+      winston: `winston.clear().add(new winston.transports.Console({ format: winston.format.simple() }));
+        winston.loggers.add("audit", { transports: [new winston.transports.File({ filename: "log" })] });`,
+      zod: "const { toJSONSchema } = z;\nconsole.log(toJSONSchema(z.file()) instanceof z.core.$ZodError);",
+    },
+  ],
+  [
+    "unsupported",
+    {
+      dayjs: `${UPDATE_LOCALE}("en", { meridiem: () => "am" });`,
+      valibot: 'v.setGlobalConfig({ message: () => "no" } as never);',
+      winston: 'winston.clear().add(new winston.transports.File({ filename: "log" }));',
+      zod: 'z.core.config({ customError: () => "no" });',
+    },
+  ],
+  [
+    "unsupported",
+    {
+      dayjs: 'const held = [dayjs];\nObject.assign(held[0].Ls.en, { meridiem: () => "am" });',
+      winston: "log.add(new winston.transports.Console({ format: { transform: (info) => info } }));",
+      zod: 'z.core.globalConfig.customError = () => "no";',
+    },
+  ],
+  [
+    "unsupported",
+    {
+      winston: 'log.add({ name: "old", log() {} } as never);',
+      zod: 'import { config } from "zod/v4/core";\nconfig({ customError: () => "no" });',
+    },
+  ],
+  [
+    "unsupported",
+    {
+      winston: "class Own extends winston.transports.Console {\n  log() {}\n}\nlog.add(new Own());",
+      zod: 'import { z as mini } from "zod/mini";\nmini.config({ customError: () => "no" });',
+    },
+  ],
+  ["unsupported", { winston: 'log.on("data", () => {});' }],
+] as const)("after a change to its settings, a library is %s: %#", async ([verdict, changes]) => {
+  const names = Object.keys(changes);
+  const project = withLibraries([...names, "@types/node"], {});
+  for (const name of names) {
+    const [imports, use] = USES[name];
+    project.write({ [`src/${name}.ts`]: entry(`${imports}\n${changes[name]}`, `${use}\nbank.pay(1);`) });
+  }
+  const expected = Object.fromEntries(names.map((name) => [name, verdict]));
+  expect(verdicts(await check(project))).toEqual({ job: "proved", ...expected });
 });

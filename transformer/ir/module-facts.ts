@@ -10,6 +10,8 @@ export interface ModuleFacts {
   statements: Expr[];
   /** Objects whose properties are other globals: the file's exports, and its namespaces. */
   namespaces: { id: GlobalId; members: { name: string; id: GlobalId }[] }[];
+  /** For a model whose package other members may reconfigure: those that it lists, or knows to be harmless. */
+  accountsFor?: { model: string; members: string[] };
 }
 
 /** The stand-in for code that the index cannot follow. It may do anything with its arguments. */

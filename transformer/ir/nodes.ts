@@ -56,7 +56,15 @@ export type Expr =
   /** A primitive of the evaluator. Of source code, only its own prelude and library models can name one. */
   | { kind: "intrinsic"; name: string }
   /** Fails the proof if it is reached. `construct` is a noun phrase; `instead` is a sentence that gives the way out. */
-  | { kind: "unsupported"; construct: string; instead: string; span: Span }
+  | {
+      kind: "unsupported";
+      construct: string;
+      instead: string;
+      span: Span;
+      /** It stands for an export that a library's model does not list. */
+      unlisted?: { model: string; member: string };
+      imported?: { route: string[]; isDestructured: boolean };
+    }
 
   // ---- Variables
   /** Makes fresh, uninitialised `locals` each time that it runs. Its value is that of the last of `body`. */

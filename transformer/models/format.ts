@@ -10,6 +10,8 @@ export interface Model {
   root: GlobalId;
   /** The exports of `root`, and of each module that it exports as a namespace. */
   namespaces: Record<GlobalId, Record<string, GlobalId>>;
+  /** If the package has settings: the members that are left out, and cannot change those. */
+  harmless?: string[];
   definitions: Definition[];
   facts: ModuleFacts[];
 }

@@ -36,6 +36,8 @@ export class Analysis implements World {
   constructor(modules: Module[]) {
     const { heap } = this;
     heap.onOverflow = (thing) => heap.later(() => heap.escapeThing(thing, spanOf(thing) ?? NOWHERE));
+    for (const { model, members } of modules.flatMap(({ facts }) => facts.accountsFor ?? []))
+      heap.accountedFor.set(model, [...(heap.accountedFor.get(model) ?? []), ...members]);
     for (const module of modules) this.read(module);
     // A summary may mention a global that its dependency no longer has.
     const declared = new Set(modules.flatMap(({ facts }) => facts.globals.map(({ id }) => id)));

@@ -6,7 +6,7 @@ import { noteExotic } from "./exotic.js";
 import { Cell, type Thing } from "./graph.js";
 import { LATER_PROTOTYPE } from "./heap.js";
 import { returnsParsed } from "./methods.js";
-import { callKeep, callPure } from "./models.js";
+import { callIfCode, callKeep, callMayRun, callPure } from "./models.js";
 
 const REDEFINES = /^(Object|Reflect)\.(defineProperty|defineProperties|setPrototypeOf|set|deleteProperty)$/;
 
@@ -55,8 +55,11 @@ export function callBuiltin(call: Call, name: string): void {
     case "JSON.parse":
       return call.hasArg(1) ? call.unseen() : returnsParsed(call);
     case "<pure>":
-    case "<mayRun>":
       return callPure(call);
+    case "<mayRun>":
+      return callMayRun(call);
+    case "<ifCode>":
+      return callIfCode(call);
     case "<keep>":
       return callKeep(call);
     case "<withMembers>":

@@ -3,7 +3,7 @@ import { callBuiltin, isErrorClass } from "./builtins.js";
 import type { Call } from "./call.js";
 import { Cell, type Key, type Kind, type Signature, type Thing } from "./graph.js";
 import { type Receivers, callMethod } from "./methods.js";
-import { instanceFor, isModelClass, isModelInstance, noteUnlisted } from "./models.js";
+import { instanceFor, isModelClass, isModelInstance, noteRead, noteUnlisted } from "./models.js";
 
 export function dispatch(callees: Cell, call: Call): void {
   call.heap.watch(callees, (callee) => callThing(callee, call));
@@ -98,6 +98,7 @@ export function invoke(objects: Cell, key: Key, call: Call): void {
   const groups: Partial<Record<Kind, Cell>> = {};
   call.heap.watch(objects, (thing) => {
     const { kind } = thing;
+    noteRead(call.heap, thing, key, call.span);
     if (kind === "builtin" && key === "valueOf") call.returns(thing);
     if (kind === "builtin" && key?.startsWith("__define")) call.heap.touch(thing, undefined, call);
     if (kind === "builtin") return key === undefined ? call.unseen() : callBuiltin(call, `${thing.name}.${key}`);

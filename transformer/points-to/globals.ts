@@ -14,7 +14,7 @@ import { keptBy, keyExpr, keyOf } from "./heap.js";
 import { layoutOf, listed, plain } from "./layout.js";
 
 function reconfigured({ span }: Definition, { file, line }: Span): Expr {
-  const construct = `${modelAt(span)}, since ${file}:${line} puts code of the program's own into the library`;
+  const construct = `${modelAt(span)}, since ${file}:${line} may reconfigure the library, or put code into it`;
   return unsupported(construct, "Leave the library as it is, and call a function of your own.", span);
 }
 

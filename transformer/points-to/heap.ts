@@ -46,8 +46,10 @@ export class Heap extends Graph {
   readonly blindWrites = new Map<Key, Span>();
   /** The writes to built-ins, and to prototypes that may be theirs. */
   readonly patches: { thing: Thing; key: Key; span: Span }[] = [];
-  /** By model, where the program writes to a library's exports, or gives the library code to keep. */
+  /** By model, where the program writes to a library's exports, gives it code to keep, or may change its settings. */
   readonly reconfigured = new Map<string, Span>();
+  /** By model, the only members that the program can use without that. One that ends in `*` is a prefix. */
+  readonly accountedFor = new Map<string, string[]>();
   /** What has not escaped, though an unknown reference may be to it: a built-in, or what an error may hold. */
   readonly lent = Object.assign(new Cell(), { isList: true });
   /** By name, the methods of classes, and the functions that escaped objects have. */
@@ -322,7 +324,7 @@ function hasMethod(builtin: string, key: string): boolean {
 }
 
 /** The model whose function, or object of exports, this is. */
-function libraryOf({ kind, site, signature, owner }: Thing): string | undefined {
+export function libraryOf({ kind, site, signature, owner }: Thing): string | undefined {
   if (site?.kind === "function" && signature?.copy) return modelAt(site.fn.span);
   const made = kind === "instance" ? owner?.site : undefined;
   return made?.kind === "class" && made.name === "Module" ? made.model?.label : undefined;

@@ -3,12 +3,13 @@
 //
 // Sound because every call that is followed reads the body. One that is not followed is a call of unread code, which
 // is assumed neither to reconfigure a library nor to change its objects.
-import type { ClassExpr } from "../ir/nodes.js";
+import type { ClassExpr, Span } from "../ir/nodes.js";
 import { modelAt } from "../models/format.js";
 import { reachable } from "../reachable.js";
 import type { Change } from "./analysis.js";
 import type { Call } from "./call.js";
-import { type Key, PRIVATE, spanOf, type Thing } from "./graph.js";
+import { Cell, type Key, PRIVATE, spanOf, SYMBOL, type Thing } from "./graph.js";
+import { type Heap, libraryOf } from "./heap.js";
 
 /** Whether nothing but its constructor and its methods touches an instance. */
 function isPlain({ members, fields }: ClassExpr): boolean {
@@ -60,14 +61,28 @@ export function changeInModelled(instance: Thing): Change | undefined {
   return undefined;
 }
 
-/** Whether it holds a function of the program's, which a plain object of its class would not run. */
-export const holdsHook = (instance: Thing): boolean =>
-  partsOf(instance).some((part) => part.signature && spanOf(part) && !modelAt(spanOf(part)!));
+/** The functions of the program's that it holds, which a plain object of its class would not run. */
+export const hooksOf = (instance: Thing): Thing[] =>
+  partsOf(instance).filter((part) => part.signature && spanOf(part) && !modelAt(spanOf(part)!));
 
-/** Calls `then` for the code that is among the call's arguments, at any depth. */
-function eachCodeGiven(call: Call, then: (code: Thing) => void): void {
+/** Nothing follows what becomes of a member that a model does not account for, so to name it is enough. */
+export function noteMember(heap: Heap, model: string, member: string, span: Span): void {
+  const matches = (name: string): boolean =>
+    name.endsWith("*") ? member.startsWith(name.slice(0, -1)) : member === name;
+  if (heap.accountedFor.get(model)?.some(matches) === false) heap.reconfigured.set(model, span);
+}
+
+/** The same where the library is held as a value. */
+export function noteRead(heap: Heap, thing: Thing, key: Key, span: Span): void {
+  const model = libraryOf(thing);
+  if (!model || key === undefined || modelAt(span)) return;
+  if (key !== "default" && !key.startsWith(SYMBOL) && !(key in Function.prototype)) noteMember(heap, model, key, span);
+}
+
+/** Calls `then` for the code that is among `values`, at any depth. */
+function eachCodeGiven(call: Call, then: (code: Thing) => void, values = call.argsFrom(0)): void {
   const { heap } = call;
-  const given = heap.union(call.argsFrom(0));
+  const given = heap.union(values);
   heap.watch(given, (thing) => {
     if (thing.signature?.copy || isModelInstance(thing) || isModelClass(thing)) return;
     const isCode = ["function", "class", "instance", "builtin"].includes(thing.kind) || thing.declares.size > 0;
@@ -96,6 +111,10 @@ export function noteUnlisted(instance: Thing, key: Key, call: Call): void {
   });
 }
 
+export function callIfCode(call: Call): void {
+  eachCodeGiven(call, () => call.first("then") && call.callBack(call.arg(1), { listed: [] }), call.arg(0));
+}
+
 /** A function that is handed to pure code, alone or as an option, is not taken on trust. */
 export function callPure(call: Call): void {
   const { heap } = call;
@@ -104,4 +123,13 @@ export function callPure(call: Call): void {
     thing.kind === "record" ? heap.watch(thing.all, distrust) : distrust(thing),
   );
   call.returnsNew("unread");
+}
+
+/** A method is called on its object, and so does not escape. */
+export function callMayRun(call: Call): void {
+  if (call.hasArg(1)) {
+    const methods = new Cell();
+    call.heap.watch(call.arg(0), (thing) => thing.signature && call.heap.add(methods, thing));
+    call.callBack(methods, { listed: [] }, call.arg(1));
+  } else callPure(call);
 }

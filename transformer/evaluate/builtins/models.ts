@@ -64,13 +64,15 @@ export const MODEL_NATIVES: Natives = {
   "<primitive>": (_, { arg }) => arg(0),
   "<ifGiven>": (m, { arg }) =>
     m.branch(not(strictEquals(m, arg(0), UNDEFINED)), () => m.call(arg(1), UNDEFINED, listOf([]))),
+  "<ifCode>": (m, { arg }) => m.branch(m.coin(), () => m.call(arg(1), UNDEFINED, listOf([]))),
   "<handOver>": handOver,
   "<keep>": handOver,
   "<forget>": handOver,
   "<mayRun>": (m, { arg }) => {
     if (hasHooks(m, arg(0))) runHooks(m, [arg(0)]);
+    const self = (): Value => (sole(arg(1))?.kind === "undefined" ? escapedValue(m) : arg(1));
     for (const { guard, alt } of arg(0))
-      if (alt.kind === "closure") m.branch(and(guard, m.coin()), () => m.call(only(alt), escapedValue(m), listOf([])));
+      if (alt.kind === "closure") m.branch(and(guard, m.coin()), () => m.call(only(alt), self(), listOf([])));
     return UNDEFINED;
   },
   "<withMembers>": (m, { arg }) => {

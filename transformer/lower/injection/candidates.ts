@@ -9,7 +9,7 @@ import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
 import type { Candidate, Mark } from "../../ir/program.js";
 import type { Analysis } from "../../points-to/analysis.js";
 import { FOREIGN, spanOf, type Thing } from "../../points-to/graph.js";
-import { changeInModelled, holdsHook, isModelInstance } from "../../points-to/models.js";
+import { changeInModelled, hooksOf, isModelInstance } from "../../points-to/models.js";
 import { ts } from "../../typescript.js";
 import { lineageOf } from "../classes.js";
 import { effectGlobal, effectNameOf } from "../effect-names.js";
@@ -86,7 +86,7 @@ export class Candidates {
   /** False if the thing says too little, and the type has to be asked. */
   private addThing(found: Found, subject: Subject, thing: Thing): boolean {
     const add = (candidate: Candidate): true => found.candidates.push(candidate) > 0 || true;
-    if (isModelInstance(thing) && holdsHook(thing) && changeInModelled(thing))
+    if (isModelInstance(thing) && hooksOf(thing).length > 0 && changeInModelled(thing))
       return add(unreadable(subject, "a library's object that holds code of the program's own, and is changed"));
     if (["unknown", "data", "unread"].includes(thing.kind) || isGlobalSlot(thing) || isModelInstance(thing))
       return false;
@@ -179,7 +179,17 @@ export class Candidates {
     if (clients.length > 0) return;
 
     const unread = unreadSourceOf(project, type) ?? (classOfType(type) ? undefined : source);
-    const modelled = injectedObject(project, type, subject.file, span);
+    const held = [...new Set(lost.filter(isModelInstance).flatMap(hooksOf))];
+    const hooks = held.flatMap((each) => markableAt(project, spanOf(each), hasBody) ?? []);
+    const modelled = injectedObject(
+      project,
+      type,
+      subject.file,
+      span,
+      hooks.map((each) => this.lowered(each)),
+    );
+    if (modelled && hooks.length < held.length)
+      return add(unreadable(subject, "a library's object that holds a function of another package"));
     // The model speaks for any object of a package that is `effectFree`.
     if (modelled) return add({ kind: unread ? "library" : "modelled", name: modelled.kind, value: modelled.value });
     if (unread) return add(library(unread));
@@ -211,10 +221,13 @@ export class Candidates {
 
   private function(node: FunctionWithBody): Candidate {
     const { project } = this;
-    // It may be an entry, which the runtime can refuse to start.
-    const fn = { ...lowerFn(newUnit(project, node, "proof"), node), guarded: true };
     const sees = visibleAt(project, node.parent);
-    return { kind: "function", value: { kind: "function", fn }, mark: markOf(project, node), sees };
+    return { kind: "function", value: this.lowered(node), mark: markOf(project, node), sees };
+  }
+
+  private lowered(node: FunctionWithBody): Expr {
+    // It may be an entry, which the runtime can refuse to start.
+    return { kind: "function", fn: { ...lowerFn(newUnit(this.project, node, "proof"), node), guarded: true } };
   }
 }
 

@@ -7,7 +7,7 @@ import { installedPackage, isWithin, readJson, realPath } from "../../files.js";
 import { keyName } from "../../ir/build.js";
 import type { Definition } from "../../ir/definition.js";
 import type { ModuleFacts } from "../../ir/module-facts.js";
-import type { Expr, GlobalId, Span } from "../../ir/nodes.js";
+import type { Expr, GlobalId, Node, Span } from "../../ir/nodes.js";
 import { eachProperty } from "../../ir/walk.js";
 import { memoised } from "../../memoised.js";
 import { type Model, type ModelSource, markOf, splitSpecifier } from "../../models/format.js";
@@ -32,8 +32,7 @@ export interface Modelled {
   sole?: string;
 }
 
-export type Found =
-  Modelled | { kind: "unread"; source: string } | { kind: "unsupported"; construct: string; instead: string };
+export type Found = Modelled | { kind: "unread"; source: string } | Omit<Node<"unsupported">, "span">;
 
 interface Installed {
   folder: string;
@@ -92,7 +91,13 @@ export class Models {
     if (isFunction ? name in Function.prototype : !(id in model.namespaces) || this.isClass(namespace.default))
       return undefined;
     const construct = `\`${name}\`, which ${model.label} does not cover`;
-    return uncovered(model.unread, construct, `Do without it, wrap it in an effect of a trusted layer, ${WAY_OUT}.`);
+    const found = uncovered(
+      model.unread,
+      construct,
+      `Do without it, wrap it in an effect of a trusted layer, ${WAY_OUT}.`,
+    );
+    if (found.kind !== "unsupported") return found;
+    return { ...found, unlisted: { model: model.label, member: name }, imported: { route, isDestructured: false } };
   }
 
   /** A module's value is its default export, as in CommonJS, unless it is being taken apart. */
@@ -203,6 +208,10 @@ function restate(model: Model, label: string, version: string, unread: string | 
     if (ID_KEYS.has(key)) node[key] = marked(value);
     if (key === "file") node[key] = markOf(label) + value;
   });
+  if (model.harmless && unread === undefined) {
+    const members = [...Object.values(model.namespaces).flatMap(Object.keys), ...model.harmless];
+    code.facts[0]!.accountsFor = { model: label, members };
+  }
   const namespaces = Object.entries(model.namespaces).map(([id, members]) => [
     marked(id),
     Object.fromEntries(Object.entries(members).map(([name, member]) => [name, marked(member)])),

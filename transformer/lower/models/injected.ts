@@ -12,12 +12,13 @@ export interface InjectedObject {
   kind: string;
 }
 
-/** Nothing unless `type`, as `from` sees it, is one that a model can make. */
+/** Nothing unless `type`, as `from` sees it, is one that a model can make. `hooks` are the functions that it may hold. */
 export function injectedObject(
   { files, models }: Project,
   type: TS.Type,
   from: TS.SourceFile,
   span: Span,
+  hooks: Expr[] = [],
 ): InjectedObject | undefined {
   for (const symbol of [type.aliasSymbol, type.getSymbol()]) {
     const file = symbol?.declarations?.[0]?.getSourceFile();
@@ -28,7 +29,7 @@ export function injectedObject(
     const maker = module?.kind === "modelled" ? models.member(module, `$${symbol!.name}`) : undefined;
     if (maker?.kind !== "modelled") continue;
     return {
-      value: { kind: "call", callee: models.valueOf(maker, span), args: [], span },
+      value: { kind: "call", callee: models.valueOf(maker, span), args: hooks, span },
       kind: `${name} ${symbol!.name}`,
     };
   }

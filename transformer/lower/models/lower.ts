@@ -58,13 +58,13 @@ function lowerModel(project: Project, file: TS.SourceFile): Model | undefined {
     [...files].map((each) => [project.fileGlobal("module", each), exportsOf(project, each)]),
   );
   const root = project.fileGlobal("module", file);
-  const model: Model = { modules: header.modules, root, namespaces, definitions, facts };
+  const model: Model = { modules: header.modules, harmless: header.harmless, root, namespaces, definitions, facts };
 
   const pure = `${root}::pure`;
   const init: Expr = { kind: "intrinsic", name: "pure" };
   definitions.push({ ...definitions.find(({ id }) => id === root)!, id: pure, init });
   facts[0]!.globals.push({ id: pure, init });
-  for (const name of header.pure) namespaces[root]![name] ??= pure;
+  for (const name of header.pure ?? []) namespaces[root]![name] ??= pure;
 
   for (const [id, members] of Object.entries(namespaces)) {
     const definition = definitions.find((each) => each.id === id)!;
@@ -95,7 +95,9 @@ function namespaceObject(exported: Record<string, GlobalId>, span: Span): Expr {
   return { kind: "new", callee, args: [], span };
 }
 
-function headerOf(project: Project, file: TS.SourceFile): { modules: Model["modules"]; pure: string[] } | undefined {
+type Header = Pick<Model, "modules" | "harmless"> & { pure?: string[] };
+
+function headerOf(project: Project, file: TS.SourceFile): Header | undefined {
   const calls = file.statements.filter(ts.isExpressionStatement).map(({ expression }) => expression);
   const call = calls.filter(ts.isCallExpression).find(({ expression }) => {
     const target = project.names.resolve(expression);
@@ -111,10 +113,10 @@ function headerOf(project: Project, file: TS.SourceFile): { modules: Model["modu
       return Object.fromEntries(node.properties.map(written) as [string, unknown][]);
     return invalid(project, file, "The arguments of `standsFor` must be written out.");
   };
-  const [modules = {}, { pure = [] } = {}] = call.arguments.map(written) as [Model["modules"]?, { pure?: string[] }?];
+  const [modules = {}, listed] = call.arguments.map(written) as [Model["modules"]?, Omit<Header, "modules">?];
   for (const [pattern, range] of Object.entries(modules)) {
     if (!splitSpecifier(pattern)) invalid(project, file, `"${pattern}" does not name a package.`);
     if (!semver.validRange(range)) invalid(project, file, `${JSON.stringify(range)} is not a range of versions.`);
   }
-  return { modules, pure };
+  return { ...listed, modules };
 }

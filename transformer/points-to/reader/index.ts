@@ -3,6 +3,7 @@
 import { ANY_MODULE } from "../../ir/module-facts.js";
 import type { Expr } from "../../ir/nodes.js";
 import type { Cell, Context } from "../graph.js";
+import { noteMember } from "../models.js";
 import { readCall, readInstanceOf } from "./calls.js";
 import { readClass, readFunction } from "./functions.js";
 import { readObject } from "./objects.js";
@@ -40,6 +41,8 @@ export class Reader extends Scope {
       case "intrinsic":
         return heap.only(heap.builtin(`<${node.name}>`));
       case "unsupported":
+        if (node.unlisted) noteMember(heap, node.unlisted.model, node.unlisted.member, node.span);
+        return heap.only(heap.unknown);
       case "effect":
       case "adopt":
       case "outsideInstance":

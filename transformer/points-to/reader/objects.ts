@@ -1,7 +1,8 @@
 // Reads the expressions that make an object, or that get or change its properties.
-import type { Expr } from "../../ir/nodes.js";
+import type { Expr, Span } from "../../ir/nodes.js";
 import { Cell, type Key, withEntry } from "../graph.js";
 import { keyOf } from "../heap.js";
+import { noteRead } from "../models.js";
 import { readArguments } from "./calls.js";
 import { readMember } from "./functions.js";
 import type { Scope } from "./scope.js";
@@ -9,8 +10,9 @@ import type { Scope } from "./scope.js";
 /** What every object or class inherits, and that can hand out or change whatever it is called on. */
 const REACHES_RECEIVER = /^(valueOf|bind|__(define|lookup)[GS]etter__)$/;
 
-function member({ heap }: Scope, objects: Cell, key: Key): Cell {
+function member({ heap }: Scope, objects: Cell, key: Key, span: Span): Cell {
   const found = heap.read(objects, key);
+  if (heap.accountedFor.size > 0) heap.watch(objects, (thing) => noteRead(heap, thing, key, span));
   if (REACHES_RECEIVER.test(key ?? ""))
     heap.watch(objects, ({ inherits, kind }) => (inherits || kind === "record") && heap.add(found, heap.unknown));
   return found;
@@ -49,11 +51,11 @@ export function readObject(
     }
     case "get":
       scope.value(node.key);
-      return member(scope, scope.value(node.object), keyOf(node.key));
+      return member(scope, scope.value(node.object), keyOf(node.key), node.span);
     case "superGet": {
       scope.value(node.key);
       const home = node.isStatic ? scope.value(node.home) : heap.read(scope.value(node.home), "prototype");
-      return member(scope, heap.read(home, "__proto__"), keyOf(node.key));
+      return member(scope, heap.read(home, "__proto__"), keyOf(node.key), node.span);
     }
     case "set":
     case "define":

@@ -50,7 +50,9 @@ export abstract class Scope {
   abstract copy(context: Context): Scope;
 
   declare(local: Local): Cell {
-    const variable = local.global === undefined ? { cell: new Cell() } : this.world.global(local.global);
+    // Each copy of a model's function has variables of its own.
+    const variable =
+      local.global === undefined || this.context ? { cell: new Cell() } : this.world.global(local.global);
     this.locals.set(local.id, Object.assign(variable, { mutable: local.mutable, isLocal: true }));
     return variable.cell;
   }
