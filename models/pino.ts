@@ -176,7 +176,7 @@ class Logger {
   }
 
   private $write(values: unknown[]): void {
-    const { timestamp, mixin, levelComparison, formatters, hooks, errorKey = "err" } = this.options;
+    const { timestamp, mixin, levelComparison, formatters, serializers, hooks, errorKey = "err" } = this.options;
     let fields = typeof values[0] === "object" ? values[0] : {};
     askForDetails(fields);
     if (fields instanceof Error) fields = { [errorKey]: fields };
@@ -184,12 +184,20 @@ class Logger {
     if (timestamp !== anyTime) consult(timestamp);
     consult(levelComparison, anyNumber(), anyNumber());
     this.$serialise(fields, formatters?.log);
+    if (formatters?.log || serializers?.req || serializers?.res) this.$serialiseHttp(values[0] as Fields);
     // One of them may be the message's.
-    for (const serializer of Object.values(this.options.serializers ?? {}))
+    for (const serializer of Object.values(serializers ?? {}))
       if (serializer !== read && typeof values[1] === "object") consult(serializer, values[1]);
     console.log(...values);
     consult(hooks?.streamWrite, anyString());
     if (this.stream && anyBoolean()) this.stream.write(anyString());
+  }
+
+  /** pino wraps what it takes for a request or a response. */
+  private $serialiseHttp(raw: Fields | undefined): void {
+    if (typeof raw !== "object" || !(raw?.socket || raw?.setHeader)) return;
+    const summary = { raw, headers: raw.headers, query: raw.query, params: raw.params };
+    this.$serialise({ req: summary, res: summary }, this.options.formatters?.log);
   }
 
   private $serialise(given: unknown, formatter: Hook | undefined): void {

@@ -5,8 +5,8 @@ import { Console } from "./transports.js";
 
 // prettier-ignore
 standsFor({ winston: "^3" }, { pure: ["addColors"], harmless: [
-  "Container", "DailyRotateFile", "File", "Http", "Logger", "Stream", "Transport", "exceptions", "exitOnError",
-  "level", "loggers", "profile", "query", "rejections", "remove", "startTimer", "version",
+  "Container", "DailyRotateFile", "File", "Http", "Logger", "Stream", "Transport", "exitOnError", "level", "loggers",
+  "profile", "query", "startTimer", "version",
 ] });
 
 export * as format from "./format.js";
@@ -16,11 +16,21 @@ interface Options {
   format?: Format;
   transports?: Console | Console[];
   defaultMeta?: unknown;
+  exceptionHandlers?: unknown;
+  rejectionHandlers?: unknown;
+}
+
+function isCrash(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  const { exception, rejection } = value as Record<string, unknown>;
+  return Boolean(exception || rejection);
 }
 
 function write(logger: Logger, message: unknown, rest: unknown[]): void {
   const { format, transports, defaultMeta, bindings } = logger;
   if (added.mayAct) unmodelled("a winston logger, since the program may add a transport that acts");
+  if (logger.handlesCrashes && [message, defaultMeta, ...rest, ...bindings].some(isCrash))
+    unmodelled("a line that winston may pass to its `exceptionHandlers` or `rejectionHandlers`");
   if (typeof message === "object" && rest.length === 0) Object.assign(message ?? {}, anyData());
   console.log(message, defaultMeta, ...bindings, ...rest);
   const line: Line = { message, rest, defaultMeta, bindings };
@@ -43,11 +53,19 @@ class Logger {
   declare transports: Console[];
   declare defaultMeta: unknown;
   declare bindings: unknown[];
+  declare handlesCrashes: boolean;
 
-  constructor(format: Format | undefined, transports: Console[], defaultMeta: unknown, bindings: unknown[] = []) {
+  constructor(
+    format: Format | undefined,
+    transports: Console[],
+    defaultMeta: unknown,
+    handlesCrashes: boolean,
+    bindings: unknown[] = [],
+  ) {
     this.format = format;
     this.transports = transports;
     this.defaultMeta = defaultMeta;
+    this.handlesCrashes = handlesCrashes;
     this.bindings = bindings;
   }
 
@@ -61,7 +79,7 @@ class Logger {
   set silent(_: boolean) {}
 
   child(meta: unknown): Logger {
-    return new Logger(this.format, this.transports, this.defaultMeta, [...this.bindings, meta]);
+    return new Logger(this.format, this.transports, this.defaultMeta, this.handlesCrashes, [...this.bindings, meta]);
   }
   isLevelEnabled(): boolean {
     return anyBoolean();
@@ -127,8 +145,19 @@ class Logger {
   }
 }
 
-export const createLogger = ({ format, transports = [], defaultMeta }: Options = {}): Logger =>
-  new Logger(format, [transports].flat(), defaultMeta);
+export const createLogger = ({
+  format,
+  transports = [],
+  defaultMeta,
+  exceptionHandlers,
+  rejectionHandlers,
+}: Options = {}): Logger =>
+  new Logger(
+    format,
+    [transports].flat(),
+    defaultMeta,
+    exceptionHandlers !== undefined || rejectionHandlers !== undefined,
+  );
 
 const shared = createLogger();
 
@@ -137,6 +166,7 @@ export function clear(): Logger {
   unmodelled("a winston logger that is changed during a run");
   return shared;
 }
+export { clear as remove };
 export const configure = (): void => shared.configure();
 export const child = (meta: unknown): Logger => shared.child(meta);
 export const log = (level: unknown, message?: unknown, ...rest: unknown[]): unknown =>

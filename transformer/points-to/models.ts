@@ -111,6 +111,7 @@ export function noteUnlisted(instance: Thing, key: Key, call: Call): void {
   });
 }
 
+/** Unlike a test, it is not taken to hold until code arrives. */
 export function callIfCode(call: Call): void {
   eachCodeGiven(call, () => call.first("then") && call.callBack(call.arg(1), { listed: [] }), call.arg(0));
 }

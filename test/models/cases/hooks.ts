@@ -115,6 +115,27 @@ export const wrappedSerializer = guaranteed([LIMIT], () =>
   ),
 );
 
+const ofRequests = pino({ serializers: { req: (request) => raise(request.query) } });
+
+// expect proved
+export const noRequest = guaranteed([LIMIT], () => logOrder((query) => ofRequests.info({ query })));
+
+// expect unknown
+export const takenForARequest = guaranteed([LIMIT], () =>
+  logOrder((query) => ofRequests.info({ method: "GET", headers: {}, socket: {}, query })),
+);
+
+const handling = createLogger({
+  transports: new transports.Console(),
+  exceptionHandlers: [new transports.File({ filename: "crashes.log" })],
+});
+
+// expect proved
+export const noCrash = guaranteed([LIMIT], () => void handling.error("x", { code: 1 }));
+
+// expect unsupported
+export const takenForACrash = guaranteed([LIMIT], () => void handling.error("x", { exception: true }));
+
 const templated = (defaultMeta?: object) =>
   createLogger({
     defaultMeta,
