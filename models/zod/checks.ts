@@ -56,6 +56,10 @@ export const URL_TEXT: Check = () => (IS_V4 ? anyString() : undefined);
 export const matching = (pattern: RegExp): Check =>
   pattern.global || pattern.sticky ? UNMODELLED : holds((value: string) => pattern.test(value));
 
+export const startingWith = (part: string): Check => holds((value: string) => `${value}`.startsWith(part));
+export const endingWith = (part: string): Check => holds((value: string) => `${value}`.endsWith(part));
+export const including = (part: string): Check => holds((value: string) => `${value}`.includes(part));
+
 /** A check that may be skipped. */
 export const doubtful =
   (check: Check): Check =>

@@ -169,6 +169,30 @@ export function attempt(schema: Parsing, input: unknown): { data: unknown } | un
   }
 }
 
+export interface Outcome {
+  success: boolean;
+  data?: unknown;
+  error?: ZodError;
+}
+
+export function outcomeOf(schema: Parsing, input: unknown): Outcome {
+  const passed = attempt(schema, input);
+  if (passed) return { success: true, data: passed.data };
+  const error = new ZodError();
+  if (!IS_V4 || schema.callbacks.length === 0) return { success: false, error };
+  return {
+    success: false,
+    // Version 4 may word the error only when that is read.
+    get error() {
+      callAnyhow(schema, input);
+      return error;
+    },
+  };
+}
+
+/** Asked to parse asynchronously, version 3 may call the schema's functions only after the caller has gone on. */
+export const mayWait = ({ callbacks }: Parsing): boolean => !IS_V4 && callbacks.length > 0 && either();
+
 /** The functions that word an error, among the last argument of a check or a schema. */
 export function callbacksIn(params: unknown): Callback[] {
   if (typeof params === "function") return [withIssue(params as Callback)];

@@ -1,19 +1,19 @@
 // One class stands for all of zod's schemas. Its parser says what kind it is, and the types say which methods it has.
-import { either, handOver, installed, primitive, unmodelled } from "ts-surety/model";
+import { handOver, installed, primitive, unmodelled } from "ts-surety/model";
 import * as checks from "./checks.js";
 import * as containers from "./containers.js";
 import {
-  attempt,
-  callAnyhow,
   type Callback,
   callbacksIn,
   callWithContext,
   IS_V4,
+  mayWait,
   Opaque,
+  type Outcome,
+  outcomeOf,
   Parser,
   type Parsing,
   Snapshot,
-  ZodError,
 } from "./parsing.js";
 import { Anything, Fallback, OneOf, Transform } from "./scalars.js";
 
@@ -57,20 +57,8 @@ export class Schema extends Parser implements Parsing {
     this.parser.expose(input);
   }
 
-  safeParse(input: unknown, params?: unknown): { success: boolean; data?: unknown; error?: ZodError } {
-    const schema = params ? checked(this, checks.UNMODELLED, params) : this;
-    const passed = attempt(schema, input);
-    if (passed) return { success: true, data: passed.data };
-    const error = new ZodError();
-    if (!IS_V4 || schema.callbacks.length === 0) return { success: false, error };
-    return {
-      success: false,
-      // Version 4 may word the error only when that is read.
-      get error() {
-        callAnyhow(schema, input);
-        return error;
-      },
-    };
+  safeParse(input: unknown, params?: unknown): Outcome {
+    return outcomeOf(params ? checked(this, checks.UNMODELLED, params) : this, input);
   }
   parse(input: unknown, params?: unknown): unknown {
     const { success, data, error } = this.safeParse(input, params);
@@ -78,16 +66,12 @@ export class Schema extends Parser implements Parsing {
     return data;
   }
   async safeParseAsync(input: unknown, params?: unknown): Promise<unknown> {
-    if (this.$mayWait()) await undefined;
+    if (mayWait(this)) await undefined;
     return this.safeParse(input, params);
   }
   async parseAsync(input: unknown, params?: unknown): Promise<unknown> {
-    if (this.$mayWait()) await undefined;
+    if (mayWait(this)) await undefined;
     return this.parse(input, params);
-  }
-  /** Version 3 may call the schema's functions only after the caller has gone on. */
-  private $mayWait(): boolean {
-    return !IS_V4 && this.callbacks.length > 0 && either();
   }
 
   // ---- Any schema
@@ -263,25 +247,13 @@ export class Schema extends Parser implements Parsing {
     return checked(this, checks.matching(pattern), params);
   }
   startsWith(part: string, params?: unknown): Schema {
-    return checked(
-      this,
-      checks.holds((value: string) => `${value}`.startsWith(part)),
-      params,
-    );
+    return checked(this, checks.startingWith(part), params);
   }
   endsWith(part: string, params?: unknown): Schema {
-    return checked(
-      this,
-      checks.holds((value: string) => `${value}`.endsWith(part)),
-      params,
-    );
+    return checked(this, checks.endingWith(part), params);
   }
   includes(part: string, params?: unknown): Schema {
-    return checked(
-      this,
-      checks.holds((value: string) => `${value}`.includes(part)),
-      params,
-    );
+    return checked(this, checks.including(part), params);
   }
   trim(): Schema {
     return checked(this, (value: string) => `${value}`.trim());

@@ -127,7 +127,7 @@ export const takenForARequest = guaranteed([LIMIT], () =>
 
 const handling = createLogger({
   transports: new transports.Console(),
-  exceptionHandlers: [new transports.File({ filename: "crashes.log" })],
+  exceptionHandlers: [new transports.Console()],
 });
 
 // expect proved
