@@ -1,6 +1,18 @@
 // Assignments and destructuring. A target's object and key are evaluated once, and before the value.
 import type * as TS from "typescript";
-import { UNDEFINED, block, get, initialize, number, literal, read, sequence, when } from "../ir/build.js";
+import {
+  UNDEFINED,
+  block,
+  get,
+  initialize,
+  isNullish,
+  number,
+  literal,
+  read,
+  sequence,
+  throwTypeError,
+  when,
+} from "../ir/build.js";
 import type { BinaryOperator, Expr, Node, Span } from "../ir/nodes.js";
 import { ts } from "../typescript.js";
 import { accessedKey, lowerKey } from "./keys.js";
@@ -217,7 +229,9 @@ function destructureObject(unit: Unit, parts: Part[], value: Expr, span: Span): 
     if (parts.length === 0) return get(object, literal("constructor"), span);
     const keys: Expr[] = [];
     const locals = [];
-    const body: Expr[] = [];
+    // And a computed key is not evaluated first.
+    const isComputed = parts[0]!.key && ts.isComputedPropertyName(parts[0]!.key);
+    const body = isComputed ? [when(isNullish(object, span), throwTypeError("Cannot destructure it.", span))] : [];
     for (const { key: name, isRest, sink } of parts) {
       if (isRest && sink) body.push(sink({ kind: "omit", object, keys, span }));
       if (isRest || !name || !sink) continue;

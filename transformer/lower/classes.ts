@@ -92,14 +92,14 @@ function outOfOrder(unit: Unit, node: TS.ClassLikeDeclaration): TS.Expression | 
   return varying.find(({ turn }, index) => turn < (varying[index - 1]?.turn ?? 0))?.value;
 }
 
-function varies(unit: Unit, value: TS.Expression): boolean {
-  const target = unit.project.names.resolve(value);
-  if (!target) return !ts.isLiteralExpression(value) && !ts.isEnumMember(declarationAt(unit, value) ?? value);
+function varies({ project: { names } }: Unit, value: TS.Expression): boolean {
+  const owner = ts.isPropertyAccessExpression(value) ? names.resolve(value.expression) : undefined;
+  if (owner?.kind === "builtin" && owner.name === "Symbol") return false;
+  if (owner?.kind === "declared" && ts.isEnumDeclaration(owner.declaration)) return false;
+  const target = names.resolve(value);
+  if (!target) return !ts.isLiteralExpression(value);
   return target.kind === "declared" && !isConstant(target.declaration) && !ts.isClassLike(target.declaration);
 }
-
-const declarationAt = ({ project }: Unit, node: TS.Node): TS.Node | undefined =>
-  project.checker.getSymbolAtLocation(node)?.valueDeclaration;
 
 /** The fields that exist at run time. */
 export function fieldsOf(node: TS.ClassLikeDeclaration): TS.PropertyDeclaration[] {
@@ -250,7 +250,7 @@ function construction(shape: Shape, isDerived: boolean): Pick<ClassExpr, "constr
   const reserved = isNative ? properties : [];
   const reserve = (parameter: TS.ParameterDeclaration): Expr => {
     const span = unit.span(parameter);
-    return { kind: "define", object: unit.receiver(parameter), key: nameOf(parameter), value: UNDEFINED, span };
+    return { kind: "define", object: unit.self(parameter), key: nameOf(parameter), value: UNDEFINED, span };
   };
 
   const lowerConstructor = (code: FunctionWithBody): Fn => {
@@ -258,7 +258,7 @@ function construction(shape: Shape, isDerived: boolean): Pick<ClassExpr, "constr
     const home = { ...shape.home(false), afterSuper: prologue };
     if (unit.purpose !== "proof") return lowerFn(unit, code, home);
     const call = soleSuperCall(code);
-    if (call) return lowerFn(unit, code, { ...home, superEnd: call.end });
+    if (call) return lowerFn(unit, code, { ...home, untilSuper: { pos: code.pos, end: call.end } });
     const construct = "a constructor that may not call `super()` exactly once";
     const instead = "Call it in a statement of the constructor's own body, before any `return`.";
     return makeFn(unit, code, undefined, () => ({ body: unit.refuse(code, construct, instead) }));
@@ -293,7 +293,7 @@ function initializeField({ unit, keys }: Shape, field: TS.PropertyDeclaration): 
   const kind = defines(unit, key) ? "define" : "set";
   if (kind === "set" && !field.initializer) return [];
   const value = field.initializer ? unit.expr(field.initializer) : UNDEFINED;
-  return [{ kind, object: unit.receiver(field), key, value, span: unit.span(field.name) }];
+  return [{ kind, object: unit.self(field), key, value, span: unit.span(field.name) }];
 }
 
 /** Runs static fields and blocks in order, each as a method of the class. */

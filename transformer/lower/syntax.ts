@@ -155,4 +155,5 @@ export const isFixed = (value: TS.Expression | undefined): boolean =>
 export const isExported = (node: TS.Node): boolean =>
   (ts.getCombinedModifierFlags(node as TS.Declaration) & ts.ModifierFlags.Export) !== 0;
 
-export const isWithin = (inner: TS.Node, outer: TS.Node): boolean => outer.pos <= inner.pos && inner.end <= outer.end;
+export const isWithin = (inner: TS.Node, outer: TS.TextRange): boolean =>
+  outer.pos <= inner.pos && inner.end <= outer.end;

@@ -56,8 +56,8 @@ export interface Home {
   isStatic: boolean;
   /** What a derived constructor runs once `super(...)` has returned. */
   afterSuper?(): Expr[];
-  /** Where that call ends in the source. */
-  superEnd?: number;
+  /** Its source, up to the end of that call. */
+  untilSuper?: TS.TextRange;
 }
 
 export interface Frame {
@@ -231,7 +231,8 @@ export class Unit {
   /** `this`. An arrow function that is written before `super(...)` returns may run too early, and throw. */
   self(node: TS.Node): Expr {
     const receiver = this.receiver(node);
-    if (node.end > (this.thisFrame()?.home?.superEnd ?? 0)) return receiver;
+    const early = this.thisFrame()?.home?.untilSuper;
+    if (!early || !isWithin(node, early)) return receiver;
     const callee: Expr = { kind: "intrinsic", name: "mayFail" };
     return sequence([{ kind: "call", callee, args: [], span: this.span(node) }, receiver]);
   }

@@ -676,3 +676,21 @@ export const errorsComeAfterTheCauseTwin = guaranteed([bank.eachAtMost(100)], as
   });
   await pay(amount);
 });
+
+// expect proved
+export const nullThrowsBeforeTheKey = guaranteed([bank.eachAtMost(100)], async () => {
+  let amount = 500;
+  try {
+    const { [(amount = 1)]: _ } = {};
+  } catch {}
+  await pay(amount);
+});
+
+// expect refuted
+export const nullThrowsBeforeTheKeyTwin = guaranteed([bank.eachAtMost(100)], async () => {
+  let amount = 500;
+  try {
+    const { [(amount = 1)]: _ } = null;
+  } catch {}
+  await pay(amount);
+});

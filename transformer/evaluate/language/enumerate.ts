@@ -160,7 +160,8 @@ export function copyProperties(m: Machine, target: Ref | Data, source: Value, ex
     const hasGetters = [...from.props.values()].flat().some((each) => each.alt.kind === "accessor");
     const current = (): RecordObject => (hasGetters ? (load(m, alt as Ref | Data) as RecordObject) : from);
     const values = new Map(copied.map((key) => [key, evaluateProperty(m, enumerable(m, current(), key), only(alt))]));
-    if (hasGetters && (current().more !== from.more || current().escaped !== from.escaped)) {
+    const after = current();
+    if (after.more !== from.more || after.escaped !== from.escaped || (from.unordered && after.props !== from.props)) {
       m.refuse("a getter that rebuilds its object while that is being copied", "Read the property first.");
     }
     const into = load(m, target) as RecordObject;

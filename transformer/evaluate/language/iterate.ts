@@ -211,6 +211,7 @@ export function checkPattern(m: Machine, pattern: Node<"take">, iterable: Value)
   if (!pattern.isRepeated) return;
   cases(m, iterable, (alt) => {
     const kind = alt.kind === "ref" ? m.peek(alt.address)!.kind : alt.kind === "data" && alt.shape.kind;
+    if (kind === "generator") refuse("an array pattern that runs code between the items of an iterator");
     if (kind !== "table") return;
     const { keys, size } = load(m, alt as Ref | Data) as TableObject;
     m.branch(not(eq(keys.length, size)), () =>
